@@ -1,0 +1,17 @@
+import { createServer } from 'vite';
+
+export interface SourceServer {
+  /** Ends in a slash. */
+  url: string;
+  close(): Promise<void>;
+}
+
+/** Serves the project from source on a free loopback port, and never reloads a page. */
+export async function serveSource(): Promise<SourceServer> {
+  const server = await createServer({
+    logLevel: 'error',
+    server: { host: '127.0.0.1', port: 0, hmr: false, watch: null },
+  });
+  await server.listen();
+  return { url: server.resolvedUrls!.local[0], close: () => server.close() };
+}

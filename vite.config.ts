@@ -1,0 +1,43 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig, type UserConfig } from 'vite';
+import manifest from './package.json' with { type: 'json' };
+
+const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+
+/** The source of each entry point in the exports map, by the name of its bundle. */
+const entryPoints = {
+  index: fromRoot('src/index.ts'),
+  worker: fromRoot('src/offload/index.ts'),
+  formats: fromRoot('src/formats/index.ts'),
+  three: fromRoot('src/three/index.ts'),
+  webgl: fromRoot('src/webgl/index.ts'),
+};
+
+const library: UserConfig['build'] = {
+  lib: { entry: entryPoints, formats: ['es'] },
+  sourcemap: true,
+  minify: false,
+  rolldownOptions: {
+    external: [/^three($|\/)/, ...Object.keys(manifest.dependencies)],
+    output: { chunkFileNames: 'chunks/[name]-[hash].js' },
+  },
+};
+
+const viewer: UserConfig['build'] = { outDir: 'dist/viewer', chunkSizeWarningLimit: 1200 };
+
+export default defineConfig(({ mode }) => ({
+  base: './',
+  publicDir: false,
+  // The viewer and the tests import the library by its public names.
+  resolve: {
+    alias: Object.entries(entryPoints).map(([name, replacement]) => ({
+      find: new RegExp(name === 'index' ? '^boxwood-bvh$' : `^boxwood-bvh/${name}$`),
+      replacement,
+    })),
+  },
+  // Every dependency is an ES module. Pre-bundling would only reload the page when one is
+  // imported on demand.
+  optimizeDeps: { noDiscovery: true },
+  worker: { format: 'es' },
+  build: mode === 'library' ? library : viewer,
+}));
