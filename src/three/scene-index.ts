@@ -1,0 +1,121 @@
+import type { BufferGeometry, Material, Object3D } from 'three';
+import { AabbTree, SceneTree, type BuildOptions, type MeshPrimitives } from '../index.js';
+import { isPosed, type Drawable } from './drawn-attribute.js';
+import { drawMode, geometryPrimitives } from './geometry-primitives.js';
+import { isPartShown, listParts, materialAt, worldMatrixOf, type ScenePart } from './scene-part.js';
+
+/** Builds the tree of one geometry, perhaps in a worker, or returns one that it already has. */
+export type TreeSource = (
+  primitives: MeshPrimitives,
+  geometry: BufferGeometry,
+) => Promise<AabbTree>;
+
+/** How many indices lie between one primitive and the next. */
+const STRIDES = { triangles: 3, segments: 2, strip: 1, loop: 1, points: 1 };
+
+/** Objects with the same key draw the same primitives, and so share a tree. */
+function shapeKey(object: Drawable): string {
+  return isPosed(object) ? `posed ${object.id}` : `${drawMode(object)} ${object.geometry.id}`;
+}
+
+/** The parts under `root`, the key of each, and one object for each distinct key. */
+function survey(root: Object3D): {
+  parts: ScenePart[];
+  keys: string[];
+  shapes: Map<string, Drawable>;
+} {
+  refreshMatrices(root);
+  const parts = listParts(root);
+  const keys = parts.map(({ object }) => shapeKey(object));
+  return { parts, keys, shapes: new Map(keys.map((key, part) => [key, parts[part].object])) };
+}
+
+function refreshMatrices(root: Object3D): void {
+  root.updateWorldMatrix(true, false);
+  // Unlike updateWorldMatrix, this also brings the bind matrices of skins up to date.
+  root.updateMatrixWorld(true);
+}
+
+/**
+ * A three.js subtree as a {@link SceneTree} in world coordinates, with one tree for each distinct
+ * geometry. It covers the objects that were there when it was built.
+ *
+ * @example
+ * const index = SceneIndex.build(scene);
+ * const hit = index.tree.firstIntersection(ray(origin, direction));
+ * if (hit) console.log(index.parts[hit.instance].object.name);
+ */
+export class SceneIndex {
+  readonly tree: SceneTree;
+
+  private constructor(
+    readonly root: Object3D,
+    /** Parallel to `tree.instances`. */
+    readonly parts: readonly ScenePart[],
+    trees: AabbTree[],
+  ) {
+    this.tree = new SceneTree(
+      parts.map((part, instance) => ({
+        tree: trees[instance],
+        matrix: worldMatrixOf(part).toArray(),
+        visible: isPartShown(part),
+      })),
+    );
+  }
+
+  /** Builds every tree on this thread. */
+  static build(root: Object3D, options?: BuildOptions): SceneIndex {
+    const { parts, keys, shapes } = survey(root);
+    const trees = new Map<string, AabbTree>();
+    for (const [key, object] of shapes) {
+      trees.set(key, AabbTree.build(geometryPrimitives(object), options));
+    }
+    return new SceneIndex(
+      root,
+      parts,
+      keys.map((key) => trees.get(key)!),
+    );
+  }
+
+  /** Asks `buildTree` for the tree of every distinct geometry, all at once. */
+  static async buildAsync(root: Object3D, buildTree: TreeSource): Promise<SceneIndex> {
+    const { parts, keys, shapes } = survey(root);
+    const builds = [...shapes].map(async ([key, object]) => {
+      return [key, await buildTree(geometryPrimitives(object), object.geometry)] as const;
+    });
+    const trees = new Map(await Promise.all(builds));
+    return new SceneIndex(
+      root,
+      parts,
+      keys.map((key) => trees.get(key)!),
+    );
+  }
+
+  /**
+   * Follows the objects' matrices and visibility. No mesh tree is rebuilt, and `tree.revision`
+   * goes up only if something changed.
+   */
+  update(): void {
+    refreshMatrices(this.root);
+    this.parts.forEach((part, instance) => {
+      const { matrix, visible } = this.tree.instances[instance];
+      const { elements } = worldMatrixOf(part);
+      if (elements.some((value, place) => value !== matrix[place])) {
+        this.tree.setMatrix(instance, elements);
+      }
+      if (isPartShown(part) !== visible) this.tree.setVisible(instance, !visible);
+    });
+  }
+
+  /** The material that a primitive of an instance is drawn with. */
+  materialOf(instance: number, primitive: number): Material {
+    const { object } = this.parts[instance];
+    const element = object.geometry.drawRange.start + primitive * STRIDES[drawMode(object)];
+    return materialAt(object, element);
+  }
+
+  /** Frees the mesh trees. The three.js objects are left as they are. */
+  dispose(): void {
+    for (const tree of new Set(this.tree.instances.map(({ tree }) => tree))) tree.dispose();
+  }
+}
