@@ -53,6 +53,7 @@ export class SceneIndex {
     /** Parallel to `tree.instances`. */
     readonly parts: readonly ScenePart[],
     trees: AabbTree[],
+    private readonly ownsTrees = true,
   ) {
     this.tree = new SceneTree(
       parts.map((part, instance) => ({
@@ -91,6 +92,14 @@ export class SceneIndex {
     );
   }
 
+  /** One index over several that lie under `root`. It borrows their trees, and never frees them. */
+  static join(root: Object3D, indexes: readonly SceneIndex[]): SceneIndex {
+    refreshMatrices(root);
+    const parts = indexes.flatMap((index) => index.parts);
+    const trees = indexes.flatMap((index) => index.tree.instances.map(({ tree }) => tree));
+    return new SceneIndex(root, parts, trees, false);
+  }
+
   /**
    * Follows the objects' matrices and visibility. No mesh tree is rebuilt, and `tree.revision`
    * goes up only if something changed.
@@ -116,6 +125,7 @@ export class SceneIndex {
 
   /** Frees the mesh trees. The three.js objects are left as they are. */
   dispose(): void {
+    if (!this.ownsTrees) return;
     for (const tree of new Set(this.tree.instances.map(({ tree }) => tree))) tree.dispose();
   }
 }
