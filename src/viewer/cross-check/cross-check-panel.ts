@@ -1,0 +1,57 @@
+import type { Viewer } from '../viewer.js';
+import { formatCount, formatRate } from '../widgets/format-number.js';
+import type { Job } from '../widgets/jobs.js';
+import { find, fromMarkup, textElement } from '../widgets/markup.js';
+import type { Report } from './cross-check.js';
+import markup from './panel.html?raw';
+import { COUNTS, KINDS, type QueryKind } from './query-set.js';
+
+/** The Cross-check button and its report, which goes when the models change. */
+export function crossCheckPanel(viewer: Viewer, signal: AbortSignal): HTMLElement {
+  const panel = fromMarkup(markup);
+  const report = find(panel, '.report');
+  let run = new AbortController();
+  const reset = (): void => {
+    run.abort();
+    run = new AbortController();
+    report.hidden = true;
+  };
+  viewer.workspace.on(['models', 'trees', 'layout'], reset, signal);
+
+  const check = async (job: Job): Promise<void> => {
+    const { crossCheck } = await import('./cross-check.js');
+    show(report, await crossCheck(viewer, job));
+  };
+  find(panel, 'button').onclick = () => {
+    reset();
+    viewer.jobs.start('Cross-checking', check, AbortSignal.any([signal, run.signal]));
+  };
+  return panel;
+}
+
+function show(element: HTMLElement, report: Report): void {
+  const { rays, points } = report.outcomes;
+  const disputes = rays.disputes + points.disputes;
+  const unsettled = rays.unsettled + points.unsettled;
+  const queries = `${formatCount(COUNTS.rays)} rays and ${formatCount(COUNTS.points)} points`;
+  find(element, '.verdict').textContent =
+    disputes === 0
+      ? `All ${report.paths.length} agree on ${queries}.`
+      : `They differ on ${formatCount(disputes)} of ${queries}. ` +
+        `Brute force settled ${unsettled > 0 ? disputes - unsettled : 'each'}.`;
+  for (const kind of KINDS) find(element, `.${kind} tbody`).replaceChildren(...rows(report, kind));
+  find(element, '.note').textContent = report.notes.join(' ');
+  element.hidden = false;
+  element.scrollIntoView({ block: 'nearest' });
+}
+
+function rows({ paths, outcomes }: Report, kind: QueryKind): HTMLElement[] {
+  const { wrong, unsettled } = outcomes[kind];
+  return paths.map(({ name, answers }, path) => {
+    const right = formatCount(COUNTS[kind] - unsettled - wrong[path]);
+    const row = document.createElement('tr');
+    const cells = [right, formatRate(answers[kind].perSecond)];
+    row.append(textElement('th', name), ...cells.map((text) => textElement('td', text)));
+    return row;
+  });
+}

@@ -1,0 +1,59 @@
+import { ModelLoader } from './model/index.js';
+import { mountOutliner } from './outliner/outliner.js';
+import { followWorkspace } from './shell/follow-workspace.js';
+import { mountOpenControls } from './shell/open-controls.js';
+import { Opener } from './shell/opener.js';
+import { refusingScripting, scripting } from './shell/scripting.js';
+import { mountShortcuts } from './shell/shortcuts.js';
+import { Toolbox } from './shell/toolbox.js';
+import { mountViewControls } from './shell/view-controls.js';
+import { Stage } from './stage/stage.js';
+import { TOOLS } from './tools/tool-list.js';
+import type { Viewer } from './viewer.js';
+import { Jobs } from './widgets/jobs.js';
+import { Legend } from './widgets/legend.js';
+import { find } from './widgets/markup.js';
+import { Messages } from './widgets/messages.js';
+import { Units } from './widgets/units.js';
+import { Workspace } from './workspace/workspace.js';
+
+const NO_WEBGL2 =
+  'Boxwood needs WebGL2, which this browser does not offer. ' +
+  'Turn on hardware acceleration, or use a current Chrome, Edge, Firefox or Safari.';
+
+function start(stage: Stage, messages: Messages): void {
+  const viewer: Viewer = {
+    stage,
+    messages,
+    workspace: new Workspace(new ModelLoader(stage.renderer)),
+    jobs: new Jobs(messages),
+    legend: new Legend(find(document, '#legend')),
+    units: new Units(),
+  };
+  followWorkspace(viewer);
+  mountOutliner(viewer);
+  mountViewControls(viewer);
+  const tools = TOOLS.map((createTool) => createTool(viewer));
+  const toolbox = new Toolbox(viewer, tools);
+  const opener = new Opener(viewer);
+  mountShortcuts(viewer, toolbox);
+  mountOpenControls(viewer, opener, toolbox);
+  window.boxwood = scripting(viewer, opener);
+
+  stage.canvas.addEventListener('webglcontextlost', () =>
+    messages.notice(
+      'The graphics device was reset. The view returns when the browser restores it.',
+    ),
+  );
+}
+
+const messages = new Messages();
+const canvas = find<HTMLCanvasElement>(document, '#view');
+const context = canvas.getContext('webgl2', { antialias: true, stencil: true });
+if (context) {
+  start(new Stage(canvas, context), messages);
+} else {
+  document.body.classList.add('unsupported');
+  messages.error(NO_WEBGL2);
+  window.boxwood = refusingScripting(NO_WEBGL2);
+}

@@ -1,0 +1,25 @@
+import { diagonalOf, edgesOf } from '../stage/boxes.js';
+import { ACCENT, Stroke } from '../stage/marks.js';
+import type { Viewer } from '../viewer.js';
+import { keptSide } from '../workspace/pick-at.js';
+
+/** Keeps the stage showing what the workspace holds: its models, its cut and its selection. */
+export function followWorkspace({ stage, workspace, units }: Viewer): void {
+  const selectionBox = new Stroke(ACCENT, 1.25);
+  stage.scene.add(workspace.root);
+  stage.overlay.add(selectionBox);
+
+  workspace.on(['models', 'layout'], () => stage.setExtent(workspace.tree.bounds()));
+  workspace.on('models', () => {
+    units.setModelSize(Math.min(...workspace.models.map(({ summary }) => diagonalOf(summary))));
+  });
+  workspace.on('cut', () => {
+    stage.clippingPlanes = workspace.cut ? [keptSide(workspace.cut)] : [];
+    stage.requestDraw();
+  });
+  workspace.on(['selection', 'layout'], () => {
+    const box = workspace.selection && workspace.boundsOf(workspace.selection);
+    selectionBox.show(box ? edgesOf(box) : []);
+    stage.requestDraw();
+  });
+}

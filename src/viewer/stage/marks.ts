@@ -1,0 +1,106 @@
+import type { Vec3 } from 'boxwood-bvh';
+import {
+  BufferAttribute,
+  BufferGeometry,
+  CanvasTexture,
+  DoubleSide,
+  Mesh,
+  MeshBasicMaterial,
+  Points,
+  PointsMaterial,
+  SRGBColorSpace,
+  type Object3D,
+} from 'three';
+import { LineMaterial } from 'three/addons/lines/LineMaterial.js';
+import { LineSegments2 } from 'three/addons/lines/LineSegments2.js';
+import { LineSegmentsGeometry } from 'three/addons/lines/LineSegmentsGeometry.js';
+
+/** These match --accent and --marked in theme.css. */
+export const ACCENT = '#a3d977';
+export const MARKED = '#ffb347';
+
+/** Marks show through the models, in their own colour. */
+const ON_TOP = { depthTest: false, depthWrite: false, transparent: true, toneMapped: false };
+
+/** Places `mark` at the first point and returns all as offsets from it, which fit in float32. */
+function anchor(mark: Object3D, points: Vec3[]): Float32Array {
+  const [origin = [0, 0, 0]] = points;
+  mark.position.fromArray(origin);
+  mark.visible = points.length > 0;
+  return new Float32Array(points.flatMap((point) => point.map((at, axis) => at - origin[axis])));
+}
+
+function reshape(mark: Mesh | Points, points: Vec3[]): void {
+  const positions = new BufferAttribute(anchor(mark, points), 3);
+  mark.geometry.dispose();
+  mark.geometry = new BufferGeometry().setAttribute('position', positions);
+}
+
+let disc: CanvasTexture<OffscreenCanvas> | undefined;
+
+/** White with a dark rim, so that a dot shows on any surface. */
+function drawDisc(): CanvasTexture<OffscreenCanvas> {
+  const canvas = new OffscreenCanvas(64, 64);
+  const pen = canvas.getContext('2d')!;
+  Object.assign(pen, { fillStyle: 'white', strokeStyle: '#222', lineWidth: 10 });
+  pen.arc(32, 32, 26, 0, 2 * Math.PI);
+  pen.fill();
+  pen.stroke();
+  return Object.assign(new CanvasTexture(canvas), { colorSpace: SRGBColorSpace });
+}
+
+/** Round dots, `size` pixels wide. */
+export class Dot extends Points<BufferGeometry, PointsMaterial> {
+  constructor(color = MARKED, size = 12) {
+    const map = (disc ??= drawDisc());
+    super(undefined, new PointsMaterial({ ...ON_TOP, color, size, map, sizeAttenuation: false }));
+    this.renderOrder = 3;
+    this.hide();
+  }
+
+  show(points: Vec3[]): void {
+    reshape(this, points);
+  }
+
+  hide(): void {
+    this.visible = false;
+  }
+}
+
+/** Line segments, `width` pixels wide. */
+export class Stroke extends LineSegments2 {
+  constructor(color = MARKED, width = 2) {
+    super(undefined, new LineMaterial({ ...ON_TOP, color, linewidth: width }));
+    this.renderOrder = 2;
+    this.hide();
+  }
+
+  /** Two points for each segment. */
+  show(ends: Vec3[]): void {
+    this.geometry.dispose();
+    this.geometry = new LineSegmentsGeometry().setPositions(anchor(this, ends));
+  }
+
+  hide(): void {
+    this.visible = false;
+  }
+}
+
+/** Filled triangles. */
+export class Patch extends Mesh<BufferGeometry, MeshBasicMaterial> {
+  constructor(color = MARKED, opacity = 0.45) {
+    super(undefined, new MeshBasicMaterial({ ...ON_TOP, color, opacity, side: DoubleSide }));
+    this.material.forceSinglePass = true;
+    this.renderOrder = 1;
+    this.hide();
+  }
+
+  /** Three points for each triangle. */
+  show(corners: Vec3[]): void {
+    reshape(this, corners);
+  }
+
+  hide(): void {
+    this.visible = false;
+  }
+}

@@ -1,0 +1,26 @@
+import type { Vec3 } from 'boxwood-bvh';
+import { Group } from 'three';
+import { Dot, Patch, Stroke } from './marks.js';
+
+/** Highlights one triangle, segment or point. */
+export class PrimitiveMark extends Group {
+  private readonly face: Patch;
+  private readonly outline: Stroke;
+  private readonly dot: Dot;
+
+  constructor(colour: string) {
+    super();
+    this.face = new Patch(colour);
+    this.outline = new Stroke(colour);
+    this.dot = new Dot(colour);
+    this.add(this.face, this.outline, this.dot);
+  }
+
+  /** Without corners it shows nothing. */
+  show(corners: Vec3[] = []): void {
+    const sides = corners.flatMap((corner, at) => [corner, corners[(at + 1) % corners.length]]);
+    this.face.show(corners.length === 3 ? corners : []);
+    this.outline.show(corners.length > 1 ? sides : []);
+    this.dot.show(corners.length === 1 ? corners : []);
+  }
+}

@@ -1,0 +1,185 @@
+import type { Box, Vec3 } from 'boxwood-bvh';
+import {
+  DirectionalLight,
+  Matrix4,
+  NeutralToneMapping,
+  Scene,
+  Vector2,
+  Vector3,
+  WebGLRenderer,
+  type Mesh,
+  type Object3D,
+  type Plane,
+} from 'three';
+import { Emitter } from '../emitter.js';
+import { CameraRig, uprightTurn, type UpAxis } from './camera-rig.js';
+import { FloorGrid } from './floor-grid.js';
+import { drawShaded, type Shading } from './shading.js';
+import { studioLight } from './studio-light.js';
+
+const MAX_PIXEL_RATIO = 2;
+/** How much of the view a framed box fills. */
+const FRAME_SHARE = 0.86;
+/** In a narrow window a framed box may reach under the panels, rather than be tiny. */
+const LEAST_WIDTH_SHARE = 0.56;
+
+/** The 3D view. It draws only when asked to, and at most once a frame. */
+export class Stage extends Emitter<'camera' | 'up'> {
+  readonly renderer: WebGLRenderer;
+  readonly rig: CameraRig;
+  /** The models and their surrounding light. */
+  readonly scene = new Scene();
+  /** Marks and gizmos. Drawn after the models, with their depth buffer. */
+  readonly overlay = new Scene();
+  shading: Shading = 'Shaded';
+  /** The models are drawn only on the side that each of these faces. */
+  clippingPlanes: Plane[] = [];
+
+  private readonly floor = new FloorGrid();
+  private readonly headlight = new DirectionalLight('white', 0.7);
+  private readonly lastView = new Matrix4();
+  private extent: Box | null = null;
+  private painter: (() => void) | null = null;
+  private isDrawRequested = false;
+
+  constructor(
+    readonly canvas: HTMLCanvasElement,
+    context: WebGL2RenderingContext,
+  ) {
+    super();
+    this.renderer = new WebGLRenderer({ canvas, context, alpha: true });
+    this.renderer.toneMapping = NeutralToneMapping;
+    this.renderer.autoClear = false;
+    this.scene.environment = studioLight();
+    this.rig = new CameraRig(canvas, () => this.noticeCameraChange());
+    new ResizeObserver(() => this.resize()).observe(canvas);
+    canvas.addEventListener('webglcontextrestored', () => this.requestDraw());
+    this.resize();
+  }
+
+  /** Replaced when the projection changes, so do not keep it. */
+  get camera(): CameraRig['camera'] {
+    return this.rig.camera;
+  }
+
+  /** Replaced when the projection or the up axis changes, so do not keep it. */
+  get orbit(): CameraRig['orbit'] {
+    return this.rig.orbit;
+  }
+
+  get up(): UpAxis {
+    return this.rig.up;
+  }
+
+  /** Turns the camera and the light. Models keep their coordinates. */
+  setUp(up: UpAxis): void {
+    this.scene.environmentRotation.setFromQuaternion(uprightTurn(up));
+    this.rig.setUp(up);
+    this.setExtent(this.extent);
+    this.emit('up');
+  }
+
+  /** Tells the stage where the models are. */
+  setExtent(extent: Box | null): void {
+    this.extent = extent;
+    if (extent) {
+      this.floor.placeUnder(extent, this.up);
+      this.rig.setExtent(extent);
+    }
+    this.requestDraw();
+  }
+
+  /** Fills the view, clear of the panels, with `box` or else with all that is visible. */
+  frame(box = this.extent): void {
+    if (!box) return;
+    const covered = parseFloat(getComputedStyle(this.canvas).getPropertyValue('--covered-width'));
+    const clearShare = Math.max(1 - (2 * covered) / this.canvas.clientWidth, LEAST_WIDTH_SHARE);
+    this.rig.fit(box, Math.min(clearShare || 1, FRAME_SHARE), FRAME_SHARE);
+  }
+
+  /** The size in world units of one CSS pixel at `point`. */
+  pixelSize(point: Vec3): number {
+    return this.rig.viewHeightAt(point) / this.canvas.clientHeight;
+  }
+
+  /** In CSS pixels from the canvas's top left corner. */
+  toScreen(point: Vec3): Vector2 {
+    const { x, y } = new Vector3(...point).project(this.camera);
+    const { clientWidth, clientHeight } = this.canvas;
+    return new Vector2(((1 + x) * clientWidth) / 2, ((1 - y) * clientHeight) / 2);
+  }
+
+  requestDraw(): void {
+    if (this.isDrawRequested) return;
+    this.isDrawRequested = true;
+    requestAnimationFrame(() => {
+      this.isDrawRequested = false;
+      this.draw();
+    });
+  }
+
+  /** Until `signal` aborts, `painter` draws to the canvas in place of `drawModels`. */
+  paintWith(painter: () => void, signal: AbortSignal): void {
+    this.painter = painter;
+    signal.addEventListener('abort', () => {
+      if (this.painter === painter) this.painter = null;
+      this.requestDraw();
+    });
+    this.requestDraw();
+  }
+
+  /** Shows `object` until `signal` aborts, and then frees its geometries and materials. */
+  addOverlay<Shown extends Object3D>(object: Shown, signal: AbortSignal): Shown {
+    this.overlay.add(object);
+    signal.addEventListener('abort', () => {
+      object.removeFromParent().traverse((member) => {
+        const { geometry, material } = member as Partial<Mesh>;
+        for (const resource of [geometry, material].flat()) resource?.dispose();
+      });
+      this.requestDraw();
+    });
+    this.requestDraw();
+    return object;
+  }
+
+  /** The raster view. */
+  drawModels(): void {
+    const { renderer, scene, camera, headlight } = this;
+    // Only this view has the headlight: a tool that reads the scene must not find it there.
+    scene.add(headlight);
+    headlight.position.set(-0.3, 0.4, 1).applyQuaternion(camera.quaternion);
+    renderer.clippingPlanes = this.clippingPlanes;
+    drawShaded(scene, this.shading, () => renderer.render(scene, camera));
+    renderer.clippingPlanes = [];
+    scene.remove(headlight);
+    if (this.extent) renderer.render(this.floor, camera);
+  }
+
+  private draw(): void {
+    this.renderer.setRenderTarget(null);
+    this.renderer.clear();
+    if (this.painter) this.painter();
+    else this.drawModels();
+    this.renderer.setRenderTarget(null);
+    this.renderer.render(this.overlay, this.camera);
+  }
+
+  private resize(): void {
+    const { clientWidth, clientHeight } = this.canvas;
+    if (clientWidth === 0 || clientHeight === 0) return;
+    const pixelRatio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
+    this.renderer.setDrawingBufferSize(clientWidth, clientHeight, pixelRatio);
+    this.orbit.update();
+    this.emit('camera');
+    // Resizing cleared the canvas, which would flash if it waited for the next frame.
+    this.draw();
+  }
+
+  private noticeCameraChange(): void {
+    const view = this.camera.projectionMatrix.clone().multiply(this.camera.matrixWorldInverse);
+    if (view.equals(this.lastView)) return;
+    this.lastView.copy(view);
+    this.emit('camera');
+    this.requestDraw();
+  }
+}

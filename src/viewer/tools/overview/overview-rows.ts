@@ -1,0 +1,54 @@
+import { Box3, Vector3 } from 'three';
+import type { Model } from '../../model/index.js';
+import { toBox3 } from '../../stage/boxes.js';
+import {
+  formatBytes,
+  formatCount,
+  formatDuration,
+  formatNumber,
+} from '../../widgets/format-number.js';
+import type { ReadoutRow } from '../../widgets/readout.js';
+import type { Units } from '../../widgets/units.js';
+
+const SPLIT_NAMES = { sah: 'SAH', median: 'Median' };
+
+function sum<Item>(items: readonly Item[], figure: (item: Item) => number): number {
+  return items.reduce((total, item) => total + figure(item), 0);
+}
+
+/** The models as their files have them: hiding or moving a part changes none of these. */
+export function modelRows(models: readonly Model[], units: Units): (ReadoutRow | false)[] {
+  const total = (key: 'triangles' | 'vertices' | 'segments' | 'points' | 'area'): number =>
+    sum(models, ({ summary }) => summary[key]);
+  const box = models.reduce((all, { summary }) => all.union(toBox3(summary)), new Box3());
+  return [
+    ['Triangles', formatCount(total('triangles'))],
+    total('segments') > 0 && ['Segments', formatCount(total('segments'))],
+    total('points') > 0 && ['Points', formatCount(total('points'))],
+    ['Vertices', formatCount(total('vertices'))],
+    total('triangles') > 0 && ['Area', units.area(total('area'))],
+    ['Size', units.size(box.getSize(new Vector3()).toArray())],
+    ['From', units.point(box.min.toArray())],
+    ['To', units.point(box.max.toArray())],
+  ];
+}
+
+/** Each distinct mesh counts once. Depth is the greatest, and cost the mean by primitives. */
+export function treeRows(models: readonly Model[]): (ReadoutRow | false)[] {
+  const instances = models.flatMap(({ index }) => index.tree.instances);
+  const stats = [...new Set(instances.map(({ tree }) => tree))].map((tree) => tree.stats());
+  const weightedCost = sum(stats, ({ sahCost, primitives }) => sahCost * primitives);
+  const primitives = sum(stats, (tree) => tree.primitives);
+  const splits = new Set(models.map(({ split }) => SPLIT_NAMES[split]));
+  const buildTime = formatDuration(sum(models, (model) => model.buildMilliseconds));
+  const meshes = `${formatCount(stats.length)} in ${formatCount(instances.length)} instances`;
+  return [
+    instances.length > 1 && ['Meshes', meshes],
+    ['Build time', `${buildTime} (${[...splits].join(', ')})`],
+    ['Tree nodes', formatCount(sum(stats, (tree) => tree.nodes))],
+    ['Tree depth', String(stats.reduce((deepest, { depth }) => Math.max(deepest, depth), 0))],
+    ['SAH cost', formatNumber(weightedCost / primitives || 0, 3)],
+    ['Tree memory', formatBytes(sum(stats, (tree) => tree.bytes + tree.kernelBytes))],
+    ['Mesh memory', formatBytes(sum(models, (model) => model.geometryBytes))],
+  ];
+}

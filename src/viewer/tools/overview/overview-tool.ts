@@ -1,0 +1,52 @@
+import { crossCheckPanel } from '../../cross-check/cross-check-panel.js';
+import type { Shading } from '../../stage/shading.js';
+import type { Viewer } from '../../viewer.js';
+import { find, fromMarkup } from '../../widgets/markup.js';
+import { Readout } from '../../widgets/readout.js';
+import { pickAt } from '../../workspace/pick-at.js';
+import type { ActiveTool, Tool } from '../tool.js';
+import { modelRows, treeRows } from './overview-rows.js';
+import markup from './panel.html?raw';
+
+/** The figures of the open models and their trees, and how the models are shaded. */
+export function overviewTool(viewer: Viewer): Tool {
+  return {
+    name: 'Overview',
+    mode: 'Inspect',
+    key: 'i',
+    hint: 'Drag to orbit. Click to select a part.',
+    activate: (signal) => activate(viewer, signal),
+  };
+}
+
+function activate(viewer: Viewer, signal: AbortSignal): ActiveTool {
+  const { stage, workspace, units } = viewer;
+  const panel = fromMarkup(markup);
+  panel.append(crossCheckPanel(viewer, signal));
+
+  for (const option of panel.querySelectorAll<HTMLInputElement>('[name=shading]')) {
+    option.checked = option.value === stage.shading;
+    option.onchange = () => {
+      stage.shading = option.value as Shading;
+      stage.requestDraw();
+    };
+  }
+
+  const model = new Readout(find(panel, '.model'));
+  const tree = new Readout(find(panel, '.tree'));
+  const refresh = (): void => {
+    model.show(modelRows(workspace.models, units));
+    tree.show(treeRows(workspace.models));
+  };
+  workspace.on(['models', 'trees'], refresh, signal);
+  units.on('change', refresh, signal);
+  refresh();
+
+  return {
+    panel,
+    click(pointer) {
+      const hit = pickAt(viewer, pointer);
+      workspace.select(hit && workspace.index.parts[hit.instance].object);
+    },
+  };
+}

@@ -1,0 +1,105 @@
+import { Vector3 } from 'three';
+import { ACCENT, Dot, MARKED, Stroke } from '../../stage/marks.js';
+import { PrimitiveMark } from '../../stage/primitive-mark.js';
+import type { Viewer } from '../../viewer.js';
+import { formatCount, formatVector } from '../../widgets/format-number.js';
+import { find, fromMarkup } from '../../widgets/markup.js';
+import { Readout } from '../../widgets/readout.js';
+import { faceNormal, pickAt, type PickHit } from '../../workspace/pick-at.js';
+import { sourceRows } from '../../workspace/source-rows.js';
+import type { ActiveTool, Tool } from '../tool.js';
+import markup from './panel.html?raw';
+
+/** The length of the normal on the screen, in CSS pixels. */
+const NORMAL_LENGTH = 48;
+
+/** Highlights what is under the pointer, and pins all that is known of it on a click. */
+export function pickTool(viewer: Viewer): Tool {
+  return {
+    name: 'Pick',
+    mode: 'Inspect',
+    key: 'p',
+    hint: 'Point at the model, and click to pin a hit.',
+    activate: (signal) => activate(viewer, signal),
+  };
+}
+
+function activate(viewer: Viewer, signal: AbortSignal): ActiveTool {
+  const { stage, workspace, units } = viewer;
+  const panel = fromMarkup(markup);
+  const showRows = hitReadouts(viewer, panel);
+  const showMarks = hitMarks(viewer, signal);
+  const hoverMark = stage.addOverlay(new PrimitiveMark(ACCENT), signal);
+  let hovered: PickHit | null = null;
+  let pinned: PickHit | null = null;
+
+  const hover = (hit: PickHit | null): void => {
+    if (hit?.id === hovered?.id) return;
+    hovered = hit;
+    hoverMark.show(hit?.corners);
+    stage.requestDraw();
+  };
+  const pin = (hit: PickHit | null): void => {
+    pinned = hit;
+    hover(null);
+    showRows(hit);
+    showMarks(hit);
+  };
+  workspace.on(['models', 'layout', 'cut'], () => pin(null), signal);
+  units.on('change', () => showRows(pinned), signal);
+  stage.on('camera', () => showMarks(pinned), signal);
+
+  return {
+    panel,
+    pointerMove: (pointer) => hover(pickAt(viewer, pointer)),
+    pointerLeave: () => hover(null),
+    click: (pointer) => pin(pickAt(viewer, pointer)),
+    keyDown(event) {
+      if (event.key === 'Escape') pin(null);
+      return false;
+    },
+  };
+}
+
+/** Returns a function that marks a hit in the scene: its primitive, point and normal. */
+function hitMarks(
+  { stage, workspace }: Viewer,
+  signal: AbortSignal,
+): (hit: PickHit | null) => void {
+  const primitive = stage.addOverlay(new PrimitiveMark(MARKED), signal);
+  const dot = stage.addOverlay(new Dot(MARKED, 10), signal);
+  const normal = stage.addOverlay(new Stroke(MARKED), signal);
+  return (hit) => {
+    primitive.show(hit?.corners);
+    dot.show(hit ? [hit.point] : []);
+    normal.hide();
+    if (hit?.corners.length === 3) {
+      const length = NORMAL_LENGTH * stage.pixelSize(hit.point);
+      const tip = new Vector3(...hit.point).addScaledVector(faceNormal(workspace, hit.id), length);
+      normal.show([hit.point, tip.toArray()]);
+    }
+    stage.requestDraw();
+  };
+}
+
+/** Returns a function that writes a hit into the panel. */
+function hitReadouts(viewer: Viewer, panel: HTMLElement): (hit: PickHit | null) => void {
+  const readouts = ['.hit', '.source', '.work'].map((group) => new Readout(find(panel, group)));
+  const [place, source, work] = readouts;
+  return (hit) => {
+    find(panel, '.placeholder').hidden = hit !== null;
+    if (!hit) return readouts.forEach((readout) => readout.clear());
+    const { id, point, corners, barycentric, counts } = hit;
+    const isTriangle = corners.length === 3;
+    place.show([
+      ['Point', viewer.units.point(point)],
+      isTriangle && ['Normal', formatVector(faceNormal(viewer.workspace, id).toArray())],
+      corners.length > 1 && ['Barycentrics', formatVector(barycentric.slice(0, corners.length), 3)],
+    ]);
+    source.show(sourceRows(viewer, id, point));
+    work.show([
+      ['Nodes tested', formatCount(counts.nodes)],
+      [isTriangle ? 'Triangles tested' : 'Primitives tested', formatCount(counts.primitives)],
+    ]);
+  };
+}

@@ -1,0 +1,16 @@
+import type { Stage } from './stage/stage.js';
+import type { Jobs } from './widgets/jobs.js';
+import type { Legend } from './widgets/legend.js';
+import type { Messages } from './widgets/messages.js';
+import type { Units } from './widgets/units.js';
+import type { Workspace } from './workspace/workspace.js';
+
+/** What every tool works with. */
+export interface Viewer {
+  stage: Stage;
+  workspace: Workspace;
+  jobs: Jobs;
+  messages: Messages;
+  legend: Legend;
+  units: Units;
+}

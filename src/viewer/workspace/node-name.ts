@@ -1,0 +1,8 @@
+import type { Object3D } from 'three';
+import type { Workspace } from './workspace.js';
+
+/** What to call a node: a model's root goes by the name of its file. */
+export function nodeName({ models }: Workspace, node: Object3D): string {
+  const model = models.find(({ root }) => root === node);
+  return model?.name ?? (node.name || ('geometry' in node ? 'Unnamed part' : 'Unnamed group'));
+}

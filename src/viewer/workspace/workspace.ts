@@ -1,0 +1,124 @@
+import type { Box, SceneTree, Vec3 } from 'boxwood-bvh';
+import { SceneIndex } from 'boxwood-bvh/three';
+import { Box3, Group, Matrix3, Matrix4, Vector3, type Object3D } from 'three';
+import { Emitter } from '../emitter.js';
+import type { Model, ModelLoader, PrimitiveSource, SplitName } from '../model/index.js';
+import { toBox3 } from '../stage/boxes.js';
+import type { Job } from '../widgets/jobs.js';
+import { isWithin, lineage } from './lineage.js';
+
+/** What lies on the side that the normal points to is removed. */
+export interface Cut {
+  point: Vec3;
+  normal: Vec3;
+}
+
+type Change = 'models' | 'trees' | 'layout' | 'cut' | 'selection';
+
+/** The open models, the one index over them all, and how the user has arranged them. */
+export class Workspace extends Emitter<Change> {
+  readonly root = new Group();
+  models: readonly Model[] = [];
+  /** Replaced on 'models' and on 'trees'. */
+  index = SceneIndex.join(this.root, []);
+  split: SplitName = 'sah';
+  cut: Cut | null = null;
+  selection: Object3D | null = null;
+
+  private readonly offsets = new WeakMap<Object3D, Vector3>();
+
+  constructor(readonly loader: ModelLoader) {
+    super();
+  }
+
+  get tree(): SceneTree {
+    return this.index.tree;
+  }
+
+  /** Shows these models, and frees those that were open and are not among them. */
+  setModels(models: Model[]): void {
+    const closed = this.models.filter((model) => !models.includes(model));
+    if (closed.length === this.models.length) this.setCut(null);
+    this.select(null);
+    this.models = models;
+    this.root.clear();
+    for (const model of models) this.root.add(model.root);
+    this.reindex('models');
+    for (const model of closed) model.dispose();
+  }
+
+  /** Builds every tree again, in the worker. */
+  async rebuild(split: SplitName, { signal, report }: Job): Promise<void> {
+    for (const model of this.models) {
+      if (model.split === split || !this.models.includes(model)) continue;
+      const onProgress = (stage: string, fraction: number): void => report(fraction, stage);
+      await this.loader.rebuild(model, split, { signal, onProgress });
+      this.split = split;
+      this.reindex('trees');
+    }
+  }
+
+  setCut(cut: Cut | null): void {
+    this.cut = cut;
+    this.emit('cut');
+  }
+
+  select(node: Object3D | null): void {
+    this.selection = node;
+    this.emit('selection');
+  }
+
+  /** Call after changing which nodes are visible or where they are. Rebuilds no mesh's tree. */
+  updateLayout(): void {
+    this.index.update();
+    this.emit('layout');
+  }
+
+  /** How far the user has moved `node` itself, in world coordinates. */
+  offsetOf(node: Object3D): Vector3 {
+    return this.offsets.get(node)?.clone() ?? new Vector3();
+  }
+
+  /** How far `node` is from where its file puts it, with the moves of its ancestors. */
+  totalOffsetOf(node: Object3D): Vector3 {
+    return lineage(node).reduce((sum, member) => sum.add(this.offsetOf(member)), new Vector3());
+  }
+
+  setOffset(node: Object3D, offset: Vector3): void {
+    const toParent = new Matrix3().setFromMatrix4(node.parent!.matrixWorld).invert();
+    const step = offset.clone().sub(this.offsetOf(node)).applyMatrix3(toParent);
+    node.matrix.setPosition(node.position.setFromMatrixPosition(node.matrix).add(step));
+    this.offsets.set(node, offset.clone());
+    this.updateLayout();
+  }
+
+  modelOf(node: Object3D): Model {
+    return this.models.find((model) => isWithin(node, model.root))!;
+  }
+
+  /** What its file calls a primitive of an instance of `tree`. */
+  describe(instance: number, primitive: number): PrimitiveSource & { model: Model } {
+    const model = this.modelOf(this.index.parts[instance].object);
+    const earlier = this.models.slice(0, this.models.indexOf(model));
+    const firstInstance = earlier.reduce((sum, { index }) => sum + index.parts.length, 0);
+    return { model, ...model.describe(instance - firstInstance, primitive) };
+  }
+
+  /** A box around all under `node` but `except`, hidden or not. Loose around a turned part. */
+  boundsOf(node: Object3D, except?: Object3D): Box | null {
+    const bounds = new Box3();
+    this.tree.instances.forEach(({ tree, matrix }, instance) => {
+      const { object } = this.index.parts[instance];
+      if (!isWithin(object, node) || (except && isWithin(object, except))) return;
+      const own = tree.bounds();
+      if (own) bounds.union(toBox3(own).applyMatrix4(new Matrix4().fromArray(matrix)));
+    });
+    return bounds.isEmpty() ? null : { min: bounds.min.toArray(), max: bounds.max.toArray() };
+  }
+
+  private reindex(change: Change): void {
+    const indexes = this.models.map((model) => model.index);
+    this.index = SceneIndex.join(this.root, indexes);
+    this.emit(change);
+  }
+}
