@@ -1,0 +1,13 @@
+export { FileError, type FilePlace } from './file-error.js';
+export type { FileContent, SourceOptions } from './input/byte-source.js';
+export { checkLimit, LIMITS } from './limits.js';
+export {
+  partPrimitives,
+  type MaterialRange,
+  type MeshFile,
+  type MeshPart,
+  type PartKind,
+} from './mesh-file.js';
+export { readMaterials, type MaterialLibrary, type MtlMaterial } from './obj/read-materials.js';
+export type { TextureMap } from './obj/texture-map.js';
+export { meshFormatOf, readMesh, type MeshFormat, type ReadOptions } from './read-mesh.js';

@@ -1,0 +1,48 @@
+import { points, segments, triangles, type MeshPrimitives, type Vec3 } from '../index.js';
+
+export type PartKind = 'triangles' | 'segments' | 'points';
+
+/** A stretch of a part's primitives that share a material. The name is empty if there is none. */
+export interface MaterialRange {
+  name: string;
+  start: number;
+  count: number;
+}
+
+/** The triangles, the segments or the points of one object, group or solid. */
+export interface MeshPart {
+  name: string;
+  kind: PartKind;
+  /** Relative to the file's origin. Only vertices that are used, and all of them finite. */
+  positions: Float32Array;
+  /** Three, two or one for each primitive. */
+  indices: Uint32Array;
+  /** For each primitive, the place in the file, from 0, of the polygon, line or point it is from. */
+  faces: Uint32Array;
+  /** Absent where the file has neither normals nor smoothing groups: such a part is flat-shaded. */
+  normals?: Float32Array;
+  uvs?: Float32Array;
+  /** Red, green and blue from 0 to 1, in sRGB. */
+  colors?: Float32Array;
+  materials: MaterialRange[];
+}
+
+/** What an OBJ, STL or PLY file holds. Plain data, so it can be sent from a worker. */
+export interface MeshFile {
+  /** Add it to a position to get the file's own coordinates. Zero unless the data is far away. */
+  origin: Vec3;
+  parts: MeshPart[];
+  /** The MTL files that an OBJ names. */
+  materialLibraries: string[];
+  /** The images that a PLY names. Each is the name of the material range that it covers. */
+  textures: string[];
+  /** What was left out, and why. */
+  warnings: string[];
+}
+
+export const CORNERS_OF: Record<PartKind, number> = { triangles: 3, segments: 2, points: 1 };
+
+/** A part as the input of `AabbTree.build`. It shares the part's arrays. */
+export function partPrimitives({ kind, positions, indices }: MeshPart): MeshPrimitives {
+  return { triangles, segments, points }[kind]({ positions, indices });
+}

@@ -1,0 +1,30 @@
+type Numbers = Float64Array | Float32Array | Int32Array;
+
+/** A typed array that grows. `items` has spare room, all zero, beyond `length`. */
+export class NumberList<Items extends Numbers> {
+  items: Items;
+  length = 0;
+
+  constructor(private readonly ArrayType: new (length: number) => Items) {
+    this.items = new ArrayType(16);
+  }
+
+  push(value: number): void {
+    if (this.length === this.items.length) this.reserve(2 * this.length);
+    this.items[this.length++] = value;
+  }
+
+  /** Places that are skipped hold zero. */
+  set(index: number, value: number): void {
+    if (index >= this.items.length) this.reserve(2 * index);
+    this.items[index] = value;
+    if (index >= this.length) this.length = index + 1;
+  }
+
+  reserve(capacity: number): void {
+    if (capacity <= this.items.length) return;
+    const items = new this.ArrayType(capacity);
+    items.set(this.items);
+    this.items = items;
+  }
+}

@@ -1,0 +1,103 @@
+import { checkLimit } from '../limits.js';
+import type { PartKind } from '../mesh-file.js';
+import { Attribute } from './attribute.js';
+import { NumberList } from './number-list.js';
+
+/** What applies to elements until the file says otherwise. */
+export interface Style {
+  part: string;
+  material: string;
+  /** Zero is flat. */
+  smoothingGroup: number;
+}
+
+/** Consecutive elements of one kind and style. */
+export interface Run extends Style {
+  kind: PartKind;
+  start: number;
+  end: number;
+  /** How many elements of this kind come before. */
+  firstFace: number;
+}
+
+/**
+ * What every reader fills: vertices in float64, and elements (polygons, polylines and sets of
+ * points) as lists of corners, just as the file has them.
+ */
+export class PolygonSoup {
+  readonly positions = new NumberList(Float64Array);
+  readonly normals = new Attribute(3);
+  readonly uvs = new Attribute(2);
+  readonly colors = new Attribute(3);
+  /** The vertex at each corner. */
+  readonly corners = new NumberList(Int32Array);
+  /** Element `i` has the corners from `starts[i]` up to `starts[i + 1]`. */
+  readonly starts = new NumberList(Int32Array);
+  readonly runs: Run[] = [];
+
+  readonly materialLibraries: string[] = [];
+  readonly textures: string[] = [];
+  readonly warnings: string[] = [];
+
+  private style: Style = { part: '', material: '', smoothingGroup: 0 };
+  private openRun: Run | undefined;
+  private readonly elementCounts = { triangles: 0, segments: 0, points: 0 };
+
+  constructor(readonly file: string) {
+    this.starts.push(0);
+  }
+
+  get vertexCount(): number {
+    return this.positions.length / 3;
+  }
+
+  addVertex(x: number, y: number, z: number): void {
+    this.positions.push(x);
+    this.positions.push(y);
+    this.positions.push(z);
+  }
+
+  setStyle<Key extends keyof Style>(key: Key, value: Style[Key]): void {
+    if (this.style[key] === value) return;
+    this.style[key] = value;
+    this.closeRun();
+  }
+
+  /** Makes an element of the corners that were added since the last one. */
+  endElement(kind: PartKind): void {
+    const run = this.openRun?.kind === kind ? this.openRun : this.startRun(kind);
+    this.starts.push(this.corners.length);
+    if (++run.end % 2 ** 20 === 0) this.checkSize();
+  }
+
+  /** For a file that has vertices and nothing else. */
+  makePointCloud(): void {
+    checkLimit(this.file, 'primitives', this.vertexCount);
+    for (let vertex = 0; vertex < this.vertexCount; vertex++) {
+      this.corners.push(vertex);
+      this.endElement('points');
+    }
+  }
+
+  /** Text has no counts to check beforehand, so it is checked as it comes. */
+  private checkSize(): void {
+    checkLimit(this.file, 'primitives', this.starts.length - 1);
+    checkLimit(this.file, 'vertices', this.vertexCount);
+  }
+
+  private startRun(kind: PartKind): Run {
+    this.closeRun();
+    const { part, material, smoothingGroup } = this.style;
+    const start = this.starts.length - 1;
+    const firstFace = this.elementCounts[kind];
+    this.openRun = { part, material, smoothingGroup, kind, start, end: start, firstFace };
+    this.runs.push(this.openRun);
+    return this.openRun;
+  }
+
+  private closeRun(): void {
+    const run = this.openRun;
+    if (run) this.elementCounts[run.kind] += run.end - run.start;
+    this.openRun = undefined;
+  }
+}

@@ -1,0 +1,101 @@
+import type { Vec3 } from '../../index.js';
+import type { MeshPart } from '../mesh-file.js';
+import { NO_VALUE, type Attribute } from './attribute.js';
+import { NumberList } from './number-list.js';
+import type { PolygonSoup } from './polygon-soup.js';
+
+type VertexArrays = Pick<MeshPart, 'positions' | 'indices' | 'normals' | 'uvs' | 'colors'>;
+
+const NONE = -1;
+/** Bounds the search at the hub of a huge fan. A match that is missed only repeats a vertex. */
+const MOST_COMPARISONS = 16;
+
+/** Gives corners that agree in position and in every attribute one vertex of a part. */
+export class VertexIndexer {
+  private readonly attributes: Attribute[];
+  /** For each vertex of the soup, the last vertex of the part that was made from it. */
+  private readonly latest: Int32Array;
+  /** For each vertex of the part, the one before it that has the same position. */
+  private readonly previous = new NumberList(Int32Array);
+  /** For each vertex of the part, a corner that has its values. */
+  private readonly examples = new NumberList(Int32Array);
+
+  constructor(
+    private readonly soup: PolygonSoup,
+    private readonly origin: Vec3,
+  ) {
+    this.attributes = [soup.normals, soup.uvs, soup.colors].filter(({ isUsed }) => isUsed);
+    this.latest = new Int32Array(soup.vertexCount).fill(NONE);
+  }
+
+  /** The arrays of one part. `corners` is overwritten, and becomes its indices. */
+  index(corners: Uint32Array): VertexArrays {
+    const { soup, examples } = this;
+    for (let at = 0; at < corners.length; at++) corners[at] = this.vertexFor(corners[at]);
+    const arrays = {
+      indices: corners,
+      positions: this.gatherPositions(),
+      normals: this.gather(soup.normals, 0),
+      uvs: this.gather(soup.uvs, 0),
+      colors: this.gather(soup.colors, 1),
+    };
+    for (let made = 0; made < examples.length; made++) {
+      this.latest[soup.corners.items[examples.items[made]]] = NONE;
+    }
+    examples.length = this.previous.length = 0;
+    return arrays;
+  }
+
+  private vertexFor(corner: number): number {
+    const vertex = this.soup.corners.items[corner];
+    let candidate = this.latest[vertex];
+    if (candidate !== NONE && this.attributes.length === 0) return candidate;
+    for (let tries = 0; candidate !== NONE && tries < MOST_COMPARISONS; tries++) {
+      if (this.agree(corner, this.examples.items[candidate], vertex)) return candidate;
+      candidate = this.previous.items[candidate];
+    }
+    this.previous.push(this.latest[vertex]);
+    this.latest[vertex] = this.examples.length;
+    this.examples.push(corner);
+    return this.latest[vertex];
+  }
+
+  private agree(corner: number, other: number, vertex: number): boolean {
+    for (const attribute of this.attributes) {
+      const id = attribute.idAt(corner, vertex);
+      if (!attribute.areEqual(id, attribute.idAt(other, vertex))) return false;
+    }
+    return true;
+  }
+
+  private gatherPositions(): Float32Array {
+    const { soup, examples, origin } = this;
+    const positions = new Float32Array(3 * examples.length);
+    for (let made = 0; made < examples.length; made++) {
+      const from = 3 * soup.corners.items[examples.items[made]];
+      for (let axis = 0; axis < 3; axis++) {
+        positions[3 * made + axis] = soup.positions.items[from + axis] - origin[axis];
+      }
+    }
+    return positions;
+  }
+
+  /** Undefined if no vertex of the part has a value; otherwise `filler` stands in for any gaps. */
+  private gather(attribute: Attribute, filler: number): Float32Array | undefined {
+    if (!attribute.isUsed) return undefined;
+    const { soup, examples } = this;
+    const { size } = attribute;
+    let values: Float32Array | undefined;
+    for (let made = 0; made < examples.length; made++) {
+      const corner = examples.items[made];
+      const id = attribute.idAt(corner, soup.corners.items[corner]);
+      if (id === NO_VALUE) continue;
+      values ??= new Float32Array(size * examples.length).fill(filler);
+      for (let component = 0; component < size; component++) {
+        const value = attribute.values.items[size * id + component];
+        if (Number.isFinite(value)) values[size * made + component] = value;
+      }
+    }
+    return values;
+  }
+}

@@ -1,0 +1,138 @@
+import { excerpt, FileError, type FilePlace } from '../file-error.js';
+import { WINDOW_BYTES, type ByteSource } from '../input/byte-source.js';
+import { scanLines } from '../input/scan-lines.js';
+import type { TextScanner } from '../input/text-scanner.js';
+import { NumberList } from '../mesh/number-list.js';
+import type { PlyElement, PlyHeader } from './ply-header.js';
+import { readScalar } from './scalar-types.js';
+
+/** The values of one vertex, face or other item, by the place of each property. Reused. */
+export class PlyRecord {
+  readonly scalars: Float64Array;
+  readonly lists: NumberList<Float64Array>[];
+  /** The line or byte at which it starts. */
+  start = 0;
+
+  constructor(
+    private readonly file: string,
+    readonly element: PlyElement,
+    private readonly unit: keyof FilePlace,
+  ) {
+    this.scalars = new Float64Array(element.properties.length);
+    this.lists = element.properties.map(() => new NumberList(Float64Array));
+  }
+
+  error(reason: string): FileError {
+    return new FileError(this.file, reason, { [this.unit]: this.start });
+  }
+}
+
+/** Given the record of an element, returns what to call each time that it has been filled. */
+export type RecordReceiver = (record: PlyRecord) => () => void;
+
+const INCOMPLETE = -1;
+
+/** Returns warnings. */
+export async function readTextRecords(
+  source: ByteSource,
+  { elements, body }: PlyHeader,
+  receiver: RecordReceiver,
+): Promise<string[]> {
+  const records = elements.map((element) => new PlyRecord(source.name, element, 'line'));
+  const receivers = records.map(receiver);
+  let current = 0;
+  let done = 0;
+  let line = body.line;
+  let surplus = 0;
+  const readLine = (scanner: TextScanner): void => {
+    if (current === records.length) return void surplus++;
+    line = records[current].start = scanner.line;
+    fillFromText(records[current], scanner);
+    receivers[current]();
+    if (++done < elements[current].count) return;
+    current++;
+    done = 0;
+  };
+  await scanLines(source, readLine, body);
+  if (current < records.length) throw cutShort(source, elements[current], done, { line });
+  return surplus > 0 ? [`Lines beyond the header's counts were left out: ${surplus}.`] : [];
+}
+
+function fillFromText(record: PlyRecord, scanner: TextScanner): void {
+  const { properties } = record.element;
+  for (let place = 0; place < properties.length; place++) {
+    const value = (record.scalars[place] = scanner.number());
+    if (!properties[place].lengthType) continue;
+    checkLength(record, value);
+    const list = record.lists[place];
+    list.length = 0;
+    while (list.length < value) list.push(scanner.number());
+  }
+}
+
+/** Returns warnings. */
+export async function readBinaryRecords(
+  source: ByteSource,
+  { elements, body, encoding }: PlyHeader,
+  receiver: RecordReceiver,
+): Promise<string[]> {
+  const little = encoding === 'binary_little_endian';
+  let start = body.byte;
+  for (const element of elements) {
+    const record = new PlyRecord(source.name, element, 'byte');
+    const receive = receiver(record);
+    let length = WINDOW_BYTES;
+    for (let done = 0; done < element.count;) {
+      const view = await source.view(start, length);
+      const isLast = start + view.byteLength >= source.size;
+      let used = 0;
+      for (; done < element.count; done++) {
+        record.start = start + used;
+        const end = fillFromBytes(record, view, used, little);
+        if (end === INCOMPLETE) break;
+        receive();
+        used = end;
+      }
+      start += used;
+      if (done < element.count && isLast) throw cutShort(source, element, done, { byte: start });
+      // One record can be huge: a list may hold all the triangle strips of a mesh.
+      if (used === 0) length *= 4;
+    }
+  }
+  const surplus = source.size - start;
+  const LINE_END_BYTES = 2;
+  return surplus > LINE_END_BYTES
+    ? [`${surplus} bytes beyond the header's counts were left out.`]
+    : [];
+}
+
+/** Returns where the record ends, or `INCOMPLETE` if that is past the end of the view. */
+function fillFromBytes(record: PlyRecord, view: DataView, start: number, little: boolean): number {
+  const { properties } = record.element;
+  const end = view.byteLength;
+  let at = start;
+  for (let place = 0; place < properties.length; place++) {
+    const { type, lengthType } = properties[place];
+    const firstType = lengthType ?? type;
+    if (at + firstType.bytes > end) return INCOMPLETE;
+    const value = (record.scalars[place] = readScalar(view, at, firstType, little));
+    at += firstType.bytes;
+    if (!lengthType) continue;
+
+    checkLength(record, value);
+    if (at + value * type.bytes > end) return INCOMPLETE;
+    const list = record.lists[place];
+    list.length = 0;
+    for (; list.length < value; at += type.bytes) list.push(readScalar(view, at, type, little));
+  }
+  return at;
+}
+
+function checkLength(record: PlyRecord, length: number): void {
+  if (length >>> 0 !== length) throw record.error(`${length} is not the length of a list`);
+}
+
+function cutShort(source: ByteSource, element: PlyElement, held: number, at: FilePlace): Error {
+  const counted = `the header counts ${element.count} of ${excerpt(element.name)}`;
+  return new FileError(source.name, `${counted}, but the file ends after ${held}`, at);
+}

@@ -1,0 +1,43 @@
+import { FileError } from './file-error.js';
+import { ByteSource, type FileContent, type SourceOptions } from './input/byte-source.js';
+import type { MeshFile } from './mesh-file.js';
+import { assembleParts } from './mesh/assemble-parts.js';
+import { readObj } from './obj/read-obj.js';
+import { readPly } from './ply/read-ply.js';
+import { readStl } from './stl/read-stl.js';
+
+const READERS = { obj: readObj, stl: readStl, ply: readPly };
+
+export type MeshFormat = keyof typeof READERS;
+
+export interface ReadOptions extends SourceOptions {
+  /** @defaultValue The one that the name's extension stands for. */
+  format?: MeshFormat;
+  /**
+   * Joins objects, groups and solids, so that there is at most one part of each kind.
+   * @defaultValue false
+   */
+  merge?: boolean;
+}
+
+/** The format that a file name's extension stands for, in any letter case. */
+export function meshFormatOf(name: string): MeshFormat | undefined {
+  const formats = Object.keys(READERS) as MeshFormat[];
+  return formats.find((format) => name.toLowerCase().endsWith(`.${format}`));
+}
+
+/**
+ * Reads an OBJ, STL or PLY file. Rejects with a {@link FileError} if it cannot be read.
+ *
+ * @example
+ * const file = await readMesh(await openAsBlob('part.stl'), { name: 'part.stl', merge: true });
+ * const tree = AabbTree.build(partPrimitives(file.parts[0]));
+ */
+export async function readMesh(content: FileContent, options: ReadOptions): Promise<MeshFile> {
+  const format = options.format ?? meshFormatOf(options.name);
+  if (!format) throw new FileError(options.name, 'the name does not end in .obj, .stl or .ply');
+  const soup = await READERS[format](new ByteSource(content, options));
+  const file = assembleParts(soup, options.merge ?? false);
+  options.onProgress?.(1);
+  return file;
+}

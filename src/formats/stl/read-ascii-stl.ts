@@ -1,0 +1,80 @@
+import { excerpt, FileError } from '../file-error.js';
+import type { ByteSource } from '../input/byte-source.js';
+import { scanLines } from '../input/scan-lines.js';
+import type { TextScanner } from '../input/text-scanner.js';
+import { PolygonSoup } from '../mesh/polygon-soup.js';
+import { VertexWelder } from './vertex-welder.js';
+
+export async function readAsciiStl(source: ByteSource): Promise<PolygonSoup> {
+  const reader = new AsciiStlReader(source.name);
+  await scanLines(source, (scanner) => {
+    while (scanner.hasWord()) reader.readKeyword(scanner);
+  });
+  return reader.finish();
+}
+
+class AsciiStlReader {
+  private readonly soup: PolygonSoup;
+  private readonly welder: VertexWelder;
+  private readonly solidNames = new Set<string>();
+  /** Where the facet in hand began; 0 between facets. */
+  private facetLine = 0;
+  private cornerCount = 0;
+
+  constructor(file: string) {
+    this.soup = new PolygonSoup(file);
+    this.welder = new VertexWelder(this.soup);
+  }
+
+  readKeyword(scanner: TextScanner): void {
+    if (scanner.accept('vertex')) {
+      this.welder.addCorner(scanner.number(), scanner.number(), scanner.number());
+      this.facetLine ||= scanner.line;
+      this.cornerCount++;
+    } else if (scanner.accept('facet')) {
+      this.endFacet();
+      this.facetLine = scanner.line;
+    } else if (scanner.accept('normal')) {
+      // Stored normals are often zero or wrong, and the winding says the same.
+      for (let axis = 0; axis < 3; axis++) scanner.skipWord();
+    } else if (scanner.accept('endloop') || scanner.accept('endfacet')) {
+      this.endFacet();
+    } else if (!scanner.accept('outer') && !scanner.accept('loop')) {
+      this.readRareKeyword(scanner, scanner.word());
+    }
+  }
+
+  finish(): PolygonSoup {
+    this.endFacet();
+    if (this.soup.runs.length > 0) return this.soup;
+    throw new FileError(this.soup.file, 'no geometry found: the file has no facets');
+  }
+
+  private readRareKeyword(scanner: TextScanner, word: string): void {
+    if (/^solid/i.test(word)) this.startSolid(scanner.name());
+    else if (/^(endsolid.*|color|\0+)$/i.test(word)) scanner.name();
+    else if (/^end$/i.test(word) && scanner.hasWord()) {
+      if (scanner.accept('solid')) scanner.name();
+      else if (scanner.accept('facet') || scanner.accept('loop')) this.endFacet();
+    } else throw scanner.error(`${excerpt(word)} is not a word of ASCII STL`);
+  }
+
+  /** Solids stay apart even if they have one name, as they often do. */
+  private startSolid(name: string): void {
+    this.endFacet();
+    const { solidNames } = this;
+    const unique = solidNames.has(name) ? `${name || 'Solid'} ${solidNames.size + 1}` : name;
+    solidNames.add(unique);
+    this.soup.setStyle('part', unique);
+  }
+
+  private endFacet(): void {
+    if (this.facetLine === 0) return;
+    if (this.cornerCount < 3) {
+      const reason = `a facet has ${this.cornerCount} of its 3 vertices; is the file cut short?`;
+      throw new FileError(this.soup.file, reason, { line: this.facetLine });
+    }
+    this.soup.endElement('triangles');
+    this.facetLine = this.cornerCount = 0;
+  }
+}
