@@ -1,0 +1,72 @@
+import { wrap, type Remote } from 'comlink';
+import { asSignal, type WorkerSignal } from './signals.js';
+
+/** Makes a new worker each time that it is called. */
+export type WorkerFactory = () => Worker | Promise<Worker>;
+
+export type StageProgress = (stage: string, fraction: number) => void;
+
+const START_MILLISECONDS = 60_000;
+
+/** One worker, from its start to its end. A Comlink call to a dead worker would never settle. */
+export class RunningWorker<Service> {
+  hasEnded = false;
+  private worker: Worker | undefined;
+  /** In an object, since a promise would call `then` on Comlink's proxy. */
+  private readonly ready: Promise<{ remote: Remote<Service> }>;
+  private call: { reject(reason: unknown): void; onProgress?: StageProgress } | undefined;
+  private readonly startTimer: ReturnType<typeof setTimeout>;
+
+  constructor(createWorker: WorkerFactory) {
+    this.startTimer = setTimeout(() => this.fail('it never began to listen'), START_MILLISECONDS);
+    this.ready = this.start(createWorker);
+    this.ready.catch((error: unknown) => this.end(error));
+  }
+
+  /** Runs one task. The next may start once this one has settled. */
+  run<Result>(
+    task: (remote: Remote<Service>) => Promise<Result>,
+    onProgress?: StageProgress,
+  ): Promise<Result> {
+    return new Promise<Result>((resolve, reject) => {
+      this.call = { reject, onProgress };
+      this.ready.then(({ remote }) => task(remote)).then(resolve, reject);
+    }).finally(() => (this.call = undefined));
+  }
+
+  /** Terminates the worker, and rejects the task in progress with `reason`. */
+  end(reason: unknown): void {
+    if (this.hasEnded) return;
+    this.hasEnded = true;
+    clearTimeout(this.startTimer);
+    this.worker?.terminate();
+    this.call?.reject(reason);
+  }
+
+  private fail(cause: string): void {
+    this.end(new Error(`The worker stopped: ${cause}`));
+  }
+
+  private async start(createWorker: WorkerFactory): Promise<{ remote: Remote<Service> }> {
+    const worker = (this.worker = await createWorker());
+    if (this.hasEnded) worker.terminate();
+    worker.addEventListener('error', (event) => {
+      event.preventDefault();
+      this.fail(event.message || 'its script could not be loaded');
+    });
+    worker.addEventListener('messageerror', () => this.fail('its answer could not be received'));
+
+    const lock = await new Promise<string | undefined>((resolve) => {
+      worker.addEventListener('message', ({ data }) => {
+        const signal = asSignal(data);
+        if (signal?.boxwood === 'ready' && !this.hasEnded) resolve(signal.lock);
+        if (signal?.boxwood === 'progress') this.call?.onProgress?.(signal.stage, signal.fraction);
+      });
+      worker.postMessage({ boxwood: 'hello' } satisfies WorkerSignal);
+    });
+    clearTimeout(this.startTimer);
+    // The worker holds this lock, so it is granted only once the worker is gone.
+    if (lock) void navigator.locks.request(lock, () => this.fail('it was ended from outside'));
+    return { remote: wrap<Service>(worker) };
+  }
+}

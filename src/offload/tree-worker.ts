@@ -1,0 +1,105 @@
+import { transfer } from 'comlink';
+import { partPrimitives, type MeshFile } from '../formats/index.js';
+import { AabbTree, type MeshPrimitives } from '../index.js';
+import type { WorkerFactory } from './running-worker.js';
+import { transferList } from './transfer-list.js';
+import type { FileSettings, ReadStage, TreeService, TreeSettings } from './tree-service.js';
+import { WorkerConnection } from './worker-connection.js';
+
+export interface TreeWorkerOptions {
+  /**
+   * Makes a worker whose script calls `serveTrees()`. It is called again after a cancellation, a
+   * crash or an idle spell.
+   * @defaultValue A worker that is embedded in this package.
+   */
+  createWorker?: WorkerFactory;
+}
+
+export interface WorkerBuildOptions extends TreeSettings {
+  /**
+   * Moves the arrays to the worker instead of copying them. Yours are detached, and
+   * `tree.primitives` has them again afterwards; if the build fails or is cancelled they are lost.
+   * @defaultValue false
+   */
+  transfer?: boolean;
+  signal?: AbortSignal;
+  onProgress?: (fraction: number) => void;
+}
+
+export interface WorkerReadOptions extends FileSettings {
+  signal?: AbortSignal;
+  /** `fraction` runs from 0 to 1 within each stage. */
+  onProgress?: (stage: ReadStage, fraction: number) => void;
+}
+
+export interface ReadResult {
+  file: MeshFile;
+  /** One for each of `file.parts`. */
+  trees: AabbTree[];
+  buildMilliseconds: number;
+}
+
+/** WebAssembly memory never shrinks, so only ending the worker frees what a large build took. */
+const IDLE_MILLISECONDS = 20_000;
+
+async function createEmbeddedWorker(): Promise<Worker> {
+  const { default: EmbeddedWorker } = await import('../../workers/trees.ts?worker&inline');
+  return new EmbeddedWorker({ name: 'boxwood' });
+}
+
+/**
+ * Builds trees and reads files off the main thread. The worker starts with the first call, and
+ * calls run in order.
+ *
+ * @example
+ * const worker = new TreeWorker();
+ * const tree = await worker.build(triangles({ positions, indices }), { signal });
+ */
+export class TreeWorker {
+  private readonly connection: WorkerConnection<TreeService>;
+
+  constructor({ createWorker = createEmbeddedWorker }: TreeWorkerOptions = {}) {
+    this.connection = new WorkerConnection(createWorker, IDLE_MILLISECONDS);
+  }
+
+  /** The same tree as `AabbTree.build` gives. Leave the arrays unchanged until it settles. */
+  async build(primitives: MeshPrimitives, options: WorkerBuildOptions = {}): Promise<AabbTree> {
+    const { split, boxes, signal, onProgress, transfer: isMoved = false } = options;
+    if (typeof split === 'function') throw new TypeError('A custom split cannot run in a worker');
+    const built = await this.connection.call(
+      (remote) => {
+        const { kind, count, dimensions } = primitives;
+        const positions = isMoved ? primitives.positions : copy(primitives.positions);
+        const indices = isMoved ? primitives.indices : copy(primitives.indices);
+        const sent = { kind, count, dimensions, positions, indices };
+        const buffers = transferList([positions, indices]);
+        return remote.build(transfer(sent, buffers), { split, boxes }, isMoved);
+      },
+      { signal, onProgress: (_, fraction) => onProgress?.(fraction) },
+    );
+    return AabbTree.fromData(built.primitives ?? primitives, built.data);
+  }
+
+  /** Reads an OBJ, STL or PLY file, and builds a tree for each of its parts. */
+  async read(content: Blob, options: WorkerReadOptions): Promise<ReadResult> {
+    const { name, format, merge, split, boxes, signal, onProgress } = options;
+    const { file, data, buildMilliseconds } = await this.connection.call(
+      (remote) => remote.read(content, { name, format, merge, split, boxes }),
+      { signal, onProgress: (stage, fraction) => onProgress?.(stage as ReadStage, fraction) },
+    );
+    const trees = file.parts.map((part, at) => AabbTree.fromData(partPrimitives(part), data[at]));
+    return { file, trees, buildMilliseconds };
+  }
+
+  /** Terminates the worker and rejects the calls that are pending. Trees stay usable. */
+  dispose(): void {
+    this.connection.dispose();
+  }
+}
+
+/** Cloning a view would copy all of its buffer, which may hold a whole glTF file. */
+function copy<Values>(values: Values): Values {
+  return ArrayBuffer.isView(values)
+    ? ((values as unknown as Uint8Array).slice() as Values)
+    : values;
+}

@@ -1,0 +1,3 @@
+import { serveTrees } from '../src/offload/tree-service.js';
+
+serveTrees();
