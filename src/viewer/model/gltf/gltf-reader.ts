@@ -1,0 +1,108 @@
+import { checkLimit, FileError } from 'boxwood-bvh/formats';
+import { Group, LoadingManager, PointsMaterial, type WebGLRenderer } from 'three';
+import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
+import { DRACO_GLTF_CONFIG, DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
+import { GLTFLoader, type GLTF } from 'three/addons/loaders/GLTFLoader.js';
+import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
+import { POINT_SIZE } from '../default-material.js';
+import type { LoadedScene } from '../loaded-scene.js';
+import type { LoadOptions } from '../model.js';
+import { disposerOf, drawablesUnder } from '../scene-resources.js';
+import type { ModelSource } from '../sources/model-source.js';
+import { checkContainer } from './check-gltf.js';
+import type { GltfJson } from './gltf-json.js';
+import { leaveOutNonFinite } from './leave-out-non-finite.js';
+import { SideFilePlugin } from './side-file-plugin.js';
+
+const DECODER_WORKERS = 2;
+
+/** Reads glTF and GLB with three.js. The bundler finds its decoders, and serves them with the page. */
+export class GltfReader {
+  private readonly draco = new DRACOLoader().setWorkerLimit(DECODER_WORKERS);
+  private readonly ktx2 = new KTX2Loader().setWorkerLimit(DECODER_WORKERS);
+
+  constructor(renderer: WebGLRenderer) {
+    this.draco.setDecoderPath(DRACO_GLTF_CONFIG);
+    this.ktx2.detectSupport(renderer);
+  }
+
+  async read(source: ModelSource, { signal }: LoadOptions): Promise<LoadedScene> {
+    const gltf = await unlessAborted(this.parse(source, signal), signal);
+    const root = new Group();
+    if (gltf.scene.children.length > 0) root.add(...gltf.scene.children);
+    const center = (gltf.parser.json as GltfJson).extensions?.CESIUM_RTC?.center;
+    if (center) root.position.fromArray(center);
+    restoreNames(root);
+    for (const { material } of drawablesUnder(root)) {
+      if (material instanceof PointsMaterial) material.size = POINT_SIZE;
+    }
+
+    const scene = { root, faces: new Map() };
+    const lost = leaveOutNonFinite(scene);
+    if (lost > 0) {
+      const reason = 'left out: a coordinate is NaN or infinite';
+      source.notices.push(`${source.file.name}: ${lost} triangles, segments or points ${reason}.`);
+    }
+    return scene;
+  }
+
+  dispose(): void {
+    this.draco.dispose();
+    this.ktx2.dispose();
+  }
+
+  private async parse(source: ModelSource, signal: AbortSignal | undefined): Promise<GLTF> {
+    const { name, content } = source.file;
+    checkLimit(name, 'fileBytes', content.size);
+    const bytes = await content.arrayBuffer();
+    const sideFiles = new SideFilePlugin(source, checkContainer(name, bytes), signal);
+    const manager = new LoadingManager();
+    manager.onError = (url) => sideFiles.noteFailure(url);
+    const loader = new GLTFLoader(manager)
+      .setDRACOLoader(this.draco)
+      .setKTX2Loader(this.ktx2)
+      .setMeshoptDecoder(MeshoptDecoder)
+      .register((parser) => sideFiles.attach(parser));
+    try {
+      const gltf = await loader.parseAsync(bytes, '');
+      source.notices.push(...sideFiles.notices());
+      return gltf;
+    } catch (error) {
+      throw error instanceof FileError ? error : new FileError(name, explain(error));
+    } finally {
+      sideFiles.dispose();
+    }
+  }
+}
+
+/** GLTFLoader cannot be stopped, so a result that comes after the abort is freed unseen. */
+function unlessAborted(parsing: Promise<GLTF>, signal: AbortSignal | undefined): Promise<GLTF> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal?.reason as Error);
+    signal?.addEventListener('abort', abort);
+    parsing
+      .then((gltf) => {
+        if (signal?.aborted) disposerOf(gltf.scene)();
+        signal?.throwIfAborted();
+        resolve(gltf);
+      })
+      .catch(reject)
+      .finally(() => signal?.removeEventListener('abort', abort));
+  });
+}
+
+function explain(error: unknown): string {
+  // Draco's worker rejects with its message object, whose `error` is the text.
+  const { message, error: decoderMessage } = error as { message?: string; error?: string };
+  const detail = (message ?? decoderMessage ?? String(error)).replace(/^THREE\.\w+: /, '');
+  return `it is not valid ${error instanceof SyntaxError ? 'JSON' : 'glTF 2'} (${detail})`;
+}
+
+/** GLTFLoader strips spaces and dots from names, and names a node's primitives after the mesh. */
+function restoreNames(root: Group): void {
+  root.traverse((object) => {
+    const isPrimitive = 'geometry' in object && object.parent?.type === 'Group';
+    const node = object.userData.name === undefined && isPrimitive ? object.parent! : object;
+    object.name = (node.userData.name as string | undefined) ?? object.name;
+  });
+}

@@ -1,0 +1,11 @@
+export type {
+  LoadOptions,
+  LoadStage,
+  Model,
+  ModelSummary,
+  PrimitiveSource,
+  SplitName,
+} from './model.js';
+export { ModelLoader } from './model-loader.js';
+export { droppedFiles } from './sources/dropped-files.js';
+export { FILE_PICKER_TYPES } from './sources/model-format.js';

@@ -1,0 +1,85 @@
+import type { MeshFormat, MeshPart } from 'boxwood-bvh/formats';
+import type { Drawable } from 'boxwood-bvh/three';
+import type { TreeWorker } from 'boxwood-bvh/worker';
+import { BufferAttribute, BufferGeometry, Color, Group, LineSegments, Mesh, Points } from 'three';
+import type { LoadedScene } from '../loaded-scene.js';
+import type { LoadOptions } from '../model.js';
+import type { ModelSource } from '../sources/model-source.js';
+import { loadMaterials } from './load-materials.js';
+import { PartMaterials } from './part-materials.js';
+
+const OBJECT_TYPES = { triangles: Mesh, segments: LineSegments, points: Points };
+const KIND_NAMES = { triangles: 'Mesh', segments: 'Lines', points: 'Points' };
+
+/** A multiple of 255, so that colours that were bytes fall on entries. */
+const COLOR_STEPS = 16 * 255;
+const LINEAR_COLORS = Float32Array.from(
+  { length: COLOR_STEPS + 1 },
+  (_, step) => new Color().setScalar(step / COLOR_STEPS).convertSRGBToLinear().r,
+);
+
+/** Reads an OBJ, STL or PLY file in the worker, and makes three.js objects of its parts. */
+export async function readMeshScene(
+  worker: TreeWorker,
+  source: ModelSource,
+  format: MeshFormat,
+  { split, signal, onProgress }: LoadOptions,
+): Promise<LoadedScene> {
+  const { file, trees, buildMilliseconds } = await worker.read(source.file.content, {
+    name: source.file.name,
+    format,
+    split,
+    signal,
+    onProgress: (stage, done) => onProgress?.(stage === 'reading' ? 'Reading' : 'Building', done),
+  });
+  source.notices.push(...file.warnings.map((warning) => `${source.file.name}: ${warning}`));
+  // This never rejects: a side file that fails becomes a notice, and the caller sees to an abort.
+  const materials = new PartMaterials(await loadMaterials(source, file));
+
+  const objects = file.parts.map((part) => createObject(part, materials));
+  const root = new Group().add(...objects);
+  root.position.fromArray(file.origin);
+  return {
+    root,
+    faces: new Map(objects.map(({ geometry }, at) => [geometry, file.parts[at].faces])),
+    built: {
+      trees: new Map(objects.map(({ geometry }, at) => [geometry, trees[at]])),
+      milliseconds: buildMilliseconds,
+    },
+  };
+}
+
+function createObject(part: MeshPart, materials: PartMaterials): Drawable {
+  const used = part.materials.map(({ name }) => materials.get(name, part));
+  const object = new OBJECT_TYPES[part.kind](
+    createGeometry(part),
+    used.length > 1 ? used : used[0],
+  );
+  object.name = part.name || KIND_NAMES[part.kind];
+  return object;
+}
+
+function createGeometry(part: MeshPart): BufferGeometry {
+  const { positions, indices, normals, uvs, colors, materials } = part;
+  const geometry = new BufferGeometry();
+  geometry.setIndex(new BufferAttribute(indices, 1));
+  geometry.setAttribute('position', new BufferAttribute(positions, 3));
+  if (normals) geometry.setAttribute('normal', new BufferAttribute(normals, 3));
+  if (uvs) geometry.setAttribute('uv', new BufferAttribute(uvs, 2));
+  if (colors) geometry.setAttribute('color', new BufferAttribute(makeLinear(colors), 3));
+  if (materials.length > 1) {
+    const corners = indices.length / part.faces.length;
+    materials.forEach(({ start, count }, at) => {
+      geometry.addGroup(start * corners, count * corners, at);
+    });
+  }
+  return geometry;
+}
+
+/** In place, and by table: a power for each channel of a large scan would stall the page. */
+function makeLinear(colors: Float32Array): Float32Array {
+  for (let at = 0; at < colors.length; at++) {
+    colors[at] = LINEAR_COLORS[Math.round(Math.min(1, Math.max(0, colors[at])) * COLOR_STEPS)];
+  }
+  return colors;
+}

@@ -1,0 +1,76 @@
+import { checkLimit, FileError } from 'boxwood-bvh/formats';
+import type { LoadOptions } from '../model.js';
+import { baseName } from './file-set.js';
+import { localSource } from './local-source.js';
+import { formatOf, SUPPORTED } from './model-format.js';
+import type { ModelSource, SourceFile } from './model-source.js';
+
+/** Downloads a model. Its side files are asked of its own host, and of no other. */
+export async function remoteSource(address: string, options: LoadOptions): Promise<ModelSource> {
+  if (!URL.canParse(address, document.baseURI)) throw new FileError(address, 'this is not a URL');
+  const file = await download(new URL(address, document.baseURI), options);
+  const format = await formatOf(file.name, file.content);
+  if (format === 'zip') return localSource([new File([file.content], file.name)], options.signal);
+  if (!format) throw new FileError(file.name, `this is no model. ${SUPPORTED}`);
+  return { file, format, notices: [], absence: "could not be fetched from the model's host" };
+}
+
+/** Undoes percent-escapes. Names such as "100%.png" are often written without them. */
+export function unescapeUri(uri: string): string {
+  try {
+    return decodeURIComponent(uri);
+  } catch {
+    return uri;
+  }
+}
+
+async function download(url: URL, options: LoadOptions): Promise<SourceFile> {
+  const { signal } = options;
+  const name = (url.host && unescapeUri(baseName(url.pathname))) || 'model';
+  try {
+    const response = await fetch(url, { signal });
+    if (!response.ok) throw new FileError(name, `the server answered ${response.status}`);
+    // Many servers answer for a missing file with their front page.
+    if (response.headers.get('content-type')?.startsWith('text/html')) {
+      throw new FileError(name, 'the server sent a web page instead of the file');
+    }
+    const content = await readBody(name, response, options);
+    const base = new URL(response.url || url);
+    return { name, content, sideFile: (reference) => fetchSideFile(base, reference, options) };
+  } catch (error) {
+    if (error instanceof FileError || signal?.aborted) throw error;
+    const cause = 'the host cannot be reached, or does not let other sites read the file (CORS)';
+    throw new FileError(name, `the download failed: ${cause}`);
+  }
+}
+
+async function readBody(name: string, response: Response, options: LoadOptions): Promise<Blob> {
+  const expected = Number(response.headers.get('content-length'));
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
+  let received = 0;
+  const write = (chunk: Uint8Array<ArrayBuffer>): void => {
+    chunks.push(chunk);
+    received += chunk.length;
+    checkLimit(name, 'fileBytes', Math.max(expected, received));
+    options.onProgress?.('Downloading', expected > 0 ? Math.min(1, received / expected) : 0);
+  };
+  await response.body?.pipeTo(new WritableStream({ write }));
+  return new Blob(chunks);
+}
+
+/** Tries the path as written, then the bare name beside the model. */
+async function fetchSideFile(
+  base: URL,
+  reference: string,
+  options: LoadOptions,
+): Promise<SourceFile | undefined> {
+  for (const path of new Set([reference.replaceAll('\\', '/'), baseName(reference)])) {
+    const escaped = /^https?:/.test(path) ? path : path.replace(/[%#?:]/g, encodeURIComponent);
+    if (!URL.canParse(escaped, base)) continue;
+    const url = new URL(escaped, base);
+    if (url.origin !== base.origin) continue;
+    const file = await download(url, options).catch(() => options.signal?.throwIfAborted());
+    if (file) return file;
+  }
+  return undefined;
+}
