@@ -1,0 +1,87 @@
+// The one routine that decides every pair of flat shapes: Sutherland and Hodgman's clipping
+// (1974), in integers. Touching, coplanar and degenerate pairs need no cases of their own.
+
+import type { Corners } from './corners.js';
+import {
+  exactCross,
+  exactDot,
+  exactSubtract,
+  toIntegers,
+  toNumber,
+  type ExactVector,
+} from './exact-arithmetic.js';
+import type { Region, Wall } from './region.js';
+import { endsOf, windingOf } from './span.js';
+import type { Vec3 } from './vector.js';
+
+/** The point `position / weight`. The weight is positive. */
+export interface ExactPoint {
+  position: ExactVector;
+  weight: bigint;
+}
+
+/** A positive multiple of a wall's function: `normal · x + constant`. */
+interface ExactWall {
+  normal: ExactVector;
+  constant: bigint;
+}
+
+export const roundPoint = ({ position, weight }: ExactPoint): Vec3 =>
+  position.map((coordinate) => toNumber([coordinate, weight])) as Vec3;
+
+export class ExactClipper {
+  private readonly on: ExactWall[];
+  private readonly within: ExactWall[];
+
+  constructor(region: Region) {
+    this.on = region.on.map(exactWall);
+    this.within = region.within.map(exactWall);
+  }
+
+  /** The distinct corners, in order, of the part of a primitive that lies in the region. */
+  clip(corners: Corners): ExactPoint[] {
+    const { integers, unit } = toIntegers(windingOf(corners) ? corners : endsOf(corners));
+    let polygon = integers.map((position) => ({ position, weight: unit }));
+    for (const wall of this.on) polygon = clipByWall(polygon, wall, false);
+    for (const wall of this.within) polygon = clipByWall(polygon, wall, true);
+    return polygon;
+  }
+}
+
+function exactWall({ point, arrow, across, constant }: Wall): ExactWall {
+  const { integers, unit } = toIntegers([point, [constant, 0, 0], ...arrow, ...(across ?? [])]);
+  const [origin, [offset], from, to, acrossFrom, acrossTo] = integers;
+  const along = exactSubtract(to, from);
+  const normal = across ? exactCross(along, exactSubtract(acrossTo, acrossFrom)) : along;
+  const normalUnit = across ? unit * unit : unit;
+  return {
+    normal: [normal[0] * unit, normal[1] * unit, normal[2] * unit],
+    constant: offset * normalUnit - exactDot(normal, origin),
+  };
+}
+
+/** Keeps the part where the wall is zero and, if `keepsPositive`, where it is more. */
+function clipByWall(polygon: ExactPoint[], wall: ExactWall, keepsPositive: boolean): ExactPoint[] {
+  const values = polygon.map(
+    ({ position, weight }) => exactDot(wall.normal, position) + wall.constant * weight,
+  );
+  const kept: ExactPoint[] = [];
+  polygon.forEach((corner, index) => {
+    const value = values[index];
+    if (value === 0n || (keepsPositive && value > 0n)) kept.push(corner);
+    // A segment has one edge, not one each way.
+    if (polygon.length === 2 && index === 1) return;
+    const next = (index + 1) % polygon.length;
+    if (value > 0n && values[next] < 0n) {
+      kept.push(blend(corner, -values[next], polygon[next], value));
+    } else if (value < 0n && values[next] > 0n) {
+      kept.push(blend(corner, values[next], polygon[next], -value));
+    }
+  });
+  return kept;
+}
+
+function blend(a: ExactPoint, aShare: bigint, b: ExactPoint, bShare: bigint): ExactPoint {
+  const position = a.position.map((value, axis) => value * aShare + b.position[axis] * bShare);
+  return { position: position as ExactVector, weight: a.weight * aShare + b.weight * bShare };
+}

@@ -1,0 +1,134 @@
+import type { Box } from './box.js';
+import type { Corners } from './corners.js';
+import type { RayQuery, SegmentQuery } from './queries.js';
+import { ROUNDOFF, UNDERFLOW, Verdict } from './rounding.js';
+import { blankVector, maxAbs, readDirection, readVector, type Dimensions } from './vector.js';
+
+/** A `t` that the filter vouches for is within this share of the true one, and mostly far closer. */
+export const HIT_TOLERANCE = 2 ** -26;
+
+/** A determinant of rounded differences is off by 8 roundoffs in each of 6 terms, at most. */
+const DETERMINANT_ERROR = 64 * ROUNDOFF;
+
+/** The points `origin + t × step` of a ray (t ≥ 0) or a segment (t ≤ 1 too). Made to be reused. */
+export class Ray {
+  readonly origin = blankVector();
+  /** For a segment this is `end - origin`, rounded. */
+  readonly step = blankVector();
+  /** Only for a segment. */
+  readonly end = blankVector();
+  /** Along the step, of length 1. */
+  readonly unit = blankVector();
+  isSegment = false;
+  /** The length of the step. */
+  length = NaN;
+
+  // Where `cross` last proved a crossing.
+  t = NaN;
+  weightB = NaN;
+  weightC = NaN;
+  /** 1 if the corners run counter-clockwise as the ray sees them, otherwise -1. */
+  facing = 0;
+
+  read(query: RayQuery | SegmentQuery, dimensions: Dimensions): void {
+    const { origin, step, end, unit } = this;
+    if (query.type === 'ray') {
+      readVector(query.origin, dimensions, "The ray's origin", origin);
+      readDirection(query.direction, dimensions, "The ray's direction", step);
+      this.length = Math.sqrt(step[0] * step[0] + step[1] * step[1] + step[2] * step[2]);
+    } else if (query.type === 'segment') {
+      readVector(query.a, dimensions, "The segment's a", origin);
+      readVector(query.b, dimensions, "The segment's b", end);
+      for (let axis = 0; axis < 3; axis++) step[axis] = end[axis] - origin[axis];
+      this.length = Math.hypot(step[0], step[1], step[2]);
+    } else {
+      throw new TypeError('This query must be a ray or a segment');
+    }
+    this.isSegment = query.type === 'segment';
+    // A segment too short to have a direction is searched like one along x.
+    const isPoint = this.length < UNDERFLOW;
+    unit[0] = isPoint ? 1 : step[0] / this.length;
+    unit[1] = isPoint ? 0 : step[1] / this.length;
+    unit[2] = isPoint ? 0 : step[2] / this.length;
+  }
+
+  /** Never more than the distance at which the ray enters a box; Infinity if it surely misses. */
+  entryDistance({ min, max }: Box): number {
+    let entry = 0;
+    let exit = Infinity;
+    for (let axis = 0; axis < 3; axis++) {
+      // The padding covers underflow, and keeps 0 / 0 from a ray that lies in a face.
+      const toMin = (min[axis] - this.origin[axis] - 2 * UNDERFLOW) / this.unit[axis];
+      const toMax = (max[axis] - this.origin[axis] + 2 * UNDERFLOW) / this.unit[axis];
+      if (toMin > entry && toMax > entry) entry = Math.min(toMin, toMax);
+      if (toMin < exit && toMax < exit) exit = Math.max(toMin, toMax);
+    }
+    entry *= 1 - 16 * ROUNDOFF;
+    return entry <= exit ? entry : Infinity;
+  }
+
+  /**
+   * Möller and Trumbore's test (1997), with an error bound on each of its determinants. A ray
+   * that passes within rounding of an edge, or of the triangle's plane, is left undecided.
+   */
+  cross(corners: Corners): Verdict {
+    const { origin, step } = this;
+    const a = corners[0];
+    const b = corners[1];
+    const c = corners[2];
+    const dx = step[0];
+    const dy = step[1];
+    const dz = step[2];
+    const abX = b[0] - a[0];
+    const abY = b[1] - a[1];
+    const abZ = b[2] - a[2];
+    const acX = c[0] - a[0];
+    const acY = c[1] - a[1];
+    const acZ = c[2] - a[2];
+    const aoX = origin[0] - a[0];
+    const aoY = origin[1] - a[1];
+    const aoZ = origin[2] - a[2];
+
+    // p = step × ac, and q = ao × ab.
+    const pX = dy * acZ - dz * acY;
+    const pY = dz * acX - dx * acZ;
+    const pZ = dx * acY - dy * acX;
+    const qX = aoY * abZ - aoZ * abY;
+    const qY = aoZ * abX - aoX * abZ;
+    const qZ = aoX * abY - aoY * abX;
+    const total = abX * pX + abY * pY + abZ * pZ;
+    const shareB = aoX * pX + aoY * pY + aoZ * pZ;
+    const shareC = dx * qX + dy * qY + dz * qZ;
+    const shareA = total - shareB - shareC;
+
+    const abReach = maxAbs(abX, abY, abZ);
+    const acReach = maxAbs(acX, acY, acZ);
+    const aoError = DETERMINANT_ERROR * maxAbs(aoX, aoY, aoZ);
+    const stepReach = maxAbs(dx, dy, dz);
+    const totalError = DETERMINANT_ERROR * stepReach * abReach * acReach + UNDERFLOW;
+    const shareError = aoError * stepReach * (abReach + acReach) + totalError;
+
+    const lowest = Math.min(shareA, shareB, shareC);
+    const highest = Math.max(shareA, shareB, shareC);
+    if (lowest < -shareError && highest > shareError) return Verdict.Apart;
+    if (!(Math.abs(total) > 4 * totalError)) return Verdict.Undecided;
+
+    const height = acX * qX + acY * qY + acZ * qZ;
+    const heightError = aoError * abReach * acReach + UNDERFLOW;
+    const inverse = 1 / total;
+    const t = height * inverse;
+    const tError = 1.5 * (heightError + Math.abs(t) * totalError) * Math.abs(inverse);
+    const last = this.isSegment ? 1 : Infinity;
+    if (t + tError < 0 || t - tError > last) return Verdict.Apart;
+
+    const isClearOfEdges = lowest > shareError || highest < -shareError;
+    if (!(isClearOfEdges && tError < t * HIT_TOLERANCE && t + tError < last)) {
+      return Verdict.Undecided;
+    }
+    this.t = t;
+    this.weightB = shareB * inverse;
+    this.weightC = shareC * inverse;
+    this.facing = total > 0 ? 1 : -1;
+    return Verdict.Meeting;
+  }
+}

@@ -1,0 +1,23 @@
+/** One float64 operation is off by at most this share of its result. */
+export const ROUNDOFF = 2 ** -53;
+
+/** Added to an error bound, it covers underflow in products of up to four coordinates. */
+export const UNDERFLOW = 2 ** -800;
+
+/** What a float64 filter can prove about two shapes. What it cannot is decided exactly. */
+export const enum Verdict {
+  Apart,
+  Meeting,
+  Undecided,
+}
+
+/** The largest float32 that is not above `value`. */
+export function float32Below(value: number): number {
+  const nearest = Math.fround(value);
+  if (nearest <= value) return nearest;
+  // More than half a unit in the last place and less than one and a half: the neighbour.
+  return Math.fround(nearest - Math.max(Math.abs(nearest) * 2 ** -24 * 1.01, 2 ** -149));
+}
+
+/** The smallest float32 that is not below `value`. */
+export const float32Above = (value: number): number => -float32Below(-value);

@@ -1,0 +1,37 @@
+import { boxAround } from './box.js';
+import type { Corners } from './corners.js';
+import { exactCross, exactSubtract, signOf, toIntegers } from './exact-arithmetic.js';
+import { ROUNDOFF, UNDERFLOW } from './rounding.js';
+import { cross, dominantAxis, equal, reach, subtract, type Vec3 } from './vector.js';
+
+/** An axis along which a triangle is seen with area, and 1 if it then runs counter-clockwise. */
+export interface Winding {
+  axis: number;
+  sign: number;
+}
+
+/** Null exactly when the corners lie in one line. */
+export function windingOf([a, b, c]: Corners): Winding | null {
+  if (equal(b, c)) return null;
+  const ab = subtract(b, a);
+  const ac = subtract(c, a);
+  const normal = cross(ab, ac);
+  if (reach(normal) > 16 * ROUNDOFF * reach(ab) * reach(ac) + UNDERFLOW) {
+    const axis = dominantAxis(normal);
+    return { axis, sign: Math.sign(normal[axis]) };
+  }
+  const [p, q, r] = toIntegers([a, b, c]).integers;
+  const signs = exactCross(exactSubtract(q, p), exactSubtract(r, p)).map(signOf);
+  const axis = signs.findIndex((sign) => sign !== 0);
+  return axis < 0 ? null : { axis, sign: signs[axis] };
+}
+
+/** The two ends of corners that lie in one line, or the one point where they coincide. */
+export function endsOf(corners: Corners): Vec3[] {
+  const { min, max } = boxAround(corners);
+  if (equal(min, max)) return [corners[0]];
+  const axis = dominantAxis(subtract(max, min));
+  const start = corners.find((corner) => corner[axis] === min[axis] || corner[axis] === max[axis])!;
+  const opposite = start[axis] === min[axis] ? max[axis] : min[axis];
+  return [start, corners.find((corner) => corner[axis] === opposite)!];
+}

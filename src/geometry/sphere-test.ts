@@ -1,0 +1,37 @@
+import { Overlap, gapTo, spanTo, type Box } from './box.js';
+import { ClosestPoint } from './closest-point.js';
+import type { Corners } from './corners.js';
+import { compareFractions, toIntegers } from './exact-arithmetic.js';
+import { exactSquaredDistance } from './exact-distance.js';
+import type { SphereQuery } from './queries.js';
+import { readVector, type Dimensions, type Vec3 } from './vector.js';
+
+const closest = new ClosestPoint();
+
+/** Tests boxes and primitives against a solid sphere: in float64 where that is proof, else exactly. */
+export class SphereTest {
+  private readonly center: Vec3;
+  private readonly radius: number = NaN;
+
+  constructor({ center, radius }: SphereQuery, dimensions: Dimensions) {
+    if (!(radius >= 0))
+      throw new RangeError(`The sphere's radius is ${radius}: it must be 0 or more`);
+    this.center = readVector(center, dimensions, "The sphere's center");
+    this.radius = radius;
+  }
+
+  locate(box: Box): Overlap {
+    if (gapTo(box, this.center) > this.radius) return Overlap.Outside;
+    return spanTo(box, this.center) <= this.radius ? Overlap.Inside : Overlap.Crossing;
+  }
+
+  meets(corners: Corners): boolean {
+    const { squaredDistance, error } = closest.measure(this.center, corners);
+    const excess = Math.sqrt(squaredDistance) - this.radius;
+    if (Math.abs(excess) > error) return excess < 0;
+
+    const { integers, unit } = toIntegers([[this.radius, 0, 0]]);
+    const squared = exactSquaredDistance(this.center, corners);
+    return compareFractions(squared, [integers[0][0] ** 2n, unit ** 2n]) <= 0;
+  }
+}

@@ -1,0 +1,66 @@
+export type { Box } from './geometry/box.js';
+export type { MatrixLike } from './geometry/matrix.js';
+export {
+  box,
+  convex,
+  frustum,
+  line,
+  orientedBox,
+  plane,
+  ray,
+  segment,
+  sphere,
+  triangle,
+  type BoxQuery,
+  type ConvexQuery,
+  type FlatQuery,
+  type HalfSpace,
+  type LineQuery,
+  type PlaneQuery,
+  type Query,
+  type RayQuery,
+  type SegmentQuery,
+  type Shape,
+  type SphereQuery,
+  type TriangleQuery,
+} from './geometry/queries.js';
+export { MAX_COORDINATE, type Dimensions, type Vec3, type VectorLike } from './geometry/vector.js';
+export { AabbTree } from './tree/aabb-tree.js';
+export type { PointBatch, RayBatch } from './tree/batches.js';
+export { buildTreeData, type BuildOptions } from './tree/build-tree-data.js';
+export { custom, type CustomInput, type CustomPrimitives } from './tree/custom-primitives.js';
+export type { TreeStats } from './tree/diagnosis.js';
+export { DynamicTree } from './tree/dynamic-tree.js';
+export type { Enclosing } from './tree/enclosing.js';
+export {
+  edges,
+  points,
+  segments,
+  triangles,
+  type MeshInput,
+  type MeshPrimitives,
+} from './tree/mesh-primitives.js';
+export type { ClosestPointOptions, DistanceOptions } from './tree/point-search.js';
+export type { Primitives } from './tree/primitives.js';
+export type { Intersection, Queryable } from './tree/queryable.js';
+export type { RayOptions } from './tree/ray-search.js';
+export {
+  SceneTree,
+  type Instance,
+  type InstanceInput,
+  type SceneHit,
+  type ScenePlace,
+} from './tree/scene-tree.js';
+export type { Hit, QueryOptions, Vector } from './tree/searchable.js';
+export type { SplitFunction, SplitRange } from './tree/split-builder.js';
+export { loadTree, saveTree } from './tree/storage.js';
+export type { Visitor } from './tree/traverse.js';
+export { treeBuffers, type TreeData } from './tree/tree-data.js';
+export {
+  closestPair,
+  intersectingPairs,
+  treesMeet,
+  type ClosestPair,
+  type Placed,
+} from './tree/two-trees.js';
+export type { Counts } from './tree/walks.js';

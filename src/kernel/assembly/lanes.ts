@@ -1,0 +1,42 @@
+// Arithmetic on four lanes. pmin and pmax stand for min and max, which are slow on x86.
+
+export function add(a: v128, b: v128): v128 {
+  return f32x4.add(a, b);
+}
+
+export function sub(a: v128, b: v128): v128 {
+  return f32x4.sub(a, b);
+}
+
+export function mul(a: v128, b: v128): v128 {
+  return f32x4.mul(a, b);
+}
+
+/** Gives `a` if either is NaN. */
+export function least(a: v128, b: v128): v128 {
+  return f32x4.pmin(a, b);
+}
+
+/** Gives `a` if either is NaN. */
+export function most(a: v128, b: v128): v128 {
+  return f32x4.pmax(a, b);
+}
+
+export function all(value: f64): v128 {
+  return f32x4.splat(<f32>value);
+}
+
+export function dot(ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128): v128 {
+  return add(add(mul(ax, bx), mul(ay, by)), mul(az, bz));
+}
+
+/** `a × b - c × d`. */
+export function difference(a: v128, b: v128, c: v128, d: v128): v128 {
+  return sub(mul(a, b), mul(c, d));
+}
+
+/** One float32 operation is off by at most this share of its result: 2⁻²⁴. */
+export const ROUNDOFF: f64 = 5.9604644775390625e-8;
+
+/** Added to an error bound, it covers underflow and is itself a normal float32. */
+export const UNDERFLOW: f64 = 1e-30;

@@ -1,0 +1,26 @@
+// The kernel's copy of a leaf of n primitives is rows of n words: the ids, then x, y and z of each
+// corner. There is no padding: a load of four may run into the next row, and `liveLanes` drops it.
+
+import { COUNT_BITS, COUNT_MASK } from '../node-format';
+
+export function leafAddress(leaves: usize, link: u32, cornerCount: u32): usize {
+  return leaves + (link >>> COUNT_BITS) * (4 + 12 * cornerCount);
+}
+
+export function rowBytesOf(link: u32): usize {
+  return (link & COUNT_MASK) << 2;
+}
+
+/** The byte offset of a corner's x row. Segments and points repeat their last corner. */
+export function cornerOffset(corner: u32, cornerCount: u32, rowBytes: usize): usize {
+  return (1 + 3 * min(corner, cornerCount - 1)) * rowBytes;
+}
+
+/** A bit for each lane from `column` on that holds a primitive. */
+export function liveLanes(column: usize, rowEnd: usize): i32 {
+  return ((1 << (<i32>((rowEnd - column) >> 2))) - 1) & 15;
+}
+
+export function idInLane(column: usize, lanes: i32): u32 {
+  return load<u32>(column + (ctz(lanes) << 2));
+}

@@ -1,0 +1,41 @@
+import { KERNEL_BASE64 } from './compiled.js';
+
+/** The exports of `assembly/index.ts`, where they are documented. */
+export interface Kernel {
+  memory: WebAssembly.Memory;
+  heapStart(): number;
+  buildNodes(records: number, count: number, nodes: number): number;
+  walkRay(...numbers: number[]): void;
+  walkPoint(...numbers: number[]): void;
+}
+
+/** The imports of `assembly/host.ts`. An instance needs only those of the exports that it runs. */
+export interface Host {
+  visitPrimitive?: (id: number) => number;
+  reportPlaced?: (count: number) => void;
+}
+
+const PAGE_BYTES = 1 << 16;
+
+let compiled: WebAssembly.Module | undefined;
+
+/** A kernel with a memory of its own. The code is compiled once, on first use. */
+export function instantiateKernel(host: Host): Kernel {
+  compiled ??= new WebAssembly.Module(Uint8Array.from(atob(KERNEL_BASE64), (c) => c.charCodeAt(0)));
+  const imports = { host: { visitPrimitive: () => -1, reportPlaced: () => {}, ...host } };
+  return new WebAssembly.Instance(compiled, imports).exports as unknown as Kernel;
+}
+
+/** Makes the memory at least `bytes` long, which empties its views. False if it cannot grow. */
+export function reserve({ memory }: Kernel, bytes: number): boolean {
+  const missing = bytes - memory.buffer.byteLength;
+  try {
+    if (missing > 0) memory.grow(Math.ceil(missing / PAGE_BYTES));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Rounds up to a cache line. */
+export const align = (bytes: number): number => Math.ceil(bytes / 64) * 64;

@@ -1,0 +1,170 @@
+import { maxAbs, type Vec3 } from '../geometry/vector.js';
+import { Heap, type Block } from './heap.js';
+import { instantiateKernel, type Kernel } from './instance.js';
+import { COUNT_BITS, COUNT_MASK, CHILDREN, LINK, NODE_WORDS } from './node-format.js';
+
+/** What a walk in the kernel reports to. */
+export interface KernelVisitor {
+  /** How far to search. Visiting may lower it; below 0 it ends the walk. */
+  readonly limit: number;
+  visit(id: number): void;
+}
+
+/** The parts of a tree and its mesh that the kernel copies. */
+export interface CopySource {
+  links: Uint32Array;
+  order: Uint32Array;
+  origin: Vec3;
+  /** No coordinate, taken from the origin, exceeds this. */
+  reach: number;
+  positions: ArrayLike<number>;
+  indices: ArrayLike<number> | undefined;
+  dimensions: number;
+  cornerCount: number;
+}
+
+/** Float32 squares and their sums stay finite for coordinates up to this. */
+const MAX_REACH = 2 ** 56;
+
+/** The last row of the last leaf is loaded four words at a time. */
+const OVERRUN_BYTES = 16;
+
+// One kernel holds the copies of all trees, since each memory reserves gigabytes of addresses.
+let kernel: Kernel;
+let heap: Heap;
+let collected: FinalizationRegistry<Block>;
+
+// The walk in progress. The kernel has one stack, so a query made from inside it is declined.
+let visitor: KernelVisitor | null = null;
+let idOffset = 0;
+/** Blocks that a visitor gave up, and that the walk may still be reading. */
+const freedDuringWalk: Block[] = [];
+
+function start(): void {
+  kernel = instantiateKernel({
+    visitPrimitive(id) {
+      visitor!.visit(idOffset + id);
+      return visitor!.limit;
+    },
+  });
+  heap = new Heap(kernel);
+  collected = new FinalizationRegistry((block) => heap.free(block));
+}
+
+function endWalk(): void {
+  visitor = null;
+  while (freedDuringWalk.length > 0) heap.free(freedDuringWalk.pop()!);
+}
+
+/**
+ * A tree's nodes and float32 corners, in the kernel's memory. Its walks return false when they
+ * decline a query, and the caller then walks the same tree in TypeScript.
+ */
+export class KernelCopy {
+  private readonly nodes: number;
+  private readonly leaves: number;
+  private readonly cornerCount: number;
+  private readonly origin: Vec3 = [NaN, NaN, NaN];
+  private reach = NaN;
+
+  private constructor(
+    readonly block: Block,
+    source: CopySource,
+  ) {
+    this.nodes = block.address;
+    this.leaves = block.address + source.links.byteLength;
+    this.cornerCount = source.cornerCount;
+    collected.register(this, block, this);
+    this.update(source);
+  }
+
+  /** Null if the kernel's memory is full. */
+  static create(source: CopySource): KernelCopy | null {
+    if (!kernel) start();
+    const leafBytes = source.order.length * (4 + 12 * source.cornerCount);
+    const block = heap.allocate(source.links.byteLength + leafBytes + OVERRUN_BYTES);
+    return block && new KernelCopy(block, source);
+  }
+
+  /** Copies the same tree again, after its vertices moved. */
+  update(source: CopySource): void {
+    const { buffer } = kernel.memory;
+    new Uint32Array(buffer, this.nodes).set(source.links);
+    packLeaves(source, new Float32Array(buffer, this.leaves), new Uint32Array(buffer, this.leaves));
+    source.origin.forEach((value, axis) => (this.origin[axis] = value));
+    this.reach = source.reach;
+  }
+
+  /** See `walkRay` in the kernel. The visitor gets ids raised by `firstId`. */
+  walkRay(to: KernelVisitor, firstId: number, from: Vec3, direction: Vec3, blur: number): boolean {
+    const x = from[0] - this.origin[0];
+    const y = from[1] - this.origin[1];
+    const z = from[2] - this.origin[2];
+    if (visitor || !(maxAbs(x, y, z) + this.reach + blur < MAX_REACH)) return false;
+    visitor = to;
+    idOffset = firstId;
+    try {
+      const { nodes, leaves, cornerCount, reach } = this;
+      const dx = direction[0];
+      const dy = direction[1];
+      const dz = direction[2];
+      kernel.walkRay(nodes, leaves, cornerCount, reach, x, y, z, dx, dy, dz, to.limit, blur);
+    } finally {
+      endWalk();
+    }
+    return true;
+  }
+
+  /** See `walkPoint` in the kernel. The visitor gets ids raised by `firstId`. */
+  walkPoint(
+    to: KernelVisitor,
+    firstId: number,
+    from: Vec3,
+    stretch: number,
+    blur: number,
+  ): boolean {
+    const x = from[0] - this.origin[0];
+    const y = from[1] - this.origin[1];
+    const z = from[2] - this.origin[2];
+    if (visitor || !(maxAbs(x, y, z) + this.reach + blur < MAX_REACH)) return false;
+    visitor = to;
+    idOffset = firstId;
+    try {
+      const { nodes, leaves, cornerCount, reach } = this;
+      kernel.walkPoint(nodes, leaves, cornerCount, reach, x, y, z, to.limit, stretch, blur);
+    } finally {
+      endWalk();
+    }
+    return true;
+  }
+
+  /** Call once, and use the copy no more. */
+  dispose(): void {
+    collected.unregister(this);
+    if (visitor) freedDuringWalk.push(this.block);
+    else heap.free(this.block);
+  }
+}
+
+/** Writes the layout that `assembly/leaf.ts` describes. The two arrays view the same memory. */
+function packLeaves(source: CopySource, floats: Float32Array, words: Uint32Array): void {
+  const { links, order, positions, indices, dimensions, cornerCount } = source;
+  const [originX, originY, originZ] = source.origin;
+  for (let node = 0; node < links.length; node += NODE_WORDS) {
+    for (let slot = node; slot < node + CHILDREN; slot++) {
+      const count = links[slot + LINK] & COUNT_MASK;
+      const first = links[slot + LINK] >>> COUNT_BITS;
+      for (let place = 0; place < count; place++) {
+        const id = order[first + place];
+        let at = first * (1 + 3 * cornerCount) + place;
+        words[at] = id;
+        for (let corner = id * cornerCount; corner < (id + 1) * cornerCount; corner++) {
+          const vertex = (indices ? indices[corner] : corner) * dimensions;
+          floats[(at += count)] = positions[vertex] - originX;
+          floats[(at += count)] = positions[vertex + 1] - originY;
+          floats[(at += count)] = dimensions === 3 ? positions[vertex + 2] - originZ : 0;
+        }
+      }
+    }
+  }
+}

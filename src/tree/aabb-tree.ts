@@ -1,0 +1,104 @@
+import type { Dimensions, Vec3 } from '../geometry/vector.js';
+import { buildTreeData, type BuildOptions } from './build-tree-data.js';
+import { dumpLines, statsOf, type TreeStats } from './diagnosis.js';
+import { Enclosing } from './enclosing.js';
+import { fitBoxes } from './fit-boxes.js';
+import { checkMesh } from './mesh-primitives.js';
+import type { Primitives } from './primitives.js';
+import type { TreeData } from './tree-data.js';
+import { TreeSource } from './tree-source.js';
+import { checkSizes, faultsOf } from './validate.js';
+import { WindingField, canEnclose } from './winding-number.js';
+
+/**
+ * A tree of axis-aligned boxes over one set of primitives. It reads the caller's arrays in place:
+ * after changing positions, call `refit`.
+ *
+ * @example
+ * const tree = AabbTree.build(triangles({ positions, indices }));
+ * const hit = tree.firstIntersection(ray([0, 0, 5], [0, 0, -1]));
+ * const nearest = tree.closestPoint([1, 2, 3]);
+ */
+export class AabbTree<D extends Dimensions = 3> extends Enclosing<D> {
+  /** @internal */
+  readonly source: TreeSource;
+  private refits = 0;
+  private windingField: WindingField | null = null;
+
+  private constructor(
+    readonly primitives: Primitives<D>,
+    readonly data: TreeData,
+  ) {
+    super();
+    this.source = new TreeSource(primitives, data);
+  }
+
+  /** Throws if a coordinate in use is not finite or an index is out of range, naming it. */
+  static build<D extends Dimensions>(
+    primitives: Primitives<D>,
+    options?: BuildOptions,
+  ): AabbTree<D> {
+    return new AabbTree(primitives, buildTreeData(primitives, options));
+  }
+
+  /**
+   * Takes over what `buildTreeData` made of these same primitives, as in a worker. Only the sizes
+   * are checked: for bytes that were stored, use `loadTree`.
+   */
+  static fromData<D extends Dimensions>(primitives: Primitives<D>, data: TreeData): AabbTree<D> {
+    const refuse = (fault: string): never => {
+      throw new RangeError(`The tree does not fit these primitives. ${fault}`);
+    };
+    checkSizes(data, refuse, primitives);
+    return new AabbTree(primitives, data);
+  }
+
+  get size(): number {
+    return this.primitives.count;
+  }
+
+  /** Goes up with each `refit`, so that copies know when to follow. */
+  get revision(): number {
+    return this.refits;
+  }
+
+  /**
+   * Fits the boxes to where the primitives are now, keeping the hierarchy. Answers are then exact
+   * again, though queries slow down once neighbours have moved far apart.
+   */
+  refit(): void {
+    const { primitives, source } = this;
+    if (primitives.kind !== 'custom') checkMesh(primitives);
+    fitBoxes(source.data, primitives);
+    source.updateCopy();
+    this.windingField = null;
+    this.refits++;
+  }
+
+  /** The first faults in the links, the leaves or the boxes. Empty for a sound tree. */
+  validate(): string[] {
+    return faultsOf(this.source.data, this.primitives);
+  }
+
+  stats(): TreeStats {
+    return statsOf(this.source.data, this.source.copy?.block.bytes ?? 0);
+  }
+
+  /** The top levels as indented text, a line for each child. */
+  dump(levels = 2): string {
+    return dumpLines(this.source.data, levels).join('\n');
+  }
+
+  /** Frees the kernel's copy now rather than at garbage collection. Later queries throw. */
+  dispose(): void {
+    this.source.dispose();
+    this.windingField = null;
+  }
+
+  /** @internal */
+  windingAt(point: Vec3, ratio: number): number {
+    if (!canEnclose(this.primitives)) return 0;
+    this.windingField ??= new WindingField(this.source.data, this.primitives);
+    return this.windingField.at(point, ratio);
+  }
+}

@@ -1,0 +1,73 @@
+import { emptyBox } from '../geometry/box.js';
+import type { Dimensions } from '../geometry/vector.js';
+import { checkId, readCustomBox } from './custom-primitives.js';
+import { Forest } from './forest.js';
+import { checkMesh, cornerCountOf } from './mesh-primitives.js';
+import { idAt, type Primitives } from './primitives.js';
+import { Queryable } from './queryable.js';
+
+/**
+ * A tree over a changing choice of primitives. Queries always see the latest edits; the rebuilding
+ * that they do for it is amortised. Like `AabbTree` it reads primitives in place, by id, and plain
+ * arrays may grow.
+ *
+ * @example
+ * const positions: number[] = [];
+ * const tree = new DynamicTree(points({ positions }));
+ * positions.push(1, 2, 3);
+ * tree.insert(0);
+ */
+export class DynamicTree<D extends Dimensions = 3> extends Queryable<D> {
+  /** @internal */
+  readonly source: Forest;
+
+  /** Starts with all the primitives that the set has now. */
+  constructor(readonly primitives: Primitives<D>) {
+    super();
+    this.source = new Forest(primitives);
+    for (let place = 0; place < primitives.count; place++) this.insert(idAt(primitives, place));
+  }
+
+  get size(): number {
+    return this.source.homes.size;
+  }
+
+  has(id: number): boolean {
+    return this.source.has(id);
+  }
+
+  insert(id: number): void {
+    if (this.has(id)) throw new RangeError(`Primitive ${id} is already in the tree: use update`);
+    this.put(id);
+  }
+
+  /** Call this after a primitive has moved. */
+  update(id: number): void {
+    if (!this.has(id)) throw new RangeError(`Primitive ${id} is not in the tree: use insert`);
+    this.put(id);
+  }
+
+  /** Returns whether the primitive was in the tree. */
+  remove(id: number): boolean {
+    return this.source.delete(id);
+  }
+
+  clear(): void {
+    this.source.clear();
+  }
+
+  /** Checks the primitive now, so that a later query does not fail for it. */
+  private put(id: number): void {
+    const { primitives } = this;
+    if (primitives.kind === 'custom') {
+      checkId(id);
+      readCustomBox(primitives, id, emptyBox());
+    } else {
+      const { indices, positions, dimensions } = primitives;
+      const corners = indices?.length ?? positions.length / dimensions;
+      checkId(id, Math.floor(corners / cornerCountOf(primitives)) - 1);
+      checkMesh(primitives, id, 1);
+    }
+    this.source.put(id);
+  }
+}

@@ -1,0 +1,34 @@
+import { sphere } from '../geometry/queries.js';
+import { readVector, type Dimensions, type Vec3, type VectorLike } from '../geometry/vector.js';
+import { Queryable } from './queryable.js';
+import type { Hit } from './searchable.js';
+import { settledWinding } from './winding-number.js';
+
+/**
+ * Adds inside and outside. Triangles in space and segments in the plane enclose; they may have
+ * holes, but must be wound alike. The first such query takes a pass over the primitives.
+ */
+export abstract class Enclosing<D extends Dimensions = 3, Found = Hit<D>> extends Queryable<
+  D,
+  Found
+> {
+  /** How often the boundary wraps a point: about 1 inside, 0 outside, and between near a hole. */
+  windingNumber(point: VectorLike): number {
+    const position = readVector(point, this.source.dimensions, 'The point');
+    return settledWinding((ratio) => this.windingAt(position, ratio));
+  }
+
+  /** Whether a point is on a primitive or enclosed by them, whichever way they are wound. */
+  contains(point: VectorLike): boolean {
+    return Math.abs(this.windingNumber(point)) > 0.5 || this.intersects(sphere(point, 0));
+  }
+
+  /** The distance to the nearest primitive, negative inside. Infinity if there is none. */
+  signedDistance(point: VectorLike): number {
+    const distance = Math.sqrt(this.squaredDistance(point));
+    return distance > 0 && this.contains(point) ? -distance : distance;
+  }
+
+  /** See `WindingField.at`. @internal */
+  abstract windingAt(point: Vec3, ratio: number): number;
+}

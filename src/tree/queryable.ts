@@ -1,0 +1,186 @@
+import { exportBox, type Box } from '../geometry/box.js';
+import { blankCorners } from '../geometry/corners.js';
+import type { FlatQuery, Query, RayQuery, SegmentQuery, Shape } from '../geometry/queries.js';
+import { exportVector, type Dimensions, type VectorLike } from '../geometry/vector.js';
+import { castRays, closestPoints, type PointBatch, type RayBatch } from './batches.js';
+import { OverlapSearch, shapeMaker } from './overlap-search.js';
+import { PointSearch, type ClosestPointOptions, type DistanceOptions } from './point-search.js';
+import { RaySearch, type RayOptions } from './ray-search.js';
+import type { Hit, OnFound, QueryOptions, Searchable, Vector } from './searchable.js';
+import { Spare } from './spare.js';
+import { tightBounds } from './tight-bounds.js';
+import { traverse, type Visitor } from './traverse.js';
+
+/** A primitive and what it shares with a query. */
+export interface Intersection {
+  id: number;
+  shape: Shape;
+}
+
+const raySearches = new Spare(() => new RaySearch());
+const pointSearches = new Spare(() => new PointSearch());
+
+/**
+ * The queries that `AabbTree`, `SceneTree` and `DynamicTree` share. Shapes are closed, so touching
+ * counts, and whether two meet is decided exactly. The lowest id wins a tie.
+ */
+export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
+  /** @internal */
+  abstract readonly source: Searchable;
+
+  /** The number of primitives. */
+  abstract get size(): number;
+
+  /** Whether any primitive meets the query. Stops at the first that it finds. */
+  intersects(query: Query, options?: QueryOptions): boolean {
+    return this.anyIntersectedId(query, options) !== null;
+  }
+
+  countIntersections(query: Query, options?: QueryOptions): number {
+    let count = 0;
+    this.search(query, options, () => void count++);
+    return count;
+  }
+
+  /** Some primitive that meets the query. Which one depends on the tree. */
+  anyIntersectedId(query: Query, options?: QueryOptions): number | null {
+    let found: number | null = null;
+    this.search(query, options, (id) => {
+      found = id;
+      return true;
+    });
+    return found;
+  }
+
+  /** Every primitive that meets the query, in no particular order. */
+  intersectedIds(query: Query, options?: QueryOptions): number[] {
+    const ids: number[] = [];
+    this.search(query, options, (id) => void ids.push(id));
+    return ids;
+  }
+
+  anyIntersection(query: FlatQuery, options?: QueryOptions): Intersection | null {
+    return this.intersections(query, options, 1)[0] ?? null;
+  }
+
+  /** By ascending id. Points are the exact ones, rounded. */
+  allIntersections(query: FlatQuery, options?: QueryOptions): Intersection[] {
+    return this.intersections(query, options, Infinity).sort((a, b) => a.id - b.id);
+  }
+
+  /**
+   * The first point that a ray or a segment meets. No ray slips between triangles that touch.
+   *
+   * @example
+   * const hit = tree.firstIntersection(ray([0, 0, 5], [0, 0, -1]), { side: 'front' });
+   */
+  firstIntersection(query: RayQuery | SegmentQuery, options?: RayOptions): Found | null {
+    const search = raySearches.take();
+    search.run(this.source, query, options);
+    const hit = search.first.id < 0 ? null : search.hit();
+    raySearches.giveBack(search);
+    return hit && this.publish(hit);
+  }
+
+  /** Where a ray or a segment enters each primitive that it meets, nearest first. */
+  allHits(query: RayQuery | SegmentQuery, options?: RayOptions): Found[] {
+    const hits: Hit[] = [];
+    const search = raySearches.take();
+    search.run(this.source, query, options, () => void hits.push(search.hit()));
+    raySearches.giveBack(search);
+    hits.sort((a, b) => a.distance - b.distance || a.id - b.id);
+    return hits.map((hit) => this.publish(hit));
+  }
+
+  /** Null if there is no primitive within `maxDistance`. */
+  closestPoint(point: VectorLike, options?: ClosestPointOptions): Found | null {
+    const search = pointSearches.take();
+    const hit = search.nearest(this.source, point, options)?.toHit();
+    pointSearches.giveBack(search);
+    return hit ? this.publish(hit) : null;
+  }
+
+  /** Infinity if there is no primitive within `maxDistance`. */
+  squaredDistance(point: VectorLike, options?: ClosestPointOptions): number {
+    const search = pointSearches.take();
+    const squared = search.nearest(this.source, point, options)?.squaredDistance ?? Infinity;
+    pointSearches.giveBack(search);
+    return squared;
+  }
+
+  /** The closest points of the `k` nearest primitives, nearest first. */
+  kNearest(point: VectorLike, k: number, options?: DistanceOptions): Found[] {
+    const search = pointSearches.take();
+    const hits = search.kNearest(this.source, point, k, options);
+    pointSearches.giveBack(search);
+    return hits.map((hit) => this.publish(hit));
+  }
+
+  /** `firstIntersection` for many rays, each an origin and then a direction: 6 numbers, 4 in 2D. */
+  castRays(rays: ArrayLike<number>, options?: RayOptions): RayBatch {
+    const search = raySearches.take();
+    const batch = castRays(this.source, search, rays, options);
+    raySearches.giveBack(search);
+    return batch;
+  }
+
+  /** `closestPoint` for many points: 3 numbers each, 2 in 2D. */
+  closestPoints(points: ArrayLike<number>, options?: DistanceOptions): PointBatch {
+    const search = pointSearches.take();
+    const batch = closestPoints(this.source, search, points, options);
+    pointSearches.giveBack(search);
+    return batch;
+  }
+
+  traverse(visitor: Visitor<D>, options?: QueryOptions): void {
+    traverse(this.source, visitor, options?.counts);
+  }
+
+  /** The tight box around the primitives, or null if there are none. */
+  bounds(): Box<Vector<D>> | null {
+    const bounds = tightBounds(this.source);
+    return bounds && (exportBox(bounds, this.source.dimensions) as Box<Vector<D>>);
+  }
+
+  /** The one to three corners of a point, a segment or a triangle. */
+  corners(id: number): Vector<D>[] {
+    const { source } = this;
+    if (source.custom) throw new TypeError('Custom primitives have no corners');
+    if (!source.has(id)) throw new RangeError(`There is no primitive ${id}`);
+    const corners = source.readCorners(id, blankCorners()).slice(0, source.cornerCount(id));
+    return corners.map((corner) => exportVector(corner, source.dimensions) as Vector<D>);
+  }
+
+  /** Turns a fresh hit into what the caller gets. @internal */
+  protected publish(hit: Hit): Found {
+    if (this.source.dimensions === 2) hit.point.pop();
+    return hit as Found;
+  }
+
+  private search(query: Query, options: QueryOptions | undefined, onFound: OnFound): void {
+    const { source } = this;
+    const counts = options?.counts;
+    if (!source.custom && (query.type === 'ray' || query.type === 'segment')) {
+      const search = raySearches.take();
+      search.run(source, query, counts && { counts }, onFound);
+      raySearches.giveBack(search);
+    } else {
+      source.walkOverlaps(new OverlapSearch(source, query, counts, onFound));
+    }
+  }
+
+  private intersections(
+    query: FlatQuery,
+    options: QueryOptions | undefined,
+    wanted: number,
+  ): Intersection[] {
+    const shapeOf = shapeMaker(this.source, query);
+    const found: Intersection[] = [];
+    this.search(query, options, (id) => {
+      const shape = shapeOf(id);
+      if (shape) found.push({ id, shape });
+      return found.length >= wanted;
+    });
+    return found;
+  }
+}

@@ -1,0 +1,134 @@
+import { IDENTITY, type MatrixLike } from '../geometry/matrix.js';
+import type { Vec3 } from '../geometry/vector.js';
+import type { AabbTree } from './aabb-tree.js';
+import { MAX_ID } from './custom-primitives.js';
+import { Enclosing } from './enclosing.js';
+import { PlacedTree } from './placed-tree.js';
+import { SceneSource } from './scene-source.js';
+import type { Hit } from './searchable.js';
+import type { TreeData } from './tree-data.js';
+
+/** A tree of triangles, segments or points, and where it stands. */
+export interface InstanceInput {
+  tree: AabbTree;
+  /** Affine; it may mirror, shear and scale unevenly. @defaultValue the identity */
+  matrix?: MatrixLike;
+  /** Queries leave out what is not visible. @defaultValue true */
+  visible?: boolean;
+}
+
+export interface Instance {
+  readonly tree: AabbTree;
+  /** Change it through `setMatrix`. */
+  readonly matrix: Float64Array;
+  readonly visible: boolean;
+  /** The scene's id for this instance's primitive 0. */
+  readonly firstId: number;
+}
+
+export interface ScenePlace {
+  /** An index into `instances`. */
+  instance: number;
+  /** The id within that instance's own tree. */
+  primitive: number;
+}
+
+export interface SceneHit extends Hit, ScenePlace {}
+
+/**
+ * A tree over instances of trees. Queries are in world space, and ids and answers are those of one
+ * mesh made of all instances in turn. The scene does not own the trees.
+ *
+ * @example
+ * const scene = new SceneTree([{ tree: wheel, matrix: left }, { tree: wheel, matrix: right }]);
+ * const hit = scene.firstIntersection(ray(eye, direction)); // hit.instance, hit.primitive
+ */
+export class SceneTree extends Enclosing<3, SceneHit> {
+  /** @internal */
+  readonly source = new SceneSource();
+  private changes = 0;
+
+  constructor(instances: Iterable<InstanceInput> = []) {
+    super();
+    for (const instance of instances) this.add(instance);
+  }
+
+  get instances(): readonly Instance[] {
+    return this.source.instances;
+  }
+
+  /** Hidden primitives count too. */
+  get size(): number {
+    return this.source.size;
+  }
+
+  /** The tree over the visible instances. Its `order` holds their indices. */
+  get topLevel(): TreeData {
+    return this.source.topLevel;
+  }
+
+  /** Goes up with each change, so that copies know when to follow. */
+  get revision(): number {
+    return this.changes;
+  }
+
+  /** Returns the new instance's index. */
+  add({ tree, matrix = IDENTITY, visible = true }: InstanceInput): number {
+    if (this.size + tree.size > MAX_ID) {
+      throw new RangeError(`A scene holds at most ${MAX_ID} primitives, instances counted`);
+    }
+    const instance = new PlacedTree(tree, matrix, this.size);
+    instance.visible = visible;
+    this.changed();
+    return this.source.instances.push(instance) - 1;
+  }
+
+  setMatrix(index: number, matrix: MatrixLike): void {
+    this.instanceAt(index).place(matrix);
+    this.changed();
+  }
+
+  setVisible(index: number, visible: boolean): void {
+    if (this.instanceAt(index).visible === visible) return;
+    this.instanceAt(index).visible = visible;
+    this.changed();
+  }
+
+  /** Follows the instances' trees, after a `refit` of any of them. */
+  refit(): void {
+    for (const instance of this.source.instances) instance.fit();
+    this.changed();
+  }
+
+  locate(id: number): ScenePlace {
+    if (!this.source.has(id)) throw new RangeError(`There is no primitive ${id}`);
+    const instance = this.source.find(id);
+    return { instance, primitive: id - this.instances[instance].firstId };
+  }
+
+  /** Summed over the instances, since one solid is often several meshes. @internal */
+  windingAt(point: Vec3, ratio: number): number {
+    let winding = 0;
+    for (const instance of this.source.instances) {
+      if (instance.visible) winding += instance.windingAt(point, ratio);
+    }
+    return winding;
+  }
+
+  /** @internal */
+  protected override publish({ id, distance, point, barycentric }: Hit): SceneHit {
+    const { instance, primitive } = this.locate(id);
+    return { id, distance, point, barycentric, instance, primitive };
+  }
+
+  private instanceAt(index: number): PlacedTree {
+    const instance = this.source.instances[index];
+    if (!instance) throw new RangeError(`There is no instance ${index}`);
+    return instance;
+  }
+
+  private changed(): void {
+    this.source.invalidate();
+    this.changes++;
+  }
+}

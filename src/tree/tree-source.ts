@@ -1,0 +1,110 @@
+import type { Corners } from '../geometry/corners.js';
+import { reach, subtract, type Dimensions } from '../geometry/vector.js';
+import { KernelCopy, type CopySource } from '../kernel/kernel-copy.js';
+import type { CustomPrimitives } from './custom-primitives.js';
+import { cornerCountOf, readCorners, type MeshPrimitives } from './mesh-primitives.js';
+import type { Primitives } from './primitives.js';
+import type { PointVisitor, RayVisitor, Searchable } from './searchable.js';
+import { rootBox, type TreeData } from './tree-data.js';
+import { walkNearest, walkOverlaps, type OverlapVisitor } from './walks.js';
+
+/** The part of `Searchable` that reads one set of primitives. */
+export class PrimitiveReader {
+  readonly dimensions: Dimensions;
+  readonly custom: CustomPrimitives | null;
+  protected readonly mesh: MeshPrimitives | null;
+
+  constructor(primitives: Primitives) {
+    this.dimensions = primitives.dimensions;
+    this.custom = primitives.kind === 'custom' ? primitives : null;
+    this.mesh = primitives.kind === 'custom' ? null : primitives;
+  }
+
+  cornerCount(): number {
+    return cornerCountOf(this.mesh!);
+  }
+
+  readCorners(id: number, target: Corners): Corners {
+    return readCorners(this.mesh!, id, target);
+  }
+
+  isMirrored(): boolean {
+    return false;
+  }
+}
+
+/** One tree as searches see it: walked by the kernel where it can be, otherwise in TypeScript. */
+export class TreeSource extends PrimitiveReader implements Searchable {
+  /** Null for custom primitives and float64 boxes, or if the kernel's memory is full. */
+  copy: KernelCopy | null = null;
+  private isDisposed = false;
+  private customIds: Set<number> | null = null;
+
+  constructor(
+    primitives: Primitives,
+    private readonly tree: TreeData,
+  ) {
+    super(primitives);
+    if (this.mesh && this.mesh.count > 0 && !tree.preciseBoxes) {
+      this.copy = KernelCopy.create(this.copySource());
+    }
+  }
+
+  get data(): TreeData {
+    if (this.isDisposed) throw new Error('This tree has been disposed of');
+    if (this.tree.links.length === 0) throw new Error("This tree's buffers have been transferred");
+    return this.tree;
+  }
+
+  has(id: number): boolean {
+    if (this.custom) return (this.customIds ??= new Set(this.data.order)).has(id);
+    return Number.isInteger(id) && id >= 0 && id < this.mesh!.count;
+  }
+
+  isSearched(id: number): boolean {
+    return this.has(id);
+  }
+
+  walkOverlaps(visitor: OverlapVisitor): void {
+    walkOverlaps(this.data, visitor);
+  }
+
+  walkRay(visitor: RayVisitor): void {
+    const { origin, unit } = visitor.ray;
+    if (visitor.counts || !this.copy?.walkRay(visitor, 0, origin, unit, 0)) {
+      walkNearest(this.data, visitor);
+    }
+  }
+
+  walkPoint(visitor: PointVisitor): void {
+    if (visitor.counts || !this.copy?.walkPoint(visitor, 0, visitor.point, 1, 0)) {
+      walkNearest(this.data, visitor);
+    }
+  }
+
+  updateCopy(): void {
+    this.copy?.update(this.copySource());
+  }
+
+  dispose(): void {
+    this.copy?.dispose();
+    this.copy = null;
+    this.isDisposed = true;
+  }
+
+  private copySource(): CopySource {
+    const { links, order, origin } = this.tree;
+    const { positions, indices, dimensions } = this.mesh!;
+    const { min, max } = rootBox(this.tree);
+    return {
+      links,
+      order,
+      origin,
+      reach: Math.max(reach(subtract(min, origin)), reach(subtract(max, origin))),
+      positions,
+      indices,
+      dimensions,
+      cornerCount: this.cornerCount(),
+    };
+  }
+}

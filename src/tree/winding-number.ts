@@ -1,0 +1,132 @@
+// Generalised winding numbers, with far parts of the boundary replaced by one dipole each
+// (Barill, Dickson, Schmidt, Levin and Jacobson 2018).
+
+import { emptyBox, spanTo } from '../geometry/box.js';
+import { blankCorners, type Corners } from '../geometry/corners.js';
+import { segmentShare, triangleShare } from '../geometry/turn-share.js';
+import { cross, dot, subtract, type Vec3 } from '../geometry/vector.js';
+import { CHILDREN, COUNT_BITS, LINK, NODE_WORDS, NO_CHILD } from '../kernel/node-format.js';
+import { readCorners, type MeshPrimitives } from './mesh-primitives.js';
+import type { Primitives } from './primitives.js';
+import { leafSize, leafStart, readChildBox, type TreeData } from './tree-data.js';
+
+// A dipole: the sum of its area normals, its centre of area, its area and its radius.
+const NORMAL = 0;
+const CENTRE = 3;
+const AREA = 6;
+const RADIUS = 7;
+const DIPOLE_SIZE = 8;
+
+/** A dipole stands in for what is this many of its radii away. The first is the paper's. */
+const QUICK_RATIO = 2;
+const CAREFUL_RATIO = 8;
+
+/** Triangles in space and segments in the plane. */
+export const canEnclose = (primitives: Primitives): primitives is MeshPrimitives =>
+  primitives.kind === (primitives.dimensions === 3 ? 'triangles' : 'segments');
+
+/** Takes the quick estimate, unless it is near enough to ±1/2 for its error to matter. */
+export function settledWinding(windingAt: (ratio: number) => number): number {
+  const quick = windingAt(QUICK_RATIO);
+  return Math.abs(Math.abs(quick) - 0.5) > 0.35 ? quick : windingAt(CAREFUL_RATIO);
+}
+
+/** The dipole of every child of every node. It holds for the positions that it was made from. */
+export class WindingField {
+  private readonly dipoles: Float64Array;
+  private readonly corners = blankCorners();
+
+  constructor(
+    private readonly data: TreeData,
+    private readonly mesh: MeshPrimitives,
+  ) {
+    const nodeCount = data.links.length / NODE_WORDS;
+    this.dipoles = new Float64Array(nodeCount * CHILDREN * DIPOLE_SIZE);
+    for (let node = nodeCount - 1; node >= 0; node--) {
+      for (let child = 0; child < CHILDREN; child++) this.gather(node, child);
+    }
+  }
+
+  at(point: Vec3, ratio: number, node = 0): number {
+    const { dipoles, mesh } = this;
+    const isSpace = mesh.dimensions === 3;
+    let winding = 0;
+    for (let child = 0; child < CHILDREN; child++) {
+      const link = this.data.links[node * NODE_WORDS + child + LINK];
+      if (link === NO_CHILD) continue;
+      const dipole = dipoleOf(node, child);
+      const x = dipoles[dipole + CENTRE] - point[0];
+      const y = dipoles[dipole + CENTRE + 1] - point[1];
+      const z = dipoles[dipole + CENTRE + 2] - point[2];
+      const distance = Math.sqrt(x * x + y * y + z * z);
+      if (distance > ratio * dipoles[dipole + RADIUS]) {
+        const normal = dipole + NORMAL;
+        const flux = x * dipoles[normal] + y * dipoles[normal + 1] + z * dipoles[normal + 2];
+        winding += flux / (2 * Math.PI * distance * distance * (isSpace ? 2 * distance : 1));
+      } else if (leafSize(link) === 0) {
+        winding += this.at(point, ratio, link >>> COUNT_BITS);
+      } else {
+        for (let place = leafStart(link), end = place + leafSize(link); place < end; place++) {
+          const corners = readCorners(mesh, this.data.order[place], this.corners);
+          winding += isSpace ? triangleShare(point, corners) : segmentShare(point, corners);
+        }
+      }
+    }
+    return winding;
+  }
+
+  private gather(node: number, child: number): void {
+    const { data, dipoles } = this;
+    const link = data.links[node * NODE_WORDS + child + LINK];
+    if (link === NO_CHILD) return;
+    const dipole = dipoleOf(node, child);
+    const box = readChildBox(data, node * NODE_WORDS + child, emptyBox());
+    const moment: Vec3 = [0, 0, 0];
+    const add = (normal: Vec3, centre: Vec3, area: number): void => {
+      dipoles[dipole + AREA] += area;
+      for (let axis = 0; axis < 3; axis++) {
+        dipoles[dipole + NORMAL + axis] += normal[axis];
+        moment[axis] += area * (centre[axis] - box.min[axis]);
+      }
+    };
+
+    for (let below = 0; leafSize(link) === 0 && below < CHILDREN; below++) {
+      const part = dipoleOf(link >>> COUNT_BITS, below);
+      add(this.vectorAt(part + NORMAL), this.vectorAt(part + CENTRE), dipoles[part + AREA]);
+    }
+    for (let place = leafStart(link), end = place + leafSize(link); place < end; place++) {
+      const corners = readCorners(this.mesh, data.order[place], this.corners);
+      const [normal, centre] =
+        this.mesh.dimensions === 3 ? ofTriangle(corners) : ofSegment(corners);
+      add(normal, centre, Math.sqrt(dot(normal, normal)));
+    }
+
+    for (let axis = 0; axis < 3; axis++) {
+      dipoles[dipole + CENTRE + axis] =
+        box.min[axis] + (moment[axis] / dipoles[dipole + AREA] || 0);
+    }
+    dipoles[dipole + RADIUS] = spanTo(box, this.vectorAt(dipole + CENTRE));
+  }
+
+  private vectorAt(at: number): Vec3 {
+    return [this.dipoles[at], this.dipoles[at + 1], this.dipoles[at + 2]];
+  }
+}
+
+const dipoleOf = (node: number, child: number): number => (node * CHILDREN + child) * DIPOLE_SIZE;
+
+function ofTriangle([a, b, c]: Corners): [areaNormal: Vec3, centre: Vec3] {
+  const [x, y, z] = cross(subtract(b, a), subtract(c, a));
+  const mean = (axis: number): number => (a[axis] + b[axis] + c[axis]) / 3;
+  return [
+    [x / 2, y / 2, z / 2],
+    [mean(0), mean(1), mean(2)],
+  ];
+}
+
+function ofSegment([a, b]: Corners): [lengthNormal: Vec3, centre: Vec3] {
+  return [
+    [b[1] - a[1], a[0] - b[0], 0],
+    [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2, 0],
+  ];
+}
