@@ -43,6 +43,6 @@ export interface MeshFile {
 export const CORNERS_OF: Record<PartKind, number> = { triangles: 3, segments: 2, points: 1 };
 
 /** A part as the input of `AabbTree.build`. It shares the part's arrays. */
-export function partPrimitives({ kind, positions, indices }: MeshPart): MeshPrimitives {
+export function partPrimitives({ kind, positions, indices }: MeshPart): MeshPrimitives<3> {
   return { triangles, segments, points }[kind]({ positions, indices });
 }
