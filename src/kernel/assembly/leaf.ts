@@ -18,7 +18,8 @@ export function cornerOffset(corner: u32, cornerCount: u32, rowBytes: usize): us
 
 /** A bit for each lane from `column` on that holds a primitive. */
 export function liveLanes(column: usize, rowEnd: usize): i32 {
-  return ((1 << (<i32>((rowEnd - column) >> 2))) - 1) & 15;
+  const left = (<i32>(rowEnd - column)) >> 2;
+  return ((1 << left) - 1) & 15;
 }
 
 export function idInLane(column: usize, lanes: i32): u32 {

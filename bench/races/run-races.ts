@@ -1,0 +1,126 @@
+// Runs in Node and in a page alike.
+
+import { AabbTree, triangles } from 'boxwood-bvh';
+import { AVERAGE, CENTER, MeshBVH, SAH, type BVHOptions } from 'three-mesh-bvh';
+import { geometryOf, type Model } from '../model.js';
+import { leastTimes, millisecondsOf } from '../timing.js';
+import { overlapRaces } from './overlap-races.js';
+import { pointRaces } from './point-races.js';
+import type { Race, Result } from './race.js';
+import { rayRaces } from './ray-races.js';
+import { Workload } from './workload.js';
+
+/** Each row takes whichever of these is fastest for it. None is indirect, which is slower. */
+const PEER_SETTINGS: Record<string, BVHOptions> = {
+  'SAH 10': { strategy: SAH, targetLeafSize: 10 },
+  'SAH 4': { strategy: SAH, targetLeafSize: 4 },
+  'SAH 1': { strategy: SAH, targetLeafSize: 1 },
+  'centre 10': { strategy: CENTER, targetLeafSize: 10 },
+  'centre 4': { strategy: CENTER, targetLeafSize: 4 },
+  'average 4': { strategy: AVERAGE, targetLeafSize: 4 },
+};
+
+interface Peer {
+  setting: string;
+  bvh: MeshBVH;
+}
+
+export interface ModelReport {
+  name: string;
+  triangles: number;
+  results: Result[];
+  /** Beyond the caller's arrays, for each triangle. */
+  bytes: { tree: number; withKernel: number; peer: number };
+}
+
+let isWarm = false;
+
+export function runRaces(model: Model): ModelReport {
+  const cold = isWarm ? [] : [coldBuild(model)];
+  const tree = AabbTree.build(triangles(model));
+  const peers = Object.entries(PEER_SETTINGS).map(([setting, options]) => ({
+    setting,
+    bvh: new MeshBVH(geometryOf(model), options),
+  }));
+  const workload = new Workload(model);
+  const races = [rayRaces, pointRaces, overlapRaces].flatMap((make) => make(workload));
+  // Every type of query runs first, so that shared code is as polymorphic as in a real program.
+  for (const race of isWarm ? [] : races) {
+    race.ours(tree);
+    race.peer(peers[0].bvh);
+  }
+  isWarm = true;
+
+  const results = [
+    ...races.map((race) => timeRace(race, tree, peers)),
+    timeBuild('build, against SAH', model, 'SAH 10'),
+    timeBuild('build, against centre split', model, 'centre 10'),
+    timeRace({ name: 'refit', ours: refit, peer: refit }, tree, peers),
+    ...cold,
+  ];
+  const { bytes, kernelBytes, primitives } = tree.stats();
+  const peerBytes = MeshBVH.serialize(peers[0].bvh).roots[0].byteLength;
+  tree.dispose();
+  return {
+    name: model.name,
+    triangles: primitives,
+    results,
+    bytes: {
+      tree: bytes / primitives,
+      withKernel: (bytes + kernelBytes) / primitives,
+      peer: peerBytes / primitives,
+    },
+  };
+}
+
+function refit(tree: AabbTree | MeshBVH): number[] {
+  tree.refit();
+  return [];
+}
+
+function timeRace(race: Race, tree: AabbTree, peers: Peer[]): Result {
+  const trials = leastTimes(
+    peers.map(
+      ({ bvh }) =>
+        () =>
+          race.peer(bvh),
+    ),
+    2,
+  );
+  const trial = Math.min(...trials);
+  const { setting, bvh } = peers[trials.indexOf(trial)];
+  const ours = race.ours(tree);
+  const theirs = race.peer(bvh);
+  const rounds = trial < 20 ? 12 : 3;
+  const [oursMs, peerMs] = leastTimes([() => race.ours(tree), () => race.peer(bvh)], rounds);
+  const differs = (value: number, at: number): boolean =>
+    value !== theirs[at] && !(Math.abs(value - theirs[at]) <= 1e-7 * value);
+  return {
+    name: race.name,
+    oursMs,
+    peerMs,
+    peerSetting: setting,
+    queries: ours.length,
+    differences: Array.from(ours).filter(differs).length,
+  };
+}
+
+/** Ours includes the checks of the input and the kernel's copy. */
+function timeBuild(name: string, model: Model, peerSetting: string, rounds = 4): Result {
+  let [oursMs, peerMs] = [Infinity, Infinity];
+  for (let round = 0; round < rounds; round++) {
+    const geometry = geometryOf(model);
+    oursMs = Math.min(
+      oursMs,
+      millisecondsOf(() => AabbTree.build(triangles(model)).dispose()),
+    );
+    peerMs = Math.min(
+      peerMs,
+      millisecondsOf(() => new MeshBVH(geometry, PEER_SETTINGS[peerSetting])),
+    );
+  }
+  return { name, oursMs, peerMs, peerSetting, queries: 0, differences: 0 };
+}
+
+const coldBuild = (model: Model): Result =>
+  timeBuild('first build of the process', model, 'SAH 10', 1);
