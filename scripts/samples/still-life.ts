@@ -35,7 +35,7 @@ export function stillLife(): Scene {
 
   return new Scene().add(
     part('Base', turnedBase(), finish('Limestone', '#cfc8ba', 0.7)),
-    part('Knot', knot, brass, [0.11, 0, 0.04]),
+    part('Knot', knot, brass, [0.095, 0, 0.05]),
     topiary().translateX(-0.2).translateZ(-0.13),
     group(
       'Balls',

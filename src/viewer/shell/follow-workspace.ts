@@ -9,7 +9,7 @@ export function followWorkspace({ stage, workspace, units }: Viewer): void {
   stage.scene.add(workspace.root);
   stage.overlay.add(selectionBox);
 
-  workspace.on(['models', 'layout'], () => stage.setExtent(workspace.tree.bounds()));
+  workspace.on(['models', 'trees', 'layout'], () => stage.setContent(workspace.tree));
   workspace.on('models', () => {
     units.setModelSize(Math.min(...workspace.models.map(({ summary }) => diagonalOf(summary))));
   });

@@ -34,7 +34,7 @@ export class Opener {
     // Tools hear of the model with the camera already on it.
     stage.setUp(likelyUp(model));
     stage.rig.lookFrom(sample?.bearing);
-    stage.frame(model.summary);
+    stage.frame(model.index.tree);
     workspace.setModels([model]);
     units.setLabel(sample ? 'm' : '');
     return model.summary;

@@ -1,7 +1,7 @@
 import type { Box, Vec3 } from 'boxwood-bvh';
 import { MathUtils, OrthographicCamera, PerspectiveCamera, Quaternion, Vector3 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
-import { centreOf, cornersOf, diagonalOf } from './boxes.js';
+import { centreOf, diagonalOf } from './boxes.js';
 
 export type UpAxis = 'y' | 'z';
 
@@ -79,17 +79,18 @@ export class CameraRig {
     this.place(this.orbit.target, offset.applyQuaternion(uprightTurn(this.up)));
   }
 
-  /** Comes as close as keeps `box` within the given shares of the view's width and height. */
-  fit(box: Box, widthShare: number, heightShare: number): void {
+  /** Aims at the middle of `box`, from as near as keeps `points` within shares of the view. */
+  fit(box: Box, points: Vec3[], widthShare: number, heightShare: number): void {
     const centre = centreOf(box);
     const toView = this.camera.quaternion.clone().invert();
-    const distances = cornersOf(box).map((corner) => {
-      const { x, y, z } = new Vector3(...corner).sub(centre).applyQuaternion(toView);
+    const distances = points.map((point) => {
+      const { x, y, z } = new Vector3(...point).sub(centre).applyQuaternion(toView);
       const reach = Math.max(Math.abs(x) / (this.aspect * widthShare), Math.abs(y) / heightShare);
       return reach / HALF_HEIGHT + (this.isOrthographic ? 0 : z);
     });
     // A lone point has no size, and a line seen end on has no width.
-    const distance = Math.max(...distances, diagonalOf(box)) || diagonalOf(this.extent) || 1;
+    const enough = distances.reduce((most, next) => Math.max(most, next), diagonalOf(box));
+    const distance = enough || diagonalOf(this.extent) || 1;
     this.camera.zoom = 1;
     this.place(centre, this.backwards().multiplyScalar(distance));
   }

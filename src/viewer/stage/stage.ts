@@ -1,4 +1,4 @@
-import type { Box, Vec3 } from 'boxwood-bvh';
+import { SceneTree, type Box, type Vec3 } from 'boxwood-bvh';
 import {
   DirectionalLight,
   Matrix4,
@@ -12,14 +12,16 @@ import {
   type Plane,
 } from 'three';
 import { Emitter } from '../emitter.js';
+import { cornersOf } from './boxes.js';
 import { CameraRig, uprightTurn, type UpAxis } from './camera-rig.js';
 import { FloorGrid } from './floor-grid.js';
+import { hullPoints } from './hull-points.js';
 import { drawShaded, type Shading } from './shading.js';
 import { studioLight } from './studio-light.js';
 
 const MAX_PIXEL_RATIO = 2;
 /** How much of the view a framed box fills. */
-const FRAME_SHARE = 0.86;
+const FRAME_SHARE = 0.84;
 /** In a narrow window a framed box may reach under the panels, rather than be tiny. */
 const LEAST_WIDTH_SHARE = 0.56;
 
@@ -38,6 +40,7 @@ export class Stage extends Emitter<'camera' | 'up'> {
   private readonly floor = new FloorGrid();
   private readonly headlight = new DirectionalLight('white', 0.7);
   private readonly lastView = new Matrix4();
+  private content = new SceneTree();
   private extent: Box | null = null;
   private painter: (() => void) | null = null;
   private isDrawRequested = false;
@@ -75,12 +78,14 @@ export class Stage extends Emitter<'camera' | 'up'> {
   setUp(up: UpAxis): void {
     this.scene.environmentRotation.setFromQuaternion(uprightTurn(up));
     this.rig.setUp(up);
-    this.setExtent(this.extent);
+    this.setContent(this.content);
     this.emit('up');
   }
 
   /** Tells the stage where the models are. */
-  setExtent(extent: Box | null): void {
+  setContent(content: SceneTree): void {
+    const extent = content.bounds();
+    this.content = content;
     this.extent = extent;
     if (extent) {
       this.floor.placeUnder(extent, this.up);
@@ -89,12 +94,14 @@ export class Stage extends Emitter<'camera' | 'up'> {
     this.requestDraw();
   }
 
-  /** Fills the view, clear of the panels, with `box` or else with all that is visible. */
-  frame(box = this.extent): void {
+  /** Fills the view, clear of the panels, with `subject` or else with all that is visible. */
+  frame(subject: Box | SceneTree | null = this.content): void {
+    const box = subject instanceof SceneTree ? subject.bounds() : subject;
     if (!box) return;
+    const points = subject instanceof SceneTree ? hullPoints(subject) : cornersOf(box);
     const covered = parseFloat(getComputedStyle(this.canvas).getPropertyValue('--covered-width'));
     const clearShare = Math.max(1 - (2 * covered) / this.canvas.clientWidth, LEAST_WIDTH_SHARE);
-    this.rig.fit(box, Math.min(clearShare || 1, FRAME_SHARE), FRAME_SHARE);
+    this.rig.fit(box, points, Math.min(clearShare || 1, FRAME_SHARE), FRAME_SHARE);
   }
 
   /** The size in world units of one CSS pixel at `point`. */

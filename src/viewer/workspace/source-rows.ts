@@ -3,7 +3,8 @@ import { Vector3 } from 'three';
 import type { Viewer } from '../viewer.js';
 import type { ReadoutRow } from '../widgets/readout.js';
 
-const KIND_NAMES = { triangles: 'Triangle', segments: 'Segment', points: 'Point' };
+/** By the number of corners. */
+const KIND_NAMES = ['', 'Point', 'Segment', 'Triangle'];
 
 /** Readout rows that say which primitive `point` lies on, and where its file has it. */
 export function sourceRows(
@@ -12,17 +13,17 @@ export function sourceRows(
   point: Vec3,
 ): (ReadoutRow | false)[] {
   const { instance, primitive } = workspace.tree.locate(id);
-  const { kind } = workspace.tree.instances[instance].tree.primitives;
+  const kind = KIND_NAMES[workspace.tree.corners(id).length];
   const { model, node, instanceId, material, face } = workspace.describe(instance, primitive);
   const offset = workspace.totalOffsetOf(workspace.index.parts[instance].object);
   const unmoved = new Vector3(...point).sub(offset).toArray();
   return [
-    [`${KIND_NAMES[kind]} id`, String(id)],
+    [`${kind} id`, String(id)],
     workspace.models.length > 1 && ['File', model.name],
     ['Node', node || 'Unnamed'],
     ['Instance', instanceId === undefined ? String(instance) : `${instance} (copy ${instanceId})`],
     ['Material', material || 'Unnamed'],
-    [kind === 'triangles' ? 'Face in file' : 'Element in file', String(face)],
+    [kind === 'Triangle' ? 'Face in file' : 'Element in file', String(face)],
     offset.lengthSq() > 0 && ['Before the move', units.point(unmoved)],
   ];
 }

@@ -41,9 +41,9 @@ export function treeRows(models: readonly Model[]): (ReadoutRow | false)[] {
   const primitives = sum(stats, (tree) => tree.primitives);
   const splits = new Set(models.map(({ split }) => SPLIT_NAMES[split]));
   const buildTime = formatDuration(sum(models, (model) => model.buildMilliseconds));
-  const meshes = `${formatCount(stats.length)} in ${formatCount(instances.length)} instances`;
   return [
-    instances.length > 1 && ['Meshes', meshes],
+    stats.length > 1 && ['Meshes', formatCount(stats.length)],
+    instances.length > stats.length && ['Instances', formatCount(instances.length)],
     ['Build time', `${buildTime} (${[...splits].join(', ')})`],
     ['Tree nodes', formatCount(sum(stats, (tree) => tree.nodes))],
     ['Tree depth', String(stats.reduce((deepest, { depth }) => Math.max(deepest, depth), 0))],

@@ -1,0 +1,24 @@
+import type { SceneTree, Vec3 } from 'boxwood-bvh';
+import { cornersOf, diagonalOf } from './boxes.js';
+
+/** A box smaller than this share of the scene stands for all that is in it. */
+const FINE_SHARE = 1 / 16;
+/** Past this many points every box does, however large. */
+const ENOUGH_POINTS = 50_000;
+
+/** Points whose convex hull holds the visible scene, much more closely than its box does. */
+export function hullPoints(tree: SceneTree): Vec3[] {
+  const bounds = tree.bounds();
+  if (!bounds) return [];
+  const points: Vec3[] = [];
+  tree.traverse({
+    enter(box) {
+      const isFine = diagonalOf(box) < FINE_SHARE * diagonalOf(bounds);
+      if (!isFine && points.length < ENOUGH_POINTS) return true;
+      points.push(...cornersOf(box));
+      return false;
+    },
+    visit: (id) => void points.push(...tree.corners(id)),
+  });
+  return points;
+}
