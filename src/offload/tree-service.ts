@@ -40,11 +40,13 @@ const treeService = {
     primitives: MeshPrimitives,
     settings: TreeSettings,
     giveBack: boolean,
-  ): { data: TreeData; primitives?: MeshPrimitives } {
+  ): { data: TreeData; milliseconds: number; primitives?: MeshPrimitives } {
+    const start = performance.now();
     const data = buildTreeData(primitives, { ...settings, onProgress: progressOf('building') });
-    if (!giveBack) return transfer({ data }, treeBuffers(data));
+    const milliseconds = performance.now() - start;
+    if (!giveBack) return transfer({ data, milliseconds }, treeBuffers(data));
     const arrays = transferList([primitives.positions, primitives.indices]);
-    return transfer({ data, primitives }, [...treeBuffers(data), ...arrays]);
+    return transfer({ data, milliseconds, primitives }, [...treeBuffers(data), ...arrays]);
   },
 
   async read(

@@ -1,6 +1,6 @@
 import { transfer } from 'comlink';
 import { partPrimitives, type MeshFile } from '../formats/index.js';
-import { AabbTree, type MeshPrimitives } from '../index.js';
+import { AabbTree, type Dimensions, type MeshPrimitives } from '../index.js';
 import type { WorkerFactory } from './running-worker.js';
 import { transferList } from './transfer-list.js';
 import type { FileSettings, ReadStage, TreeService, TreeSettings } from './tree-service.js';
@@ -24,6 +24,8 @@ export interface WorkerBuildOptions extends TreeSettings {
   transfer?: boolean;
   signal?: AbortSignal;
   onProgress?: (fraction: number) => void;
+  /** Receives the time that the build took in the worker, without any waiting or copying. */
+  onTimed?: (milliseconds: number) => void;
 }
 
 export interface WorkerReadOptions extends FileSettings {
@@ -63,7 +65,10 @@ export class TreeWorker {
   }
 
   /** The same tree as `AabbTree.build` gives. Leave the arrays unchanged until it settles. */
-  async build(primitives: MeshPrimitives, options: WorkerBuildOptions = {}): Promise<AabbTree> {
+  async build<D extends Dimensions>(
+    primitives: MeshPrimitives<D>,
+    options: WorkerBuildOptions = {},
+  ): Promise<AabbTree<D>> {
     const { split, boxes, signal, onProgress, transfer: isMoved = false } = options;
     if (typeof split === 'function') throw new TypeError('A custom split cannot run in a worker');
     const built = await this.connection.call(
@@ -77,7 +82,8 @@ export class TreeWorker {
       },
       { signal, onProgress: (_, fraction) => onProgress?.(fraction) },
     );
-    return AabbTree.fromData(built.primitives ?? primitives, built.data);
+    options.onTimed?.(built.milliseconds);
+    return AabbTree.fromData((built.primitives as MeshPrimitives<D>) ?? primitives, built.data);
   }
 
   /** Reads an OBJ, STL or PLY file, and builds a tree for each of its parts. */

@@ -28,7 +28,8 @@ describe.each(['ascii', 'binary_little_endian', 'binary_big_endian'])('%s', (enc
 
   test('triangle strips keep one winding, however long their list', async () => {
     const strip = [0, 1, 2, 3, -1];
-    const repeats = 120_000;
+    // In binary, longer than the 2 MB that are read at a time.
+    const repeats = encoding === 'binary_big_endian' ? 110_000 : 3;
     const rows = [[Array(repeats).fill(strip).flat()]];
     const file = await readPly({
       vertex,
@@ -78,6 +79,7 @@ describe.each(['ascii', 'binary_little_endian', 'binary_big_endian'])('%s', (enc
     await expect(edited('face 2', 'face 3')).rejects.toThrow(/counts 3 of "face".* ends after 2/);
     await expect(edited('vertex 4', 'vertex 4000000000')).rejects.toThrow(/line 3: .* room for/);
     await expect(edited('float y', 'real y')).rejects.toThrow(/line 5: "real" is not a PLY type/);
+    await expect(edited('property float y', '>property float y')).rejects.toThrow(/line 5/);
     await expect(edited('end_header', '')).rejects.toThrow(/end_header/);
     expect((await edited('face 2', 'face 1')).warnings.join()).toMatch(/beyond the header's/);
   });

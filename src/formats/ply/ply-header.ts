@@ -59,7 +59,7 @@ function parseLines(file: string, lines: string[]): Omit<PlyHeader, 'body'> {
     const fail: Fail = (reason) => {
       throw new FileError(file, reason, { line });
     };
-    const [keyword, ...words] = text.trim().toLowerCase().split(/\s+/);
+    const [keyword, ...words] = text.replaceAll('\0', ' ').trim().toLowerCase().split(/\s+/);
     if (keyword === 'format') {
       encoding = ENCODINGS.find((name) => name === words[0]);
       if (!encoding) fail(`${excerpt(words[0] ?? '')} is not a PLY format`);
@@ -71,6 +71,9 @@ function parseLines(file: string, lines: string[]): Omit<PlyHeader, 'body'> {
       element.properties.push(parseProperty(words, fail));
     } else if (keyword === 'comment' && words[0] === 'texturefile' && words.length > 1) {
       textures.push(text.replace(/^\s*comment\s+texturefile/i, '').trim());
+    } else if (/.(property|element)$/.test(keyword)) {
+      // Free text is common in headers, but a lost declaration would shift every value after it.
+      fail(`${excerpt(keyword)} is not a PLY keyword`);
     }
   }
   if (!encoding) throw new FileError(file, 'the header has no "format" line');

@@ -1,5 +1,6 @@
 import { excerpt, FileError, type FilePlace } from '../file-error.js';
 import { WINDOW_BYTES, type ByteSource } from '../input/byte-source.js';
+import { LineTally } from '../input/line-tally.js';
 import { scanLines } from '../input/scan-lines.js';
 import type { TextScanner } from '../input/text-scanner.js';
 import { NumberList } from '../mesh/number-list.js';
@@ -31,6 +32,8 @@ export class PlyRecord {
 export type RecordReceiver = (record: PlyRecord) => () => void;
 
 const INCOMPLETE = -1;
+/** Some programs finish even a binary file with the end of a line. */
+const LINE_END_BYTES = 2;
 
 /** Returns warnings. */
 export async function readTextRecords(
@@ -43,19 +46,22 @@ export async function readTextRecords(
   let current = 0;
   let done = 0;
   let line = body.line;
-  let surplus = 0;
+  const tally = new LineTally();
   const readLine = (scanner: TextScanner): void => {
-    if (current === records.length) return void surplus++;
+    if (current === records.length) {
+      return tally.add("what lies beyond the header's counts was left out", scanner.line);
+    }
     line = records[current].start = scanner.line;
     fillFromText(records[current], scanner);
     receivers[current]();
+    if (scanner.hasWord()) tally.add('values that the header does not declare were ignored', line);
     if (++done < elements[current].count) return;
     current++;
     done = 0;
   };
   await scanLines(source, readLine, body);
   if (current < records.length) throw cutShort(source, elements[current], done, { line });
-  return surplus > 0 ? [`Lines beyond the header's counts were left out: ${surplus}.`] : [];
+  return tally.warnings();
 }
 
 function fillFromText(record: PlyRecord, scanner: TextScanner): void {
@@ -100,7 +106,6 @@ export async function readBinaryRecords(
     }
   }
   const surplus = source.size - start;
-  const LINE_END_BYTES = 2;
   return surplus > LINE_END_BYTES
     ? [`${surplus} bytes beyond the header's counts were left out.`]
     : [];

@@ -93,17 +93,18 @@ export class ModelLoader {
     { split, signal, onProgress }: LoadOptions,
     ready?: Map<BufferGeometry, AabbTree>,
   ): Promise<{ index: SceneIndex; milliseconds: number }> {
-    const start = performance.now();
     const builds: Promise<AabbTree>[] = [];
     let total = 0;
     let done = 0;
+    let milliseconds = 0;
+    const onTimed = (taken: number): void => void (milliseconds += taken);
     const build = async (primitives: MeshPrimitives, of: BufferGeometry): Promise<AabbTree> => {
       total += primitives.count;
       const report = (fraction: number): void =>
         onProgress?.('Building', (done + fraction * primitives.count) / (total || 1));
       const tree =
         ready?.get(of) ??
-        (await this.worker.build(primitives, { split, signal, onProgress: report }));
+        (await this.worker.build(primitives, { split, signal, onProgress: report, onTimed }));
       done += primitives.count;
       adoptBounds(of, tree);
       return tree;
@@ -113,7 +114,7 @@ export class ModelLoader {
         builds.push(build(primitives, geometry));
         return builds[builds.length - 1];
       });
-      return { index, milliseconds: performance.now() - start };
+      return { index, milliseconds };
     } catch (error) {
       await Promise.allSettled(builds.map(async (tree) => (await tree).dispose()));
       throw error;

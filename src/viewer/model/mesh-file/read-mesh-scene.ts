@@ -1,14 +1,29 @@
-import type { MeshFormat, MeshPart } from 'boxwood-bvh/formats';
+import type { MeshFormat, MeshPart, PartKind } from 'boxwood-bvh/formats';
 import type { Drawable } from 'boxwood-bvh/three';
 import type { TreeWorker } from 'boxwood-bvh/worker';
-import { BufferAttribute, BufferGeometry, Color, Group, LineSegments, Mesh, Points } from 'three';
+import {
+  BufferAttribute,
+  BufferGeometry,
+  Color,
+  Group,
+  LineSegments,
+  Mesh,
+  Points,
+  type Material,
+} from 'three';
 import type { LoadedScene } from '../loaded-scene.js';
 import type { LoadOptions } from '../model.js';
 import type { ModelSource } from '../sources/model-source.js';
 import { loadMaterials } from './load-materials.js';
 import { PartMaterials } from './part-materials.js';
 
-const OBJECT_TYPES = { triangles: Mesh, segments: LineSegments, points: Points };
+type DrawableType = new (geometry: BufferGeometry, material: Material | Material[]) => Drawable;
+
+const OBJECT_TYPES: Record<PartKind, DrawableType> = {
+  triangles: Mesh,
+  segments: LineSegments,
+  points: Points,
+};
 const KIND_NAMES = { triangles: 'Mesh', segments: 'Lines', points: 'Points' };
 
 /** A multiple of 255, so that colours that were bytes fall on entries. */

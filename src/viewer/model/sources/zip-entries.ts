@@ -1,6 +1,9 @@
 import { checkLimit, FileError } from 'boxwood-bvh/formats';
-import { strFromU8, strToU8, unzip, unzipSync, type UnzipFileInfo } from 'fflate';
+import { unzip, unzipSync, type UnzipFileInfo } from 'fflate';
 import type { FileEntry } from './file-set.js';
+
+/** macOS writes names in UTF-8 without setting the flag that says so. */
+const filenameDecoder = (name: Uint8Array): string => new TextDecoder().decode(name);
 
 /** Lists a zip. An entry is inflated when it is opened, and never past its declared size. */
 export async function zipEntries(
@@ -14,7 +17,7 @@ export async function zipEntries(
   const unzippedBytes = listed.reduce((sum, entry) => sum + entry.originalSize, 0);
   checkLimit(`${name}, unzipped`, 'fileBytes', unzippedBytes);
   return listed.map((entry) => ({
-    path: entryPath(entry.name),
+    path: entry.name,
     size: entry.originalSize,
     open: () =>
       inflate(archive, entry.name, signal).catch((error: Error) => {
@@ -32,23 +35,18 @@ function listEntries(name: string, archive: Uint8Array): UnzipFileInfo[] {
     return false;
   };
   try {
-    unzipSync(archive, { filter: noteAndSkip });
+    unzipSync(archive, { filter: noteAndSkip, filenameDecoder });
   } catch {
     throw new FileError(name, 'it is not a zip, or is cut short');
   }
   return entries;
 }
 
-/** macOS writes names in UTF-8 without setting the flag that says so. */
-function entryPath(name: string): string {
-  const asUtf8 = strFromU8(strToU8(name, true));
-  return /[\u0100-\uffff]/.test(name) || asUtf8.includes('\ufffd') ? name : asUtf8;
-}
-
 function inflate(archive: Uint8Array, name: string, signal?: AbortSignal): Promise<Blob> {
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
-    const stop = unzip(archive, { filter: (entry) => entry.name === name }, (error, files) => {
+    const filter = (entry: UnzipFileInfo): boolean => entry.name === name;
+    const stop = unzip(archive, { filter, filenameDecoder }, (error, files) => {
       signal?.removeEventListener('abort', abort);
       if (error) reject(error);
       else resolve(new Blob([files[name] as Uint8Array<ArrayBuffer>]));

@@ -1,0 +1,265 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { strToU8, zipSync } from 'fflate';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { callInPage, useBrowser } from '../../support/browser.js';
+import { corpusPath, describeWithCorpus } from '../../support/corpus.js';
+import { floats, gltf, mtl, png, texturedObj, TRIANGLE } from './sample-files.js';
+
+const openPage = useBrowser();
+let page;
+beforeAll(async () => {
+  page = await openPage();
+});
+const run = (...args) => callInPage(page, 'tests/browser/files/loader-page.ts', ...args);
+const inspect = (...args) => run('inspect', ...args);
+
+const TEXTURED = { 'part.obj': texturedObj(), 'part.mtl': mtl('skin.png'), 'skin.png': png(3) };
+
+function zip(files) {
+  const asBytes = (content) => (typeof content === 'string' ? strToU8(content) : content);
+  return zipSync(Object.fromEntries(Object.entries(files).map(([k, v]) => [k, asBytes(v)])));
+}
+
+/** A loopback server for one test, which notes what it is asked for. */
+async function serve(files) {
+  const requests = [];
+  const server = createServer((request, response) => {
+    requests.push(request.url);
+    const content = files[decodeURIComponent(request.url.slice(1))];
+    response.writeHead(content ? 200 : 404, { 'access-control-allow-origin': '*' }).end(content);
+  });
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${server.address().port}/`, requests };
+}
+
+describe('side files', () => {
+  test('a hit names its node, material and original face', async () => {
+    expect(await inspect(TEXTURED)).toMatchObject({
+      name: 'part.obj',
+      triangles: 3,
+      area: 1.5,
+      notices: [],
+      hit: { node: 'Front plate', material: 'Paint', face: 1, texture: 3, color: 'ffffff' },
+    });
+  });
+
+  test.each([
+    ['another letter case', 'SKIN.PNG', 'a/skin.png'],
+    ['backslashes', '..\\Maps\\skin.png', 'maps/skin.png'],
+    ["a path on the author's disk", 'C:\\Users\\a\\maps\\skin.png', 'maps/skin.png'],
+    ['decomposed accents', 'b\u00e9ton.png', 'be\u0301ton.png'],
+  ])('are found despite %s', async (_, reference, path) => {
+    const files = { 'a/part.obj': texturedObj(), 'a/part.mtl': mtl(reference) };
+    const { hit } = await inspect({ ...files, 'old/skin.png': png(9), [path]: png(3) });
+    expect(hit.texture).toBe(3);
+  });
+
+  test('an MTL that was renamed with its OBJ is found', async () => {
+    expect((await inspect({ ...TEXTURED, 'part.obj': texturedObj('old.mtl') })).hit.texture).toBe(
+      3,
+    );
+  });
+
+  test.each([
+    [{ 'part.obj': texturedObj() }, /part.mtl was not among/],
+    [{ 'part.obj': texturedObj(), 'part.mtl': mtl('skin.png') }, /not among.*skin.png/],
+    [{ ...TEXTURED, 'skin.png': 'not an image' }, /decoded: skin.png/],
+    [{ ...TEXTURED, 'part.mtl': 'newmtl Other' }, /defines Paint/],
+    [{ 'a.gltf': gltf({ image: 'my%20skin.png' }) }, /not among.*my skin.png/],
+    [{ 'a.gltf': gltf({ image: 'skin.png' }), 'skin.png': 'not an image' }, /decoded: skin.png/],
+  ])('the geometry opens without them (%#)', async (files, notice) => {
+    const { hit, notices } = await inspect(files);
+    expect(hit).toMatchObject({ material: 'Paint', texture: undefined });
+    expect(notices).toEqual([expect.stringMatching(notice)]);
+  });
+
+  test('a zip from macOS', async () => {
+    const inFolder = Object.entries(TEXTURED).map(([name, content]) => [`model/${name}`, content]);
+    const archive = zip({ '__MACOSX/._part.obj': 'junk', ...Object.fromEntries(inFolder) });
+    expect(await inspect({ 'model.zip': archive })).toMatchObject({
+      notices: [],
+      hit: { texture: 3 },
+    });
+  });
+
+  test('a dropped folder', async () => {
+    const folder = mkdtempSync(join(tmpdir(), 'boxwood-'));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    mkdirSync(join(folder, 'maps'));
+    for (let other = 0; other < 120; other++) writeFileSync(join(folder, `maps/${other}.txt`), '');
+    writeFileSync(join(folder, 'maps/skin.png'), png(3));
+    writeFileSync(join(folder, 'a.gltf'), gltf({ image: 'maps/skin.png' }));
+
+    await run('acceptDrops');
+    const devtools = await page.context().newCDPSession(page);
+    const data = { items: [], files: [folder], dragOperationsMask: 1 };
+    for (const type of ['dragEnter', 'dragOver', 'drop']) {
+      await devtools.send('Input.dispatchDragEvent', { type, x: 20, y: 20, data });
+    }
+    expect(await page.evaluate(() => window.dropped)).toMatchObject({ hit: { texture: 3 } });
+  });
+
+  test('other models among the files are named', async () => {
+    const { notices } = await inspect({ ...TEXTURED, 'print.stl': 'solid' });
+    expect(notices).toEqual([expect.stringMatching(/not opened: print.stl/)]);
+  });
+});
+
+describe('hosts', () => {
+  test('a URL brings its side files', async () => {
+    const { url } = await serve({
+      'm/part.obj': texturedObj(),
+      'm/part.mtl': mtl('maps\\skin#1.png'),
+      'm/maps/skin#1.png': png(3),
+      download: zip(TEXTURED),
+    });
+    expect((await inspect(`${url}m/part.obj`)).hit.texture).toBe(3);
+    expect((await inspect(`${url}download`)).hit.texture).toBe(3);
+    expect(await inspect(`${url}gone.glb`)).toBe('gone.glb: the server answered 404');
+  });
+
+  test('no file makes the page contact a host that it names', async () => {
+    const other = await serve({
+      'skin.png': png(3),
+      'a.bin': floats(TRIANGLE),
+      'part.mtl': mtl(''),
+    });
+    const image = `${other.url}skin.png`;
+    const own = await serve({
+      'a.gltf': gltf({ image }),
+      'b.gltf': gltf({ image: image.slice(5) }),
+    });
+    for (const source of [
+      { 'a.gltf': gltf({ image }) },
+      { 'part.obj': texturedObj(`${other.url}part.mtl`) },
+      { 'part.obj': texturedObj(), 'part.mtl': mtl(image) },
+      `${own.url}a.gltf`,
+      `${own.url}b.gltf`,
+    ]) {
+      expect((await inspect(source)).notices).toHaveLength(1);
+    }
+    expect(await inspect({ 'a.gltf': gltf({ buffer: `${other.url}a.bin` }) })).toMatch(/not among/);
+    expect(other.requests).toEqual([]);
+  });
+});
+
+describe('glTF', () => {
+  test('area follows a mirrored, uneven scale, and names are kept', async () => {
+    const nodes = [{ name: 'Part no. 1', mesh: 0, scale: [-2, 3, 7] }];
+    expect(await inspect({ 'a.gltf': gltf({ nodes }) }, [-1, 1])).toMatchObject({
+      area: 3,
+      min: [-2, 0, 0],
+      hit: { node: 'Part no. 1', material: 'Paint' },
+    });
+  });
+
+  test('what has a non-finite corner is left out and counted', async () => {
+    const positions = [NaN, 0, 0, 1, Infinity, 0, 5, 5, 5, ...TRIANGLE];
+    expect(await inspect({ 'a.gltf': gltf({ positions }) })).toMatchObject({
+      triangles: 1,
+      max: [1, 1, 0],
+      notices: [expect.stringMatching(/1 triangles.* left out/)],
+      hit: { face: 1 },
+    });
+    expect((await inspect({ 'a.gltf': gltf({ positions, mode: 3 }) })).segments).toBe(3);
+  });
+
+  test('a specular-glossiness material keeps its colour', async () => {
+    const name = 'KHR_materials_pbrSpecularGlossiness';
+    const materials = [{ extensions: { [name]: { diffuseFactor: [0, 1, 0, 1] } } }];
+    const file = gltf({ materials, extensionsUsed: [name], extensionsRequired: [name] });
+    expect(await inspect({ 'a.gltf': file })).toMatchObject({
+      notices: [],
+      hit: { color: '00ff00' },
+    });
+  });
+});
+
+test.each([
+  ['Kd 0 0 1\nd 0.25', { color: '0000ff', opacity: 0.25 }],
+  ['Tr 0.25', { opacity: 0.75 }],
+  ['Tr 1', { opacity: 1 }],
+  ['Kd 0 0 0\nillum 7\nd 0', { color: 'ffffff', opacity: 1, transmission: 1 }],
+])('MTL %j', async (lines, look) => {
+  const { hit } = await inspect({
+    'part.obj': texturedObj(),
+    'part.mtl': `newmtl Paint\n${lines}`,
+  });
+  expect(hit).toMatchObject(look);
+});
+
+describe('refusals', () => {
+  const accessor = { bufferView: 0, componentType: 5126, type: 'VEC3' };
+  const glbHeader = new Uint8Array(Uint32Array.of(0x46546c67, 2, 5000).buffer);
+
+  test.each([
+    [{ 'a.fbx': 'Kaydara' }, /^a.fbx: no model was found.*OBJ/],
+    [{ 'a.zip': 'PK' }, /^a.zip: it is not a zip/],
+    [{ 'a.glb': '' }, /^a.glb: the file is empty/],
+    [{ 'a.glb': glbHeader }, /^a.glb, byte 8: .*5000 bytes/],
+    [{ 'a.gltf': gltf().slice(0, 50) }, /^a.gltf: it is not valid JSON.*position 50/],
+    [{ 'a.gltf': gltf({ buffer: 'a.bin' }), 'a.bin': 'short' }, /byte 36 of a buffer of 5/],
+    [{ 'a.gltf': gltf({ accessors: [{ ...accessor, count: 1e9 }] }) }, /accessor 0 counts/],
+    [{ 'a.gltf': gltf({ nodes: [{ children: [1] }, { children: [0] }] }) }, /form a loop/],
+    [{ 'a.gltf': gltf({ nodes: [{ mesh: 4 }] }) }, /mesh 4 of 1/],
+    [{ 'a.gltf': gltf({ nodes: [{}] }) }, /^a.gltf: no geometry/],
+    [{ 'a.gltf': gltf({ extensionsRequired: ['EXT_squeeze'] }) }, /needs EXT_squeeze/],
+    [{ 'a.obj': 'v 1,5 0 0' }, /^a.obj, line 1/],
+  ])('file %#', async (files, message) => expect(await inspect(files)).toMatch(message));
+
+  test('a zip that would unpack past the limit', async () => {
+    const archive = Buffer.from(zipSync({ 'a.obj': png(1), 'b.png': png(1) }, { level: 0 }));
+    const SIZE_AT = 24;
+    for (const entry of [archive.indexOf('PK\x01\x02'), archive.lastIndexOf('PK\x01\x02')]) {
+      archive.writeUInt32LE(3e9, entry + SIZE_AT);
+    }
+    const message = await inspect({ 'a.zip': new Uint8Array(archive) });
+    expect(message).toMatch(/^a.zip, unzipped: 6,000,000,000 bytes/);
+  });
+});
+
+describe('life of a model', () => {
+  test.each(['Reading', 'Building', 'Measuring'])('cancelled at %s', async (stage) => {
+    expect(await run('cancelAt', TEXTURED, stage)).toBe('AbortError');
+    expect(await run('cancelAt', { 'a.gltf': gltf() }, stage)).toBe('AbortError');
+    expect((await inspect(TEXTURED)).triangles).toBe(3);
+  });
+
+  test('rebuilt with another split', async () => {
+    const sizes = Array.from({ length: 200 }, (_, at) => 1.05 ** at);
+    const faces = sizes.map((x) => `v ${x} 0 0\nv ${2 * x} 0 0\nv ${x} ${x} 0\nf -1 -2 -3\n`);
+    const files = { 'a.obj': `v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n${faces.reverse().join('')}` };
+    expect(await run('rebuild', files)).toEqual({ split: 'median', isNewTree: true, face: 0 });
+  });
+
+  test('dispose frees what the GPU holds', async () => {
+    expect(await run('gpuResources', TEXTURED)).toEqual({ open: [2, 1], disposed: [0, 0] });
+    const files = { 'a.gltf': gltf({ image: 'skin.png' }), 'skin.png': png(3) };
+    expect(await run('gpuResources', files)).toEqual({ open: [1, 1], disposed: [0, 0] });
+  });
+
+  test('the fingerprint follows the geometry, not the name', async () => {
+    const fingerprintOf = async (name, text) => (await inspect({ [name]: text })).fingerprint;
+    const original = await fingerprintOf('a.obj', texturedObj());
+    expect(await fingerprintOf('b.obj', texturedObj())).toBe(original);
+    expect(await fingerprintOf('a.obj', texturedObj().replace('v -1', 'v -2'))).not.toBe(original);
+  });
+});
+
+describeWithCorpus('GPU instancing', () => {
+  test('7.7 million triangles are picked with under 50 MB of trees and geometry', async () => {
+    const names = ['24_gpu_instancing.gltf', '24_gpu_instancing.bin'];
+    const bytesOf = (name) =>
+      new Uint8Array(readFileSync(corpusPath(`meshes/gltf/24_gpu_instancing/${name}`)));
+    const model = await inspect(
+      Object.fromEntries(names.map((name) => [name, bytesOf(name)])),
+      [0, 5],
+    );
+    expect(model).toMatchObject({ triangles: 7_656_770, hit: { instanceId: expect.any(Number) } });
+    expect(model.bytes).toBeLessThan(50e6);
+  });
+});
