@@ -15,10 +15,13 @@ export function isPosed(object: Drawable): boolean {
 }
 
 /**
- * The positions or normals that the vertex shader ends up with, three floats a vertex, in the
+ * The positions, normals or tangents that the vertex shader ends up with, three floats a vertex, in the
  * object's own coordinates. A plain float attribute is returned in place; all others are copied.
  */
-export function drawnAttribute(object: Drawable, name: 'position' | 'normal'): Float32Array {
+export function drawnAttribute(
+  object: Drawable,
+  name: 'position' | 'normal' | 'tangent',
+): Float32Array {
   if (!object.geometry.hasAttribute(name)) return new Float32Array(0);
   const attribute = object.geometry.getAttribute(name);
   const isPlain = attribute.itemSize === 3 && !('isInterleavedBufferAttribute' in attribute);

@@ -57,7 +57,7 @@ function vertexRun(
 export function geometryPrimitives(
   object: Drawable,
   range: DrawRange = object.geometry.drawRange,
-): MeshPrimitives {
+): MeshPrimitives<3> {
   const positions = drawnAttribute(object, 'position');
   const vertexCount = positions.length / 3;
   const index = vertexCount > 0 ? object.geometry.index?.array : undefined;

@@ -6,7 +6,7 @@ import { isPartShown, listParts, materialAt, worldMatrixOf, type ScenePart } fro
 
 /** Builds the tree of one geometry, perhaps in a worker, or returns one that it already has. */
 export type TreeSource = (
-  primitives: MeshPrimitives,
+  primitives: MeshPrimitives<3>,
   geometry: BufferGeometry,
 ) => Promise<AabbTree>;
 

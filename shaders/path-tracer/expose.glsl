@@ -1,0 +1,62 @@
+// Adds one sample to each pixel. The running means are read from one set of textures and written
+// to another, which needs no blending of floats.
+
+// (radius, distance to the plane in focus)
+uniform vec2 lens;
+
+uniform sampler2D previousColor;
+uniform sampler2D previousAlbedo;
+uniform sampler2D previousNormal;
+
+layout(location = 0) out vec4 meanColor;
+// With the standard deviation of one sample's luminance in its alpha.
+layout(location = 1) out vec4 meanAlbedo;
+layout(location = 2) out vec4 meanNormal;
+
+// The guides are half floats, in which a longer mean would drift.
+const uint GUIDE_SAMPLES = 64u;
+const float LARGEST_HALF = 65504.0;
+
+void lensRay(out vec3 origin, out vec3 direction) {
+  startBounce(0);
+  cameraRay(floor(gl_FragCoord.xy) + randomPair(USE_PIXEL), origin, direction);
+  if (lens.x > 0.0) {
+    vec3 onLens = cameraAxes * vec3(lens.x * inDisc(randomPair(USE_LENS)), 0.0);
+    origin += onLens;
+    direction -= onLens / lens.y;
+  }
+  direction = normalize(direction);
+}
+
+// By its bits, because a compiler may assume that isnan is false.
+bool isFinite(vec3 value) {
+  const uint EXPONENT = 0x7f800000u;
+  return !any(equal(floatBitsToUint(value) & EXPONENT, uvec3(EXPONENT)));
+}
+
+void main() {
+  vec3 origin, direction;
+  lensRay(origin, direction);
+  followPath(origin, direction);
+  if (!isFinite(pathColor.rgb + guideAlbedo + guideNormal)) {
+    pathColor.rgb = guideAlbedo = guideNormal = vec3(0.0);
+  }
+
+  ivec2 pixel = ivec2(gl_FragCoord.xy);
+  float weight = 1.0 / float(sampleIndex + 1u);
+  vec4 color = texelFetch(previousColor, pixel, 0);
+  meanColor = sampleIndex == 0u ? pathColor : color + (pathColor - color) * weight;
+
+  meanAlbedo = texelFetch(previousAlbedo, pixel, 0);
+  meanNormal = texelFetch(previousNormal, pixel, 0);
+  if (sampleIndex < GUIDE_SAMPLES) {
+    // Welford's update.
+    float surprise = min(abs(luminance(pathColor.rgb - color.rgb)), LARGEST_HALF);
+    float variance = (1.0 - weight) * (meanAlbedo.a * meanAlbedo.a + weight * surprise * surprise);
+    meanAlbedo = vec4(
+      meanAlbedo.rgb * (1.0 - weight) + guideAlbedo * weight,
+      min(sqrt(variance), LARGEST_HALF)
+    );
+    meanNormal = meanNormal * (1.0 - weight) + vec4(guideNormal, luminance(guideAlbedo)) * weight;
+  }
+}

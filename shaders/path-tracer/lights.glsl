@@ -1,0 +1,134 @@
+// Picks the one light that a bounce sends a shadow ray to. The environment, the emissive triangles
+// and the punctual lights each offer a candidate, and one is kept by what it would add: resampling,
+// as in Talbot, Cline and Egbert, "Importance Resampling for Global Illumination" (2005).
+
+// Scales the densities of (light sampling, BSDF sampling). A zero leaves all to the other.
+uniform vec2 strategies;
+
+// The density of a light that has no area, which only light sampling can find.
+const float POINT_LIKE = -1.0;
+
+// The candidate that is kept. Its radiance is already divided by its density.
+vec3 lightDirection;
+float lightDistance;
+vec3 lightRadiance;
+float lightDensity;
+
+float keptScore;
+float totalScore;
+float lightChoice;
+
+// Veach's power heuristic. BSDF sampling gets the rest.
+float lightShare(float density, float bsdfDensity) {
+  if (density == POINT_LIKE) return 1.0;
+  if (density * strategies.x <= 0.0) return 0.0;
+  float ratio = bsdfDensity * strategies.y / density;
+  return 1.0 / (1.0 + ratio * ratio);
+}
+
+void offerLight(Surface surface, vec3 direction, float far, vec3 radiance, float density) {
+  float cosine = dot(surface.faceNormal, direction);
+  if (cosine <= 0.0 && surface.transmission == 0.0) return;
+  // The root keeps a bright light that is always blocked from starving a dim one. The constant
+  // allows for a shading normal that leans toward the light.
+  float score = sqrt(luminance(radiance) * (abs(cosine) + 0.1));
+  if (!(score > 0.0)) return;
+  totalScore += score;
+  float chance = score / totalScore;
+  bool isKept = lightChoice < chance;
+  lightChoice = isKept ? lightChoice / chance : (lightChoice - chance) / (1.0 - chance);
+  lightChoice = min(lightChoice, BELOW_ONE);
+  if (isKept) {
+    keptScore = score;
+    lightDirection = direction;
+    lightDistance = far;
+    lightRadiance = radiance;
+    lightDensity = density;
+  }
+}
+
+#ifdef HAS_EMITTERS
+
+// Each is (its interval, placement, triangle).
+uniform usampler2D emitters;
+uniform uint emitterCount;
+
+void offerEmitter(Surface surface, vec3 point, vec2 random) {
+  // The shadow ray stops this far along, which allows for the rounding of its own direction.
+  const float SHORT_OF_LIGHT = 1.0 - 1.0 / 4096.0;
+  if (emitterCount == 0u) return;
+  uint index;
+  uvec2 hit = drawRecord(emitters, 0u, emitterCount, random.x, index).zw;
+  float fromCorner = sqrt(random.x);
+  vec3 barycentric = vec3(1.0 - fromCorner, fromCorner * vec2(1.0 - random.y, random.y));
+  vec3 normal;
+  float clearance;
+  vec3 target = locate(hit, barycentric, normal, clearance);
+  bool isFront = dot(normal, point - target) > 0.0;
+  vec3 toTarget = target + normal * (isFront ? clearance : -clearance) - point;
+  float far = length(toTarget);
+  float cosine = abs(dot(normal, toTarget)) / far;
+  if (!(cosine > 0.0) || heightAboveCut(target) > 0.0) return;
+
+  int material = materialOf(hit);
+  float density = emitterDensity(material) * far * far / cosine;
+  vec3 radiance = emissionAt(material, hit, barycentric, isFront);
+  radiance *= coverageAt(material, hit, barycentric) / density;
+  offerLight(surface, toTarget / far, far * SHORT_OF_LIGHT, radiance, density);
+}
+
+#endif
+
+#ifdef HAS_PUNCTUAL_LIGHTS
+
+// The address of the first, and how many there are. punctual-lights.ts has their layout.
+uniform ivec2 punctualLights;
+
+// With three.js's falloff and cone.
+void offerPunctualLight(Surface surface, vec3 point, int light, float standsFor) {
+  vec4 place = tableAt(light), power = tableAt(light + 1);
+  vec4 axis = tableAt(light + 2), cone = tableAt(light + 3);
+  vec3 direction = axis.xyz;
+  float far = BVH_FAR;
+  float strength = standsFor;
+  if (place.w > 0.0) {
+    far = length(place.xyz - point);
+    direction = (place.xyz - point) / far;
+    float intoRange = axis.w * far;
+    float window = max(1.0 - intoRange * intoRange * intoRange * intoRange, 0.0);
+    strength *= window * window / pow(far, power.w);
+    strength *= smoothstep(cone.x, cone.y, dot(direction, axis.xyz));
+  }
+  offerLight(surface, direction, far, power.rgb * strength, POINT_LIKE);
+}
+
+// Of many lights every so-manyth is offered, so that the cost of a bounce stays bounded.
+void offerPunctualLights(Surface surface, vec3 point, float random) {
+  const int MOST_OFFERS = 8;
+  int stride = (punctualLights.y + MOST_OFFERS - 1) / MOST_OFFERS;
+  for (int light = int(random * float(stride)); light < punctualLights.y; light += stride) {
+    offerPunctualLight(surface, point, punctualLights.x + 4 * light, float(stride));
+  }
+}
+
+#endif
+
+// Returns false if no light reaches this side of the surface.
+bool sampleLight(Surface surface, vec3 point, float choice, vec2 random) {
+  totalScore = 0.0;
+  lightChoice = choice;
+  if (environmentIntensity > 0.0) {
+    vec3 direction;
+    float density;
+    vec3 radiance = sampleEnvironment(random, direction, density);
+    offerLight(surface, direction, BVH_FAR, radiance / density, density);
+  }
+  #ifdef HAS_EMITTERS
+  offerEmitter(surface, point, random);
+  #endif
+  #ifdef HAS_PUNCTUAL_LIGHTS
+  offerPunctualLights(surface, point, random.x);
+  #endif
+  lightRadiance *= totalScore / keptScore;
+  return totalScore > 0.0;
+}

@@ -1,0 +1,196 @@
+// Follows one path from the camera, with next-event estimation, multiple importance sampling and
+// Russian roulette. Drivers inline every call, so the tree is traversed from one place only.
+
+uniform int bounces;
+// What the camera sees where it misses: the environment, or else a premultiplied colour.
+uniform bool showsEnvironment;
+uniform vec4 backgroundColor;
+
+const vec3 GROUND_COLOR = vec3(0.35);
+const int FIRST_ROULETTE_BOUNCE = 2;
+// The density of a ray that light sampling could not have produced.
+const float UNRIVALLED = -1.0;
+
+// The path so far.
+vec4 pathColor;
+vec3 throughput;
+// Per unit of length, in the volume that the ray is in.
+vec3 absorption;
+
+// Its next ray.
+bool isAlive;
+vec3 rayOrigin;
+vec3 rayDirection;
+float rayDensity;
+
+// Its last shadow ray, toward the kept light, and what that adds if nothing is in the way.
+vec3 shadowOrigin;
+vec3 shadowLight;
+
+// For the denoiser: the first surface that is not a mirror or clear glass.
+bool seeksGuides;
+vec3 guideAlbedo;
+vec3 guideNormal;
+
+// Traces the shadow ray, if there is one, and then the path's own. Returns whether that one hit.
+bool traceRays(int bounce) {
+  bool isShadow = shadowLight != vec3(0.0);
+  bool isHit, isAnotherDue;
+  do {
+    isHit = trace(
+      isShadow ? SHADOW_RAY : bounce == 0 ? CAMERA_RAY : BOUNCE_RAY,
+      isShadow ? shadowOrigin : rayOrigin,
+      isShadow ? lightDirection : rayDirection,
+      isShadow ? lightDistance : BVH_FAR
+    );
+    if (isShadow && !isHit) pathColor.rgb += shadowLight;
+    isAnotherDue = isShadow && isAlive;
+    isShadow = false;
+  } while (isAnotherDue);
+  shadowLight = vec3(0.0);
+  return isHit;
+}
+
+// Adds light that the ray has run into, and that light sampling finds with `density`.
+void gather(vec3 radiance, float density) {
+  float share = rayDensity == UNRIVALLED ? 1.0 : 1.0 - lightShare(density, rayDensity);
+  pathColor.rgb += throughput * radiance * share;
+}
+
+void escape(int bounce) {
+  float density;
+  vec3 radiance = environmentToward(rayDirection, density);
+  if (bounce == 0 && !showsEnvironment) {
+    radiance = backgroundColor.rgb;
+    pathColor.a = backgroundColor.a;
+  }
+  gather(radiance, density);
+  if (seeksGuides) guideAlbedo = min(throughput * radiance, 1.0);
+  isAlive = false;
+}
+
+// Reads the surface that the ray has hit, and gathers what it emits.
+Surface arrive(out vec3 point, out float clearance) {
+  Surface surface = matteSurface(groundNormal, GROUND_COLOR);
+  point = rayOrigin + bvhHitDistance * rayDirection;
+  clearance = 0.0;
+  vec3 emission = vec3(0.0);
+  if (!hitIsGround) {
+    int material = materialOf(bvhHit);
+    point = locate(bvhHit, bvhHitBarycentric, surface.faceNormal, clearance);
+    surface.isFront = bvhHitIsFront;
+    if (!bvhHitIsFront) surface.faceNormal = -surface.faceNormal;
+    readNormals(surface, material, bvhHit, bvhHitBarycentric, -rayDirection);
+    readMaterial(surface, material, bvhHit, bvhHitBarycentric);
+    #ifdef HAS_EMITTERS
+    emission = emissionAt(material, bvhHit, bvhHitBarycentric, bvhHitIsFront);
+    float cosine = abs(dot(surface.faceNormal, rayDirection));
+    gather(emission, emitterDensity(material) * bvhHitDistance * bvhHitDistance / cosine);
+    #endif
+    #ifdef HAS_UNLIT
+    if (has(flagsOf(material), FLAG_UNLIT)) {
+      pathColor.rgb += throughput * surface.color;
+      isAlive = false;
+    }
+    #endif
+  }
+  if (seeksGuides) {
+    const float MIRROR_ROUGHNESS = 0.12;
+    guideAlbedo = min(throughput * (surface.color + emission), 1.0);
+    guideNormal = surface.normal;
+    seeksGuides = surface.roughness < MIRROR_ROUGHNESS &&
+      max(surface.metalness, surface.transmission) > 0.5;
+  }
+  return surface;
+}
+
+vec3 absorptionBeyond(Surface surface, bool transmits) {
+  #ifdef HAS_TRANSMISSION
+  if (transmits && surface.isSolid) {
+    return surface.isFront ? tableAt(materialOf(bvhHit) + MATERIAL_VOLUME).rgb : vec3(0.0);
+  }
+  #endif
+  return absorption;
+}
+
+// Whether the triangle and its shading normal put a direction on the same side.
+bool sidesAgree(Surface surface, vec3 direction) {
+  return dot(surface.faceNormal, direction) * dot(surface.normal, direction) > 0.0;
+}
+
+void aimAtLight(Surface surface, Lobes lobes, vec3 point, vec3 lift, float choice) {
+  if (!sampleLight(surface, point + lift, choice, randomPair(USE_LIGHT))) return;
+  if (!sidesAgree(surface, lightDirection)) return;
+  bool transmits = dot(surface.faceNormal, lightDirection) < 0.0;
+  vec4 bsdf = evaluateBsdf(surface, lobes, -rayDirection, lightDirection);
+  shadowOrigin = transmits ? point - lift : point + lift;
+  shadowLight = throughput * bsdf.rgb * lightRadiance * lightShare(lightDensity, bsdf.w);
+  #ifdef HAS_TRANSMISSION
+  shadowLight *= exp(-absorptionBeyond(surface, transmits) * lightDistance);
+  #endif
+}
+
+void scatter(Surface surface, Lobes lobes, vec3 point, vec3 lift, float choice) {
+  vec3 toViewer = -rayDirection;
+  bool transmits;
+  vec2 random = randomPair(USE_DIRECTION);
+  isAlive = sampleBsdf(surface, lobes, toViewer, choice, random, rayDirection, transmits);
+  vec4 bsdf = evaluateBsdf(surface, lobes, toViewer, rayDirection);
+  isAlive = isAlive && bsdf.w > 0.0;
+  throughput *= bsdf.rgb / bsdf.w;
+  rayDensity = sidesAgree(surface, rayDirection) ? bsdf.w : UNRIVALLED;
+  rayOrigin = transmits ? point - lift : point + lift;
+  absorption = absorptionBeyond(surface, transmits);
+  // A shading normal can send a ray to the wrong side of its triangle. Folded back, it neither
+  // leaks nor leaves a dark rim.
+  if (dot(surface.faceNormal, rayDirection) < 0.0 != transmits) {
+    rayDirection = reflect(rayDirection, surface.faceNormal);
+  }
+}
+
+void playRoulette() {
+  float survival = min(bvhLargest(throughput), 1.0);
+  isAlive = isAlive && randomPair(USE_ROULETTE).x < survival;
+  throughput /= survival;
+}
+
+void meetSurface(int bounce) {
+  #ifdef HAS_TRANSMISSION
+  throughput *= exp(-absorption * bvhHitDistance);
+  #endif
+  vec3 point;
+  float clearance;
+  Surface surface = arrive(point, clearance);
+  isAlive = isAlive && bounce < bounces;
+  if (!isAlive) return;
+
+  Lobes lobes = weighLobes(surface, -rayDirection);
+  vec3 lift = clearance * surface.faceNormal;
+  vec2 choices = randomPair(USE_CHOICES);
+  aimAtLight(surface, lobes, point, lift, choices.x);
+  scatter(surface, lobes, point, lift, choices.y);
+  if (bounce >= FIRST_ROULETTE_BOUNCE) playRoulette();
+  // No straight ray meets its own triangle again, however thin that is.
+  bvhSkip = bvhHit;
+}
+
+void followPath(vec3 origin, vec3 direction) {
+  pathColor = vec4(0.0, 0.0, 0.0, 1.0);
+  throughput = vec3(1.0);
+  absorption = shadowLight = guideAlbedo = guideNormal = vec3(0.0);
+  isAlive = seeksGuides = true;
+  rayOrigin = origin;
+  rayDirection = direction;
+  rayDensity = UNRIVALLED;
+
+  int bounce = 0;
+  do {
+    startBounce(bounce);
+    bool isHit = traceRays(bounce);
+    if (isAlive) {
+      if (isHit) meetSurface(bounce);
+      else escape(bounce);
+    }
+    bounce++;
+  } while (isAlive || shadowLight != vec3(0.0));
+}

@@ -1,0 +1,55 @@
+// What a ray meets: the triangles that the cut and their own opacity leave, and the ground.
+
+// The ground is a matte disc that fades toward its rim and cannot be seen from below.
+// Its radius is 0 when there is none.
+uniform vec4 groundDisc;
+uniform vec3 groundNormal;
+
+const int CAMERA_RAY = 0;
+const int BOUNCE_RAY = 1;
+const int SHADOW_RAY = 2;
+
+int rayKind;
+// If so, the hit has only a distance.
+bool hitIsGround;
+
+// Partial coverage stops a share of the rays. Each surface draws its own number for each ray.
+bool isStopped(float coverage, uint surface) {
+  return coverage > randomPair(USE_COVERAGE + uint(rayKind) + 4u * surface).x;
+}
+
+#ifdef BVH_FILTER
+
+// As in the raster view, the camera looks through the hidden side of a one-sided material. Light
+// does not, or it would leak through every wall.
+bool bvhAccepts(uvec2 hit, vec3 barycentric, bool isFront) {
+  #ifdef HAS_ALPHA
+  int material = materialOf(hit);
+  if (rayKind == CAMERA_RAY && !drawsSide(flagsOf(material), isFront)) return false;
+  return isStopped(coverageAt(material, hit, barycentric), hash(hit.x) + hit.y + 1u);
+  #else
+  return rayKind != CAMERA_RAY || drawsSide(flagsOf(materialOf(hit)), isFront);
+  #endif
+}
+
+#endif
+
+float groundDistance(vec3 origin, vec3 direction) {
+  const float FADE_START = 0.2;
+  float height = dot(origin - groundDisc.xyz, groundNormal);
+  float descent = -dot(direction, groundNormal);
+  if (groundDisc.w == 0.0 || height <= 0.0 || descent <= 0.0) return BVH_FAR;
+  float t = height / descent;
+  float outward = distance(origin + t * direction, groundDisc.xyz) / groundDisc.w;
+  return isStopped(1.0 - smoothstep(FADE_START, 1.0, outward), 0u) ? t : BVH_FAR;
+}
+
+bool trace(int kind, vec3 origin, vec3 direction, float far) {
+  rayKind = kind;
+  float toGround = groundDistance(origin, direction);
+  vec2 span = keptSpan(origin, direction, min(far, toGround));
+  bool hitsTriangle = bvhTrace(origin, direction, span.x, span.y, kind == SHADOW_RAY);
+  hitIsGround = !hitsTriangle && toGround < far;
+  if (hitIsGround) bvhHitDistance = toGround;
+  return hitsTriangle || hitIsGround;
+}

@@ -1,0 +1,152 @@
+// Where a tree's nodes, triangles and instances lie in the textures of a TreeTextures, and how to
+// read them. Upper-case BVH_ names that are not declared here are #defines from that class.
+#ifndef BVH_LAYOUT
+#define BVH_LAYOUT
+
+precision highp float;
+precision highp int;
+precision highp usampler2D;
+
+uniform usampler2D bvhNodes;
+uniform usampler2D bvhTriangles;
+// The largest coordinate, without its sign, in the outermost tree.
+uniform float bvhRadius;
+// Every point that a query takes or gives is relative to this one.
+uniform vec3 bvhOrigin;
+
+const float BVH_FAR = 3.0e38;
+const uint BVH_NONE = 0xffffffffu;
+
+// The result of the last query. A hit is a pair of records: (placement, triangle).
+uvec2 bvhHit;
+float bvhHitDistance;
+vec3 bvhHitBarycentric;
+
+// The work of all queries so far in this invocation. It costs nothing unless it is read.
+uint bvhNodesVisited = 0u;
+uint bvhTrianglesTested = 0u;
+
+// The first texel of a record of up to eight texels. A row holds a power of two of whole records,
+// so this takes no division, and the rest of the record lies to the right.
+ivec2 bvhRecord(uint index, int texels) {
+  int rowBits = BVH_SIDE_BITS - (texels > 4 ? 3 : texels > 2 ? 2 : texels - 1);
+  return ivec2(int(index & ((1u << rowBits) - 1u)) * texels, int(index >> rowBits));
+}
+
+uvec4 bvhWords(usampler2D records, ivec2 record, int texel) {
+  return texelFetch(records, ivec2(record.x + texel, record.y), 0);
+}
+
+vec4 bvhFloats(usampler2D records, ivec2 record, int texel) {
+  return uintBitsToFloat(bvhWords(records, record, texel));
+}
+
+float bvhLargest(vec3 v) {
+  return max(v.x, max(v.y, v.z));
+}
+
+// A triangle is stored by coordinate, in leaf order:
+//   (ax, bx, cx, id)  (ay, by, cy, depth of its leaf)  (az, bz, cz, -)
+ivec2 bvhTriangleRecord(uint triangle) {
+  return bvhRecord(triangle, BVH_TRIANGLE_TEXELS);
+}
+
+// The corners, as columns, in the mesh's own coordinates.
+mat3 bvhMeshCorners(uint triangle) {
+  ivec2 record = bvhTriangleRecord(triangle);
+  return transpose(mat3(
+    bvhFloats(bvhTriangles, record, 0).xyz,
+    bvhFloats(bvhTriangles, record, 1).xyz,
+    bvhFloats(bvhTriangles, record, 2).xyz
+  ));
+}
+
+#ifdef BVH_SCENE
+
+uniform usampler2D bvhTopNodes;
+// A placement is a visible instance. They are stored in the leaf order of the top level.
+uniform usampler2D bvhPlacements;
+
+// (first node or BVH_NONE, first triangle, radius of the mesh, -)
+const int BVH_PLACED_MESH = 0;
+// Three texels: a column of the inverse matrix, and a component of the translation.
+const int BVH_PLACED_INVERSE = 1;
+// Three texels: a column of the matrix, and the least that it stretches that axis.
+const int BVH_PLACED_MATRIX = 4;
+// (instance, first id, depth of its leaf, -)
+const int BVH_PLACED_NAMES = 7;
+
+uvec4 bvhPlaced(uint placement, int texel) {
+  return bvhWords(bvhPlacements, bvhRecord(placement, BVH_PLACEMENT_TEXELS), texel);
+}
+
+mat3 bvhPlacedMatrix(uint placement, int firstTexel, out vec3 fourthWords) {
+  vec4 x = uintBitsToFloat(bvhPlaced(placement, firstTexel));
+  vec4 y = uintBitsToFloat(bvhPlaced(placement, firstTexel + 1));
+  vec4 z = uintBitsToFloat(bvhPlaced(placement, firstTexel + 2));
+  fourthWords = vec3(x.w, y.w, z.w);
+  return mat3(x.xyz, y.xyz, z.xyz);
+}
+
+uvec3 bvhPlacedNames(uint placement) {
+  return bvhPlaced(placement, BVH_PLACED_NAMES).xyz;
+}
+
+// A point of the mesh lies at toScene * point + translation.
+void bvhTransform(uint placement, out mat3 toScene, out mat3 toMesh, out vec3 translation) {
+  vec3 stretch;
+  toScene = bvhPlacedMatrix(placement, BVH_PLACED_MATRIX, stretch);
+  toMesh = bvhPlacedMatrix(placement, BVH_PLACED_INVERSE, translation);
+}
+
+#else
+
+uvec3 bvhPlacedNames(uint placement) {
+  return uvec3(0u);
+}
+
+void bvhTransform(uint placement, out mat3 toScene, out mat3 toMesh, out vec3 translation) {
+  toScene = mat3(1.0);
+  toMesh = mat3(1.0);
+  translation = vec3(0.0);
+}
+
+#endif
+
+// The id that the same query returns on the CPU.
+uint bvhId(uvec2 hit) {
+  return bvhPlacedNames(hit.x).y + bvhWords(bvhTriangles, bvhTriangleRecord(hit.y), 0).w;
+}
+
+uint bvhInstance(uvec2 hit) {
+  return bvhPlacedNames(hit.x).x;
+}
+
+// Counted through both levels. A child of the root has depth 1.
+uint bvhLeafDepth(uvec2 hit) {
+  return bvhPlacedNames(hit.x).z + bvhWords(bvhTriangles, bvhTriangleRecord(hit.y), 1).w;
+}
+
+vec3 bvhPoint(uvec2 hit, vec3 barycentric) {
+  mat3 toScene, toMesh;
+  vec3 translation;
+  bvhTransform(hit.x, toScene, toMesh, translation);
+  return toScene * (bvhMeshCorners(hit.y) * barycentric) + translation;
+}
+
+// Like normalize, but safe for vectors whose squares leave the range of a float, and for zero.
+vec3 bvhUnit(vec3 v) {
+  float size = bvhLargest(abs(v));
+  return size > 0.0 ? normalize(v / size) : vec3(0.0, 0.0, 1.0);
+}
+
+// The unit normal on the side that three.js calls the front, under a mirror too.
+vec3 bvhNormal(uvec2 hit) {
+  mat3 toScene, toMesh;
+  vec3 translation;
+  bvhTransform(hit.x, toScene, toMesh, translation);
+  mat3 corners = bvhMeshCorners(hit.y);
+  return bvhUnit(cross(corners[1] - corners[0], corners[2] - corners[0]) * toMesh);
+}
+
+#endif

@@ -1,0 +1,128 @@
+import {
+  FloatType,
+  HalfFloatType,
+  MathUtils,
+  NearestFilter,
+  RepeatWrapping,
+  WebGLRenderTarget,
+  type CubeTexture,
+  type Texture,
+  type WebGLRenderer,
+} from 'three';
+import copyEnvironment from '../../../shaders/path-tracer/copy-environment.glsl?raw';
+import equirect from '../../../shaders/path-tracer/equirect.glsl?raw';
+import { floatTarget, readFloats } from '../float-target.js';
+import { Pass } from '../pass.js';
+import { RecordTexture } from '../record-texture.js';
+import { luminance, writeIntervals } from './intervals.js';
+import { studioEnvironment } from './studio-environment.js';
+
+const LEAST_WIDTH = 16;
+const MOST_WIDTH = 2048;
+/** A cell is then about as wide as the sun. */
+const MOST_GRID_WIDTH = 512;
+
+/** How many texels a texture has around the horizon. */
+function widthOf(texture: Texture): number {
+  if (!('isCubeTexture' in texture)) return texture.width;
+  const [face] = (texture as CubeTexture).images as { width?: number; image?: { width: number } }[];
+  return 4 * (face.width ?? face.image?.width ?? 0);
+}
+
+/** A copy that can be read on a GPU which does not filter floats. */
+function unfiltered(texture: Texture): Texture {
+  return Object.assign(texture.clone(), {
+    minFilter: NearestFilter,
+    magFilter: NearestFilter,
+    generateMipmaps: false,
+  });
+}
+
+/** The light from all around, and the table by which it is sampled, bound to the tracing pass. */
+export class Environment {
+  /** Goes up whenever the light changes. */
+  revision = 0;
+  private readonly cells: RecordTexture;
+  private map: WebGLRenderTarget | null = null;
+  private sourceKey = '';
+
+  constructor(
+    private readonly renderer: WebGLRenderer,
+    private readonly pass: Pass,
+  ) {
+    this.cells = new RecordTexture(renderer, 'cells of environment light');
+    pass.material.uniforms.environmentCells = this.cells.uniform;
+  }
+
+  /** Takes an equirectangular or cube texture, or the studio until there is one with an image. */
+  hold(texture: Texture | null): void {
+    const isLoaded = texture && (texture.version > 0 || texture.isRenderTargetTexture);
+    const key = isLoaded ? `${texture.uuid} ${texture.version}` : 'studio';
+    if (key === this.sourceKey) return;
+    this.dispose();
+    let source = isLoaded ? texture : studioEnvironment();
+    if (source.type === FloatType && !source.isRenderTargetTexture) source = unfiltered(source);
+    this.copy(source);
+    if (source !== texture) source.dispose();
+    this.sourceKey = key;
+    this.revision++;
+  }
+
+  /** Frees the textures. The next `hold` makes them again. */
+  dispose(): void {
+    this.map?.dispose();
+    this.cells.dispose();
+    this.sourceKey = '';
+  }
+
+  private copy(source: Texture): void {
+    const width = MathUtils.clamp(
+      MathUtils.ceilPowerOfTwo(widthOf(source)),
+      LEAST_WIDTH,
+      MOST_WIDTH,
+    );
+    const gridWidth = Math.min(width, MOST_GRID_WIDTH);
+    const options = { type: HalfFloatType, wrapS: RepeatWrapping, depthBuffer: false };
+    const map = (this.map = new WebGLRenderTarget(width, width / 2, options));
+    const grid = floatTarget(gridWidth, gridWidth / 2);
+
+    const pass = new Pass(this.renderer, equirect + copyEnvironment);
+    const resample = (from: Texture, to: WebGLRenderTarget, taps: number): void =>
+      pass
+        .define({ IS_CUBE: 'isCubeTexture' in from })
+        .set({ source: from, handedness: from.isRenderTargetTexture ? 1 : -1 })
+        .set({ targetSize: [to.width, to.height], taps })
+        .draw(to);
+    resample(source, map, Math.ceil(widthOf(source) / width));
+    // Taps between texels let a cell see the light that filtering spills into it.
+    resample(map.texture, grid, (2 * width) / gridWidth);
+    this.writeCells(readFloats(this.renderer, grid), grid.width, grid.height);
+    this.pass.set({ environmentMap: map.texture, environmentGrid: [grid.width, grid.height] });
+    pass.dispose();
+    grid.dispose();
+  }
+
+  private writeCells(radiance: Float32Array, width: number, height: number): void {
+    const cellCount = width * height;
+    const { floats } = this.cells.reserve(cellCount + height, 1);
+    const rowWeights = new Float64Array(height);
+    const weights = new Float64Array(width);
+    for (let row = 0; row < height; row++) {
+      const solidAngle = Math.sin((Math.PI * (row + 0.5)) / height);
+      for (let column = 0; column < width; column++) {
+        const texel = (row * width + column) * 4;
+        weights[column] = luminance([radiance[texel], radiance[texel + 1], radiance[texel + 2]]);
+        rowWeights[row] += weights[column] * solidAngle;
+      }
+      writeIntervals(floats, row * width, weights);
+    }
+    writeIntervals(floats, cellCount, rowWeights);
+
+    // From the rounded intervals, so that it is the density which the shader really samples.
+    const chance = (record: number): number => floats[record * 4 + 1] - floats[record * 4];
+    for (let cell = 0; cell < cellCount; cell++) {
+      floats[cell * 4 + 2] =
+        chance(cell) * chance(cellCount + Math.floor(cell / width)) * cellCount;
+    }
+  }
+}

@@ -1,0 +1,162 @@
+import type { Scene, WebGLRenderer } from 'three';
+import { SceneIndex } from '../../three/scene-index.js';
+import type { DrawSample, Film } from '../film.js';
+import { readFloats } from '../float-target.js';
+import { LiveFilm } from '../live-film.js';
+import type { ViewCamera } from '../view-uniforms.js';
+import { Developer } from './developer.js';
+import { exposeStill, type StillOptions } from './expose-still.js';
+import { FILM_ATTACHMENTS, Integrator } from './integrator.js';
+import { DEFAULT_SETTINGS, type PathTracerSettings } from './settings.js';
+
+export interface PathTracerOptions extends Partial<PathTracerSettings> {
+  /**
+   * The objects to trace, if their trees are built already, perhaps in a worker. Lights are then
+   * taken from under its root. By default the tracer indexes the whole scene, on this thread.
+   */
+  index?: SceneIndex;
+}
+
+/** A new picture is worth denoising once it has this many times the samples of the last. */
+const VISIBLE_GAIN = 1.1;
+
+/**
+ * A progressive path tracer for a three.js scene. It follows the camera, the canvas's size, the
+ * scene's environment and background, and the renderer's exposure and tone mapping by itself.
+ *
+ * @example
+ * const tracer = new PathTracer(renderer, scene, camera, { ground: true });
+ * renderer.setAnimationLoop(() => tracer.render());
+ */
+export class PathTracer {
+  readonly settings: PathTracerSettings;
+  readonly index: SceneIndex;
+  private readonly ownsIndex: boolean;
+  private readonly integrator: Integrator;
+  private readonly live: LiveFilm;
+  private readonly developer: Developer;
+  private readonly lifetime = new AbortController();
+  /** The samples that the last new picture had, and whether the developer has denoised it. */
+  private picture = { samples: 0, isDenoised: false };
+
+  /** @throws RangeError if the model is too large for the GPU's textures. */
+  constructor(
+    private readonly renderer: WebGLRenderer,
+    private readonly scene: Scene,
+    public camera: ViewCamera,
+    { index, ...settings }: PathTracerOptions = {},
+  ) {
+    this.settings = { ...DEFAULT_SETTINGS, ...settings };
+    this.index = index ?? SceneIndex.build(scene);
+    this.ownsIndex = !index;
+    this.integrator = new Integrator(renderer, scene, this.index);
+    this.live = new LiveFilm(renderer, FILM_ATTACHMENTS);
+    this.developer = new Developer(renderer);
+    const restore = (): void => {
+      this.live.clear();
+      this.integrator.restore();
+    };
+    const { signal } = this.lifetime;
+    renderer.domElement.addEventListener('webglcontextrestored', restore, { signal });
+  }
+
+  /** Whole samples per pixel so far. */
+  get samples(): number {
+    return this.live.samples;
+  }
+
+  /** From 0 to 1, toward `settings.targetSamples`. */
+  get progress(): number {
+    return Math.min(this.live.progress / this.settings.targetSamples, 1);
+  }
+
+  /** Whether `advance` has more to do. */
+  get isBusy(): boolean {
+    return this.live.isShortOf(this.wantedSamples);
+  }
+
+  private get wantedSamples(): number {
+    return this.settings.paused ? 0 : this.settings.targetSamples;
+  }
+
+  /**
+   * Call after moving or hiding objects, or editing materials or lights. It rebuilds no mesh's
+   * tree. Objects that were added to the scene need a new tracer.
+   */
+  update(): void {
+    this.integrator.update();
+  }
+
+  /** Call once a frame. Draws to the canvas: the raster view until there is a first sample. */
+  render(): void {
+    this.advance();
+    if (!this.present()) this.renderer.render(this.scene, this.camera);
+  }
+
+  /** The first half of `render`: traces for one frame's budget. True if there is a new picture. */
+  advance(): boolean {
+    const { integrator, live, settings } = this;
+    const canDraw = integrator.prepare();
+    const view = integrator.describe(this.camera, settings);
+    live.follow([view, integrator.revision]);
+    if (live.samples === 0) this.picture.samples = 0;
+    const draw = integrator.sampler(view);
+    if (!canDraw || !live.advance(draw, this.wantedSamples, settings.frameBudget)) return false;
+    if (this.isBusy && live.samples < this.picture.samples * VISIBLE_GAIN) return false;
+    this.picture = { samples: live.samples, isDenoised: false };
+    return true;
+  }
+
+  /** The second half: draws the picture to the current target. False if there is none yet. */
+  present(): boolean {
+    const { shown } = this.live;
+    if (!shown) return false;
+    const { denoise } = this.settings;
+    if (denoise && !this.picture.isDenoised) {
+      this.developer.denoise(shown);
+      this.picture.isDenoised = true;
+    }
+    this.developer.draw(shown, denoise, this.renderer.getRenderTarget());
+    return true;
+  }
+
+  /** Linear, premultiplied RGBA before denoising and tone mapping, from the bottom row up. */
+  renderPixels(options: StillOptions): Promise<Float32Array> {
+    return this.renderStill(options, (film) => readFloats(this.renderer, film.finished));
+  }
+
+  /** The picture as the canvas would show it, at any size. */
+  renderPicture(options: StillOptions): Promise<ImageData> {
+    return this.renderStill(options, (film) => {
+      this.picture.isDenoised = false;
+      return this.developer.toImageData(film, this.settings.denoise);
+    });
+  }
+
+  /** Frees what the tracer made, and rejects the stills in progress. */
+  dispose(): void {
+    this.lifetime.abort();
+    this.live.clear();
+    this.integrator.dispose();
+    this.developer.dispose();
+    if (this.ownsIndex) this.index.dispose();
+  }
+
+  private renderStill<Result>(
+    options: StillOptions,
+    read: (film: Film) => Result,
+  ): Promise<Result> {
+    const { renderer, integrator, lifetime } = this;
+    const signal = AbortSignal.any([lifetime.signal, options.signal ?? lifetime.signal]);
+    // The user may go on orbiting meanwhile.
+    const camera = this.camera.clone();
+    this.camera.getWorldPosition(camera.position);
+    this.camera.getWorldQuaternion(camera.quaternion);
+    camera.matrixAutoUpdate = true;
+    const settings = { ...this.settings };
+    const aspect = options.width / options.height;
+    const sampler = (): DrawSample =>
+      integrator.sampler(integrator.describe(camera, settings, aspect));
+    return exposeStill(renderer, integrator, { ...options, signal }, sampler, read);
+  }
+}

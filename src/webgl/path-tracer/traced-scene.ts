@@ -1,0 +1,129 @@
+import { Color, type InstancedMesh, type Texture, type WebGLRenderer } from 'three';
+import type { Box } from '../../index.js';
+import type { SceneIndex } from '../../three/scene-index.js';
+import type { ScenePart } from '../../three/scene-part.js';
+import type { Pass } from '../pass.js';
+import { RecordTexture } from '../record-texture.js';
+import { TreeTextures } from '../tree-textures.js';
+import { ALBEDO_DEFINES, AlbedoTable } from './albedo-table.js';
+import { writeEmitters } from './emitters.js';
+import { luminance } from './intervals.js';
+import { MapLayers } from './map-layers.js';
+import { MATERIAL_DEFINES, mapRecord, materialRecord } from './material-record.js';
+import { punctualLightRecords } from './punctual-lights.js';
+import { sceneMaterials, tabulatedIor, type SceneMaterials } from './scene-materials.js';
+import { materialFeatures } from './shader-features.js';
+import type { TracedMaterial } from './traced-material.js';
+import { VertexRows } from './vertex-rows.js';
+
+const INSTANCE_WORDS = 8;
+
+const isTinted = ({ object }: ScenePart): boolean =>
+  Boolean((object as Partial<InstancedMesh>).instanceColor);
+
+function tintOf(part: ScenePart): Color {
+  const tint = new Color(1, 1, 1);
+  if (isTinted(part)) (part.object as InstancedMesh).getColorAt(part.instanceId!, tint);
+  return tint;
+}
+
+/** A scene's geometry, materials and lights on the GPU, bound to the pass that traces them. */
+export class TracedScene {
+  readonly tree: TreeTextures;
+  /** Of the visible instances, as of the last update. */
+  bounds: Box | null = null;
+  private readonly rows: VertexRows;
+  private readonly maps: MapLayers;
+  private readonly albedos = new AlbedoTable();
+  private readonly emitters: RecordTexture;
+  private readonly table: RecordTexture;
+
+  constructor(
+    renderer: WebGLRenderer,
+    private readonly index: SceneIndex,
+    private readonly pass: Pass,
+  ) {
+    this.tree = new TreeTextures(renderer, index.tree);
+    this.rows = new VertexRows(renderer);
+    this.maps = new MapLayers(renderer);
+    this.emitters = new RecordTexture(renderer, 'emissive triangles');
+    this.table = new RecordTexture(renderer, 'texels of instances and materials');
+    this.tree.attach(pass.define({ ...MATERIAL_DEFINES, ...ALBEDO_DEFINES }).material);
+    Object.assign(pass.material.uniforms, {
+      vertexRows: this.rows.texture.uniform,
+      mapLayers: this.maps.uniform,
+      albedoTable: this.albedos.uniform,
+      emitters: this.emitters.uniform,
+      sceneTable: this.table.uniform,
+    });
+  }
+
+  /** Reads the scene again. Meshes and images go to the GPU only if they changed. */
+  update(): void {
+    const { index, tree } = this;
+    index.update();
+    tree.update();
+    this.bounds = index.tree.bounds();
+    const materials = sceneMaterials(index);
+    this.rows.hold(index, tree.meshes, materials.vertexNeeds);
+    this.maps.hold(materials.textures);
+    this.albedos.hold(materials.iors);
+    const emitters = writeEmitters(this.emitters, index, tree.meshes, materials.byInstance);
+    const lights = punctualLightRecords(index.root, tree.origin);
+    const firstLight = this.writeTable(materials, emitters.power, lights);
+
+    this.pass.set({ emitterCount: emitters.count, punctualLights: [firstLight, lights.length] });
+    this.pass.define({
+      ...this.rows.defines,
+      ...materialFeatures(materials.all),
+      HAS_GROUPS: materials.byInstance.some((list) => list.length > 1),
+      HAS_INSTANCE_COLORS: index.parts.some(isTinted),
+      HAS_PUNCTUAL_LIGHTS: lights.length > 0,
+    });
+  }
+
+  /** Call when the context is back. three.js uploads the rest again by itself. */
+  restore(): void {
+    this.maps.dispose();
+    this.update();
+  }
+
+  dispose(): void {
+    const { tree, rows, maps, albedos, emitters, table } = this;
+    for (const part of [tree, rows.texture, maps, albedos, emitters, table]) part.dispose();
+  }
+
+  /** Writes instances, maps, materials and lights, and returns the address of the lights. */
+  private writeTable(materials: SceneMaterials, emittedPower: number, lights: number[][]): number {
+    const { parts } = this.index;
+    const firstAddress = (parts.length * INSTANCE_WORDS) / 4;
+    const tail: number[] = [];
+    const append = (records: number[][]): number => {
+      const address = firstAddress + tail.length / 4;
+      for (const record of records) tail.push(...record);
+      return address;
+    };
+
+    const maps = new Map<Texture | undefined, number>();
+    for (const map of materials.textures) {
+      maps.set(map, append([mapRecord(map, this.maps.layerOf(map), this.rows.uvRow(map.channel))]));
+    }
+    const recordOf = (material: TracedMaterial): number[] =>
+      materialRecord(material, {
+        albedoLayer: materials.iors.indexOf(tabulatedIor(material)),
+        emitterDensity: emittedPower && luminance(material.emission) / emittedPower,
+        maps: material.maps.map((map) => maps.get(map) ?? 0),
+      });
+    const lists = new Map<TracedMaterial[], number>();
+    for (const list of new Set(materials.byInstance)) lists.set(list, append(list.map(recordOf)));
+    const firstLight = append(lights);
+
+    const { floats } = this.table.reserve(firstAddress + tail.length / 4, 1);
+    floats.set(tail, firstAddress * 4);
+    materials.byInstance.forEach((list, instance) => {
+      const record = [lists.get(list)!, list.length - 1, 0, 0, ...tintOf(parts[instance]), 1];
+      floats.set(record, instance * INSTANCE_WORDS);
+    });
+    return firstLight;
+  }
+}

@@ -1,0 +1,117 @@
+import { AlwaysDepth, Color, type WebGLRenderer } from 'three';
+import colorizeMain from '../../shaders/heatmap/colorize.glsl?raw';
+import countMain from '../../shaders/heatmap/count.glsl?raw';
+import view from '../../shaders/view.glsl?raw';
+import type { AabbTree, SceneTree } from '../index.js';
+import { Film } from './film.js';
+import { assertFloatTargets, readFloats } from './float-target.js';
+import { LiveFilm } from './live-film.js';
+import { Pass } from './pass.js';
+import { rayCastGlsl } from './tree-glsl.js';
+import { TreeTextures } from './tree-textures.js';
+import { rayStart, viewUniforms, type CutPlane, type ViewCamera } from './view-uniforms.js';
+
+/** In the order of the shader's channels. */
+const METRICS = ['leafDepth', 'nodes', 'triangles'] as const;
+export type HeatMetric = (typeof METRICS)[number];
+
+/** How counts become colours. */
+export interface HeatScale {
+  metric: HeatMetric;
+  min: number;
+  max: number;
+  /** Two or more CSS colours, evenly spaced from `min` to `max`. */
+  colours: string[];
+}
+
+const ATTACHMENTS = 2;
+const FRAME_MILLISECONDS = 30;
+const SURVEY_SIDE = 96;
+
+/**
+ * Draws how much work the shader does for the ray through each pixel.
+ *
+ * @example
+ * heatmap.advance(); // in each frame
+ * heatmap.present({ metric: 'nodes', min: 0, max: 40, colours: ['navy', 'yellow'] });
+ */
+export class TraversalHeatmap {
+  cut: CutPlane | null = null;
+  private readonly textures: TreeTextures;
+  private readonly count: Pass;
+  private readonly colorize: Pass;
+  private readonly live: LiveFilm;
+  private readonly restore = (): void => this.live.clear();
+
+  /** @throws RangeError if the model is too large for the GPU's textures. */
+  constructor(
+    private readonly renderer: WebGLRenderer,
+    tree: AabbTree | SceneTree,
+    public camera: ViewCamera,
+  ) {
+    assertFloatTargets(renderer);
+    this.textures = new TreeTextures(renderer, tree);
+    this.count = new Pass(renderer, rayCastGlsl + view + countMain);
+    this.textures.attach(this.count.material);
+    this.colorize = new Pass(renderer, colorizeMain);
+    this.colorize.material.setValues({ depthTest: true, depthWrite: true, depthFunc: AlwaysDepth });
+    this.live = new LiveFilm(renderer, ATTACHMENTS);
+    renderer.domElement.addEventListener('webglcontextrestored', this.restore);
+  }
+
+  /** Whether `advance` has more to do. */
+  get isBusy(): boolean {
+    return this.live.isShortOf(1);
+  }
+
+  /** Follows the camera and the tree, and traces some tiles. Returns whether the image changed. */
+  advance(): boolean {
+    this.live.follow([this.aim(), this.textures.tree.revision]);
+    return this.live.advance(this.draw, 1, FRAME_MILLISECONDS);
+  }
+
+  /** Draws colour and depth to the current target. Returns false if there is no image yet. */
+  present({ metric, min, max, colours }: HeatScale): boolean {
+    if (!this.live.shown) return false;
+    const [work, facing] = this.live.shown.finished.textures;
+    const encoded = (colour: string): Color => new Color(colour).convertLinearToSRGB();
+    this.colorize
+      .define({ RAMP_STOPS: colours.length })
+      .set({ work, facing, range: [min, max], ramp: colours.map(encoded) })
+      .set({ metric: METRICS.map((name) => Number(name === metric)) })
+      .set({ projection: this.camera.projectionMatrix, rayStart: rayStart(this.camera) })
+      .draw(this.renderer.getRenderTarget());
+    return true;
+  }
+
+  /** The counts of the rays that hit, among a coarse grid across the view. Waits for the GPU. */
+  survey(): Record<HeatMetric, number[]> {
+    this.aim();
+    const film = new Film(SURVEY_SIDE, SURVEY_SIDE, ATTACHMENTS);
+    film.expose(this.draw, 1, Infinity);
+    const pixels = readFloats(this.renderer, film.finished);
+    film.dispose();
+    const counts: Record<HeatMetric, number[]> = { leafDepth: [], nodes: [], triangles: [] };
+    for (let pixel = 0; pixel < pixels.length; pixel += 4) {
+      if (pixels[pixel] === 0) continue;
+      METRICS.forEach((metric, channel) => counts[metric].push(pixels[pixel + channel]));
+    }
+    return counts;
+  }
+
+  dispose(): void {
+    this.renderer.domElement.removeEventListener('webglcontextrestored', this.restore);
+    this.live.clear();
+    for (const part of [this.textures, this.count, this.colorize]) part.dispose();
+  }
+
+  private aim(): object {
+    this.textures.update();
+    const uniforms = viewUniforms(this.camera, this.cut, this.textures.origin);
+    this.count.set(uniforms);
+    return uniforms;
+  }
+
+  private readonly draw = ({ width, height, pending }: Film): void =>
+    this.count.set({ filmSize: [width, height] }).draw(pending);
+}
