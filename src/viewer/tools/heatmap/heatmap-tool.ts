@@ -1,0 +1,64 @@
+import { TraversalHeatmap, type HeatMetric, type HeatScale } from 'boxwood-bvh/webgl';
+import type { Viewer } from '../../viewer.js';
+import { createControls } from '../../widgets/controls.js';
+import { find, fromMarkup } from '../../widgets/markup.js';
+import type { ActiveTool, Tool } from '../tool.js';
+import { TracedView } from '../traced-view.js';
+import { fitScale, METRIC_TITLES } from './heat-scale.js';
+import { MeanCounts } from './mean-counts.js';
+import markup from './panel.html?raw';
+import { treeControls } from './tree-controls.js';
+
+/** Colours each pixel by the work that the shader does for its ray. */
+export function heatmapTool(viewer: Viewer): Tool {
+  const choice = { metric: 'nodes' as HeatMetric };
+  return {
+    name: 'Heatmap',
+    mode: 'Heatmap',
+    key: 'h',
+    hint: 'The work that each ray takes. Change the split to compare two trees on one scale.',
+    activate: (signal) => activate(viewer, choice, signal),
+  };
+}
+
+function activate(viewer: Viewer, choice: { metric: HeatMetric }, signal: AbortSignal): ActiveTool {
+  const { stage, workspace, legend } = viewer;
+  const panel = fromMarkup(markup);
+  const means = new MeanCounts(viewer, find(panel, '.means'), signal);
+  // A scale outlasts a change of view or of split, so that colours can be compared.
+  const scales = new Map<HeatMetric, HeatScale>();
+
+  function scaleFor(heatmap: TraversalHeatmap): HeatScale {
+    const { metric } = choice;
+    if (!scales.has(metric)) scales.set(metric, fitScale(metric, heatmap.survey()[metric]));
+    const scale = scales.get(metric)!;
+    legend.show({ title: METRIC_TITLES[metric], ...scale });
+    return scale;
+  }
+
+  function refit(): void {
+    scales.clear();
+    legend.hide();
+    stage.requestDraw();
+  }
+
+  const gui = createControls(find(panel, '.colours'), signal);
+  const metrics = Object.entries(METRIC_TITLES).map(([metric, title]) => [title, metric] as const);
+  gui.add(choice, 'metric', Object.fromEntries(metrics) as Record<string, HeatMetric>).name('Show');
+  gui.add({ refit }, 'refit').name('Fit the scale to this view');
+  gui.onChange(() => stage.requestDraw());
+  treeControls(viewer, find(panel, '.tree'), signal);
+  workspace.on('models', refit, signal);
+
+  new TracedView(
+    viewer,
+    {
+      create: () => new TraversalHeatmap(stage.renderer, workspace.tree, stage.camera),
+      configure: (heatmap) => (heatmap.cut = workspace.cut),
+      present: (heatmap) => heatmap.present(scaleFor(heatmap)),
+      report: (heatmap) => means.follow(heatmap),
+    },
+    signal,
+  );
+  return { panel };
+}

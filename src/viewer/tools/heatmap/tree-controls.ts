@@ -1,0 +1,47 @@
+import type { SplitName } from '../../model/index.js';
+import type { Viewer } from '../../viewer.js';
+import { createControls } from '../../widgets/controls.js';
+import { formatCount } from '../../widgets/format-number.js';
+import { Readout } from '../../widgets/readout.js';
+import { deepestLevel, LevelBoxes, MOST_BOXES } from './level-boxes.js';
+
+export const SPLIT_TITLES: Record<SplitName, string> = { sah: 'SAH', median: 'Median' };
+
+/** The choice of split, and the slider that shows the boxes of one level. */
+export function treeControls(viewer: Viewer, parent: HTMLElement, signal: AbortSignal): void {
+  const { stage, workspace, jobs } = viewer;
+  const boxes = stage.addOverlay(new LevelBoxes(), signal);
+  const state = { split: workspace.split, level: 0 };
+  const gui = createControls(parent, signal);
+  const readout = new Readout(parent);
+  const split = gui.add(state, 'split', { SAH: 'sah', Median: 'median' }).name('Split');
+  const level = gui.add(state, 'level', 0, 1, 1).name('Boxes of level');
+
+  function rebuild(wanted: SplitName): void {
+    split.disable();
+    jobs.start(`Building with the ${SPLIT_TITLES[wanted]} split`, async (job) => {
+      try {
+        await workspace.rebuild(wanted, job);
+      } finally {
+        // After a cancel this is the old split again.
+        state.split = workspace.split;
+        split.enable().updateDisplay();
+      }
+    });
+  }
+
+  function showBoxes(): void {
+    const deepest = deepestLevel(workspace.tree);
+    state.level = Math.min(state.level, deepest);
+    level.max(deepest).updateDisplay();
+    const count = boxes.show(workspace.tree, state.level);
+    const text = count < MOST_BOXES ? formatCount(count) : `The first ${formatCount(count)}`;
+    readout.show([state.level > 0 && ['Boxes', text]]);
+    stage.requestDraw();
+  }
+
+  split.onChange(rebuild);
+  level.onChange(showBoxes);
+  workspace.on(['models', 'trees', 'layout'], showBoxes, signal);
+  showBoxes();
+}

@@ -1,0 +1,83 @@
+import type { PathTracer } from 'boxwood-bvh/webgl';
+import { NeutralToneMapping, Vector3 } from 'three';
+import type { Viewer } from '../../viewer.js';
+import { formatCount } from '../../widgets/format-number.js';
+import { find, fromMarkup } from '../../widgets/markup.js';
+import { Readout } from '../../widgets/readout.js';
+import { pickAt } from '../../workspace/pick-at.js';
+import type { ActiveTool, Tool } from '../tool.js';
+import { TracedView } from '../traced-view.js';
+import markup from './panel.html?raw';
+import { PhotoSetup } from './photo-setup.js';
+import { pictureControls } from './picture-controls.js';
+import { ENVIRONMENT_EXTENSIONS, readEnvironment } from './read-environment.js';
+import { setupControls, type Grading } from './setup-controls.js';
+
+/** A progressive, physically based picture of the models. */
+export function pathTraceTool(viewer: Viewer): Tool {
+  const grading: Grading = { exposure: 0, toneMapping: NeutralToneMapping };
+  const setup = PhotoSetup.of(viewer);
+  return {
+    name: 'Path trace',
+    mode: 'Path trace',
+    key: 't',
+    hint: 'Drop an .hdr or .exr file to light the scene. Click to focus the lens.',
+    files: {
+      extensions: ENVIRONMENT_EXTENSIONS,
+      open: async (file) => setup.setEnvironment(await readEnvironment(file)),
+    },
+    activate: (signal) => activate(viewer, setup, grading, signal),
+  };
+}
+
+function activate(
+  viewer: Viewer,
+  setup: PhotoSetup,
+  grading: Grading,
+  signal: AbortSignal,
+): ActiveTool {
+  const { stage, workspace, units } = viewer;
+  const panel = fromMarkup(markup);
+  const readout = new Readout(find(panel, '.progress'));
+  const [pause, studio] = [find(panel, '.pause'), find(panel, '.studio')];
+
+  function report({ samples, progress, settings }: PathTracer): void {
+    find<HTMLProgressElement>(panel, 'progress').value = progress;
+    pause.textContent = setup.paused ? 'Resume' : 'Pause';
+    studio.hidden = setup.environmentName === undefined;
+    readout.show([
+      ['Samples', `${formatCount(samples)} of ${formatCount(settings.targetSamples)}`],
+      ['Environment', setup.environmentName ?? 'Studio'],
+      settings.aperture > 0 && ['Focus distance', units.length(settings.focusDistance)],
+    ]);
+  }
+
+  setup.paused = false;
+  const view = new TracedView(
+    viewer,
+    {
+      create: () => setup.createTracer(),
+      configure: (tracer) => setup.configure(tracer),
+      present: (tracer) => tracer.present(),
+      report,
+    },
+    signal,
+  );
+  workspace.on('layout', () => view.tracer?.update(), signal);
+  setupControls(viewer, panel, grading, signal);
+  pictureControls(viewer, find(panel, '.picture'), view, signal);
+  studio.onclick = () => setup.setEnvironment(null);
+  pause.onclick = () => {
+    setup.paused = !setup.paused;
+    stage.requestDraw();
+  };
+
+  return {
+    panel,
+    click(pointer) {
+      const hit = pickAt(viewer, pointer);
+      if (hit) setup.focus = new Vector3(...hit.point);
+      stage.requestDraw();
+    },
+  };
+}

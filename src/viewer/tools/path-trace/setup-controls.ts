@@ -1,0 +1,62 @@
+import {
+  ACESFilmicToneMapping,
+  AgXToneMapping,
+  LinearToneMapping,
+  NeutralToneMapping,
+  type ToneMapping,
+} from 'three';
+import type { Viewer } from '../../viewer.js';
+import { createControls } from '../../widgets/controls.js';
+import { find } from '../../widgets/markup.js';
+import { PhotoSetup } from './photo-setup.js';
+
+const TONE_MAPPINGS: Record<string, ToneMapping> = {
+  Neutral: NeutralToneMapping,
+  AgX: AgXToneMapping,
+  ACES: ACESFilmicToneMapping,
+  None: LinearToneMapping,
+};
+
+/** How the light is turned into a picture. Changing it takes no new samples. */
+export interface Grading {
+  /** In stops. */
+  exposure: number;
+  toneMapping: ToneMapping;
+}
+
+/** The sliders and switches of the panel. The renderer has the grading until `signal` aborts. */
+export function setupControls(
+  viewer: Viewer,
+  panel: HTMLElement,
+  grading: Grading,
+  signal: AbortSignal,
+): void {
+  const { renderer } = viewer.stage;
+  const setup = PhotoSetup.of(viewer);
+  const { choices } = setup;
+  const { toneMapping, toneMappingExposure } = renderer;
+  signal.addEventListener('abort', () =>
+    Object.assign(renderer, { toneMapping, toneMappingExposure }),
+  );
+
+  function apply(): void {
+    renderer.toneMapping = grading.toneMapping;
+    renderer.toneMappingExposure = 2 ** grading.exposure;
+    viewer.stage.requestDraw();
+  }
+
+  const [quality, light, camera] = ['.quality', '.light', '.camera'].map((group) =>
+    createControls(find(panel, group), signal).onChange(apply),
+  );
+  quality.add(choices, 'targetSamples', 1, 4096, 1).name('Target samples');
+  quality.add(choices, 'bounces', 1, 32, 1).name('Bounces');
+  quality.add(choices, 'denoise').name('Denoise');
+  light.add(choices, 'intensity', 0, 4, 0.01).name('Intensity');
+  light.add(choices, 'rotation', -180, 180, 1).name('Rotation');
+  light.add(choices, 'showEnvironment').name('Backdrop');
+  light.add(choices, 'ground').name('Ground');
+  camera.add(grading, 'exposure', -8, 8, 0.1).name('Exposure');
+  camera.add(grading, 'toneMapping', TONE_MAPPINGS).name('Tone mapping');
+  camera.add(choices, 'blur', 0, 10, 0.1).name('Lens blur');
+  apply();
+}
