@@ -2,13 +2,12 @@ import { readFileSync } from 'node:fs';
 import { AabbTree, DynamicTree, points, segments, triangles } from 'boxwood-bvh';
 import { describe, expect, test } from 'vitest';
 import { BUILD_OPTIONS } from '../support/build-options.js';
+import { ascending } from '../support/shapes.js';
 
 /** Seeded queries, answered by CGAL 5.5.1 with its exact kernel. */
 const suites = JSON.parse(
   readFileSync(new URL('../fixtures/cgal-vectors.json', import.meta.url), 'utf8'),
 );
-
-const ascending = (ids) => ids.toSorted((a, b) => a - b);
 
 /** `[0, 0]` for a point, `[1, length]` for a segment, `[2, area]` for a polygon. */
 function sizeOf({ type, points: [first, ...rest] }) {
