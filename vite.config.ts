@@ -23,7 +23,17 @@ const library: UserConfig['build'] = {
   },
 };
 
-const viewer: UserConfig['build'] = { outDir: 'dist/viewer', chunkSizeWarningLimit: 1200 };
+const viewer: UserConfig['build'] = {
+  outDir: 'dist/viewer',
+  chunkSizeWarningLimit: 1200,
+  rolldownOptions: {
+    output: {
+      // The page shows a sample's file name, so that gets no hash.
+      assetFileNames: ({ names }) =>
+        names[0]?.endsWith('.glb') ? 'assets/[name].glb' : 'assets/[name]-[hash][extname]',
+    },
+  },
+};
 
 export default defineConfig(({ mode }) => ({
   base: './',
