@@ -1,9 +1,21 @@
 import { excerpt, FileError } from '../file-error.js';
-import * as ascii from './ascii.js';
-
-// Local constants, because a bundler or test runner may turn each use of an import into a call.
-const { BACKSLASH, CARRIAGE_RETURN, DOT, HASH, LINE_FEED, LOWER_CASE_BIT, LOWER_E } = ascii;
-const { MINUS, PLUS, ZERO, isBlank, isDigit, isLineEnd, isSpace } = ascii;
+import {
+  BACKSLASH,
+  CARRIAGE_RETURN,
+  DOT,
+  HASH,
+  isBlank,
+  isDigit,
+  isLineEnd,
+  isSpace,
+  LINE_FEED,
+  LOWER_CASE_BIT,
+  LOWER_E,
+  MINUS,
+  PLUS,
+  SPACE,
+  ZERO,
+} from './ascii.js';
 
 const POWERS_OF_TEN = Float64Array.from({ length: 128 }, (_, power) => Number(`1e${power}`));
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
@@ -133,6 +145,25 @@ export class TextScanner {
     while (isDigit(bytes[at])) value = value * 10 + (bytes[at++] - ZERO);
     this.at = at;
     return isNegative ? 0 - value : value;
+  }
+
+  /**
+   * A short cut for the faces of scans, which are most of a large file: passes each next word that
+   * is just a number from 1 to `largest`, and adds that less one to `list`.
+   */
+  plainIndices(largest: number, list: { push(index: number): void }): void {
+    const { bytes } = this;
+    let { at } = this;
+    while (bytes[at] === SPACE) {
+      let value = 0;
+      let end = at + 1;
+      let byte = bytes[end];
+      for (; isDigit(byte); byte = bytes[++end]) value = value * 10 + (byte - ZERO);
+      if (value === 0 || value > largest || !(byte === SPACE || isLineEnd(byte))) break;
+      list.push(value - 1);
+      at = end;
+    }
+    this.at = at;
   }
 
   isAtWordEnd(): boolean {

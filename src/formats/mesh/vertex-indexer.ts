@@ -31,7 +31,7 @@ export class VertexIndexer {
   /** The arrays of one part. `corners` is overwritten, and becomes its indices. */
   index(corners: Uint32Array): VertexArrays {
     const { soup, examples } = this;
-    for (let at = 0; at < corners.length; at++) corners[at] = this.vertexFor(corners[at]);
+    this.replaceWithVertices(corners);
     const arrays = {
       indices: corners,
       positions: this.gatherPositions(),
@@ -46,10 +46,19 @@ export class VertexIndexer {
     return arrays;
   }
 
-  private vertexFor(corner: number): number {
-    const vertex = this.soup.corners.items[corner];
+  private replaceWithVertices(corners: Uint32Array): void {
+    const { latest } = this;
+    const vertices = this.soup.corners.items;
+    const isBare = this.attributes.length === 0;
+    for (let at = 0; at < corners.length; at++) {
+      const vertex = vertices[corners[at]];
+      const known = latest[vertex];
+      corners[at] = isBare && known !== NONE ? known : this.vertexFor(corners[at], vertex);
+    }
+  }
+
+  private vertexFor(corner: number, vertex: number): number {
     let candidate = this.latest[vertex];
-    if (candidate !== NONE && this.attributes.length === 0) return candidate;
     for (let tries = 0; candidate !== NONE && tries < MOST_COMPARISONS; tries++) {
       if (this.agree(corner, this.examples.items[candidate], vertex)) return candidate;
       candidate = this.previous.items[candidate];

@@ -157,6 +157,8 @@ class ObjReader {
   private readElement(scanner: TextScanner, kind: PartKind): void {
     const { soup } = this;
     const start = soup.corners.length;
+    if (!soup.uvs.isUsed && !soup.normals.isUsed)
+      scanner.plainIndices(soup.vertexCount, soup.corners);
     while (scanner.hasWord()) this.readCorner(scanner);
     soup.endElement(kind);
     const count = soup.corners.length - start;
