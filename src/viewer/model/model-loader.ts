@@ -98,7 +98,7 @@ export class ModelLoader {
     let done = 0;
     let milliseconds = 0;
     const onTimed = (taken: number): void => void (milliseconds += taken);
-    const build = async (primitives: MeshPrimitives, of: BufferGeometry): Promise<AabbTree> => {
+    const build = async (primitives: MeshPrimitives<3>, of: BufferGeometry): Promise<AabbTree> => {
       total += primitives.count;
       const report = (fraction: number): void =>
         onProgress?.('Building', (done + fraction * primitives.count) / (total || 1));

@@ -14,9 +14,10 @@ export function disposerOf(root: Object3D): () => void {
   const resources = new Set<{ dispose(): void }>();
   for (const object of drawablesUnder(root)) {
     resources.add(object.geometry);
+    const materials = [object.material].flat();
     if (object instanceof InstancedMesh) resources.add(object);
     if (object instanceof SkinnedMesh) resources.add(object.skeleton);
-    for (const material of [object.material].flat()) {
+    for (const material of materials) {
       if (resources.has(material)) continue;
       resources.add(material);
       for (const value of Object.values(material)) {

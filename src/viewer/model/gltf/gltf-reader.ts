@@ -1,5 +1,5 @@
 import { checkLimit, FileError } from 'boxwood-bvh/formats';
-import { Group, LoadingManager, PointsMaterial, type WebGLRenderer } from 'three';
+import { PointsMaterial, type Group, type WebGLRenderer } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { DRACO_GLTF_CONFIG, DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
 import { GLTFLoader, type GLTF } from 'three/addons/loaders/GLTFLoader.js';
@@ -28,8 +28,7 @@ export class GltfReader {
 
   async read(source: ModelSource, { signal }: LoadOptions): Promise<LoadedScene> {
     const gltf = await unlessAborted(this.parse(source, signal), signal);
-    const root = new Group();
-    if (gltf.scene.children.length > 0) root.add(...gltf.scene.children);
+    const root = gltf.scene;
     const center = (gltf.parser.json as GltfJson).extensions?.CESIUM_RTC?.center;
     if (center) root.position.fromArray(center);
     restoreNames(root);
@@ -56,17 +55,13 @@ export class GltfReader {
     checkLimit(name, 'fileBytes', content.size);
     const bytes = await content.arrayBuffer();
     const sideFiles = new SideFilePlugin(source, checkContainer(name, bytes), signal);
-    const manager = new LoadingManager();
-    manager.onError = (url) => sideFiles.noteFailure(url);
-    const loader = new GLTFLoader(manager)
+    const loader = new GLTFLoader()
       .setDRACOLoader(this.draco)
       .setKTX2Loader(this.ktx2)
       .setMeshoptDecoder(MeshoptDecoder)
       .register((parser) => sideFiles.attach(parser));
     try {
-      const gltf = await loader.parseAsync(bytes, '');
-      source.notices.push(...sideFiles.notices());
-      return gltf;
+      return await loader.parseAsync(bytes, '');
     } catch (error) {
       throw error instanceof FileError ? error : new FileError(name, explain(error));
     } finally {

@@ -27,7 +27,7 @@ export function leaveOutNonFinite({ root, faces }: LoadedScene): number {
     if (unsound.size === 0) continue;
     if (!lostOf.has(geometry)) lostOf.set(geometry, reindex(object, unsound, faces));
     lost += lostOf.get(geometry)!;
-    if (object instanceof Line) replaceWithSegments(object as Line);
+    if (object instanceof Line) replaceWithSegments(object);
   }
   return lost;
 }
@@ -63,7 +63,7 @@ function reindex(object: Drawable, unsound: Set<number>, faces: LoadedScene['fac
 
 /** A strip or loop cannot have a gap, and its new index lists pairs. */
 function replaceWithSegments(line: Line): void {
-  const segments = new LineSegments().copy(line as LineSegments, false);
+  const segments = new LineSegments().copy(line, false);
   if (line.children.length > 0) segments.add(...line.children);
   line.parent?.add(segments).remove(line);
 }

@@ -17,10 +17,9 @@ const NOTHING = 'data:,';
  */
 export class SideFilePlugin implements GLTFLoaderPlugin {
   readonly name = 'BOXWOOD_side_files';
-  /** The reference in the file that each object URL stands for. */
-  private readonly references = new Map<string, string>();
+  /** The path that each object URL stands for; none for embedded data. */
+  private readonly references = new Map<string, string | undefined>();
   private readonly missing: string[] = [];
-  private readonly unreadable: string[] = [];
   private parser!: GLTFParser;
   private json!: GltfJson;
 
@@ -53,12 +52,16 @@ export class SideFilePlugin implements GLTFLoaderPlugin {
     return image && image.uri !== NOTHING ? null : Promise.resolve(null as unknown as Texture);
   }
 
-  noteFailure(url: string): void {
-    if (url !== NOTHING) this.unreadable.push(this.references.get(url) ?? 'an embedded image');
-  }
-
-  notices(): string[] {
-    return textureNotices(this.missing, this.unreadable, this.source.absence);
+  /** GLTFLoader only logs an image that it cannot decode, but its cache keeps the rejection. */
+  async afterRoot(): Promise<void> {
+    const { sourceCache } = this.parser as unknown as { sourceCache: Promise<Texture>[] };
+    const unreadable: string[] = [];
+    for (const [index, { uri = '' }] of (this.json.images ?? []).entries()) {
+      if (uri === NOTHING) continue;
+      const name = this.references.get(uri) ?? `embedded image ${index}`;
+      await sourceCache[index]?.catch(() => unreadable.push(name));
+    }
+    this.source.notices.push(...textureNotices(this.missing, unreadable, this.source.absence));
   }
 
   dispose(): void {
@@ -101,7 +104,7 @@ export class SideFilePlugin implements GLTFLoaderPlugin {
     const content = isEmbedded ? await this.decodeDataUri(uri) : await this.findFile(uri);
     if (!content) return undefined;
     const url = URL.createObjectURL(content);
-    this.references.set(url, isEmbedded ? 'an embedded image' : unescapeUri(uri));
+    this.references.set(url, isEmbedded ? undefined : unescapeUri(uri));
     return { url, size: content.size };
   }
 

@@ -58,16 +58,17 @@ async function readBody(name: string, response: Response, options: LoadOptions):
   return new Blob(chunks);
 }
 
-/** Tries the path as written, then the bare name beside the model. */
+/** Tries the reference as a path, then as a URL, then its bare name beside the model. */
 async function fetchSideFile(
   base: URL,
   reference: string,
   options: LoadOptions,
 ): Promise<SourceFile | undefined> {
-  for (const path of new Set([reference.replaceAll('\\', '/'), baseName(reference)])) {
-    const escaped = /^https?:/.test(path) ? path : path.replace(/[%#?:]/g, encodeURIComponent);
-    if (!URL.canParse(escaped, base)) continue;
-    const url = new URL(escaped, base);
+  const path = reference.replaceAll('\\', '/');
+  const escape = (text: string): string => text.replace(/[%#?]/g, encodeURIComponent);
+  for (const address of new Set([escape(path), path, escape(baseName(path))])) {
+    if (!URL.canParse(address, base)) continue;
+    const url = new URL(address, base);
     if (url.origin !== base.origin) continue;
     const file = await download(url, options).catch(() => options.signal?.throwIfAborted());
     if (file) return file;

@@ -49,7 +49,7 @@ function inflate(archive: Uint8Array, name: string, signal?: AbortSignal): Promi
     const stop = unzip(archive, { filter, filenameDecoder }, (error, files) => {
       signal?.removeEventListener('abort', abort);
       if (error) reject(error);
-      else resolve(new Blob([files[name] as Uint8Array<ArrayBuffer>]));
+      else resolve(new Blob([files[name]]));
     });
     function abort(): void {
       stop();
