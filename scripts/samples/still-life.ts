@@ -34,7 +34,7 @@ export function stillLife(): Scene {
     new SphereGeometry(radius, 40, 20).translate(0, radius, 0);
 
   return new Scene().add(
-    part('Base', turnedBase(), finish('Limestone', '#cfc8ba', 0.7)),
+    part('Base', turnedBase(), finish('Limestone', '#b3ab9d', 0.7)),
     part('Knot', knot, brass, [0.095, 0, 0.05]),
     topiary().translateX(-0.2).translateZ(-0.13),
     group(

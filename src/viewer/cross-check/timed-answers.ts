@@ -6,17 +6,21 @@ export interface TimedAnswers {
   perSecond: number;
 }
 
-/** Long enough for the clock, which browsers make coarse on purpose. */
-const LEAST_MILLISECONDS = 100;
+/** A round lasts long enough for the clock, which browsers make coarse on purpose. */
+const ROUND_MILLISECONDS = 25;
+const ROUNDS = 6;
 
-/** `answer` runs once untimed, so that compiling code or shaders is not counted. */
+/** The fastest round counts: the others pay for compiling, or for what else the machine does. */
 export function timeAnswers(answer: (kind: QueryKind) => ArrayLike<number>): ByKind<TimedAnswers> {
-  const time = (kind: QueryKind): TimedAnswers => {
-    const distances = answer(kind);
+  const roundRate = (kind: QueryKind): number => {
     const start = performance.now();
-    let rounds = 0;
-    for (; performance.now() - start < LEAST_MILLISECONDS; rounds++) answer(kind);
-    return { distances, perSecond: (1000 * rounds * COUNTS[kind]) / (performance.now() - start) };
+    let batches = 0;
+    for (; performance.now() - start < ROUND_MILLISECONDS; batches++) answer(kind);
+    return (1000 * batches * COUNTS[kind]) / (performance.now() - start);
   };
+  const time = (kind: QueryKind): TimedAnswers => ({
+    distances: answer(kind),
+    perSecond: Math.max(...Array.from({ length: ROUNDS }, () => roundRate(kind))),
+  });
   return { rays: time('rays'), points: time('points') };
 }

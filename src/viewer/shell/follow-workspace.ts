@@ -1,11 +1,12 @@
 import { diagonalOf, edgesOf } from '../stage/boxes.js';
 import { ACCENT, Stroke } from '../stage/marks.js';
 import type { Viewer } from '../viewer.js';
-import { keptSide } from '../workspace/pick-at.js';
+import { keptSide } from '../workspace/cut.js';
 
 /** Keeps the stage showing what the workspace holds: its models, its cut and its selection. */
 export function followWorkspace({ stage, workspace, units }: Viewer): void {
   const selectionBox = new Stroke(ACCENT, 1.25);
+  selectionBox.material.opacity = 0.7;
   stage.scene.add(workspace.root);
   stage.overlay.add(selectionBox);
 

@@ -17,6 +17,8 @@ const FIELD_OF_VIEW = 35;
 const HALF_HEIGHT = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
 /** The near plane's share of the distance to the orbit centre. */
 const NEAR_SHARE = 1 / 200;
+/** Of the orbit centre's distance from zero. Any nearer, and rounding would turn the camera. */
+const LEAST_DISTANCE_SHARE = 1e-11;
 
 /** The turn that takes y to the up axis. */
 export function uprightTurn(up: UpAxis): Quaternion {
@@ -28,6 +30,7 @@ class ReportingOrbit extends OrbitControls {
   onUpdate?: () => void;
 
   override update(): boolean {
+    this.minDistance = this.target.length() * LEAST_DISTANCE_SHARE;
     const changed = super.update();
     this.onUpdate?.();
     return changed;

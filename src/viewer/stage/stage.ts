@@ -1,4 +1,5 @@
 import { SceneTree, type Box, type Vec3 } from 'boxwood-bvh';
+import { studioEnvironment } from 'boxwood-bvh/webgl';
 import {
   DirectionalLight,
   Matrix4,
@@ -17,13 +18,12 @@ import { CameraRig, uprightTurn, type UpAxis } from './camera-rig.js';
 import { FloorGrid } from './floor-grid.js';
 import { hullPoints } from './hull-points.js';
 import { drawShaded, type Shading } from './shading.js';
-import { studioLight } from './studio-light.js';
 
 const MAX_PIXEL_RATIO = 2;
 /** How much of the view a framed box fills. */
 const FRAME_SHARE = 0.84;
 /** In a narrow window a framed box may reach under the panels, rather than be tiny. */
-const LEAST_WIDTH_SHARE = 0.56;
+const LEAST_WIDTH_SHARE = 0.5;
 
 /** The 3D view. It draws only when asked to, and at most once a frame. */
 export class Stage extends Emitter<'camera' | 'up'> {
@@ -38,7 +38,7 @@ export class Stage extends Emitter<'camera' | 'up'> {
   clippingPlanes: Plane[] = [];
 
   private readonly floor = new FloorGrid();
-  private readonly headlight = new DirectionalLight('white', 0.7);
+  private readonly headlight = new DirectionalLight('white', 0.55);
   private readonly lastView = new Matrix4();
   private content = new SceneTree();
   private extent: Box | null = null;
@@ -53,7 +53,7 @@ export class Stage extends Emitter<'camera' | 'up'> {
     this.renderer = new WebGLRenderer({ canvas, context, alpha: true });
     this.renderer.toneMapping = NeutralToneMapping;
     this.renderer.autoClear = false;
-    this.scene.environment = studioLight();
+    this.scene.environment = studioEnvironment();
     this.rig = new CameraRig(canvas, () => this.noticeCameraChange());
     new ResizeObserver(() => this.resize()).observe(canvas);
     canvas.addEventListener('webglcontextrestored', () => this.requestDraw());

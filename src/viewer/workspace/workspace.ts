@@ -1,17 +1,13 @@
-import type { Box, SceneTree, Vec3 } from 'boxwood-bvh';
+import type { Box, SceneTree } from 'boxwood-bvh';
 import { SceneIndex } from 'boxwood-bvh/three';
 import { Box3, Group, Matrix3, Matrix4, Vector3, type Object3D } from 'three';
 import { Emitter } from '../emitter.js';
 import type { Model, ModelLoader, PrimitiveSource, SplitName } from '../model/index.js';
 import { toBox3 } from '../stage/boxes.js';
 import type { Job } from '../widgets/jobs.js';
+import type { Cut } from './cut.js';
 import { isWithin, lineage } from './lineage.js';
-
-/** What lies on the side that the normal points to is removed. */
-export interface Cut {
-  point: Vec3;
-  normal: Vec3;
-}
+import { separateGeometry } from './separate-geometry.js';
 
 type Change = 'models' | 'trees' | 'layout' | 'cut' | 'selection';
 
@@ -26,6 +22,7 @@ export class Workspace extends Emitter<Change> {
   selection: Object3D | null = null;
 
   private readonly offsets = new WeakMap<Object3D, Vector3>();
+  private rebuilding = new AbortController();
 
   constructor(readonly loader: ModelLoader) {
     super();
@@ -39,19 +36,24 @@ export class Workspace extends Emitter<Change> {
   setModels(models: Model[]): void {
     const closed = this.models.filter((model) => !models.includes(model));
     if (closed.length === this.models.length) this.setCut(null);
+    this.rebuilding.abort();
     this.select(null);
     this.models = models;
     this.root.clear();
     for (const model of models) this.root.add(model.root);
+    separateGeometry(this.root);
     this.reindex('models');
     for (const model of closed) model.dispose();
   }
 
-  /** Builds every tree again, in the worker. */
-  async rebuild(split: SplitName, { signal, report }: Job): Promise<void> {
+  /** Builds every tree again, in the worker. Another rebuild or a change of models cancels it. */
+  async rebuild(split: SplitName, job: Job): Promise<void> {
+    this.rebuilding.abort();
+    this.rebuilding = new AbortController();
+    const signal = AbortSignal.any([job.signal, this.rebuilding.signal]);
+    const onProgress = (stage: string, fraction: number): void => job.report(fraction, stage);
     for (const model of this.models) {
-      if (model.split === split || !this.models.includes(model)) continue;
-      const onProgress = (stage: string, fraction: number): void => report(fraction, stage);
+      if (model.split === split) continue;
       await this.loader.rebuild(model, split, { signal, onProgress });
       this.split = split;
       this.reindex('trees');

@@ -6,7 +6,7 @@ import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout } from '../../widgets/readout.js';
 import { VectorField } from '../../widgets/vector-field.js';
 import { nodeName } from '../../workspace/node-name.js';
-import { pickAt } from '../../workspace/pick-at.js';
+import { selectAt } from '../../workspace/pick-at.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import type { ActiveTool, Tool } from '../tool.js';
 import markup from './panel.html?raw';
@@ -64,9 +64,7 @@ function activate(viewer: Viewer, signal: AbortSignal): ActiveTool {
   return {
     panel,
     click(pointer) {
-      if (gizmo.dragging) return;
-      const hit = pickAt(viewer, pointer);
-      workspace.select(hit && workspace.index.parts[hit.instance].object);
+      if (!gizmo.dragging) selectAt(viewer, pointer);
     },
   };
 }

@@ -3,7 +3,7 @@ import type { Shading } from '../../stage/shading.js';
 import type { Viewer } from '../../viewer.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout } from '../../widgets/readout.js';
-import { pickAt } from '../../workspace/pick-at.js';
+import { selectAt } from '../../workspace/pick-at.js';
 import type { ActiveTool, Tool } from '../tool.js';
 import { modelRows, treeRows } from './overview-rows.js';
 import markup from './panel.html?raw';
@@ -42,11 +42,5 @@ function activate(viewer: Viewer, signal: AbortSignal): ActiveTool {
   units.on('change', refresh, signal);
   refresh();
 
-  return {
-    panel,
-    click(pointer) {
-      const hit = pickAt(viewer, pointer);
-      workspace.select(hit && workspace.index.parts[hit.instance].object);
-    },
-  };
+  return { panel, click: (pointer) => selectAt(viewer, pointer) };
 }

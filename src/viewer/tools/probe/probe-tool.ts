@@ -62,7 +62,7 @@ function activate(viewer: Viewer, cursor: Object3D, signal: AbortSignal): Active
   function refresh(): void {
     const from = cursor.position.toArray();
     const hit = workspace.tree.closestPoint(from);
-    const ends = hit ? [hit.point as Vec3, from] : [];
+    const ends = hit ? [hit.point, from] : [];
     field.show(from, units.decimals);
     find(panel, '.placeholder').hidden = hit !== null;
     closest.show([
