@@ -157,6 +157,17 @@ describe('glTF', () => {
     });
   });
 
+  test('an unnamed node takes the name of its mesh, and each primitive that of its material', async () => {
+    const primitive = { attributes: { POSITION: 0 }, material: 0 };
+    const file = gltf({
+      scenes: [{ nodes: [0, 1] }],
+      nodes: [{ name: 'Spare', mesh: 0, translation: [5, 0, 0] }, { mesh: 0 }],
+      meshes: [{ name: 'M8 bolt', primitives: [primitive, primitive] }],
+    });
+    expect((await inspect({ 'a.gltf': file })).hit.node).toBe('M8 bolt (Paint)');
+    expect((await inspect({ 'a.gltf': file }, [5.25, 0.25])).hit.node).toBe('Spare (Paint)');
+  });
+
   test('what has a non-finite corner is left out and counted', async () => {
     const positions = [NaN, 0, 0, 1, Infinity, 0, 5, 5, 5, ...TRIANGLE];
     expect(await inspect({ 'a.gltf': gltf({ positions }) })).toMatchObject({

@@ -5,7 +5,7 @@ export interface GltfJson {
   scene?: number;
   scenes?: { nodes?: number[] }[];
   nodes?: GltfNode[];
-  meshes?: { primitives: GltfPrimitive[] }[];
+  meshes?: { name?: string; primitives: GltfPrimitive[] }[];
   accessors?: GltfAccessor[];
   bufferViews?: GltfBufferView[];
   buffers?: { uri?: string; byteLength: number; extensions?: object }[];
@@ -16,6 +16,7 @@ export interface GltfJson {
 }
 
 export interface GltfNode {
+  name?: string;
   mesh?: number;
   children?: number[];
   extensions?: { EXT_mesh_gpu_instancing?: { attributes: Record<string, number> } };

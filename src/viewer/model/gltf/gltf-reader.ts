@@ -1,5 +1,5 @@
 import { checkLimit, FileError } from 'boxwood-bvh/formats';
-import { PointsMaterial, type Group, type WebGLRenderer } from 'three';
+import { PointsMaterial, type Material, type WebGLRenderer } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import { DRACO_GLTF_CONFIG, DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
 import { GLTFLoader, type GLTF } from 'three/addons/loaders/GLTFLoader.js';
@@ -31,7 +31,7 @@ export class GltfReader {
     const root = gltf.scene;
     const center = (gltf.parser.json as GltfJson).extensions?.CESIUM_RTC?.center;
     if (center) root.position.fromArray(center);
-    restoreNames(root);
+    restoreNames(gltf);
     for (const { material } of drawablesUnder(root)) {
       if (material instanceof PointsMaterial) material.size = POINT_SIZE;
     }
@@ -93,11 +93,18 @@ function explain(error: unknown): string {
   return `it is not valid ${error instanceof SyntaxError ? 'JSON' : 'glTF 2'} (${detail})`;
 }
 
-/** GLTFLoader strips spaces and dots from names, and names a node's primitives after the mesh. */
-function restoreNames(root: Group): void {
-  root.traverse((object) => {
-    const isPrimitive = 'geometry' in object && object.parent?.type === 'Group';
-    const node = object.userData.name === undefined && isPrimitive ? object.parent! : object;
-    object.name = (node.userData.name as string | undefined) ?? object.name;
+/** GLTFLoader strips spaces and dots from names, and invents some such as "_instance_0". */
+function restoreNames({ scene, parser }: GLTF): void {
+  const { nodes = [], meshes = [] } = parser.json as GltfJson;
+  scene.traverse((object) => {
+    const index = parser.associations.get(object)?.nodes;
+    if (index !== undefined) {
+      const { name, mesh = -1 } = nodes[index];
+      object.name = String(name || meshes[mesh]?.name || `Node ${index}`);
+    } else if (object.parent) {
+      // One of a node's several primitives, or its light or camera.
+      const material = (object as { material?: Material }).material?.name;
+      object.name = object.parent.name + (material ? ` (${material})` : '');
+    }
   });
 }
