@@ -4,6 +4,8 @@ import { KERNEL_BASE64 } from './compiled.js';
 export interface Kernel {
   memory: WebAssembly.Memory;
   heapStart(): number;
+  stageMesh(...numbers: number[]): boolean;
+  packLeaves(nodes: number, nodeCount: number, order: number, leaves: number): void;
   buildNodes(records: number, count: number, nodes: number): number;
   walkRay(...numbers: number[]): void;
   walkPoint(...numbers: number[]): void;

@@ -1,7 +1,6 @@
 import { maxAbs, type Vec3 } from '../geometry/vector.js';
 import { Heap, type Block } from './heap.js';
 import { instantiateKernel, type Kernel } from './instance.js';
-import { COUNT_BITS, COUNT_MASK, CHILDREN, LINK, NODE_WORDS } from './node-format.js';
 
 /** What a walk in the kernel reports to. */
 export interface KernelVisitor {
@@ -10,24 +9,18 @@ export interface KernelVisitor {
   visit(id: number): void;
 }
 
-/** The parts of a tree and its mesh that the kernel copies. */
+/** What the kernel's copy is made from. */
 export interface CopySource {
   links: Uint32Array;
-  order: Uint32Array;
+  leaves: Uint32Array;
+  cornerCount: number;
   origin: Vec3;
   /** No coordinate, taken from the origin, exceeds this. */
   reach: number;
-  positions: ArrayLike<number>;
-  indices: ArrayLike<number> | undefined;
-  dimensions: number;
-  cornerCount: number;
 }
 
 /** Float32 squares and their sums stay finite for coordinates up to this. */
 const MAX_REACH = 2 ** 56;
-
-/** The last row of the last leaf is loaded four words at a time. */
-const OVERRUN_BYTES = 16;
 
 // One kernel holds the copies of all trees, since each memory reserves gigabytes of addresses.
 let kernel: Kernel;
@@ -81,8 +74,7 @@ export class KernelCopy {
   /** Null if the kernel's memory is full. */
   static create(source: CopySource): KernelCopy | null {
     if (!kernel) start();
-    const leafBytes = source.order.length * (4 + 12 * source.cornerCount);
-    const block = heap.allocate(source.links.byteLength + leafBytes + OVERRUN_BYTES);
+    const block = heap.allocate(source.links.byteLength + source.leaves.byteLength);
     return block && new KernelCopy(block, source);
   }
 
@@ -90,7 +82,7 @@ export class KernelCopy {
   update(source: CopySource): void {
     const { buffer } = kernel.memory;
     new Uint32Array(buffer, this.nodes).set(source.links);
-    packLeaves(source, new Float32Array(buffer, this.leaves), new Uint32Array(buffer, this.leaves));
+    new Uint32Array(buffer, this.leaves).set(source.leaves);
     source.origin.forEach((value, axis) => (this.origin[axis] = value));
     this.reach = source.reach;
   }
@@ -143,28 +135,5 @@ export class KernelCopy {
     collected.unregister(this);
     if (visitor) freedDuringWalk.push(this.block);
     else heap.free(this.block);
-  }
-}
-
-/** Writes the layout that `assembly/leaf.ts` describes. The two arrays view the same memory. */
-function packLeaves(source: CopySource, floats: Float32Array, words: Uint32Array): void {
-  const { links, order, positions, indices, dimensions, cornerCount } = source;
-  const [originX, originY, originZ] = source.origin;
-  for (let node = 0; node < links.length; node += NODE_WORDS) {
-    for (let slot = node; slot < node + CHILDREN; slot++) {
-      const count = links[slot + LINK] & COUNT_MASK;
-      const first = links[slot + LINK] >>> COUNT_BITS;
-      for (let place = 0; place < count; place++) {
-        const id = order[first + place];
-        let at = first * (1 + 3 * cornerCount) + place;
-        words[at] = id;
-        for (let corner = id * cornerCount; corner < (id + 1) * cornerCount; corner++) {
-          const vertex = (indices ? indices[corner] : corner) * dimensions;
-          floats[(at += count)] = positions[vertex] - originX;
-          floats[(at += count)] = positions[vertex + 1] - originY;
-          floats[(at += count)] = dimensions === 3 ? positions[vertex + 2] - originZ : 0;
-        }
-      }
-    }
   }
 }

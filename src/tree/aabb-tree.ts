@@ -2,8 +2,6 @@ import type { Dimensions, Vec3 } from '../geometry/vector.js';
 import { buildTreeData, type BuildOptions } from './build-tree-data.js';
 import { dumpLines, statsOf, type TreeStats } from './diagnosis.js';
 import { Enclosing } from './enclosing.js';
-import { fitBoxes } from './fit-boxes.js';
-import { checkMesh } from './mesh-primitives.js';
 import type { Primitives } from './primitives.js';
 import type { TreeData } from './tree-data.js';
 import { TreeSource } from './tree-source.js';
@@ -67,10 +65,7 @@ export class AabbTree<D extends Dimensions = 3> extends Enclosing<D> {
    * again, though queries slow down once neighbours have moved far apart.
    */
   refit(): void {
-    const { primitives, source } = this;
-    if (primitives.kind !== 'custom') checkMesh(primitives);
-    fitBoxes(source.data, primitives);
-    source.updateCopy();
+    this.source.refit();
     this.windingField = null;
     this.refits++;
   }

@@ -1,12 +1,11 @@
-import { emptyBox, growBox } from '../geometry/box.js';
-import { float32Above, float32Below } from '../geometry/rounding.js';
+import { emptyBox, growBox, type Box } from '../geometry/box.js';
 import type { Vec3 } from '../geometry/vector.js';
-import { HIGH_WORD, ID_MARK, ID_WORD, RECORD_WORDS } from '../kernel/box-record.js';
 import { MAX_PRIMITIVES } from '../kernel/node-format.js';
-import { buildBySah } from '../kernel/sah-builder.js';
-import { fitBoxes, isFloat32, originFor } from './fit-boxes.js';
-import { checkMesh } from './mesh-primitives.js';
-import { idAt, readBox, type Primitives } from './primitives.js';
+import { Workshop, type BuiltNodes } from '../kernel/workshop.js';
+import { fitBoxes, originFor } from './fit-boxes.js';
+import { diagonalsOf, isFloat32, kernelMeshOf } from './kernel-mesh.js';
+import { checkMesh, type MeshPrimitives } from './mesh-primitives.js';
+import { readBox, type Primitives } from './primitives.js';
 import { SplitBuilder, type SplitFunction } from './split-builder.js';
 import { depthOf, type TreeData } from './tree-data.js';
 
@@ -35,10 +34,11 @@ export function buildTreeData(primitives: Primitives, options: BuildOptions = {}
     if (placed < count) onProgress?.(placed / count);
   };
 
-  const origin = split === 'sah' ? originOf(primitives) : ([0, 0, 0] as Vec3);
+  const isKernelExact = split === 'sah' && isFloat32(primitives);
+  if (primitives.kind !== 'custom' && !isKernelExact) checkMesh(primitives);
   const { links, order } =
     split === 'sah'
-      ? buildBySah(count, (records) => writeRecords(primitives, origin, records), onPlaced)
+      ? buildBySah(primitives.kind === 'custom' ? diagonalsOf(primitives) : primitives, onPlaced)
       : new SplitBuilder(primitives, split === 'median' ? null : split, onPlaced).build();
   if (primitives.kind === 'custom') order.set(order.map((place) => primitives.ids[place]));
 
@@ -47,11 +47,10 @@ export function buildTreeData(primitives: Primitives, options: BuildOptions = {}
     links,
     preciseBoxes: boxes === 'float64' ? new Float64Array(links.length) : null,
     order,
-    origin,
+    origin: [0, 0, 0],
     depth: depthOf(links),
   };
-  // The kernel's builder has already fitted the float32 boxes.
-  if (split !== 'sah' || data.preciseBoxes) fitBoxes(data, primitives);
+  if (!isKernelExact || data.preciseBoxes) fitBoxes(data, primitives);
   onProgress?.(1);
   return data;
 }
@@ -69,31 +68,19 @@ function checkInput(primitives: Primitives, split: unknown, boxes: unknown): voi
   if (primitives.count > MAX_PRIMITIVES) {
     throw new RangeError(`A tree holds ${MAX_PRIMITIVES} primitives, not ${primitives.count}`);
   }
-  if (primitives.kind !== 'custom') checkMesh(primitives);
 }
 
-function originOf(primitives: Primitives): Vec3 {
-  if (isFloat32(primitives)) return [0, 0, 0];
+function buildBySah(mesh: MeshPrimitives, onPlaced: (count: number) => void): BuiltNodes {
+  const origin: Vec3 = isFloat32(mesh) ? [0, 0, 0] : originFor(boundsOf(mesh));
+  return Workshop.get().build(kernelMeshOf(mesh, origin), onPlaced);
+}
+
+function boundsOf(mesh: MeshPrimitives): Box {
   const whole = emptyBox();
   const box = emptyBox();
-  for (let place = 0; place < primitives.count; place++) {
-    readBox(primitives, idAt(primitives, place), box);
+  for (let id = 0; id < mesh.count; id++) {
+    readBox(mesh, id, box);
     growBox(whole, box.min, box.max);
   }
-  return originFor(whole);
-}
-
-function writeRecords(primitives: Primitives, origin: Vec3, records: Float32Array): void {
-  const words = new Uint32Array(records.buffer, records.byteOffset, records.length);
-  const box = emptyBox();
-  for (let place = 0; place < primitives.count; place++) {
-    const record = place * RECORD_WORDS;
-    readBox(primitives, idAt(primitives, place), box);
-    for (let axis = 0; axis < 3; axis++) {
-      records[record + axis] = float32Below(box.min[axis] - origin[axis]);
-      records[record + axis + HIGH_WORD] = float32Above(box.max[axis] - origin[axis]);
-    }
-    words[record + ID_WORD] = place | ID_MARK;
-    words[record + ID_WORD + HIGH_WORD] = 0;
-  }
+  return whole;
 }

@@ -2,6 +2,7 @@ import { emptyBox, growBox, type Box } from '../geometry/box.js';
 import { float32Above, float32Below } from '../geometry/rounding.js';
 import type { Vec3 } from '../geometry/vector.js';
 import { AXIS_WORDS, CHILDREN, HIGH_X, LINK, NODE_WORDS, NO_CHILD } from '../kernel/node-format.js';
+import { isFloat32 } from './kernel-mesh.js';
 import { readBox, type Primitives } from './primitives.js';
 import { firstSlot, leafSize, leafStart, type TreeData } from './tree-data.js';
 
@@ -66,10 +67,6 @@ export function fitBoxes(data: TreeData, primitives: Primitives): void {
     }
   }
 }
-
-/** Such primitives have exact float32 boxes, and gain nothing from an origin. */
-export const isFloat32 = (primitives: Primitives): boolean =>
-  primitives.kind !== 'custom' && primitives.positions instanceof Float32Array;
 
 /**
  * The middle of the box, on each axis where it is further from zero than it is wide. Every

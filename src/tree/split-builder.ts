@@ -9,7 +9,7 @@ import {
   MAX_LEAF_SIZE,
   NODE_WORDS,
 } from '../kernel/node-format.js';
-import type { BuiltNodes } from '../kernel/sah-builder.js';
+import type { BuiltNodes } from '../kernel/workshop.js';
 import { idAt, readBox, type Primitives } from './primitives.js';
 
 /** Some primitives that are to be parted in two. */

@@ -1,8 +1,11 @@
 import type { Corners } from '../geometry/corners.js';
 import { reach, subtract, type Dimensions } from '../geometry/vector.js';
 import { KernelCopy, type CopySource } from '../kernel/kernel-copy.js';
+import { Workshop, type PackedTree } from '../kernel/workshop.js';
 import type { CustomPrimitives } from './custom-primitives.js';
-import { cornerCountOf, readCorners, type MeshPrimitives } from './mesh-primitives.js';
+import { fitBoxes } from './fit-boxes.js';
+import { isFloat32, kernelMeshOf } from './kernel-mesh.js';
+import { checkMesh, cornerCountOf, readCorners, type MeshPrimitives } from './mesh-primitives.js';
 import type { Primitives } from './primitives.js';
 import type { PointVisitor, RayVisitor, Searchable } from './searchable.js';
 import { rootBox, type TreeData } from './tree-data.js';
@@ -41,12 +44,12 @@ export class TreeSource extends PrimitiveReader implements Searchable {
   private customIds: Set<number> | null = null;
 
   constructor(
-    primitives: Primitives,
+    private readonly primitives: Primitives,
     private readonly tree: TreeData,
   ) {
     super(primitives);
     if (this.mesh && this.mesh.count > 0 && !tree.preciseBoxes) {
-      this.copy = KernelCopy.create(this.copySource());
+      this.copy = KernelCopy.create(this.copySource(this.pack()));
     }
   }
 
@@ -82,8 +85,17 @@ export class TreeSource extends PrimitiveReader implements Searchable {
     }
   }
 
-  updateCopy(): void {
-    this.copy?.update(this.copySource());
+  refit(): void {
+    const { data, primitives, copy } = this;
+    if (copy && isFloat32(primitives) && reach(data.origin) === 0) {
+      const packed = this.pack();
+      data.links.set(packed.links);
+      copy.update(this.copySource(packed));
+    } else {
+      if (this.mesh) checkMesh(this.mesh);
+      fitBoxes(data, primitives);
+      copy?.update(this.copySource(this.pack()));
+    }
   }
 
   dispose(): void {
@@ -92,19 +104,14 @@ export class TreeSource extends PrimitiveReader implements Searchable {
     this.isDisposed = true;
   }
 
-  private copySource(): CopySource {
-    const { links, order, origin } = this.tree;
-    const { positions, indices, dimensions } = this.mesh!;
+  private pack(): PackedTree {
+    return Workshop.get().pack(kernelMeshOf(this.mesh!, this.tree.origin), this.tree);
+  }
+
+  private copySource({ leaves }: PackedTree): CopySource {
+    const { links, origin } = this.tree;
     const { min, max } = rootBox(this.tree);
-    return {
-      links,
-      order,
-      origin,
-      reach: Math.max(reach(subtract(min, origin)), reach(subtract(max, origin))),
-      positions,
-      indices,
-      dimensions,
-      cornerCount: this.cornerCount(),
-    };
+    const farthest = Math.max(reach(subtract(min, origin)), reach(subtract(max, origin)));
+    return { links, leaves, origin, reach: farthest, cornerCount: this.cornerCount() };
   }
 }

@@ -1,19 +1,19 @@
-import { ID_MARK, ID_WORD, RECORD_BYTES } from '../box-record';
 import {
-  AXIS_WORDS,
   CHILDREN,
   COUNT_BITS,
   HALVING_DEPTH,
-  HIGH_X,
   LINK,
   MAX_DEPTH,
   MAX_LEAF_SIZE,
   NODE_BYTES,
   NO_CHILD,
 } from '../node-format';
+import { RECORD_BYTES, idOfRecord, writeRecord } from './box-record';
+import { writeChildBox } from './child-box';
 import { reportPlaced } from './host';
 import { all, least, most } from './lanes';
 import { halveRange, highShare, lowShare, splitRange } from './sah-split';
+import { cornerOf } from './staged-mesh';
 
 /** A child in the making: the start and the end of its records, and its share of the area. */
 const RANGE_BYTES: usize = 12;
@@ -33,18 +33,23 @@ let nodeCount: u32 = 0;
 let nextReport: usize = 0;
 
 /**
- * Builds nodes at `nodes` over `count` box records, and returns how many. The records are then
- * overwritten, from their start, by their ids in leaf order.
+ * Builds nodes at `nodes` over the `count` primitives of the staged mesh, and returns how many.
+ * `records` is scratch, with 32 bytes for each primitive; it starts with their leaf order after.
  */
 export function buildNodes(records: usize, count: u32, nodes: usize): u32 {
   firstRecord = records;
   firstNode = nodes;
   nodeCount = 0;
   nextReport = records + REPORT_BYTES;
+  for (let id: u32 = 0; id < count; id++) {
+    const a = cornerOf(id, 0);
+    const b = cornerOf(id, 1);
+    const c = cornerOf(id, 2);
+    writeRecord(records + id * RECORD_BYTES, least(least(a, b), c), most(most(a, b), c), id);
+  }
   buildNode(records, records + count * RECORD_BYTES, 1);
-  for (let index: u32 = 0; index < count; index++) {
-    const id = load<u32>(records + index * RECORD_BYTES, 4 * ID_WORD) ^ ID_MARK;
-    store<u32>(records + 4 * index, id);
+  for (let place: u32 = 0; place < count; place++) {
+    store<u32>(records + 4 * place, idOfRecord(records + place * RECORD_BYTES));
   }
   return nodeCount;
 }
@@ -63,7 +68,9 @@ function buildNode(start: usize, end: usize, depth: i32): u32 {
     const from = child < childCount ? load<usize>(range) : end;
     const to = child < childCount ? load<usize>(range, END) : end;
     const isLeaf = to - from <= <usize>MAX_LEAF_SIZE * RECORD_BYTES;
-    writeChild(node + 4 * child, isLeaf ? buildLeaf(from, to) : buildNode(from, to, depth + 1));
+    const link = isLeaf ? buildLeaf(from, to) : buildNode(from, to, depth + 1);
+    store<u32>(node + 4 * child, link, 4 * LINK);
+    writeChildBox(node + 4 * child, v128.load(FINISHED), v128.load(FINISHED, 16));
     low = least(low, v128.load(FINISHED));
     high = most(high, v128.load(FINISHED, 16));
   }
@@ -127,12 +134,4 @@ function buildLeaf(start: usize, end: usize): u32 {
   return <u32>(
     ((((start - firstRecord) / RECORD_BYTES) << COUNT_BITS) | ((end - start) / RECORD_BYTES))
   );
-}
-
-function writeChild(slot: usize, link: u32): void {
-  for (let axis = 0; axis < 3; axis++) {
-    store<f32>(slot + 4 * AXIS_WORDS * axis, load<f32>(FINISHED + 4 * axis));
-    store<f32>(slot + 4 * AXIS_WORDS * axis, load<f32>(FINISHED + 4 * axis, 16), 4 * HIGH_X);
-  }
-  store<u32>(slot, link, 4 * LINK);
 }
