@@ -6,6 +6,8 @@ import type { Report } from './cross-check.js';
 import markup from './panel.html?raw';
 import { COUNTS, KINDS, type QueryKind } from './query-set.js';
 
+const TITLES = { rays: 'First hit', points: 'Closest point' };
+
 /** The Cross-check button and its report, which goes when the models change. */
 export function crossCheckPanel(viewer: Viewer, signal: AbortSignal): HTMLElement {
   const panel = fromMarkup(markup);
@@ -39,7 +41,7 @@ function show(element: HTMLElement, report: Report): void {
       ? `All ${report.paths.length} agree on ${queries}.`
       : `They differ on ${formatCount(disputes)} of ${queries}. ` +
         `Brute force settled ${unsettled > 0 ? disputes - unsettled : 'each'}.`;
-  for (const kind of KINDS) find(element, `.${kind} tbody`).replaceChildren(...rows(report, kind));
+  for (const kind of KINDS) find(element, `.${kind}`).replaceChildren(...rows(report, kind));
   find(element, '.note').textContent = report.notes.join(' ');
   element.hidden = false;
   element.scrollIntoView({ block: 'nearest' });
@@ -47,11 +49,15 @@ function show(element: HTMLElement, report: Report): void {
 
 function rows({ paths, outcomes }: Report, kind: QueryKind): HTMLElement[] {
   const { wrong, unsettled } = outcomes[kind];
-  return paths.map(({ name, answers }, path) => {
-    const right = formatCount(COUNTS[kind] - unsettled - wrong[path]);
-    const row = document.createElement('tr');
-    const cells = [right, formatRate(answers[kind].perSecond)];
-    row.append(textElement('th', name), ...cells.map((text) => textElement('td', text)));
-    return row;
+  const figures = paths.map(({ name, answers }, path) => {
+    const correct = formatCount(COUNTS[kind] - unsettled - wrong[path]);
+    return row(name, 'td', [correct, formatRate(answers[kind].perSecond)]);
   });
+  return [row(TITLES[kind], 'th', ['Correct', 'Speed']), ...figures];
+}
+
+function row(heading: string, tag: 'th' | 'td', cells: string[]): HTMLElement {
+  const element = document.createElement('tr');
+  element.append(textElement('th', heading), ...cells.map((text) => textElement(tag, text)));
+  return element;
 }

@@ -77,7 +77,7 @@ export class Opener {
 }
 
 function titleOf(source: Source): string {
-  if (typeof source === 'string') return source.split(/[?#]/)[0].split('/').at(-1)!.slice(0, 80);
+  if (typeof source === 'string') return source.split(/[?#]/)[0].replace(/^.*\//, '').slice(0, 80);
   return source.length === 1 ? source[0].name : `${source.length} files`;
 }
 

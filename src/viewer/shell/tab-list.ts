@@ -28,10 +28,13 @@ export class TabList<Name extends string> {
   }
 
   private onKey(event: KeyboardEvent, place: number): void {
-    const next = { ArrowLeft: place - 1, ArrowRight: place + 1, Home: 0, End: -1 }[event.key];
+    const count = this.tabs.length;
+    const next = { ArrowLeft: place - 1, ArrowRight: place + 1, Home: 0, End: count - 1 }[
+      event.key
+    ];
     if (next === undefined) return;
     event.preventDefault();
-    const tab = this.tabs.at(next % this.tabs.length)!;
+    const tab = this.tabs[(next + count) % count];
     tab.focus();
     tab.click();
   }

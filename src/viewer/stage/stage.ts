@@ -23,7 +23,7 @@ const MAX_PIXEL_RATIO = 2;
 /** How much of the view a framed box fills. */
 const FRAME_SHARE = 0.84;
 /** In a narrow window a framed box may reach under the panels, rather than be tiny. */
-const LEAST_WIDTH_SHARE = 0.5;
+const LEAST_WIDTH_SHARE = 0.4;
 
 /** The 3D view. It draws only when asked to, and at most once a frame. */
 export class Stage extends Emitter<'camera' | 'up'> {

@@ -1,0 +1,29 @@
+import { expect, test } from 'vitest';
+import {
+  formatBytes,
+  formatDuration,
+  formatNumber,
+} from '../../src/viewer/widgets/format-number.js';
+import { Units } from '../../src/viewer/widgets/units.js';
+
+test('numbers keep their whole digits and lose their noise', () => {
+  const values = [0, -0, 0.1 + 0.2, 1234567.89, -0.000123456789, 2.5e-9];
+  expect(values.map((value) => formatNumber(value))).toEqual([
+    '0',
+    '0',
+    '0.3',
+    '1234568',
+    '-0.00012346',
+    '2.5e-9',
+  ]);
+  expect([0, 999, 1500, 2.5e9].map(formatBytes)).toEqual(['0 B', '999 B', '1.5 kB', '2.5 GB']);
+  expect([0.42, 61_500].map(formatDuration)).toEqual(['0.42 ms', '61.5 s']);
+});
+
+test('coordinates resolve the model at any scale and place', () => {
+  const units = new Units();
+  units.setModelSize(30);
+  expect(units.point([500000.12347, 5000000.1, -1e-9])).toBe('500000.1235, 5000000.1, 0');
+  units.setModelSize(2e-4);
+  expect(units.point([0.000123456789, 0, 0])).toBe('0.000123457, 0, 0');
+});
