@@ -64,6 +64,10 @@ export function transformBox(m: Float64Array, { min, max }: Box, target: Box): B
 
 const columnsOf = (m: Float64Array): Vec3[] => [0, 4, 8].map((at) => [m[at], m[at + 1], m[at + 2]]);
 
+/** The normal, before the matrix, of a plane that has this normal after it. */
+export const pullBackNormal = (m: Float64Array, normal: Vec3): Vec3 =>
+  columnsOf(m).map((column) => dot(column, normal)) as Vec3;
+
 export function determinant(m: Float64Array): number {
   const [x, y, z] = columnsOf(m);
   return dot(x, cross(y, z));

@@ -1,5 +1,7 @@
 import { KERNEL_BASE64 } from './compiled.js';
 
+export type Walk = (nodes: number, leaves: number, cornerCount: number) => void;
+
 /** The exports of `assembly/index.ts`, where they are documented. */
 export interface Kernel {
   memory: WebAssembly.Memory;
@@ -7,13 +9,17 @@ export interface Kernel {
   stageMesh(...numbers: number[]): boolean;
   packLeaves(nodes: number, nodeCount: number, order: number, leaves: number): void;
   buildNodes(records: number, count: number, nodes: number): number;
-  walkRay(...numbers: number[]): void;
-  walkPoint(...numbers: number[]): void;
+  mailboxAddress(): number;
+  walkRay: Walk;
+  walkPoint: Walk;
+  walkPlane: Walk;
+  walkSphere: Walk;
 }
 
 /** The imports of `assembly/host.ts`. An instance needs only those of the exports that it runs. */
 export interface Host {
-  visitPrimitive?: (id: number) => number;
+  visitPrimitive?: (address: number, rowBytes: number) => void;
+  takeLanes?: (column: number, sure: number, doubtful: number) => boolean;
   reportPlaced?: (count: number) => void;
 }
 
@@ -24,7 +30,7 @@ let compiled: WebAssembly.Module | undefined;
 /** A kernel with a memory of its own. The code is compiled once, on first use. */
 export function instantiateKernel(host: Host): Kernel {
   compiled ??= new WebAssembly.Module(Uint8Array.from(atob(KERNEL_BASE64), (c) => c.charCodeAt(0)));
-  const imports = { host: { visitPrimitive: () => -1, reportPlaced: () => {}, ...host } };
+  const imports = { host: { visitPrimitive() {}, takeLanes() {}, reportPlaced() {}, ...host } };
   return new WebAssembly.Instance(compiled, imports).exports as unknown as Kernel;
 }
 

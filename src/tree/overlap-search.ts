@@ -5,7 +5,7 @@ import type { FlatQuery, Query, Shape } from '../geometry/queries.js';
 import { regionOfQuery } from '../geometry/region.js';
 import { RegionTest } from '../geometry/region-test.js';
 import { SphereTest } from '../geometry/sphere-test.js';
-import { exportVector } from '../geometry/vector.js';
+import { exportVector, readDirection, readVector, type Dimensions } from '../geometry/vector.js';
 import { required, type CustomPrimitives } from './custom-primitives.js';
 import type { OnFound, Searchable } from './searchable.js';
 import type { Counts, OverlapVisitor } from './walks.js';
@@ -13,6 +13,7 @@ import type { Counts, OverlapVisitor } from './walks.js';
 /** Reports the primitives that meet a query, in no order, until `onFound` returns true. */
 export class OverlapSearch implements OverlapVisitor {
   private readonly test: RegionTest | SphereTest;
+  readonly simple: OverlapVisitor['simple'];
   private readonly corners = blankCorners();
 
   constructor(
@@ -25,6 +26,7 @@ export class OverlapSearch implements OverlapVisitor {
       query.type === 'sphere'
         ? new SphereTest(query, source.dimensions)
         : new RegionTest(regionOfQuery(query, source.dimensions));
+    this.simple = simpleShapeOf(query, source.dimensions);
   }
 
   locate(box: Box): Overlap {
@@ -42,6 +44,17 @@ export class OverlapSearch implements OverlapVisitor {
       ? meetsCustom(source.custom, id, this.query)
       : this.test.meets(source.readCorners(id, this.corners));
   }
+}
+
+function simpleShapeOf(query: Query, dimensions: Dimensions): OverlapVisitor['simple'] {
+  if (query.type === 'sphere') {
+    return { point: readVector(query.center, dimensions, 'The center'), radius: query.radius };
+  }
+  if (query.type !== 'plane') return undefined;
+  return {
+    point: readVector(query.point, dimensions, 'The point'),
+    normal: readDirection(query.normal, dimensions, 'The normal'),
+  };
 }
 
 function meetsCustom(custom: CustomPrimitives, id: number, query: Query): boolean {

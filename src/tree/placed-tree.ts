@@ -3,6 +3,7 @@ import type { Corners } from '../geometry/corners.js';
 import {
   determinant,
   invertMatrix,
+  pullBackNormal,
   readAffineMatrix,
   stretchOf,
   transformBox,
@@ -12,15 +13,22 @@ import {
 } from '../geometry/matrix.js';
 import { ROUNDOFF } from '../geometry/rounding.js';
 import { blankVector, maxAbs, reach, type Vec3 } from '../geometry/vector.js';
+import type { KernelCopy } from '../kernel/kernel-copy.js';
 import type { AabbTree } from './aabb-tree.js';
 import type { PointVisitor, RayVisitor } from './searchable.js';
 import { rootBox } from './tree-data.js';
-import { walkNearest, walkOverlaps, type NearestVisitor, type OverlapVisitor } from './walks.js';
+import {
+  walkNearest,
+  walkOverlaps,
+  type Counts,
+  type NearestVisitor,
+  type OverlapVisitor,
+} from './walks.js';
 
 /** With scales more uneven than this, a ball in the mesh's own space culls too little. */
 const MAX_UNEVENNESS_FOR_POINTS = 1.5;
 /** Past this, the inverse matrix has too few digits left. */
-const MAX_UNEVENNESS_FOR_RAYS = 2 ** 12;
+const MAX_UNEVENNESS = 2 ** 12;
 
 const localPoint = blankVector();
 const localDirection = blankVector();
@@ -85,6 +93,12 @@ export class PlacedTree {
   /** `depth` is that of the box around this tree. Returns whether the walk was stopped. */
   walkOverlaps(visitor: OverlapVisitor, depth: number, isAllInside: boolean): boolean {
     const { matrix, firstId } = this;
+    const { simple } = visitor;
+    if (simple && 'normal' in simple && !isAllInside) {
+      const frame = this.frameFor(visitor, MAX_UNEVENNESS);
+      const copy = frame && this.aim(frame, simple.point, pullBackNormal(matrix, simple.normal));
+      if (copy) return copy.walkPlane(visitor);
+    }
     const world = emptyBox();
     const toWorld = (box: Box): Box => transformBox(matrix, box, world);
     const { priority, counts } = visitor;
@@ -98,26 +112,19 @@ export class PlacedTree {
   }
 
   walkRay(visitor: RayVisitor): void {
-    const { copy } = this.tree.source;
-    const frame = copy && !visitor.counts && this.findFrame();
-    if (frame && frame.unevenness < MAX_UNEVENNESS_FOR_RAYS) {
-      const { origin, unit } = visitor.ray;
-      const from = transformPoint(frame.inverse, origin, localPoint);
-      const direction = transformDirection(frame.inverse, unit, localDirection);
-      if (copy.walkRay(visitor, this.firstId, from, direction, this.blur(frame, origin))) return;
-    }
-    this.walkNearest(visitor);
+    const frame = this.frameFor(visitor, MAX_UNEVENNESS);
+    const { origin, unit } = visitor.ray;
+    const direction = frame && transformDirection(frame.inverse, unit, localDirection);
+    const copy = frame && this.aim(frame, origin, direction);
+    if (copy) copy.walkRay(visitor);
+    else this.walkNearest(visitor);
   }
 
   walkPoint(visitor: PointVisitor): void {
-    const { copy } = this.tree.source;
-    const frame = copy && !visitor.counts && this.findFrame();
-    if (frame && frame.unevenness < MAX_UNEVENNESS_FOR_POINTS) {
-      const from = transformPoint(frame.inverse, visitor.point, localPoint);
-      const blur = this.blur(frame, visitor.point);
-      if (copy.walkPoint(visitor, this.firstId, from, frame.stretch, blur)) return;
-    }
-    this.walkNearest(visitor);
+    const frame = this.frameFor(visitor, MAX_UNEVENNESS_FOR_POINTS);
+    const copy = frame && this.aim(frame, visitor.point, null);
+    if (copy) copy.walkPoint(visitor);
+    else this.walkNearest(visitor);
   }
 
   /** A closed surface winds about a point as it does in its own space, mirrored or not. */
@@ -150,10 +157,21 @@ export class PlacedTree {
     return this.frame;
   }
 
-  /** Bounds the rounding, in the mesh's space, of corners going out and of a query coming in. */
-  private blur({ stretch, unevenness }: Frame, worldPoint: Vec3): number {
-    const { matrix } = this;
+  /** Null unless the kernel may walk for this visitor. */
+  private frameFor({ counts }: { counts?: Counts }, maxUnevenness: number): Frame | null {
+    const frame = counts ? null : this.findFrame();
+    return frame && frame.unevenness < maxUnevenness ? frame : null;
+  }
+
+  /** The kernel's copy, aimed from a world point, or null if there is none or it declines. */
+  private aim(frame: Frame, worldPoint: Vec3, direction: Vec3 | null): KernelCopy | null {
+    const { matrix, firstId } = this;
+    const { inverse, stretch, unevenness } = frame;
+    // The rounding, in the mesh's space, of corners on their way out and of the query on its way in.
     const worldReach = reach(worldPoint) + maxAbs(matrix[12], matrix[13], matrix[14]);
-    return 64 * ROUNDOFF * unevenness ** 2 * (stretch * worldReach + this.localReach);
+    const blur = 64 * ROUNDOFF * unevenness ** 2 * (stretch * worldReach + this.localReach);
+    const { copy } = this.tree.source;
+    const position = transformPoint(inverse, worldPoint, localPoint);
+    return copy?.aim(position, direction, { firstId, stretch, blur }) ? copy : null;
   }
 }

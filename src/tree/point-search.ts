@@ -65,7 +65,7 @@ export class PointSearch implements PointVisitor {
   private size = 0;
   private wanted = 1;
   private maxDistance = NaN;
-  private readonly corners = blankCorners();
+  readonly corners = blankCorners();
   private source: Searchable | null = null;
 
   /** The result is valid until the next search. */
@@ -97,9 +97,9 @@ export class PointSearch implements PointVisitor {
     return gapTo(box, this.point);
   }
 
-  visit(id: number): void {
+  visit(id: number, isLoaded = false): void {
     const { kept, size } = this;
-    const candidate = this.measure(id, (kept[size] ??= new Candidate()));
+    const candidate = this.measure(id, isLoaded, (kept[size] ??= new Candidate()));
     if (candidate.distance > this.maxDistance) return;
     if (size < this.wanted) {
       this.raise(this.size++);
@@ -142,7 +142,7 @@ export class PointSearch implements PointVisitor {
     source.walkPoint(this);
   }
 
-  private measure(id: number, candidate: Candidate): Candidate {
+  private measure(id: number, isLoaded: boolean, candidate: Candidate): Candidate {
     const source = this.source!;
     if (this.counts) this.counts.primitives++;
     if (source.custom) {
@@ -154,7 +154,7 @@ export class PointSearch implements PointVisitor {
       candidate.error = 0;
       copyVector([1, 0, 0], candidate.barycentric);
     } else {
-      candidate.measure(this.point, source.readCorners(id, this.corners));
+      candidate.measure(this.point, isLoaded ? this.corners : source.readCorners(id, this.corners));
     }
     candidate.id = id;
     candidate.distance = Math.sqrt(candidate.squaredDistance);

@@ -1,6 +1,6 @@
 import type { Box } from '../geometry/box.js';
 import { ClosestPoint } from '../geometry/closest-point.js';
-import { blankCorners, clampToCorners } from '../geometry/corners.js';
+import { blankCorners, clampToCorners, type Corners } from '../geometry/corners.js';
 import { compareFractions, toNumber, type Fraction } from '../geometry/exact-arithmetic.js';
 import { ExactRay } from '../geometry/exact-ray.js';
 import type { RayQuery, SegmentQuery } from '../geometry/queries.js';
@@ -61,7 +61,9 @@ export class RaySearch implements RayVisitor {
   first = new Entry();
 
   private candidate = new Entry();
-  private readonly corners = blankCorners();
+  readonly corners = blankCorners();
+  /** The primitive that `corners` holds. */
+  private loadedId = -1;
   private near = NaN;
   private far = NaN;
   private facing = 0;
@@ -108,14 +110,17 @@ export class RaySearch implements RayVisitor {
     return this.ray.entryDistance(box);
   }
 
-  visit(id: number): void {
+  visit(id: number, isLoaded = false): void {
     const { candidate, first, skip } = this;
     if (id === skip) return;
     if (this.counts) this.counts.primitives++;
     candidate.id = id;
     candidate.exactT = null;
     candidate.isAtNear = false;
-    if (!(this.source!.custom ? this.enterCustom(candidate) : this.enter(candidate))) return;
+    const source = this.source!;
+    if (!isLoaded && !source.custom) source.readCorners(id, this.corners);
+    this.loadedId = id;
+    if (!(source.custom ? this.enterCustom(candidate) : this.enter(candidate))) return;
     if (candidate.distance < this.near || candidate.distance > this.far) return;
     if (!this.onHit && !this.precedes(candidate, first)) return;
     if (typeof skip === 'function' && skip(id)) return;
@@ -134,7 +139,7 @@ export class RaySearch implements RayVisitor {
     if (source.custom) {
       return { id, distance, point: advance(origin, unit, distance), barycentric: [1, 0, 0] };
     }
-    const corners = source.readCorners(id, this.corners);
+    const corners = this.cornersOf(id);
     let point: Vec3;
     if (isAtNear) point = advance(origin, unit, distance);
     else point = exactT ? this.exact!.pointAt(exactT) : advance(origin, step, t);
@@ -148,7 +153,7 @@ export class RaySearch implements RayVisitor {
   /** Fills in the entry, if the ray meets its primitive from an allowed side. */
   private enter(entry: Entry): boolean {
     const { ray } = this;
-    const verdict = ray.cross(this.source!.readCorners(entry.id, this.corners));
+    const verdict = ray.cross(this.corners);
     if (verdict === Verdict.Apart) return false;
     if (verdict === Verdict.Undecided) return this.enterExactly(entry);
     entry.t = ray.t;
@@ -198,7 +203,13 @@ export class RaySearch implements RayVisitor {
   }
 
   private exactTOf({ id, exactT }: Entry): Fraction {
-    return exactT ?? this.exactRay().passage(this.source!.readCorners(id, this.corners))!.entry;
+    return exactT ?? this.exactRay().passage(this.cornersOf(id))!.entry;
+  }
+
+  private cornersOf(id: number): Corners {
+    if (id !== this.loadedId) this.source!.readCorners(id, this.corners);
+    this.loadedId = id;
+    return this.corners;
   }
 
   private exactRay(): ExactRay {

@@ -1,16 +1,17 @@
 import type { Corners } from '../geometry/corners.js';
 import type { Ray } from '../geometry/ray.js';
 import type { Dimensions, Vec3 } from '../geometry/vector.js';
+import type { KernelVisitor } from '../kernel/walker.js';
 import type { CustomPrimitives } from './custom-primitives.js';
 import type { Counts, NearestVisitor, OverlapVisitor } from './walks.js';
 
 /** A nearest-first visitor that measures along a ray, so the kernel can walk for it. */
-export interface RayVisitor extends NearestVisitor {
+export interface RayVisitor extends KernelVisitor, Omit<NearestVisitor, 'visit'> {
   readonly ray: Ray;
 }
 
 /** A nearest-first visitor that measures from a point, so the kernel can walk for it. */
-export interface PointVisitor extends NearestVisitor {
+export interface PointVisitor extends KernelVisitor, Omit<NearestVisitor, 'visit'> {
   readonly point: Vec3;
 }
 

@@ -69,25 +69,31 @@ export class TreeSource extends PrimitiveReader implements Searchable {
   }
 
   walkOverlaps(visitor: OverlapVisitor): void {
-    walkOverlaps(this.data, visitor);
+    const { copy } = this;
+    const { simple, counts } = visitor;
+    const normal = simple && 'normal' in simple ? simple.normal : null;
+    if (counts || !simple || !copy?.aim(simple.point, normal, null))
+      walkOverlaps(this.data, visitor);
+    else if ('radius' in simple) copy.walkSphere(visitor, simple.radius);
+    else copy.walkPlane(visitor);
   }
 
   walkRay(visitor: RayVisitor): void {
-    const { origin, unit } = visitor.ray;
-    if (visitor.counts || !this.copy?.walkRay(visitor, 0, origin, unit, 0)) {
-      walkNearest(this.data, visitor);
-    }
+    const { copy } = this;
+    const { ray, counts } = visitor;
+    if (!counts && copy?.aim(ray.origin, ray.unit, null)) copy.walkRay(visitor);
+    else walkNearest(this.data, visitor);
   }
 
   walkPoint(visitor: PointVisitor): void {
-    if (visitor.counts || !this.copy?.walkPoint(visitor, 0, visitor.point, 1, 0)) {
-      walkNearest(this.data, visitor);
-    }
+    const { copy } = this;
+    if (!visitor.counts && copy?.aim(visitor.point, null, null)) copy.walkPoint(visitor);
+    else walkNearest(this.data, visitor);
   }
 
   refit(): void {
     const { data, primitives, copy } = this;
-    if (copy && isFloat32(primitives) && reach(data.origin) === 0) {
+    if (copy && this.isCopyExact()) {
       const packed = this.pack();
       data.links.set(packed.links);
       copy.update(this.copySource(packed));
@@ -104,6 +110,11 @@ export class TreeSource extends PrimitiveReader implements Searchable {
     this.isDisposed = true;
   }
 
+  /** A tree that was saved for float64 arrays may have an origin, and be opened on float32 ones. */
+  private isCopyExact(): boolean {
+    return isFloat32(this.primitives) && reach(this.tree.origin) === 0;
+  }
+
   private pack(): PackedTree {
     return Workshop.get().pack(kernelMeshOf(this.mesh!, this.tree.origin), this.tree);
   }
@@ -112,6 +123,7 @@ export class TreeSource extends PrimitiveReader implements Searchable {
     const { links, origin } = this.tree;
     const { min, max } = rootBox(this.tree);
     const farthest = Math.max(reach(subtract(min, origin)), reach(subtract(max, origin)));
-    return { links, leaves, origin, reach: farthest, cornerCount: this.cornerCount() };
+    const isExact = this.isCopyExact();
+    return { links, leaves, origin, isExact, reach: farthest, cornerCount: this.cornerCount() };
   }
 }

@@ -2,6 +2,7 @@
 // query again, or throw.
 
 import { Overlap, emptyBox, type Box } from '../geometry/box.js';
+import type { Vec3 } from '../geometry/vector.js';
 import { CHILDREN, LINK, NO_CHILD } from '../kernel/node-format.js';
 import { firstSlot, leafSize, leafStart, readChildBox, type TreeData } from './tree-data.js';
 
@@ -14,8 +15,10 @@ export interface Counts {
 export interface OverlapVisitor {
   /** The box is only valid during the call. The root's children have depth 1. */
   locate(box: Box, depth: number): Overlap;
-  /** `isInside` if a box around the primitive was `Inside`. Returns true to stop the walk. */
+  /** `isInside` if the primitive is known to count, as when a box around it was `Inside`. Returns true to stop the walk. */
   visit(id: number, isInside: boolean): boolean;
+  /** Says that the query is one of the two that the kernel can walk for. */
+  readonly simple?: { point: Vec3; normal: Vec3 } | { point: Vec3; radius: number };
   /** Orders the children of each node, lowest first. */
   readonly priority?: (box: Box) => number;
   readonly counts?: Counts;

@@ -4,29 +4,27 @@
 
 import { UNDERFLOW, add, all, difference, dot, least, most, mul, sub } from './lanes';
 import { cornerOffset } from './leaf';
+import { pointX, pointY, pointZ } from './point-boxes';
 
-/** Lower bounds on the distances from a point to four primitives, tight where within `radius`. */
+/** Lower bounds on the distances from the loaded point to four primitives, tight where within `radius`. */
 export function distanceBounds(
   column: usize,
   rowBytes: usize,
   cornerCount: u32,
-  px: v128,
-  py: v128,
-  pz: v128,
   radius: f32,
 ): v128 {
   const a = column + cornerOffset(0, cornerCount, rowBytes);
   const b = column + cornerOffset(1, cornerCount, rowBytes);
   const c = column + cornerOffset(2, cornerCount, rowBytes);
-  const ax = sub(v128.load(a), px);
-  const ay = sub(v128.load(a + rowBytes), py);
-  const az = sub(v128.load(a + 2 * rowBytes), pz);
-  const bx = sub(v128.load(b), px);
-  const by = sub(v128.load(b + rowBytes), py);
-  const bz = sub(v128.load(b + 2 * rowBytes), pz);
-  const cx = sub(v128.load(c), px);
-  const cy = sub(v128.load(c + rowBytes), py);
-  const cz = sub(v128.load(c + 2 * rowBytes), pz);
+  const ax = sub(v128.load(a), pointX);
+  const ay = sub(v128.load(a + rowBytes), pointY);
+  const az = sub(v128.load(a + 2 * rowBytes), pointZ);
+  const bx = sub(v128.load(b), pointX);
+  const by = sub(v128.load(b + rowBytes), pointY);
+  const bz = sub(v128.load(b + 2 * rowBytes), pointZ);
+  const cx = sub(v128.load(c), pointX);
+  const cy = sub(v128.load(c + rowBytes), pointY);
+  const cz = sub(v128.load(c + 2 * rowBytes), pointZ);
 
   // Towards the centroid: cheap, and enough for most triangles that are small for their distance.
   let x = add(add(ax, bx), cx);
@@ -91,6 +89,11 @@ export function distanceBounds(
     f32x4.neg(most(most(heightA, heightB), heightC)),
   );
   return most(toEdges, toPlane);
+}
+
+/** A NaN bound rules nothing out. */
+export function lanesWithin(bounds: v128, radius: f32): i32 {
+  return i32x4.bitmask(f32x4.gt(bounds, f32x4.splat(radius))) ^ 15;
 }
 
 function least3(a: v128, b: v128, c: v128): v128 {

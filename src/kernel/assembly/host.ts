@@ -1,7 +1,30 @@
-// Calls into TypeScript.
+// The kernel's side of its dealings with TypeScript.
 
-/** Tests a primitive. Returns the distance to search from now on, or less than 0 to stop. */
-export declare function visitPrimitive(id: u32): f64;
+import { MAILBOX_SIZE } from '../mailbox';
+
+const MAILBOX = memory.data(8 * MAILBOX_SIZE, 16);
+
+export function mailboxAddress(): usize {
+  return MAILBOX;
+}
+
+export function term(index: i32): f64 {
+  return load<f64>(MAILBOX + 8 * index);
+}
+
+/** The largest magnitude among three terms. */
+export function largestTerm(first: i32): f64 {
+  return max(max(abs(term(first)), abs(term(first + 1))), abs(term(first + 2)));
+}
+
+/** Tests the primitive whose id is at `address` in a leaf, and updates the limit in the mailbox. */
+export declare function visitPrimitive(address: usize, rowBytes: usize): void;
+
+/**
+ * Takes up to four primitives from `column` on: those in `sure` meet the query, and those in
+ * `doubtful` may. Returns whether to stop.
+ */
+export declare function takeLanes(column: usize, sure: i32, doubtful: i32): bool;
 
 /** Says how many primitives are in their leaves. */
 export declare function reportPlaced(count: u32): void;

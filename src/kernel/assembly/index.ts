@@ -1,9 +1,11 @@
 // The WebAssembly SIMD kernel, in AssemblyScript. It builds trees, and walks them in float32.
-// It decides nothing: a walk hands every primitive that it cannot rule out to TypeScript.
+// A walk hands every primitive that float32 cannot settle to TypeScript, which decides it.
 
 export { stageMesh } from './staged-mesh';
 export { packLeaves } from './pack-leaves';
 export { buildNodes } from './sah-build';
+export { mailboxAddress } from './host';
+export { walkPlane, walkSphere } from './overlap-walk';
 export { walkPoint } from './point-walk';
 export { walkRay } from './ray-walk';
 

@@ -22,6 +22,7 @@ export function liveLanes(column: usize, rowEnd: usize): i32 {
   return ((1 << left) - 1) & 15;
 }
 
-export function idInLane(column: usize, lanes: i32): u32 {
-  return load<u32>(column + (ctz(lanes) << 2));
+/** The address of the id in the lowest of `lanes`. */
+export function firstLane(column: usize, lanes: i32): usize {
+  return column + (ctz(lanes) << 2);
 }

@@ -1,5 +1,5 @@
-// The children that a nearest-first walk has yet to enter, nearest on top. A distance is never
-// negative, so its bits sort as an integer; those bits are its key.
+// The children that a walk has yet to enter. In a nearest-first walk the nearest is on top: a
+// distance is never negative, so its bits sort as an integer, and those bits are its key.
 
 import { LINK, MAX_DEPTH } from '../node-format';
 
@@ -7,6 +7,10 @@ import { LINK, MAX_DEPTH } from '../node-format';
 const CAPACITY = 3 * MAX_DEPTH + 8;
 const KEYS = memory.data(4 * CAPACITY, 16);
 const LINKS = memory.data(4 * CAPACITY, 16);
+
+/** Not a constant, which V8 would assemble anew for each node. */
+let LANES: v128;
+LANES = i32x4(0, 1, 2, 3);
 
 /** Stack positions are byte offsets. */
 export const ENTRY_BYTES: usize = 4;
@@ -19,27 +23,58 @@ export function linkAt(position: usize): u32 {
   return load<u32>(position, LINKS);
 }
 
-/** The link of the child of `node` in the lowest set lane of `lanes`. */
-export function firstLink(node: usize, lanes: i32): u32 {
-  return load<u32>(node + (ctz(lanes) << 2), 4 * LINK);
+/** Returns the new top. */
+export function push(top: usize, key: i32, link: u32): usize {
+  store<i32>(top, key, KEYS);
+  store<u32>(top, link, LINKS);
+  return top + ENTRY_BYTES;
 }
 
-/** Writes a node's children at `top`, farthest first, with those that `misses` marks after them. */
-export function writeSorted(top: usize, node: usize, distances: v128, misses: v128): void {
-  // The lane rides in the two lowest bits, which can only lower a distance.
-  const tagged = v128.or(v128.and(distances, i32x4.splat(~3)), i32x4(0, 1, 2, 3));
-  let keys = v128.or(tagged, misses);
+/** A miss is negative. A child's lane rides in the two lowest bits, in place of its distance's. */
+export function keysOf(distances: v128, misses: v128): v128 {
+  const tagged = v128.or(v128.and(distances, i32x4.splat(~3)), LANES);
+  return v128.or(tagged, misses);
+}
 
-  // A sorting network: lanes 0-1 and 2-3, then 0-2 and 1-3, then 1-2.
-  let other = i32x4.shuffle(keys, keys, 1, 0, 3, 2);
-  keys = i32x4.shuffle(i32x4.max_s(keys, other), i32x4.min_s(keys, other), 0, 4, 2, 6);
-  other = i32x4.shuffle(keys, keys, 2, 3, 0, 1);
-  keys = i32x4.shuffle(i32x4.max_s(keys, other), i32x4.min_s(keys, other), 0, 1, 4, 5);
-  other = i32x4.shuffle(keys, keys, 0, 2, 1, 3);
-  keys = i32x4.shuffle(i32x4.max_s(keys, other), i32x4.min_s(keys, other), 0, 1, 6, 3);
+/** Negative if every child is missed. */
+export function nearestKey(keys: v128): i32 {
+  const pairs = i32x4.min_u(keys, swapPairs(keys));
+  return i32x4.extract_lane(i32x4.min_u(pairs, swapHalves(pairs)), 0);
+}
 
-  const lanes = v128.and(keys, i32x4.splat(3));
+export function linkOf(node: usize, key: i32): u32 {
+  return load<u32>(node + ((key & 3) << 2), 4 * LINK);
+}
+
+/**
+ * Pushes the children that are hit, but for the nearest, and returns the new top. It has no branch
+ * to mispredict, and the next node need not wait for it.
+ */
+export function pushFarther(top: usize, node: usize, keys: v128): usize {
+  // A sorting network, in shuffles that are one instruction each.
+  let other = swapPairs(keys);
+  const paired = i32x4.shuffle(i32x4.max_s(keys, other), i32x4.min_s(keys, other), 0, 4, 2, 6);
+  other = swapHalves(paired);
+  const high = i32x4.max_s(paired, other);
+  const low = i32x4.min_s(paired, other);
+  const upper = i32x4.max_s(swapPairs(high), low);
+  const lower = i32x4.min_s(high, swapPairs(low));
+  const descending = swapPairs(i32x4.shuffle(upper, lower, 2, 3, 4, 5));
+
+  const lanes = v128.and(descending, i32x4.splat(3));
   const bytes = i32x4.add(i32x4.mul(lanes, i32x4.splat(0x04040404)), i32x4.splat(0x03020100));
   v128.store(top, i8x16.swizzle(v128.load(node, 4 * LINK), bytes), LINKS);
-  v128.store(top, v128.andnot(keys, i32x4.splat(3)), KEYS);
+  v128.store(top, v128.xor(descending, lanes), KEYS);
+
+  let misses = i32x4.shr_u(keys, 31);
+  misses = i32x4.add(misses, swapPairs(misses));
+  return top + (3 - i32x4.extract_lane(i32x4.add(misses, swapHalves(misses)), 0)) * ENTRY_BYTES;
+}
+
+function swapPairs(a: v128): v128 {
+  return i32x4.shuffle(a, a, 1, 0, 3, 2);
+}
+
+function swapHalves(a: v128): v128 {
+  return i32x4.shuffle(a, a, 2, 3, 0, 1);
 }
