@@ -1,7 +1,8 @@
 // The glTF metallic-roughness model: a clear coat over a mix of metal, glass, and a dielectric
 // with a diffuse base. Each layer gets just the light that the one above does not reflect. Light
-// that bounces between facets is restored as in Turquin, "Practical Multiple Scattering
-// Compensation for Microfacet Models" (2019), so that a white surface loses none.
+// that bounces between facets is restored, so that a white surface loses none: on metal as in
+// Turquin, "Practical Multiple Scattering Compensation for Microfacet Models" (2019), and on glass
+// as a diffuse lobe, after Kulla and Conty, "Revisiting Physically Based Shading" (2017).
 
 const float COAT_IOR = 1.5;
 const float COAT_ALBEDO_LAYER = 0.0;
@@ -14,6 +15,9 @@ struct Lobes {
   float glass;
   // The index of refraction beyond the glass over that before it.
   float eta;
+  // The share of the glass's light that meets a second facet, and the part of it that passes.
+  float masked;
+  float maskedPassing;
   // The chance of sampling (diffuse, opaque reflection, glass, coat).
   vec4 chances;
 };
@@ -41,8 +45,13 @@ Lobes weighLobes(Surface surface, vec3 toViewer) {
   lobes.metal = metal * (1.0 + surface.color * (1.0 / albedos.x - 1.0));
   lobes.dielectric = opaque * surface.specular;
   lobes.diffuse = (opaque - lobes.dielectric * albedos.y) * surface.color;
-  lobes.glass = glass / (isInside ? albedos.w : surface.isSolid ? albedos.z : albedos.x);
+  lobes.glass = glass;
   lobes.eta = isInside ? 1.0 / surface.ior : surface.ior;
+  lobes.masked = max(1.0 - (isInside ? albedos.w : surface.isSolid ? albedos.z : albedos.x), 0.0);
+  // Light that has forgotten its direction divides between two media as their squared indices do.
+  lobes.maskedPassing = surface.isSolid
+    ? lobes.eta * lobes.eta / (1.0 + lobes.eta * lobes.eta)
+    : 1.0 - albedos.y / albedos.x;
 
   float reflected = metal * bvhLargest(metalFresnel(surface.color, cosine)) +
     lobes.dielectric * albedos.y;
@@ -59,15 +68,17 @@ vec4 reflection(Surface surface, Lobes lobes, vec3 toViewer, vec3 toLight) {
   float cosine = dot(toViewer, facet);
   vec3 strength = lobes.metal * metalFresnel(surface.color, cosine) +
     lobes.dielectric * fresnel(cosine, surface.ior);
-  float chance = lobes.chances.y;
+  float width = widthOf(surface.roughness);
+  vec2 facets = 0.25 * visibleFacets(surface.normal, toViewer, toLight, facet, width);
+  float lambert = dot(surface.normal, toLight) / PI;
+  vec4 sum = vec4(lobes.diffuse, lobes.chances.x) * lambert +
+    vec4(strength * facets.x, lobes.chances.y * facets.y);
   #ifdef HAS_TRANSMISSION
-  float reflectance = fresnel(cosine, lobes.eta);
-  strength += lobes.glass * reflectance;
-  chance += lobes.chances.z * reflectance;
+  float glass = fresnel(cosine, lobes.eta) * facets.x +
+    lobes.masked * (1.0 - lobes.maskedPassing) * lambert;
+  sum += vec4(vec3(lobes.glass), lobes.chances.z) * glass;
   #endif
-  vec2 facets = visibleFacets(surface.normal, toViewer, toLight, facet, widthOf(surface.roughness));
-  vec4 diffuse = vec4(lobes.diffuse, lobes.chances.x) * (dot(surface.normal, toLight) / PI);
-  return diffuse + 0.25 * vec4(strength * facets.x, chance * facets.y);
+  return sum;
 }
 
 // A solid refracts as in Walter et al., "Microfacet Models for Refraction through Rough Surfaces"
@@ -77,15 +88,17 @@ vec4 transmission(Surface surface, Lobes lobes, vec3 toViewer, vec3 toLight) {
     (surface.isSolid ? lobes.eta * toLight : reflect(toLight, surface.normal));
   vec3 facet = normalize(halfway) * sign(dot(halfway, surface.normal));
   float viewCosine = dot(toViewer, facet), lightCosine = -dot(toLight, facet);
-  if (viewCosine <= 0.0 || (surface.isSolid && lightCosine <= 0.0)) return vec4(0.0);
-  float spreading = surface.isSolid
-    ? viewCosine * lightCosine * lobes.eta * lobes.eta / dot(halfway, halfway)
-    : 0.25;
-  vec2 facets = visibleFacets(surface.normal, toViewer, toLight, facet, widthOf(surface.roughness));
-  facets *= spreading * (1.0 - fresnel(viewCosine, lobes.eta));
+  float glass = lobes.masked * lobes.maskedPassing * -dot(surface.normal, toLight) / PI;
+  if (viewCosine > 0.0 && (lightCosine > 0.0 || !surface.isSolid)) {
+    float spreading = surface.isSolid
+      ? viewCosine * lightCosine * lobes.eta * lobes.eta / dot(halfway, halfway)
+      : 0.25;
+    glass += spreading * (1.0 - fresnel(viewCosine, lobes.eta)) *
+      visibleFacets(surface.normal, toViewer, toLight, facet, widthOf(surface.roughness)).x;
+  }
   // A ray crosses a solid's surface twice, and is to be tinted once.
   vec3 tint = surface.isSolid ? sqrt(surface.color) : surface.color;
-  return vec4(lobes.glass * tint * facets.x, lobes.chances.z * facets.y);
+  return vec4(lobes.glass * tint, lobes.chances.z) * glass;
 }
 
 vec4 coat(Surface surface, Lobes lobes, vec3 toViewer, vec3 toLight) {
@@ -109,6 +122,27 @@ vec4 evaluateBsdf(Surface surface, Lobes lobes, vec3 toViewer, vec3 toLight) {
   return sum;
 }
 
+// Follows a ray off a facet of glass. If another facet is in its way it scatters again, so the
+// density is the BSDF itself, and the many bounces inside rough glass add no noise to a path.
+vec3 sampleGlass(
+  Surface surface, Lobes lobes, mat3 frame, vec3 toViewer, vec3 facet, float choice,
+  out bool transmits
+) {
+  vec3 toLight = reflect(-toViewer, facet);
+  transmits = choice < 1.0 - fresnel(dot(toViewer, facet), lobes.eta);
+  if (transmits) {
+    toLight = surface.isSolid
+      ? refract(-toViewer, facet, 1.0 / lobes.eta)
+      : reflect(toLight, surface.normal);
+  }
+  vec2 facets = visibleFacets(surface.normal, toViewer, toLight, facet, widthOf(surface.roughness));
+  vec2 random = randomPair(USE_MASKING);
+  bool isOnItsSide = dot(surface.normal, toLight) < 0.0 == transmits;
+  if (isOnItsSide && random.x * facets.y < facets.x) return toLight;
+  transmits = random.y < lobes.maskedPassing;
+  return frame * onHemisphere(randomPair(USE_RESCATTER)) * (transmits ? -1.0 : 1.0);
+}
+
 // Returns false if the facet sends the ray to the wrong side of the surface.
 bool sampleBsdf(
   Surface surface, Lobes lobes, vec3 toViewer, float choice, vec2 random,
@@ -123,14 +157,11 @@ bool sampleBsdf(
 
   toLight = reflect(-toViewer, facet);
   transmits = false;
-  if (afterDiffuse < 0.0) toLight = frame * vec3(inDisc(random), sqrt(1.0 - random.x));
+  if (afterDiffuse < 0.0) toLight = frame * onHemisphere(random);
   #ifdef HAS_TRANSMISSION
-  float passing = lobes.chances.z * (1.0 - fresnel(dot(toViewer, facet), lobes.eta));
-  transmits = intoGlass >= 0.0 && intoGlass < passing;
-  if (transmits) {
-    toLight = surface.isSolid
-      ? refract(-toViewer, facet, 1.0 / lobes.eta)
-      : reflect(toLight, surface.normal);
+  if (intoGlass >= 0.0 && intoGlass < lobes.chances.z) {
+    toLight =
+      sampleGlass(surface, lobes, frame, toViewer, facet, intoGlass / lobes.chances.z, transmits);
   }
   #endif
   toLight = normalize(toLight);

@@ -13,20 +13,27 @@ out vec4 filtered;
 
 // The differences that cut a tap's weight to 1 / e.
 const float NORMAL_TOLERANCE = 0.2;
+const float NORMAL_TOLERANCE_ON_EDGE = 0.7;
 const float ALBEDO_TOLERANCE = 0.25;
 const float STANDARD_ERRORS = 3.0;
 
 void main() {
   ivec2 centre = ivec2(gl_FragCoord.xy), last = textureSize(lighting, 0) - 1;
   vec4 own = texelFetch(lighting, centre, 0), ownGuides = texelFetch(guides, centre, 0);
+  // A pixel that an edge crosses has a short mean normal, unlike any neighbour's. It has to borrow
+  // from both sides, or it would stay noisy.
+  float normalLength = min(length(ownGuides.xyz), 1.0);
+  float onEdge = 4.0 * normalLength * (1.0 - normalLength);
+  vec4 tolerances =
+    vec4(vec3(mix(NORMAL_TOLERANCE, NORMAL_TOLERANCE_ON_EDGE, onEdge)), ALBEDO_TOLERANCE);
+
   vec3 sum = vec3(0.0);
   float variance = 0.0, total = 0.0;
   for (int tap = 0; tap < 9; tap++) {
     ivec2 offset = ivec2(tap % 3, tap / 3) - 1;
     ivec2 pixel = clamp(centre + offset * spacing, ivec2(0), last);
     vec4 other = texelFetch(lighting, pixel, 0);
-    vec4 change = (texelFetch(guides, pixel, 0) - ownGuides) /
-      vec4(vec3(NORMAL_TOLERANCE), ALBEDO_TOLERANCE);
+    vec4 change = (texelFetch(guides, pixel, 0) - ownGuides) / tolerances;
     float contrast = abs(luminance(other.rgb - own.rgb));
     float noise = STANDARD_ERRORS * length(vec2(own.a, other.a));
     float unlikeness = dot(change, change) + (contrast > 0.0 ? contrast / noise : 0.0);

@@ -6,7 +6,7 @@ uniform int bounces;
 uniform bool showsEnvironment;
 uniform vec4 backgroundColor;
 
-const vec3 GROUND_COLOR = vec3(0.35);
+const vec3 GROUND_COLOR = vec3(0.27);
 const int FIRST_ROULETTE_BOUNCE = 2;
 // The density of a ray that light sampling could not have produced.
 const float UNRIVALLED = -1.0;
@@ -57,15 +57,20 @@ void gather(vec3 radiance, float density) {
   pathColor.rgb += throughput * radiance * share;
 }
 
-void escape(int bounce) {
+// For a ray that has passed every triangle, and goes on to the ground or the sky.
+void leaveModel(int bounce) {
   float density;
-  vec3 radiance = environmentToward(rayDirection, density);
-  if (bounce == 0 && !showsEnvironment) {
-    radiance = backgroundColor.rgb;
-    pathColor.a = backgroundColor.a;
+  vec4 sky = vec4(environmentToward(rayDirection, density), 1.0);
+  if (bounce == 0 && !showsEnvironment) sky = backgroundColor;
+  if (seeksGuides) {
+    // The same wherever the ray ends, so that the denoiser smooths the ground's fading rim.
+    guideAlbedo = min(throughput * mix(sky.rgb, GROUND_COLOR, groundCoverage), 1.0);
+    guideNormal = groundNormal * groundCoverage;
+    seeksGuides = false;
   }
-  gather(radiance, density);
-  if (seeksGuides) guideAlbedo = min(throughput * radiance, 1.0);
+  if (hitIsGround) return;
+  gather(sky.rgb, density);
+  pathColor.a = sky.a;
   isAlive = false;
 }
 
@@ -187,10 +192,8 @@ void followPath(vec3 origin, vec3 direction) {
   do {
     startBounce(bounce);
     bool isHit = traceRays(bounce);
-    if (isAlive) {
-      if (isHit) meetSurface(bounce);
-      else escape(bounce);
-    }
+    if (isAlive && (hitIsGround || !isHit)) leaveModel(bounce);
+    if (isAlive) meetSurface(bounce);
     bounce++;
   } while (isAlive || shadowLight != vec3(0.0));
 }

@@ -14,7 +14,10 @@ const uint USE_LIGHT = 2u;
 const uint USE_DIRECTION = 3u;
 const uint USE_CHOICES = 4u;
 const uint USE_ROULETTE = 5u;
-const uint USE_COVERAGE = 6u;
+const uint USE_MASKING = 6u;
+const uint USE_RESCATTER = 7u;
+// The last, because each surface that a ray crosses adds to it.
+const uint USE_COVERAGE = 8u;
 
 uint reversedIndex;
 uint bounceSeed;
@@ -77,6 +80,11 @@ vec2 onCircle(float turns) {
 
 vec2 inDisc(vec2 random) {
   return sqrt(random.x) * onCircle(random.y);
+}
+
+// With a density of cosine / π about the z axis.
+vec3 onHemisphere(vec2 random) {
+  return vec3(inDisc(random), sqrt(1.0 - random.x));
 }
 
 // Picks one of `count` records, each of which starts with its interval of [0, 1), and rescales

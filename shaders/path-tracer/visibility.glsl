@@ -12,6 +12,8 @@ const int SHADOW_RAY = 2;
 int rayKind;
 // If so, the hit has only a distance.
 bool hitIsGround;
+// The chance that the ground had of stopping the ray.
+float groundCoverage;
 
 // Partial coverage stops a share of the rays. Each surface draws its own number for each ray.
 bool isStopped(float coverage, uint surface) {
@@ -38,10 +40,12 @@ float groundDistance(vec3 origin, vec3 direction) {
   const float FADE_START = 0.2;
   float height = dot(origin - groundDisc.xyz, groundNormal);
   float descent = -dot(direction, groundNormal);
+  groundCoverage = 0.0;
   if (groundDisc.w == 0.0 || height <= 0.0 || descent <= 0.0) return BVH_FAR;
   float t = height / descent;
   float outward = distance(origin + t * direction, groundDisc.xyz) / groundDisc.w;
-  return isStopped(1.0 - smoothstep(FADE_START, 1.0, outward), 0u) ? t : BVH_FAR;
+  groundCoverage = 1.0 - smoothstep(FADE_START, 1.0, outward);
+  return isStopped(groundCoverage, 0u) ? t : BVH_FAR;
 }
 
 bool trace(int kind, vec3 origin, vec3 direction, float far) {

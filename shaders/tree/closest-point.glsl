@@ -87,7 +87,7 @@ void bvhApproachPlacement(uint placement, vec3 point) {
 }
 
 void bvhApproachScene(vec3 point) {
-  uint link = BVH_ROOT;
+  uint link = bvhTopLink;
   do {
     while (bvhIsNode(link)) {
       link = bvhApproachNode(bvhTopNodes, bvhLinkIndex(link), point, vec3(1.0), 0);

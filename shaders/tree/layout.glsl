@@ -64,6 +64,8 @@ mat3 bvhMeshCorners(uint triangle) {
 #ifdef BVH_SCENE
 
 uniform usampler2D bvhTopNodes;
+// Where a walk of the top level starts: at the root, or at the leaf of a lone instance.
+uniform uint bvhTopLink;
 // A placement is a visible instance. They are stored in the leaf order of the top level.
 uniform usampler2D bvhPlacements;
 

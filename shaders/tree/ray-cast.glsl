@@ -96,13 +96,13 @@ void bvhCrossMesh(uvec3 mesh, float radius, vec3 origin, vec3 direction, float n
   int base = bvhStackSize;
   uint link = BVH_ROOT;
   do {
-    while (bvhIsNode(link)) {
+    if (bvhIsNode(link)) do {
       link = bvhCrossNode(bvhNodes, mesh.y + bvhLinkIndex(link), slabs, near, base);
-    }
-    uint first = mesh.z + bvhLinkIndex(link);
-    for (uint triangle = first; triangle < first + bvhLeafSize(link); triangle++) {
+    } while (bvhIsNode(link));
+    uint triangle = mesh.z + bvhLinkIndex(link), end = triangle + bvhLeafSize(link);
+    if (triangle < end) do {
       bvhCrossTriangle(uvec2(mesh.x, triangle), axes, turnedOrigin, shear, near, stops);
-    }
+    } while (++triangle < end);
     link = bvhPop(base);
   } while (link != BVH_DONE);
 }
@@ -123,13 +123,15 @@ void bvhCrossPlacement(uint placement, vec3 origin, vec3 direction, float near, 
 
 void bvhCrossScene(vec3 origin, vec3 direction, float near, bool stops) {
   mat3 slabs = bvhSlabs(origin, direction, bvhRadius);
-  uint link = BVH_ROOT;
+  uint link = bvhTopLink;
   do {
-    while (bvhIsNode(link)) link = bvhCrossNode(bvhTopNodes, bvhLinkIndex(link), slabs, near, 0);
-    uint first = bvhLinkIndex(link);
-    for (uint placement = first; placement < first + bvhLeafSize(link); placement++) {
+    if (bvhIsNode(link)) do {
+      link = bvhCrossNode(bvhTopNodes, bvhLinkIndex(link), slabs, near, 0);
+    } while (bvhIsNode(link));
+    uint placement = bvhLinkIndex(link), end = placement + bvhLeafSize(link);
+    if (placement < end) do {
       bvhCrossPlacement(placement, origin, direction, near, stops);
-    }
+    } while (++placement < end);
     link = bvhPop(0);
   } while (link != BVH_DONE);
 }

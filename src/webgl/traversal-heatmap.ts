@@ -41,7 +41,7 @@ export class TraversalHeatmap {
   private readonly count: Pass;
   private readonly colorize: Pass;
   private readonly live: LiveFilm;
-  private readonly restore = (): void => this.live.clear();
+  private readonly release = (): void => this.live.clear();
 
   /** @throws RangeError if the model is too large for the GPU's textures. */
   constructor(
@@ -56,7 +56,7 @@ export class TraversalHeatmap {
     this.colorize = new Pass(renderer, colorizeMain);
     this.colorize.material.setValues({ depthTest: true, depthWrite: true, depthFunc: AlwaysDepth });
     this.live = new LiveFilm(renderer, ATTACHMENTS);
-    renderer.domElement.addEventListener('webglcontextrestored', this.restore);
+    renderer.domElement.addEventListener('webglcontextlost', this.release);
   }
 
   /** Whether `advance` has more to do. */
@@ -100,7 +100,7 @@ export class TraversalHeatmap {
   }
 
   dispose(): void {
-    this.renderer.domElement.removeEventListener('webglcontextrestored', this.restore);
+    this.renderer.domElement.removeEventListener('webglcontextlost', this.release);
     this.live.clear();
     for (const part of [this.textures, this.count, this.colorize]) part.dispose();
   }

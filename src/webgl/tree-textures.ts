@@ -47,6 +47,7 @@ export class TreeTextures {
   private readonly topNodes: RecordTexture;
   private readonly placements: RecordTexture;
   private readonly radius: IUniform<number> = { value: 0 };
+  private readonly topLink: IUniform<number> = { value: 0 };
   private readonly materials = new Set<ShaderMaterial>();
   private stackSize = 0;
   private revision: number | undefined;
@@ -71,6 +72,7 @@ export class TreeTextures {
       bvhNodes: this.meshes.nodes.uniform,
       bvhTriangles: this.meshes.triangles.uniform,
       bvhTopNodes: this.topNodes.uniform,
+      bvhTopLink: this.topLink,
       bvhPlacements: this.placements.uniform,
       bvhRadius: this.radius,
       bvhOrigin: { value: this.origin },
@@ -118,6 +120,7 @@ export class TreeTextures {
     writePlacements(this.placements, scene, this.meshes);
     const { links } = scene.topLevel;
     this.topNodes.reserve(links.length / format.NODE_WORDS, format.NODE_ROWS).words.set(links);
+    this.topLink.value = scene.topLevel.order.length === 1 ? links[format.LINK] : 0;
     const deepest = trees.reduce((need, { data }) => Math.max(need, stackNeed(data)), 0);
     this.growStack(stackNeed(scene.topLevel) + deepest);
     return scene.topLevel;

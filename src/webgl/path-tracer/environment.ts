@@ -1,8 +1,6 @@
 import {
-  FloatType,
   HalfFloatType,
   MathUtils,
-  NearestFilter,
   RepeatWrapping,
   WebGLRenderTarget,
   type CubeTexture,
@@ -15,6 +13,7 @@ import { floatTarget, readFloats } from '../float-target.js';
 import { Pass } from '../pass.js';
 import { RecordTexture } from '../record-texture.js';
 import { luminance, writeIntervals } from './intervals.js';
+import { readableTexture } from './readable-texture.js';
 import { studioEnvironment } from './studio-environment.js';
 
 const LEAST_WIDTH = 16;
@@ -27,15 +26,6 @@ function widthOf(texture: Texture): number {
   if (!('isCubeTexture' in texture)) return texture.width;
   const [face] = (texture as CubeTexture).images as { width?: number; image?: { width: number } }[];
   return 4 * (face.width ?? face.image?.width ?? 0);
-}
-
-/** A copy that can be read on a GPU which does not filter floats. */
-function unfiltered(texture: Texture): Texture {
-  return Object.assign(texture.clone(), {
-    minFilter: NearestFilter,
-    magFilter: NearestFilter,
-    generateMipmaps: false,
-  });
 }
 
 /** The light from all around, and the table by which it is sampled, bound to the tracing pass. */
@@ -60,8 +50,8 @@ export class Environment {
     const key = isLoaded ? `${texture.uuid} ${texture.version}` : 'studio';
     if (key === this.sourceKey) return;
     this.dispose();
-    let source = isLoaded ? texture : studioEnvironment();
-    if (source.type === FloatType && !source.isRenderTargetTexture) source = unfiltered(source);
+    const { maxTextureSize } = this.renderer.capabilities;
+    const source = isLoaded ? readableTexture(texture, maxTextureSize) : studioEnvironment();
     this.copy(source);
     if (source !== texture) source.dispose();
     this.sourceKey = key;

@@ -44,12 +44,11 @@ export class Integrator {
     this.updates++;
   }
 
-  /** Draws again what a lost context took. */
-  restore(): void {
+  /** Forgets what a lost context took. Call `update` once it is back. */
+  release(): void {
     this.environment.dispose();
-    this.traced.restore();
+    this.traced.release();
     this.compiling = this.compiled = -1;
-    this.updates++;
   }
 
   /** Follows the environment and starts any compilation that is due. True if it can draw now. */

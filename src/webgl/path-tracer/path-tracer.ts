@@ -52,11 +52,17 @@ export class PathTracer {
     this.integrator = new Integrator(renderer, scene, this.index);
     this.live = new LiveFilm(renderer, FILM_ATTACHMENTS);
     this.developer = new Developer(renderer);
-    const restore = (): void => {
+    const release = (): void => {
       this.live.clear();
-      this.integrator.restore();
+      this.integrator.release();
+      this.developer.dispose();
+    };
+    const restore = (): void => {
+      release();
+      this.update();
     };
     const { signal } = this.lifetime;
+    renderer.domElement.addEventListener('webglcontextlost', release, { signal });
     renderer.domElement.addEventListener('webglcontextrestored', restore, { signal });
   }
 

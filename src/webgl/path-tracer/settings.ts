@@ -4,7 +4,7 @@ import { rayStart, type CutPlane, type PlainUniforms, type ViewCamera } from '..
 
 /** Change these at any time. Those that affect the light start the image again. */
 export interface PathTracerSettings {
-  /** How often a path may scatter. 1 is direct light only. Default 8. */
+  /** How often a path may scatter. 1 is direct light only. Default 16. */
   bounces: number;
   /** Samples per pixel at which tracing stops. Default 1024. */
   targetSamples: number;
@@ -29,7 +29,7 @@ export interface PathTracerSettings {
 }
 
 export const DEFAULT_SETTINGS: Readonly<PathTracerSettings> = {
-  bounces: 8,
+  bounces: 16,
   targetSamples: 1024,
   paused: false,
   frameBudget: 30,

@@ -82,10 +82,9 @@ export class TracedScene {
     });
   }
 
-  /** Call when the context is back. three.js uploads the rest again by itself. */
-  restore(): void {
+  /** Forgets what only the GPU had, for a lost context. The next `update` makes it again. */
+  release(): void {
     this.maps.dispose();
-    this.update();
   }
 
   dispose(): void {
