@@ -24,7 +24,7 @@ const SHOTS: Record<string, (page: Page) => Promise<void>> = {
   async 'viewer-pick'(page) {
     await openSample(page, 'House');
     await page.keyboard.press('p');
-    await page.mouse.click(530, 400);
+    await page.mouse.click(862, 498);
   },
 };
 

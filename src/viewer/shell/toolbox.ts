@@ -44,6 +44,7 @@ export class Toolbox {
     this.chosen = tool;
     this.lastOfMode.set(tool.mode, tool);
     this.tabs.select(tool.mode);
+    find(document, '#tool-panel').scrollTop = 0;
     find(document, '#hint').textContent = tool.hint;
     const siblings = this.tools.filter(({ mode }) => mode === tool.mode);
     find(document, '#tool-bar').hidden = siblings.length < 2;

@@ -15,9 +15,11 @@ import { LineMaterial } from 'three/addons/lines/LineMaterial.js';
 import { LineSegments2 } from 'three/addons/lines/LineSegments2.js';
 import { LineSegmentsGeometry } from 'three/addons/lines/LineSegmentsGeometry.js';
 
-/** These match --accent and --marked in theme.css. */
+/** As --accent in theme.css. */
 export const ACCENT = '#a3d977';
-export const MARKED = '#ffb347';
+/** Few surfaces have these colours, and both show on white and on black. */
+export const MARKED = '#ff4f8b';
+export const HOVERED = '#2fa8ff';
 
 /** Marks show through the models, in their own colour. */
 const ON_TOP = { depthTest: false, depthWrite: false, transparent: true, toneMapped: false };

@@ -1,5 +1,5 @@
 import { Vector3 } from 'three';
-import { ACCENT, Dot, MARKED, Stroke } from '../../stage/marks.js';
+import { Dot, HOVERED, MARKED, Stroke } from '../../stage/marks.js';
 import { PrimitiveMark } from '../../stage/primitive-mark.js';
 import type { Viewer } from '../../viewer.js';
 import { formatCount, formatVector } from '../../widgets/format-number.js';
@@ -29,7 +29,7 @@ function activate(viewer: Viewer, signal: AbortSignal): ActiveTool {
   const panel = fromMarkup(markup);
   const showRows = hitReadouts(viewer, panel);
   const showMarks = hitMarks(viewer, signal);
-  const hoverMark = stage.addOverlay(new PrimitiveMark(ACCENT), signal);
+  const hoverMark = stage.addOverlay(new PrimitiveMark(HOVERED), signal);
   let hovered: PickHit | null = null;
   let pinned: PickHit | null = null;
 

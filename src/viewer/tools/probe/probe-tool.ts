@@ -22,7 +22,7 @@ export function probeTool(viewer: Viewer): Tool {
     name: 'Probe',
     mode: 'Inspect',
     key: 'b',
-    hint: 'Drag the cursor, type its place or click the model.',
+    hint: 'Drag the cursor, type, or click the model.',
     activate(signal) {
       const place = (): void => {
         if (!isPlaced) cursor.position.copy(startingPlace(viewer));
