@@ -7,6 +7,7 @@ const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.me
 /** The source of each entry point in the exports map, by the name of its bundle. */
 const entryPoints = {
   index: fromRoot('src/index.ts'),
+  analysis: fromRoot('src/analysis/index.ts'),
   worker: fromRoot('src/offload/index.ts'),
   formats: fromRoot('src/formats/index.ts'),
   three: fromRoot('src/three/index.ts'),

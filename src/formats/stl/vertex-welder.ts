@@ -1,9 +1,7 @@
+import { hashPosition } from '../../geometry/position-table.js';
 import type { PolygonSoup } from '../mesh/polygon-soup.js';
 
 const EMPTY = -1;
-
-const coordinates = new Float64Array(3);
-const coordinateWords = new Int32Array(coordinates.buffer);
 
 /**
  * STL repeats a vertex for every triangle around it, about six times. This adds each position to
@@ -31,7 +29,7 @@ export class VertexWelder {
     const { slots } = this;
     const positions = this.soup.positions.items;
     const mask = slots.length - 1;
-    for (let slot = hash(x, y, z) & mask; ; slot = (slot + 1) & mask) {
+    for (let slot = hashPosition(x, y, z) & mask; ; slot = (slot + 1) & mask) {
       if (slots[slot] === EMPTY) return slot;
       const at = 3 * slots[slot];
       if (positions[at] === x && positions[at + 1] === y && positions[at + 2] === z) return slot;
@@ -45,17 +43,4 @@ export class VertexWelder {
       this.slots[this.findSlot(positions[at], positions[at + 1], positions[at + 2])] = vertex;
     }
   }
-}
-
-function hash(x: number, y: number, z: number): number {
-  // Adding zero turns -0 into 0, which it equals.
-  coordinates[0] = x + 0;
-  coordinates[1] = y + 0;
-  coordinates[2] = z + 0;
-  let mixed = 0;
-  for (let word = 0; word < coordinateWords.length; word++) {
-    mixed = Math.imul(mixed ^ coordinateWords[word], 0x9e3779b1);
-    mixed ^= mixed >>> 15;
-  }
-  return mixed;
 }

@@ -1,0 +1,45 @@
+import { IDENTITY, readMatrix } from '../geometry/matrix.js';
+import type { AabbTree } from '../tree/aabb-tree.js';
+import { SceneTree, type Instance } from '../tree/scene-tree.js';
+
+/** What every analysis takes. Of a scene, only the visible instances count. */
+export type AnyTree = AabbTree | SceneTree;
+
+export interface ProgressOptions {
+  /** Called now and then with the share of the work that is done. */
+  onProgress?: (fraction: number) => void;
+}
+
+/** The visible instances that hold anything. A single tree is its own only part. */
+export function partsOf(tree: AnyTree): Instance[] {
+  if (!tree?.source) throw new TypeError('An analysis takes an AabbTree or a SceneTree');
+  if (tree.source.custom || tree.source.dimensions !== 3) {
+    throw new TypeError('An analysis takes triangles, segments or points in three dimensions');
+  }
+  const instances =
+    tree instanceof SceneTree
+      ? tree.instances
+      : [{ tree, matrix: readMatrix(IDENTITY), visible: true, firstId: 0 }];
+  return instances.filter((part) => part.visible && part.tree.size > 0);
+}
+
+export const trianglePartsOf = (tree: AnyTree): Instance[] =>
+  partsOf(tree).filter((part) => part.tree.primitives.kind === 'triangles');
+
+/** The index of the instance that an id belongs to. */
+export const instanceOf = (tree: AnyTree, id: number): number =>
+  tree instanceof SceneTree ? tree.source.find(id) : 0;
+
+/** Keeps what `compute` finds about a tree until the tree changes. */
+export function perRevision<Tree extends AnyTree, Value>(
+  compute: (tree: Tree) => Value,
+): (tree: Tree) => Value {
+  const known = new WeakMap<Tree, { revision: number; value: Value }>();
+  return (tree) => {
+    const entry = known.get(tree);
+    if (entry && entry.revision === tree.revision) return entry.value;
+    const value = compute(tree);
+    known.set(tree, { revision: tree.revision, value });
+    return value;
+  };
+}

@@ -1,0 +1,166 @@
+import { blankCorners, type Corners } from '../../geometry/corners.js';
+import { advance, blankVector, dot, subtract, type Vec3 } from '../../geometry/vector.js';
+import { areaNormal, readFace, type WeldedMesh } from '../surface/welded-mesh.js';
+import type { WorldMesh } from '../surface/world-mesh.js';
+
+export interface SamplingOptions {
+  /**
+   * A face with a longer edge is cut into cells of about this size. Infinity cuts none.
+   * @defaultValue What cuts a coarse surface into about 100,000 cells.
+   */
+  spacing?: number;
+}
+
+/** A surface cut into small triangles. `ids` holds the triangle that each was cut from. */
+export type Cells = WorldMesh;
+
+const USUAL_CELLS = 100_000;
+/** Slivers take more cells than their area would. The default spacing grows to keep within this. */
+const MOST_USUAL_CELLS = 400_000;
+const MOST_CELLS = 20_000_000;
+
+/** Leaves small faces whole, and the mesh's own vertices first in `positions`. */
+export function cutIntoCells(mesh: WorldMesh, options: SamplingOptions): Cells {
+  const sizes = measureFaces(mesh);
+  const spacing = chooseSpacing(sizes, options);
+  const whole = [...sizes.lengths.keys()].filter((face) => !isCut(sizes, face, spacing));
+  if (whole.length === mesh.ids.length) {
+    return { positions: mesh.positions.slice(), faces: mesh.faces.slice(), ids: mesh.ids.slice() };
+  }
+
+  const cutter = new Cutter(mesh.positions.length / 3, spacing);
+  const corners = blankCorners();
+  mesh.ids.forEach((id, face) => {
+    if (isCut(sizes, face, spacing)) cutter.cut(readFace(mesh, face, corners), id);
+  });
+  const positions = new Float64Array(mesh.positions.length + cutter.positions.length);
+  positions.set(mesh.positions);
+  positions.set(cutter.positions, mesh.positions.length);
+  const faces = new Uint32Array(3 * whole.length + cutter.faces.length);
+  const ids = new Uint32Array(faces.length / 3);
+  whole.forEach((face, cell) => {
+    ids[cell] = mesh.ids[face];
+    for (let corner = 0; corner < 3; corner++) {
+      faces[3 * cell + corner] = mesh.faces[3 * face + corner];
+    }
+  });
+  faces.set(cutter.faces, 3 * whole.length);
+  ids.set(cutter.ids, whole.length);
+  return { positions, faces, ids };
+}
+
+interface Sizes {
+  areas: Float64Array;
+  /** Of each face's longest edge. */
+  lengths: Float64Array;
+}
+
+const isCut = ({ areas, lengths }: Sizes, face: number, spacing: number): boolean =>
+  lengths[face] > spacing && areas[face] > 0;
+
+function squaredEdge(corners: Corners, edge: number): number {
+  const from = corners[edge];
+  const to = corners[(edge + 1) % 3];
+  return (to[0] - from[0]) ** 2 + (to[1] - from[1]) ** 2 + (to[2] - from[2]) ** 2;
+}
+
+function longestEdge(corners: Corners): number {
+  const longer = squaredEdge(corners, 1) > squaredEdge(corners, 0) ? 1 : 0;
+  return squaredEdge(corners, 2) > squaredEdge(corners, longer) ? 2 : longer;
+}
+
+function measureFaces(mesh: WeldedMesh): Sizes {
+  const areas = new Float64Array(mesh.faces.length / 3);
+  const lengths = new Float64Array(areas.length);
+  const corners = blankCorners();
+  const normal = blankVector();
+  for (let face = 0; face < areas.length; face++) {
+    areas[face] = areaNormal(readFace(mesh, face, corners), normal);
+    lengths[face] = Math.sqrt(squaredEdge(corners, longestEdge(corners)));
+  }
+  return { areas, lengths };
+}
+
+function chooseSpacing(sizes: Sizes, { spacing }: SamplingOptions): number {
+  const { areas, lengths } = sizes;
+  const cellsAt = (step: number): number =>
+    areas.reduce((sum, area, face) => {
+      return isCut(sizes, face, step) ? sum + (2 * (area / step + lengths[face])) / step : sum;
+    }, 0);
+
+  if (spacing === undefined) {
+    let step = Math.sqrt((2 * areas.reduce((sum, area) => sum + area, 0)) / USUAL_CELLS);
+    while (cellsAt(step) > MOST_USUAL_CELLS) step *= 1.25;
+    return step;
+  }
+  if (!(spacing > 0)) throw new RangeError(`spacing is ${spacing}: it must be more than 0`);
+  if (cellsAt(spacing) > MOST_CELLS) {
+    throw new RangeError(`A spacing of ${spacing} would take more than ${MOST_CELLS} samples`);
+  }
+  return spacing;
+}
+
+/** Cuts faces into rows, so that a sliver's cells go with its length and not with its square. */
+class Cutter {
+  readonly positions: number[] = [];
+  readonly faces: number[] = [];
+  readonly ids: number[] = [];
+
+  constructor(
+    private readonly firstVertex: number,
+    private readonly spacing: number,
+  ) {}
+
+  /** The height onto the longest edge splits any triangle into two with a right angle. */
+  cut(corners: Corners, id: number): void {
+    const edge = longestEdge(corners);
+    const [a, b, apex] = [0, 1, 2].map((step) => corners[(edge + step) % 3]);
+    const base = subtract(b, a);
+    const foot = advance(a, base, dot(subtract(apex, a), base) / dot(base, base));
+    this.cutFromTip(a, foot, apex);
+    this.cutFromTip(b, apex, foot);
+    while (3 * this.ids.length < this.faces.length) this.ids.push(id);
+  }
+
+  private cutFromTip(tip: Vec3, left: Vec3, right: Vec3): void {
+    const [toLeft, toRight] = [subtract(left, tip), subtract(right, tip)];
+    const rows = this.stepsAlong(dot(toLeft, toLeft) < dot(toRight, toRight) ? toLeft : toRight);
+    let above = this.addLine(tip, tip);
+    for (let row = 1; row <= rows; row++) {
+      const share = row / rows;
+      const below = this.addLine(advance(tip, toLeft, share), advance(tip, toRight, share));
+      this.stitch(above, below);
+      above = below;
+    }
+  }
+
+  private stepsAlong(vector: Vec3): number {
+    return Math.ceil(Math.sqrt(dot(vector, vector)) / this.spacing);
+  }
+
+  private addLine(from: Vec3, to: Vec3): Line {
+    const across = subtract(to, from);
+    const line = { first: this.firstVertex + this.positions.length / 3, steps: 0 };
+    line.steps = this.stepsAlong(across);
+    for (let step = 0; step <= line.steps; step++) {
+      this.positions.push(...advance(from, across, step && step / line.steps));
+    }
+    return line;
+  }
+
+  /** Fills the band between two lines, always stepping along the one that lags. */
+  private stitch(above: Line, below: Line): void {
+    for (let upper = 0, lower = 0; upper < above.steps || lower < below.steps;) {
+      this.faces.push(above.first + upper, below.first + lower);
+      const isBelowBehind = (lower + 0.5) * above.steps <= (upper + 0.5) * below.steps;
+      const stepsBelow = upper === above.steps || (lower < below.steps && isBelowBehind);
+      this.faces.push(stepsBelow ? below.first + ++lower : above.first + ++upper);
+    }
+  }
+}
+
+/** `steps + 1` vertices in a row. */
+interface Line {
+  first: number;
+  steps: number;
+}

@@ -1,0 +1,103 @@
+import { blankCorners } from '../../geometry/corners.js';
+import { vectorAt } from '../../geometry/position-table.js';
+import { ray } from '../../geometry/queries.js';
+import { ROUNDOFF } from '../../geometry/rounding.js';
+import { blankVector, dot, negate, reach, type Vec3 } from '../../geometry/vector.js';
+import type { AnyTree } from '../any-tree.js';
+import type { Shell } from '../surface/shells.js';
+import { outwardNormal, surfaceOf } from '../surface/surface.js';
+import { areaNormal, readFace } from '../surface/welded-mesh.js';
+import { faceOfId, worldMeshOf } from '../surface/world-mesh.js';
+import { distributionOf, type Distribution, type Field } from './distribution.js';
+import { cutIntoCells, type Cells, type SamplingOptions } from './surface-cells.js';
+
+/** A point in the middle of each cell. */
+export interface ThicknessSamples extends Omit<Field, 'values'> {
+  cells: Cells;
+}
+
+/** A value is Infinity where no wall lies behind the surface, as on an open sheet. */
+export interface WallThickness extends ThicknessSamples, Field, Distribution {
+  /** The two ends of the shortest measurement. */
+  thinnest: [Vec3, Vec3] | null;
+}
+
+/** The far side of the wall at each point. */
+export interface Walls {
+  values: Float64Array;
+  /** Three numbers for each point: where its ray leaves the solid. */
+  exits: Float64Array;
+}
+
+/**
+ * How thick a solid is all over its surface: the distance from each sample, straight in, to where
+ * the solid ends. Other solids that touch or enter it do not count.
+ *
+ * @example
+ * const { min, thinnest } = wallThickness(tree);
+ */
+export function wallThickness(tree: AnyTree, options: SamplingOptions = {}): WallThickness {
+  const samples = thicknessSamples(tree, options);
+  return reportThickness(samples, wallsAt(tree, samples.points, samples.cells.ids));
+}
+
+export function thicknessSamples(tree: AnyTree, options: SamplingOptions): ThicknessSamples {
+  const cells = cutIntoCells(worldMeshOf(tree), options);
+  const points = new Float64Array(cells.faces.length);
+  const weights = new Float64Array(cells.ids.length);
+  const corners = blankCorners();
+  const [a, b, c] = corners;
+  const normal = blankVector();
+  for (let cell = 0; cell < weights.length; cell++) {
+    weights[cell] = areaNormal(readFace(cells, cell, corners), normal);
+    for (let axis = 0; axis < 3; axis++) {
+      points[3 * cell + axis] = a[axis] + (b[axis] - a[axis] + (c[axis] - a[axis])) / 3;
+    }
+  }
+  return { cells, points, weights };
+}
+
+const isSolid = (shell: Shell): boolean => shell.openEdges === 0 && shell.volume > 0;
+const isCavity = (shell: Shell): boolean => shell.openEdges === 0 && shell.volume < 0;
+
+/** Whether a wall that begins on one shell can end on another. */
+const canEndOn = (from: Shell, to: Shell): boolean =>
+  from === to || isCavity(from) || isCavity(to) || !(isSolid(from) || isSolid(to));
+
+/** @param ids The triangle that each point lies on. */
+export function wallsAt(tree: AnyTree, points: Float64Array, ids: Uint32Array): Walls {
+  const surface = surfaceOf(tree);
+  const { shells, shellOf } = surface;
+  const values = new Float64Array(ids.length).fill(Infinity);
+  const exits = new Float64Array(points.length);
+  const [origin, outward, farNormal] = blankCorners();
+  let shell: Shell;
+  const skip = (id: number): boolean => {
+    const face = faceOfId(surface, id);
+    if (face < 0 || dot(outwardNormal(surface, face, farNormal), outward) >= 0) return true;
+    return !canEndOn(shell, shells[shellOf[face]]);
+  };
+
+  for (let at = 0; at < ids.length; at++) {
+    const face = faceOfId(surface, ids[at]);
+    if (reach(outwardNormal(surface, face, outward)) === 0) continue;
+    shell = shells[shellOf[face]];
+    // A face that coincides with this one is within the rounding of the origin, and is no wall.
+    const near = 64 * ROUNDOFF * Math.max(reach(shell.bounds.min), reach(shell.bounds.max));
+    const inward = ray(vectorAt(points, at, origin), negate(outward));
+    const hit = tree.firstIntersection(inward, { skip, near });
+    if (!hit) continue;
+    values[at] = hit.distance;
+    exits.set(hit.point, 3 * at);
+  }
+  return { values, exits };
+}
+
+export function reportThickness(samples: ThicknessSamples, walls: Walls): WallThickness {
+  const field = { ...samples, values: walls.values };
+  const distribution = distributionOf(field);
+  const { minAt } = distribution;
+  const thinnest: WallThickness['thinnest'] =
+    minAt < 0 ? null : [vectorAt(samples.points, minAt), vectorAt(walls.exits, minAt)];
+  return { ...field, ...distribution, thinnest };
+}

@@ -1,0 +1,57 @@
+import { Overlap } from '../../geometry/box.js';
+import type { Corners } from '../../geometry/corners.js';
+import { regionOfCorners } from '../../geometry/region.js';
+import { RegionTest } from '../../geometry/region-test.js';
+import { RoundedWall } from '../../geometry/rounded-wall.js';
+import { windingOf } from '../../geometry/span.js';
+import { equal } from '../../geometry/vector.js';
+import { shadowsAreApart } from './shadow-test.js';
+
+export const testOf = (corners: Corners): RegionTest => new RegionTest(regionOfCorners(corners, 3));
+
+/**
+ * Whether two triangles have more in common than the corners, or the edge, that they share.
+ * Exact. It reorders the corners of both.
+ *
+ * @param axis One along which `a` is seen large. It affects only the speed.
+ */
+export function facesCross(a: Corners, b: Corners, axis: number): boolean {
+  const shared = bringSharedForward(a, b);
+  if (shadowsAreApart(a, b, shared, axis)) return false;
+  if (shared === 0) return testOf(a).meets(b);
+
+  const haveArea = windingOf(a) !== null && windingOf(b) !== null;
+  if (shared === 3) return haveArea;
+  if (shared === 2) return haveArea && isFolded(a, b);
+  if (!haveArea) return testOf(a).clip(b).length > 1;
+  // What they share is convex, so if it leaves the corner it ends on the far edge of one of them.
+  return testOf(a).meets([b[1], b[2], b[2]]) || testOf(b).meets([a[1], a[2], a[2]]);
+}
+
+/** Two faces on one edge overlap only if they lie in one plane, on the same side of it. */
+function isFolded(a: Corners, b: Corners): boolean {
+  const region = regionOfCorners(a, 3);
+  if (new RoundedWall(region.on[0]).load([b[2], b[2], b[2]]) !== Overlap.Crossing) return false;
+  return new RegionTest(region).clip(b).length > 2;
+}
+
+/** Moves the distinct corners that both have to the front of each, and returns their number. */
+function bringSharedForward(a: Corners, b: Corners): number {
+  let shared = 0;
+  for (let own = 0; own < 3; own++) {
+    const corner = a[own];
+    let other = shared;
+    while (other < 3 && !equal(corner, b[other])) other++;
+    if (other === 3) continue;
+    if ((shared > 0 && equal(corner, a[0])) || (shared > 1 && equal(corner, a[1]))) continue;
+    swap(a, own, shared);
+    swap(b, other, shared++);
+  }
+  return shared;
+}
+
+function swap(corners: Corners, first: number, second: number): void {
+  const held = corners[first];
+  corners[first] = corners[second];
+  corners[second] = held;
+}

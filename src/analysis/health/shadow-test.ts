@@ -1,0 +1,48 @@
+// Most faces with boxes that meet are neighbours on a smooth or flat surface. Seen along one axis
+// their shadows lie side by side, which proves them apart at a small share of the full test's cost.
+
+import type { Corners } from '../../geometry/corners.js';
+import { ROUNDOFF, UNDERFLOW } from '../../geometry/rounding.js';
+import type { Vec3 } from '../../geometry/vector.js';
+
+/** Whether the shadows share no more than the first `shared` corners. False when in doubt. */
+export function shadowsAreApart(a: Corners, b: Corners, shared: number, axis: number): boolean {
+  const aTurn = turn(a[0], a[1], a[2], axis);
+  const bTurn = turn(b[0], b[1], b[2], axis);
+  if (shared === 0) return hasClearEdge(a, aTurn, b, axis) || hasClearEdge(b, bTurn, a, axis);
+  if (shared === 2) return aTurn * bTurn < 0;
+  return (
+    shared === 1 &&
+    isOutsideWedge(a, aTurn, b[1], axis) &&
+    isOutsideWedge(a, aTurn, b[2], axis) &&
+    isOutsideWedge(b, bTurn, a[1], axis)
+  );
+}
+
+/** Whether all of `other` lies beyond one edge of `own`. */
+function hasClearEdge(own: Corners, ownTurn: number, other: Corners, axis: number): boolean {
+  for (let edge = 0; edge < 3; edge++) {
+    const from = own[edge];
+    const to = own[(edge + 1) % 3];
+    let beyond = 0;
+    while (beyond < 3 && ownTurn * turn(from, to, other[beyond], axis) < 0) beyond++;
+    if (beyond === 3) return true;
+  }
+  return false;
+}
+
+/** The wedge is the angle at the triangle's first corner. */
+const isOutsideWedge = (own: Corners, ownTurn: number, point: Vec3, axis: number): boolean =>
+  ownTurn * turn(own[0], own[1], point, axis) < 0 ||
+  ownTurn * turn(own[2], own[0], point, axis) < 0;
+
+/** 1 or -1 where Shewchuk's bound (1997) proves the turn's sign, and 0 elsewhere. */
+export function turn(a: Vec3, b: Vec3, c: Vec3, axis: number): number {
+  const u = axis === 2 ? 0 : axis + 1;
+  const v = axis === 0 ? 2 : axis - 1;
+  const left = (b[u] - a[u]) * (c[v] - a[v]);
+  const right = (b[v] - a[v]) * (c[u] - a[u]);
+  const error = 4 * ROUNDOFF * (Math.abs(left) + Math.abs(right)) + UNDERFLOW;
+  if (left - right > error) return 1;
+  return right - left > error ? -1 : 0;
+}

@@ -1,0 +1,16 @@
+export type { AnyTree, ProgressOptions } from './any-tree.js';
+export { clearance, type Clearance } from './clearance.js';
+export { deviation, type Deviation } from './fields/deviation.js';
+export { histogram, shareWhere, type Distribution, type Field } from './fields/distribution.js';
+export { fieldToCsv } from './fields/field-csv.js';
+export { signedOffsets } from './fields/signed-offsets.js';
+export type { Cells, SamplingOptions } from './fields/surface-cells.js';
+export { wallThickness, type WallThickness } from './fields/wall-thickness.js';
+export type { EdgeList } from './health/faults.js';
+export { meshHealth, type HealthReport } from './health/mesh-health.js';
+export { selfIntersections, type IntersectionOptions } from './health/self-intersections.js';
+export { planeAxes, type PlaneAxes, type PlaneLike } from './section/cutting-plane.js';
+export { section, type Section, type SectionLoop } from './section/section.js';
+export { sectionCaps, solidsOf, type Cap } from './section/section-caps.js';
+export { sectionToDxf, sectionToSvg, type LengthUnit } from './section/section-drawing.js';
+export type { Shell } from './surface/shells.js';

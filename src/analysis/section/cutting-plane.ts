@@ -1,0 +1,79 @@
+import { exactDot, exactSubtract, toIntegers, toNumber } from '../../geometry/exact-arithmetic.js';
+import type { PlaneQuery } from '../../geometry/queries.js';
+import { ROUNDOFF } from '../../geometry/rounding.js';
+import {
+  advance,
+  cross,
+  dominantAxis,
+  dot,
+  readDirection,
+  readVector,
+  subtract,
+  type Vec3,
+  type VectorLike,
+} from '../../geometry/vector.js';
+
+/** A plane by a point on it and its normal, which need not be a unit vector. */
+export type PlaneLike = Pick<PlaneQuery, 'point' | 'normal'>;
+
+/** Unit vectors in a plane, as seen from the side that its normal points to. */
+export interface PlaneAxes {
+  right: Vec3;
+  up: Vec3;
+}
+
+/** A height this far above its rounding error has 30 good bits, and places a crossing as well. */
+const TRUSTED = 2 ** 33 * ROUNDOFF;
+
+function unit(vector: Vec3): Vec3 {
+  const length = Math.hypot(...vector);
+  return vector.map((value) => value / length + 0) as Vec3;
+}
+
+/**
+ * Axes to draw a section in. `upward` stays up, unless the plane is nearly level, when x runs to
+ * the right as on a floor plan.
+ */
+export function planeAxes(normal: VectorLike, upward: VectorLike = [0, 0, 1]): PlaneAxes {
+  const facing = unit(readDirection(normal, 3, "The plane's normal"));
+  const sideways = cross(unit(readDirection(upward, 3, 'The upward direction')), facing);
+  const across: Vec3 = dominantAxis(facing) === 0 ? [0, 1, 0] : [1, 0, 0];
+  const isLevel = Math.hypot(...sideways) < 0.1;
+  const right = unit(isLevel ? advance(across, facing, -dot(across, facing)) : sideways);
+  return { right, up: unit(cross(facing, right)) };
+}
+
+export class CuttingPlane {
+  readonly point: Vec3;
+  readonly normal: Vec3;
+  /** The axis that the plane is square to, or -1. */
+  private readonly axis: number;
+
+  constructor(plane: PlaneLike) {
+    this.point = readVector(plane?.point, 3, "The plane's point");
+    this.normal = readDirection(plane.normal, 3, "The plane's normal");
+    const isSquare = this.normal.filter((value) => value !== 0).length === 1;
+    this.axis = isSquare ? dominantAxis(this.normal) : -1;
+  }
+
+  /** A fixed multiple of the distance above the plane. Its sign is exact. */
+  heightOf(corner: Vec3): number {
+    const { point, normal, axis } = this;
+    if (axis >= 0) return (corner[axis] - point[axis]) * Math.sign(normal[axis]);
+    const x = normal[0] * (corner[0] - point[0]);
+    const y = normal[1] * (corner[1] - point[1]);
+    const z = normal[2] * (corner[2] - point[2]);
+    const height = x + y + z;
+    if (Math.abs(height) > TRUSTED * (Math.abs(x) + Math.abs(y) + Math.abs(z))) return height;
+    const { integers, unit } = toIntegers([normal, corner, point]);
+    return toNumber([exactDot(integers[0], exactSubtract(integers[1], integers[2])), unit * unit]);
+  }
+
+  /** Where an edge rises through the plane. All faces on that edge get the same bits. */
+  crossing(below: Vec3, depth: number, above: Vec3, height: number): Vec3 {
+    if (height === 0) return above;
+    const point = advance(below, subtract(above, below), depth / (depth - height));
+    if (this.axis >= 0) point[this.axis] = this.point[this.axis];
+    return point;
+  }
+}

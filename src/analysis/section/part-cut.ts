@@ -1,0 +1,94 @@
+import type { Corners } from '../../geometry/corners.js';
+import { PositionTable } from '../../geometry/position-table.js';
+import type { CuttingPlane } from './cutting-plane.js';
+import { addFlatFaces } from './flat-faces.js';
+import { keyOf, toggleLinks, type Link, type Sketch } from './sketch.js';
+
+/** What one face, with any copies of it, leaves in the plane. */
+interface Trace extends Link {
+  /** A face that is `'above'` or `'below'` has an edge in the plane. */
+  side: 'through' | 'above' | 'below';
+  /** The copies that are wound this way, less those wound the other way. */
+  surplus: number;
+}
+
+/** Gathers what the faces of one part leave in the plane. */
+export class PartCut {
+  /** Three nodes for each face that lies in the plane. */
+  private readonly flatFaces: number[] = [];
+  private readonly traces: Trace[] = [];
+  /** Numbers each trace by its two nodes and the face's corner off the plane. */
+  private readonly traceTable = new PositionTable();
+  private readonly offCorners = new PositionTable();
+
+  constructor(
+    private readonly plane: CuttingPlane,
+    private readonly sketch: Sketch,
+  ) {}
+
+  /** The faces are all there twice, once each way, so their winding says nothing. */
+  get isTwoSided(): boolean {
+    return this.traces.length > 0 && this.traces.every(({ surplus }) => surplus === 0);
+  }
+
+  addFace(corners: Corners): void {
+    const { plane, sketch } = this;
+    const heights = corners.map((corner) => plane.heightOf(corner));
+    const lowest = Math.min(heights[0], heights[1], heights[2]);
+    const highest = Math.max(heights[0], heights[1], heights[2]);
+    if (lowest < 0 && highest > 0) return this.addCrossing(corners, heights);
+    if (lowest === 0 && highest === 0) {
+      for (const corner of corners) this.flatFaces.push(sketch.nodeAt(corner));
+      return;
+    }
+    const off = heights.findIndex((height) => height !== 0);
+    const [next, last] = [(off + 1) % 3, (off + 2) % 3];
+    if (heights[next] !== 0 || heights[last] !== 0) return;
+    const [start, end] = [sketch.nodeAt(corners[next]), sketch.nodeAt(corners[last])];
+    const offCorner = this.offCorners.indexOf(...corners[off]);
+    if (lowest < 0) this.addTrace(end, start, 'below', offCorner);
+    else this.addTrace(start, end, 'above', offCorner);
+  }
+
+  /**
+   * The outline of the solid just under the plane, widened by the faces in the plane. A repeated
+   * face counts once, and two that are back to back lie within a solid and cancel.
+   */
+  outline(): Link[] {
+    const traces = this.isTwoSided ? this.traces : this.traces.filter(({ surplus }) => surplus);
+    const on = (side: Trace['side']): Link[] =>
+      traces
+        .filter((trace) => trace.side === side)
+        .map(({ from, to, surplus }) => (surplus < 0 ? { from: to, to: from } : { from, to }));
+
+    const below = on('below');
+    const hasFaceBelow = new Set(below.map(({ from, to }) => keyOf(from, to)));
+    const under = [...on('through'), ...unpaired(below)];
+    const rims = unpaired(on('above')).filter(({ from, to }) => !hasFaceBelow.has(keyOf(from, to)));
+    if (this.flatFaces.length === 0) return [...under, ...rims];
+    return addFlatFaces(this.sketch, this.flatFaces, under, rims);
+  }
+
+  /** The solid is on the left from where the face's border falls to where it rises. */
+  private addCrossing(corners: Corners, heights: number[]): void {
+    const link = { from: 0, to: 0 };
+    for (let start = 0; start < 3; start++) {
+      const end = (start + 1) % 3;
+      if (heights[start] < 0 === heights[end] < 0) continue;
+      const [low, high] = heights[start] < 0 ? [start, end] : [end, start];
+      const point = this.plane.crossing(corners[low], heights[low], corners[high], heights[high]);
+      link[low === start ? 'to' : 'from'] = this.sketch.nodeAt(point);
+    }
+    this.addTrace(link.from, link.to, 'through', -1);
+  }
+
+  private addTrace(from: number, to: number, side: Trace['side'], offCorner: number): void {
+    if (from === to) return;
+    const index = this.traceTable.indexOf(Math.min(from, to), Math.max(from, to), offCorner);
+    const trace = (this.traces[index] ??= { from, to, side, surplus: 0 });
+    trace.surplus += trace.from === from ? 1 : -1;
+  }
+}
+
+/** An edge with two faces on one side of the plane only grazes it, and bounds nothing. */
+const unpaired = (links: Link[]): Link[] => [...toggleLinks(new Map(), links).values()];

@@ -1,0 +1,77 @@
+import { emptyBox, growBox, type Box } from '../../geometry/box.js';
+import { ROUNDOFF } from '../../geometry/rounding.js';
+import type { Sketch } from './sketch.js';
+import type { Cycle } from './trace-cycles.js';
+
+/** A cycle that encloses something. */
+export interface Ring {
+  /** Counter-clockwise. */
+  nodes: number[];
+  area: number;
+  /** In the sketch's coordinates. */
+  box: Box;
+  /** By its faces' winding: 1 if the solid is inside, -1 if outside, 0 if they disagree. */
+  sense: number;
+  /** The instance that it was cut from, or -1 if it took several. */
+  part: number;
+  /** For a hole, the ring that it is cut out of. */
+  holeIn: Ring | null;
+}
+
+export function lengthOf(sketch: Sketch, nodes: number[], isClosed: boolean): number {
+  let length = isClosed ? sketch.distance(nodes[0], nodes.at(-1)!) : 0;
+  for (let at = 1; at < nodes.length; at++) length += sketch.distance(nodes[at - 1], nodes[at]);
+  return length;
+}
+
+/** Leaves out cycles that are no wider than rounding: they run along a wall and back. */
+export function toRings(sketch: Sketch, cycles: Cycle[], part = -1): Ring[] {
+  return cycles.flatMap(({ nodes, agreement }) => {
+    const box = emptyBox();
+    let area = 0;
+    nodes.forEach((node, at) => {
+      growBox(box, [sketch.x[node], sketch.y[node], 0]);
+      if (at > 1) area += sketch.turn(nodes[0], nodes[at - 1], node) / 2;
+    });
+    if (Math.abs(area) <= 8 * ROUNDOFF * sketch.reach * lengthOf(sketch, nodes, true)) return [];
+    const sense = agreement * Math.sign(area);
+    if (area < 0) nodes.reverse();
+    return { nodes, area: Math.abs(area), box, sense, part, holeIn: null };
+  });
+}
+
+/** By the parity of the edges to the right of the point. */
+export function ringHolds(
+  { x, y }: Sketch,
+  { nodes, box }: Ring,
+  atX: number,
+  atY: number,
+): boolean {
+  if (atX < box.min[0] || atX > box.max[0] || atY < box.min[1] || atY > box.max[1]) return false;
+  let isInside = false;
+  let from = nodes.at(-1)!;
+  for (const to of nodes) {
+    if (y[from] > atY !== y[to] > atY) {
+      const crossing = x[from] + ((atY - y[from]) / (y[to] - y[from])) * (x[to] - x[from]);
+      if (crossing > atX) isInside = !isInside;
+    }
+    from = to;
+  }
+  return isInside;
+}
+
+/** For each ring, the others whose boxes overlap its own. */
+export function neighboursOf(rings: Ring[]): Map<Ring, Ring[]> {
+  const neighbours = new Map(rings.map((ring) => [ring, [] as Ring[]]));
+  const sorted = rings.toSorted((a, b) => a.box.min[0] - b.box.min[0]);
+  sorted.forEach((ring, at) => {
+    const { min, max } = ring.box;
+    for (let next = at + 1; next < sorted.length && sorted[next].box.min[0] < max[0]; next++) {
+      const other = sorted[next];
+      if (other.box.min[1] >= max[1] || other.box.max[1] <= min[1]) continue;
+      neighbours.get(ring)!.push(other);
+      neighbours.get(other)!.push(ring);
+    }
+  });
+  return neighbours;
+}

@@ -1,0 +1,92 @@
+import type { Link, Sketch } from './sketch.js';
+
+/** Nodes in order. The last is joined to the first. */
+export interface Cycle {
+  nodes: number[];
+  /** 1 if every link runs this way, -1 if every link runs against it, and otherwise 0. */
+  agreement: number;
+}
+
+/** The links at each node. */
+export function linksByNode(links: Link[]): Map<number, Link[]> {
+  const linksAt = new Map<number, Link[]>();
+  for (const link of links) {
+    for (const node of [link.from, link.to]) {
+      if (!linksAt.get(node)?.push(link)) linksAt.set(node, [link]);
+    }
+  }
+  return linksAt;
+}
+
+export const otherEnd = ({ from, to }: Link, node: number): number => from + to - node;
+
+/** Takes a link off the lists of both its nodes. */
+export function useUp(linksAt: Map<number, Link[]>, link: Link): void {
+  for (const node of [link.from, link.to]) {
+    const own = linksAt.get(node)!;
+    own.splice(own.indexOf(link), 1);
+  }
+}
+
+/**
+ * Sorts links into cycles, whichever way they run, and those that are on none. Where several meet,
+ * starting on the far left and always turning right peels the outermost cycle first. So a fin or a
+ * partition inside a solid is left over, and does not take a share of the outline.
+ */
+export function traceCycles(sketch: Sketch, links: Link[]): { cycles: Cycle[]; loose: Link[] } {
+  const { x, y } = sketch;
+  const linksAt = linksByNode(links);
+  const cycles: Cycle[] = [];
+  const loose: Link[] = [];
+  const placeOnPath = new Map<number, number>();
+
+  for (const start of [...linksAt.keys()].sort((a, b) => x[a] - x[b] || y[a] - y[b])) {
+    const path = [start];
+    const steps: Link[] = [];
+    placeOnPath.set(start, 0);
+    while (path.length > 0) {
+      const node = path.at(-1)!;
+      const link = rightmost(sketch, linksAt.get(node)!, node, path.at(-2));
+      if (!link) {
+        placeOnPath.delete(path.pop()!);
+        if (steps.length > 0) loose.push(steps.pop()!);
+        continue;
+      }
+      useUp(linksAt, link);
+      steps.push(link);
+      const next = otherEnd(link, node);
+      const place = placeOnPath.get(next);
+      if (place === undefined) {
+        placeOnPath.set(next, path.push(next) - 1);
+        continue;
+      }
+      const nodes = [next, ...path.splice(place + 1)];
+      for (const passed of nodes.slice(1)) placeOnPath.delete(passed);
+      const along = steps.splice(place).filter(({ from }, at) => from === nodes[at]).length;
+      cycles.push({ nodes, agreement: Number(along === nodes.length) - Number(along === 0) });
+    }
+  }
+  return { cycles, loose };
+}
+
+/** Of links that lie on each other, the one that runs forward. Turning back comes last. */
+function rightmost(
+  { x, y }: Sketch,
+  choices: Link[],
+  node: number,
+  previous: number | undefined,
+): Link | undefined {
+  if (choices.length < 2) return choices[0];
+  const inX = previous === undefined ? 1 : x[node] - x[previous];
+  const inY = previous === undefined ? 0 : y[node] - y[previous];
+  const angleOf = (link: Link): number => {
+    const outX = x[otherEnd(link, node)] - x[node];
+    const outY = y[otherEnd(link, node)] - y[node];
+    const angle = Math.atan2(inX * outY - inY * outX, inX * outX + inY * outY);
+    return (angle < SAME_ANGLE - Math.PI ? Math.PI : angle) + (link.to === node ? SAME_ANGLE : 0);
+  };
+  return choices.reduce((best, link) => (angleOf(link) < angleOf(best) ? link : best));
+}
+
+/** In radians. */
+const SAME_ANGLE = 2 ** -24;

@@ -1,0 +1,50 @@
+import { readFileSync } from 'node:fs';
+import { AabbTree, SceneTree, triangles } from 'boxwood-bvh';
+import { partPrimitives, readMesh } from 'boxwood-bvh/formats';
+import { BoxGeometry, IcosahedronGeometry, Matrix4, TorusGeometry } from 'three';
+import { corpusPath } from '../support/corpus.js';
+import { cornersOf } from '../support/oracle.js';
+import { primitivesOf } from '../support/shapes.js';
+
+// A solid here is a list of triangles, each three corners: unwelded, as STL stores it.
+
+export const facesOf = (geometry) => cornersOf(primitivesOf(geometry));
+export const mapCorners = (faces, move) => faces.map((face) => face.map(move));
+export const turned = (faces) => faces.map((face) => face.toReversed());
+export const ball = (radius, detail = 8) => facesOf(new IcosahedronGeometry(radius, detail));
+export const torus = (around = 64, along = 128) =>
+  facesOf(new TorusGeometry(2, 0.5, around, along));
+
+export const block = (min = [0, 0, 0], max = [1, 1, 1], cells = 1) =>
+  mapCorners(facesOf(new BoxGeometry(1, 1, 1, cells, cells, cells)), (corner) =>
+    corner.map((at, axis) => min[axis] + (at + 0.5) * (max[axis] - min[axis])),
+  );
+
+/** The skin of unit cubes at whole places: the faces that no two of them share. */
+export function voxels(places) {
+  const isFilled = new Set(places.map(String));
+  return places.flatMap((place) =>
+    block(
+      place,
+      place.map((at) => at + 1),
+    ).filter(([a, b, c]) => {
+      const isFlat = (axis) => a[axis] === b[axis] && b[axis] === c[axis];
+      const step = (at, axis) => (isFlat(axis) ? at + (a[axis] > at ? 1 : -1) : at);
+      return !isFilled.has(String(place.map(step)));
+    }),
+  );
+}
+
+export const treeOf = (faces) =>
+  AabbTree.build(triangles({ positions: Float64Array.from(faces.flat(2)) }));
+
+export const sceneOf = (...solids) =>
+  new SceneTree(solids.map((faces) => ({ tree: treeOf(faces) })));
+
+export async function corpusTree(name) {
+  const file = await readMesh(readFileSync(corpusPath(`meshes/bench/${name}`)), { name });
+  const matrix = new Matrix4().setPosition(...file.origin).elements;
+  return new SceneTree(
+    file.parts.map((part) => ({ tree: AabbTree.build(partPrimitives(part)), matrix })),
+  );
+}
