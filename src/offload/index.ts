@@ -1,6 +1,10 @@
 export { exposeService, reportProgress } from './expose-service.js';
-export type { StageProgress, WorkerFactory } from './running-worker.js';
+export { QueryPool, type BatchOptions, type QueryPoolOptions } from './query-pool.js';
+export { serveQueries } from './query-service.js';
+export { WorkerStoppedError, type StageProgress, type WorkerFactory } from './running-worker.js';
+export { sendTrees } from './send-trees.js';
 export { serveTrees, type ReadStage, type TreeSettings } from './tree-service.js';
+export { TreeShelf } from './tree-shelf.js';
 export {
   TreeWorker,
   type ReadResult,
@@ -9,3 +13,4 @@ export {
   type WorkerReadOptions,
 } from './tree-worker.js';
 export { WorkerConnection, type CallOptions } from './worker-connection.js';
+export { WorkerPool, type PoolCallOptions, type PoolOptions } from './worker-pool.js';

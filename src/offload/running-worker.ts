@@ -6,6 +6,9 @@ export type WorkerFactory = () => Worker | Promise<Worker>;
 
 export type StageProgress = (stage: string, fraction: number) => void;
 
+/** A worker crashed, failed to load or was terminated from outside. */
+export class WorkerStoppedError extends Error {}
+
 const START_MILLISECONDS = 60_000;
 
 /** One worker, from its start to its end. A Comlink call to a dead worker would never settle. */
@@ -44,7 +47,7 @@ export class RunningWorker<Service> {
   }
 
   private fail(cause: string): void {
-    this.end(new Error(`The worker stopped: ${cause}`));
+    this.end(new WorkerStoppedError(`The worker stopped: ${cause}`));
   }
 
   private async start(createWorker: WorkerFactory): Promise<{ remote: Remote<Service> }> {

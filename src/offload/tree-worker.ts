@@ -1,6 +1,7 @@
 import { transfer } from 'comlink';
 import { partPrimitives, type MeshFile } from '../formats/index.js';
 import { AabbTree, type Dimensions, type MeshPrimitives } from '../index.js';
+import { copyPrimitives } from './copy-primitives.js';
 import type { WorkerFactory } from './running-worker.js';
 import { transferList } from './transfer-list.js';
 import type { FileSettings, ReadStage, TreeService, TreeSettings } from './tree-service.js';
@@ -73,11 +74,8 @@ export class TreeWorker {
     if (typeof split === 'function') throw new TypeError('A custom split cannot run in a worker');
     const built = await this.connection.call(
       (remote) => {
-        const { kind, count, dimensions } = primitives;
-        const positions = isMoved ? primitives.positions : copy(primitives.positions);
-        const indices = isMoved ? primitives.indices : copy(primitives.indices);
-        const sent = { kind, count, dimensions, positions, indices };
-        const buffers = transferList([positions, indices]);
+        const sent = isMoved ? { ...primitives } : copyPrimitives(primitives);
+        const buffers = transferList([sent.positions, sent.indices]);
         return remote.build(transfer(sent, buffers), { split, boxes }, isMoved);
       },
       { signal, onProgress: (_, fraction) => onProgress?.(fraction) },
@@ -101,11 +99,4 @@ export class TreeWorker {
   dispose(): void {
     this.connection.dispose();
   }
-}
-
-/** Cloning a view would copy all of its buffer, which may hold a whole glTF file. */
-function copy<Values>(values: Values): Values {
-  return ArrayBuffer.isView(values)
-    ? ((values as unknown as Uint8Array).slice() as Values)
-    : values;
 }

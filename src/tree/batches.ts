@@ -78,11 +78,15 @@ export function closestPoints(
 
 const blankOf = (dimensions: Dimensions): number[] => blankVector().slice(0, dimensions);
 
-function emptyBatch({ length }: ArrayLike<number>, each: number, name: string): RayBatch {
-  if (length % each !== 0) {
-    throw new RangeError(`The batch has ${length} numbers, but a ${name} takes ${each}`);
-  }
-  return { ids: new Int32Array(length / each), distances: new Float64Array(length / each) };
+/** How many rays or points a batch holds. */
+export function countOf({ length }: ArrayLike<number>, each: number, name: string): number {
+  if (length % each === 0) return length / each;
+  throw new RangeError(`The batch has ${length} numbers, but a ${name} takes ${each}`);
+}
+
+function emptyBatch(numbers: ArrayLike<number>, each: number, name: string): RayBatch {
+  const count = countOf(numbers, each, name);
+  return { ids: new Int32Array(count), distances: new Float64Array(count) };
 }
 
 /** Says where in the batch a bad vector is. */

@@ -1,0 +1,176 @@
+import { transfer, type Remote } from 'comlink';
+import { reportDeviation } from '../analysis/fields/deviation.js';
+import { reportThickness } from '../analysis/fields/wall-thickness.js';
+import type {
+  AnyTree,
+  Clearance,
+  Deviation,
+  HealthReport,
+  SamplingOptions,
+  WallThickness,
+} from '../analysis/index.js';
+import type { PointBatch, RayBatch, RayOptions } from '../index.js';
+import { countOf } from '../tree/batches.js';
+import { joinColumns, renumbered, splitIntoRanges, type Range } from './batch-ranges.js';
+import type { QueryService } from './query-service.js';
+import type { WorkerFactory } from './running-worker.js';
+import { sendTrees, type SendableTree } from './send-trees.js';
+import { WorkerPool, type PoolOptions } from './worker-pool.js';
+
+export interface QueryPoolOptions extends PoolOptions {
+  /**
+   * Makes a worker whose script calls `serveQueries()`.
+   * @defaultValue A worker that is embedded in this package.
+   */
+  createWorker?: WorkerFactory;
+}
+
+export interface BatchOptions {
+  signal?: AbortSignal;
+  onProgress?: (fraction: number) => void;
+}
+
+type Service = Remote<QueryService>;
+
+async function createEmbeddedWorker(): Promise<Worker> {
+  const { default: EmbeddedWorker } = await import('../../workers/queries.ts?worker&inline');
+  return new EmbeddedWorker({ name: 'boxwood queries' });
+}
+
+/**
+ * Batches and analyses on several cores, with the answers of the calls that they are named for.
+ * Each worker is sent a copy of a tree once. Leave trees and arrays unchanged until a call settles.
+ *
+ * @example
+ * const pool = new QueryPool();
+ * const { ids, distances } = await pool.castRays(tree, rays, { signal });
+ */
+export class QueryPool {
+  private readonly workers: WorkerPool<QueryService>;
+
+  constructor({ createWorker = createEmbeddedWorker, ...options }: QueryPoolOptions = {}) {
+    this.workers = new WorkerPool(createWorker, options);
+  }
+
+  async castRays(
+    tree: SendableTree,
+    rays: ArrayLike<number>,
+    options: BatchOptions & Pick<RayOptions, 'near' | 'far' | 'side'> & { skip?: number } = {},
+  ): Promise<RayBatch> {
+    const { near, far, side, skip } = options;
+    if (typeof skip === 'function') throw new TypeError('A skip function cannot run in a worker');
+    const stride = 2 * tree.source.dimensions;
+    return this.spread(tree, countOf(rays, stride, 'ray'), options, (remote, key, range) =>
+      remote.castRays(key, share(rays, stride, range), { near, far, side, skip }),
+    );
+  }
+
+  async closestPoints(
+    tree: SendableTree,
+    points: ArrayLike<number>,
+    options: BatchOptions & { maxDistance?: number } = {},
+  ): Promise<PointBatch> {
+    const stride = tree.source.dimensions;
+    return this.spread(tree, countOf(points, stride, 'point'), options, (remote, key, range) =>
+      remote.closestPoints(key, share(points, stride, range), options.maxDistance),
+    );
+  }
+
+  async wallThickness(
+    tree: AnyTree,
+    options: BatchOptions & SamplingOptions = {},
+  ): Promise<WallThickness> {
+    const { spacing, signal } = options;
+    const samples = await this.once([tree], { signal }, (remote, [key]) =>
+      remote.thicknessSamples(key, { spacing }),
+    );
+    const { points, cells } = samples;
+    const walls = await this.spread(tree, cells.ids.length, options, (remote, key, range) =>
+      remote.wallsAt(key, share(points, 3, range), cells.ids.slice(range.start, range.end)),
+    );
+    return reportThickness(samples, walls);
+  }
+
+  async deviation(
+    reference: AnyTree,
+    measured: AnyTree,
+    { spacing, signal, onProgress }: BatchOptions & SamplingOptions = {},
+  ): Promise<Deviation> {
+    const [samples, backSamples] = await Promise.all(
+      [measured, reference].map((tree) =>
+        this.once([tree], { signal }, (remote, [key]) => remote.deviationSamples(key, { spacing })),
+      ),
+    );
+    const { points } = samples;
+    const halfway = points.length / (points.length + backSamples.points.length);
+    const stage = (from: number, to: number): BatchOptions => {
+      return { signal, onProgress: (fraction) => onProgress?.(from + fraction * (to - from)) };
+    };
+    const { values } = await this.spread(
+      reference,
+      points.length / 3,
+      stage(0, halfway),
+      (remote, key, range) => remote.signedOffsets(key, share(points, 3, range)),
+    );
+    const back = await this.closestPoints(measured, backSamples.points, stage(halfway, 1));
+    return reportDeviation(samples, values, back.distances);
+  }
+
+  /** In one worker. */
+  meshHealth(
+    tree: AnyTree,
+    options: BatchOptions & { limit?: number } = {},
+  ): Promise<HealthReport> {
+    return this.once([tree], options, (remote, [key]) => remote.meshHealth(key, options.limit));
+  }
+
+  /** In one worker. */
+  clearance(
+    first: AnyTree,
+    second: AnyTree,
+    options: BatchOptions = {},
+  ): Promise<Clearance | null> {
+    return this.once([first, second], options, (remote, [a, b]) => remote.clearance(a, b));
+  }
+
+  /** Terminates the workers, and rejects every call, pending or later. */
+  dispose(): void {
+    this.workers.dispose();
+  }
+
+  private once<Result>(
+    trees: SendableTree[],
+    { signal, onProgress }: BatchOptions,
+    task: (remote: Service, keys: number[]) => Promise<Result>,
+  ): Promise<Result> {
+    return this.workers.call(async (remote) => task(remote, await sendTrees(remote, trees)), {
+      signal,
+      onProgress: (_, fraction) => onProgress?.(fraction),
+    });
+  }
+
+  private async spread<Columns extends object>(
+    tree: SendableTree,
+    count: number,
+    { signal, onProgress }: BatchOptions,
+    task: (remote: Service, key: number, range: Range) => Promise<Columns>,
+  ): Promise<Columns> {
+    const { revision } = tree;
+    const run = async (remote: Service, range: Range): Promise<Columns> => {
+      if (tree.revision !== revision) throw new Error('The tree changed during the batch');
+      const [key] = await sendTrees(remote, [tree]);
+      return task(remote, key, range).catch((error: unknown) => {
+        throw renumbered(error, range);
+      });
+    };
+    const ranges = splitIntoRanges(count, this.workers.size);
+    return joinColumns(await this.workers.map(ranges, run, { signal, onProgress }));
+  }
+}
+
+/** A copy of one range of the items, to be moved to a worker. */
+function share(numbers: ArrayLike<number>, stride: number, { start, end }: Range): Float64Array {
+  const copy = new Float64Array(stride * (end - start));
+  for (let at = 0; at < copy.length; at++) copy[at] = numbers[stride * start + at];
+  return transfer(copy, [copy.buffer]);
+}

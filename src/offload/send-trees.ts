@@ -1,0 +1,80 @@
+import { transfer } from 'comlink';
+import { SceneTree, type AabbTree, type Dimensions } from '../index.js';
+import { copyPrimitives } from './copy-primitives.js';
+import { transferList } from './transfer-list.js';
+import type { Parcel } from './tree-shelf.js';
+
+export type SendableTree = AabbTree<Dimensions> | SceneTree;
+
+interface RemoteShelf {
+  restock(parcels: Parcel[], droppedKeys: number[]): Promise<void>;
+}
+
+/** A worker keeps the trees of its latest calls, of so many that differ. */
+const CALLS_KEPT = 3;
+
+/** For each worker, the keys that its latest calls needed. */
+const histories = new WeakMap<RemoteShelf, number[][]>();
+const labels = new WeakMap<SendableTree, { state: string; key: number }>();
+let lastKey = 0;
+
+const meshesOf = (tree: SendableTree): SendableTree[] =>
+  tree instanceof SceneTree ? tree.instances.map((instance) => instance.tree) : [];
+
+/** A tree gets a new key with each change to it or to one of its meshes. */
+function keyOf(tree: SendableTree): number {
+  const meshRevisions = meshesOf(tree).reduce((sum, { revision }) => sum + revision, 0);
+  const state = `${tree.revision} ${meshRevisions}`;
+  if (labels.get(tree)?.state !== state) labels.set(tree, { state, key: ++lastKey });
+  return labels.get(tree)!.key;
+}
+
+/**
+ * Makes sure that a worker's `TreeShelf` has these trees as they are now, and returns their keys.
+ * Call it at the start of every task: it sends only what is new to that worker, so a scene whose
+ * parts have moved costs just their matrices.
+ *
+ * @example
+ * await pool.call(async (remote) => {
+ *   const [key] = await sendTrees(remote, [tree]);
+ *   return remote.pick(key, query);
+ * });
+ */
+export async function sendTrees(remote: RemoteShelf, trees: SendableTree[]): Promise<number[]> {
+  // Meshes go before the scenes that name them.
+  const needed = [...new Set([...trees.flatMap(meshesOf), ...trees])];
+  const neededKeys = needed.map(keyOf);
+  const keys = trees.map(keyOf);
+  const earlier = histories.get(remote) ?? [];
+  const held = new Set(earlier.flat());
+  const others = earlier.filter((call) => call.join() !== neededKeys.join());
+  const history = [neededKeys, ...others].slice(0, CALLS_KEPT);
+  const kept = new Set(history.flat());
+
+  const parcels = needed.filter((_, at) => !held.has(neededKeys[at])).map(pack);
+  const dropped = [...held].filter((key) => !kept.has(key));
+  if (parcels.length + dropped.length > 0) {
+    const copies = parcels.flatMap((parcel) =>
+      'data' in parcel ? [parcel.primitives.positions, parcel.primitives.indices] : [],
+    );
+    // If this fails, what the worker holds is unknown, and all is sent again.
+    histories.delete(remote);
+    await remote.restock(transfer(parcels, transferList(copies)), dropped);
+  }
+  histories.set(remote, history);
+  return keys;
+}
+
+function pack(tree: SendableTree): Parcel {
+  const key = keyOf(tree);
+  if (tree instanceof SceneTree) {
+    const instances = tree.instances.map(({ tree, matrix, visible }) => {
+      return { key: keyOf(tree), matrix, visible };
+    });
+    return { key, instances };
+  }
+  if (tree.primitives.kind === 'custom') {
+    throw new TypeError('A tree of custom primitives cannot be sent to a worker');
+  }
+  return { key, primitives: copyPrimitives(tree.primitives), data: tree.source.data };
+}

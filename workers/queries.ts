@@ -1,0 +1,3 @@
+import { serveQueries } from '../src/offload/query-service.js';
+
+serveQueries();
