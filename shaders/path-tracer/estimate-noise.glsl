@@ -9,13 +9,15 @@ out vec4 lighting;
 
 // With fewer samples than this, neighbours tell more about the noise than a pixel's own history.
 const float FEW_SAMPLES = 4.0;
-// A pixel this many times as bright as all its neighbours is a firefly.
+// A pixel this many times as bright as all its neighbours is a firefly, as far as its noise
+// explains it. The rest is a true glint.
 const float FIREFLY = 2.0;
+const float STANDARD_ERRORS = 2.0;
 const float LARGEST_HALF = 65504.0;
 
 void main() {
   ivec2 last = textureSize(color, 0) - 1;
-  vec3 own;
+  vec4 own;
   float brightest = 0.0;
   // Of the luminance, of its square, and of the variance of one sample.
   vec3 means = vec3(0.0);
@@ -26,11 +28,13 @@ void main() {
     float level = luminance(value);
     float deviation = guide.a / luminance(reflectance(guide));
     means += vec3(level, level * level, deviation * deviation) / 9.0;
-    if (tap == 4) own = value;
+    if (tap == 4) own = vec4(value, deviation);
     else brightest = max(brightest, level);
   }
   float variance = samples < FEW_SAMPLES ? means.y - means.x * means.x : means.z / samples;
-  float level = luminance(own);
-  if (level > FIREFLY * brightest) own *= FIREFLY * brightest / level;
-  lighting = vec4(own, min(sqrt(max(variance, 0.0)), LARGEST_HALF));
+  float level = luminance(own.rgb);
+  float certain = samples < FEW_SAMPLES ? 0.0 : level - STANDARD_ERRORS * own.a / sqrt(samples);
+  float allowed = max(FIREFLY * brightest, certain);
+  if (level > allowed) own.rgb *= allowed / level;
+  lighting = vec4(own.rgb, min(sqrt(max(variance, 0.0)), LARGEST_HALF));
 }

@@ -11,6 +11,7 @@ uniform sampler2D previousNormal;
 layout(location = 0) out vec4 meanColor;
 // With the standard deviation of one sample's luminance in its alpha.
 layout(location = 1) out vec4 meanAlbedo;
+// With the luminance of the albedo in its alpha.
 layout(location = 2) out vec4 meanNormal;
 
 // The guides are half floats, in which a longer mean would drift.
@@ -47,16 +48,14 @@ void main() {
   vec4 color = texelFetch(previousColor, pixel, 0);
   meanColor = sampleIndex == 0u ? pathColor : color + (pathColor - color) * weight;
 
-  meanAlbedo = texelFetch(previousAlbedo, pixel, 0);
-  meanNormal = texelFetch(previousNormal, pixel, 0);
-  if (sampleIndex < GUIDE_SAMPLES) {
-    // Welford's update.
-    float surprise = min(abs(luminance(pathColor.rgb - color.rgb)), LARGEST_HALF);
-    float variance = (1.0 - weight) * (meanAlbedo.a * meanAlbedo.a + weight * surprise * surprise);
-    meanAlbedo = vec4(
-      meanAlbedo.rgb * (1.0 - weight) + guideAlbedo * weight,
-      min(sqrt(variance), LARGEST_HALF)
-    );
-    meanNormal = meanNormal * (1.0 - weight) + vec4(guideNormal, luminance(guideAlbedo)) * weight;
-  }
+  vec4 albedo = texelFetch(previousAlbedo, pixel, 0);
+  vec4 normal = texelFetch(previousNormal, pixel, 0);
+  float guideWeight = sampleIndex < GUIDE_SAMPLES ? weight : 0.0;
+  meanAlbedo.rgb = mix(albedo.rgb, guideAlbedo, guideWeight);
+  meanNormal = mix(normal, vec4(guideNormal, luminance(guideAlbedo)), guideWeight);
+
+  // Welford's update.
+  float surprise = min(abs(luminance(pathColor.rgb - color.rgb)), LARGEST_HALF);
+  float variance = (1.0 - weight) * (albedo.a * albedo.a + weight * surprise * surprise);
+  meanAlbedo.a = min(sqrt(variance), LARGEST_HALF);
 }

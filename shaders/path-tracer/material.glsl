@@ -121,6 +121,14 @@ float coverageAt(int material, uvec2 hit, vec3 barycentric) {
   return 1.0;
 }
 
+float transmissionAt(int material, uvec2 hit, vec3 barycentric) {
+  float transmission = tableAt(material + MATERIAL_VOLUME).w;
+  #ifdef SLOT_TRANSMISSION_MAP
+  transmission *= readMap(material, SLOT_TRANSMISSION_MAP, hit, barycentric).r;
+  #endif
+  return transmission;
+}
+
 vec3 emissionAt(int material, uvec2 hit, vec3 barycentric, bool isFront) {
   if (!drawsSide(flagsOf(material), isFront)) return vec3(0.0);
   vec3 emission = tableAt(material + MATERIAL_EMISSION).rgb;

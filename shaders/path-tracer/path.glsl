@@ -16,6 +16,7 @@ vec4 pathColor;
 vec3 throughput;
 // Per unit of length, in the volume that the ray is in.
 vec3 absorption;
+bool hasReflected;
 
 // Its next ray.
 bool isAlive;
@@ -35,10 +36,11 @@ vec3 guideNormal;
 // Traces the shadow ray, if there is one, and then the path's own. Returns whether that one hit.
 bool traceRays(int bounce) {
   bool isShadow = shadowLight != vec3(0.0);
+  int shadowKind = lightDensity == POINT_LIKE ? PUNCTUAL_RAY : SHADOW_RAY;
   bool isHit, isAnotherDue;
   do {
     isHit = trace(
-      isShadow ? SHADOW_RAY : bounce == 0 ? CAMERA_RAY : BOUNCE_RAY,
+      isShadow ? shadowKind : bounce == 0 ? CAMERA_RAY : BOUNCE_RAY,
       isShadow ? shadowOrigin : rayOrigin,
       isShadow ? lightDirection : rayDirection,
       isShadow ? lightDistance : BVH_FAR
@@ -127,6 +129,8 @@ void aimAtLight(Surface surface, Lobes lobes, vec3 point, vec3 lift, float choic
   if (!sampleLight(surface, point + lift, choice, randomPair(USE_LIGHT))) return;
   if (!sidesAgree(surface, lightDirection)) return;
   bool transmits = dot(surface.faceNormal, lightDirection) < 0.0;
+  // The surface that reflected has had this light through the glass already.
+  if (transmits && hasReflected && lightDensity == POINT_LIKE) return;
   vec4 bsdf = evaluateBsdf(surface, lobes, -rayDirection, lightDirection);
   shadowOrigin = transmits ? point - lift : point + lift;
   shadowLight = throughput * bsdf.rgb * lightRadiance * lightShare(lightDensity, bsdf.w);
@@ -146,6 +150,7 @@ void scatter(Surface surface, Lobes lobes, vec3 point, vec3 lift, float choice) 
   rayDensity = sidesAgree(surface, rayDirection) ? bsdf.w : UNRIVALLED;
   rayOrigin = transmits ? point - lift : point + lift;
   absorption = absorptionBeyond(surface, transmits);
+  hasReflected = hasReflected || !transmits;
   // A shading normal can send a ray to the wrong side of its triangle. Folded back, it neither
   // leaks nor leaves a dark rim.
   if (dot(surface.faceNormal, rayDirection) < 0.0 != transmits) {
@@ -184,6 +189,7 @@ void followPath(vec3 origin, vec3 direction) {
   throughput = vec3(1.0);
   absorption = shadowLight = guideAlbedo = guideNormal = vec3(0.0);
   isAlive = seeksGuides = true;
+  hasReflected = false;
   rayOrigin = origin;
   rayDirection = direction;
   rayDensity = UNRIVALLED;

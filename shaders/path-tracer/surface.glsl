@@ -139,10 +139,7 @@ void readMaterial(inout Surface surface, int material, uvec2 hit, vec3 barycentr
   #endif
 
   #ifdef HAS_TRANSMISSION
-  surface.transmission = tableAt(material + MATERIAL_VOLUME).w;
-  #endif
-  #ifdef SLOT_TRANSMISSION_MAP
-  surface.transmission *= readMap(material, SLOT_TRANSMISSION_MAP, hit, barycentric).r;
+  surface.transmission = transmissionAt(material, hit, barycentric);
   #endif
 
   #ifdef HAS_CLEARCOAT

@@ -8,6 +8,8 @@ uniform vec3 groundNormal;
 const int CAMERA_RAY = 0;
 const int BOUNCE_RAY = 1;
 const int SHADOW_RAY = 2;
+// A shadow ray toward a punctual light.
+const int PUNCTUAL_RAY = 3;
 
 int rayKind;
 // If so, the hit has only a distance.
@@ -22,13 +24,26 @@ bool isStopped(float coverage, uint surface) {
 
 #ifdef BVH_FILTER
 
+// No bounce can hit a punctual light, so glass would block it for good. It passes unbent instead.
+float clarityAt(int material, uvec2 hit, vec3 barycentric) {
+  #if defined(HAS_TRANSMISSION) && defined(HAS_PUNCTUAL_LIGHTS)
+  if (rayKind == PUNCTUAL_RAY) {
+    return transmissionAt(material, hit, barycentric) *
+      luminance(tableAt(material + MATERIAL_COLOR).rgb);
+  }
+  #endif
+  return 0.0;
+}
+
 // As in the raster view, the camera looks through the hidden side of a one-sided material. Light
 // does not, or it would leak through every wall.
 bool bvhAccepts(uvec2 hit, vec3 barycentric, bool isFront) {
-  #ifdef HAS_ALPHA
+  #ifdef HAS_PARTIAL_COVERAGE
   int material = materialOf(hit);
   if (rayKind == CAMERA_RAY && !drawsSide(flagsOf(material), isFront)) return false;
-  return isStopped(coverageAt(material, hit, barycentric), hash(hit.x) + hit.y + 1u);
+  float coverage = coverageAt(material, hit, barycentric);
+  coverage *= 1.0 - clarityAt(material, hit, barycentric);
+  return isStopped(coverage, hash(hit.x) + hit.y + 1u);
   #else
   return rayKind != CAMERA_RAY || drawsSide(flagsOf(materialOf(hit)), isFront);
   #endif
@@ -52,7 +67,7 @@ bool trace(int kind, vec3 origin, vec3 direction, float far) {
   rayKind = kind;
   float toGround = groundDistance(origin, direction);
   vec2 span = keptSpan(origin, direction, min(far, toGround));
-  bool hitsTriangle = bvhTrace(origin, direction, span.x, span.y, kind == SHADOW_RAY);
+  bool hitsTriangle = bvhTrace(origin, direction, span.x, span.y, kind >= SHADOW_RAY);
   hitIsGround = !hitsTriangle && toGround < far;
   if (hitIsGround) bvhHitDistance = toGround;
   return hitsTriangle || hitIsGround;

@@ -15,9 +15,11 @@ export class LiveFilm {
   private subject = '';
   private readonly pacer: Pacer;
 
+  /** @param startsWithPreview Whether even the first image has one. */
   constructor(
     private readonly renderer: WebGLRenderer,
     private readonly attachments: number,
+    private readonly startsWithPreview = false,
   ) {
     this.pacer = new Pacer(renderer);
   }
@@ -43,7 +45,7 @@ export class LiveFilm {
     const description = JSON.stringify([width, height, subject]);
     if (description === this.subject) return;
     this.subject = description;
-    this.isPreviewDue ||= this.shown !== null;
+    this.isPreviewDue ||= this.startsWithPreview || this.shown !== null;
     this.full = this.blankFilm(this.full, width, height);
   }
 

@@ -55,7 +55,7 @@ export class TraversalHeatmap {
     this.textures.attach(this.count.material);
     this.colorize = new Pass(renderer, colorizeMain);
     this.colorize.material.setValues({ depthTest: true, depthWrite: true, depthFunc: AlwaysDepth });
-    this.live = new LiveFilm(renderer, ATTACHMENTS);
+    this.live = new LiveFilm(renderer, ATTACHMENTS, true);
     renderer.domElement.addEventListener('webglcontextlost', this.release);
   }
 

@@ -12,7 +12,7 @@ import { MapLayers } from './map-layers.js';
 import { MATERIAL_DEFINES, mapRecord, materialRecord } from './material-record.js';
 import { punctualLightRecords } from './punctual-lights.js';
 import { sceneMaterials, tabulatedIor, type SceneMaterials } from './scene-materials.js';
-import { materialFeatures } from './shader-features.js';
+import { shaderFeatures } from './shader-features.js';
 import type { TracedMaterial } from './traced-material.js';
 import { VertexRows } from './vertex-rows.js';
 
@@ -75,10 +75,9 @@ export class TracedScene {
     this.pass.set({ emitterCount: emitters.count, punctualLights: [firstLight, lights.length] });
     this.pass.define({
       ...this.rows.defines,
-      ...materialFeatures(materials.all),
+      ...shaderFeatures(materials.all, lights.length > 0),
       HAS_GROUPS: materials.byInstance.some((list) => list.length > 1),
       HAS_INSTANCE_COLORS: index.parts.some(isTinted),
-      HAS_PUNCTUAL_LIGHTS: lights.length > 0,
     });
   }
 

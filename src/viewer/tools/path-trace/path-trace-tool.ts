@@ -7,6 +7,7 @@ import { Readout } from '../../widgets/readout.js';
 import { pickAt } from '../../workspace/pick-at.js';
 import type { ActiveTool, Tool } from '../tool.js';
 import { TracedView } from '../traced-view.js';
+import { meterExposure } from './meter-exposure.js';
 import markup from './panel.html?raw';
 import { PhotoSetup } from './photo-setup.js';
 import { pictureControls } from './picture-controls.js';
@@ -52,6 +53,16 @@ function activate(
     ]);
   }
 
+  async function meter(tracer: PathTracer): Promise<void> {
+    const before = grading.exposure;
+    setup.isMetered = true;
+    // It fails only when the tracer is replaced, and the next one then meters again.
+    const exposure = await meterExposure(tracer).catch(() => null);
+    if (exposure === null) setup.isMetered = false;
+    else if (exposure !== before && grading.exposure === before) regrade({ exposure });
+  }
+
+  const regrade = setupControls(viewer, panel, grading, signal);
   setup.paused = false;
   const view = new TracedView(
     viewer,
@@ -59,12 +70,14 @@ function activate(
       create: () => setup.createTracer(),
       configure: (tracer) => setup.configure(tracer),
       present: (tracer) => tracer.present(),
-      report,
+      report(tracer) {
+        if (!setup.isMetered) void meter(tracer);
+        report(tracer);
+      },
     },
     signal,
   );
   workspace.on('layout', () => view.tracer?.update(), signal);
-  setupControls(viewer, panel, grading, signal);
   pictureControls(viewer, find(panel, '.picture'), view, signal);
   studio.onclick = () => setup.setEnvironment(null);
   pause.onclick = () => {

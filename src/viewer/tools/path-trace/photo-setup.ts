@@ -21,13 +21,18 @@ export class PhotoSetup {
     blur: 0,
   };
   paused = false;
+  /** Whether the exposure was chosen for these models in this environment. */
+  isMetered = false;
   /** The orbit centre is in focus until the user picks a point. */
   focus: Vector3 | null = null;
   /** Holds only the surroundings. The models come from the workspace's index. */
   private readonly scene = new Scene();
 
   private constructor(private readonly viewer: Viewer) {
-    viewer.workspace.on('models', () => (this.focus = null));
+    viewer.workspace.on('models', () => {
+      this.focus = null;
+      this.isMetered = false;
+    });
   }
 
   static of(viewer: Viewer): PhotoSetup {
@@ -50,6 +55,7 @@ export class PhotoSetup {
   setEnvironment(texture: Texture | null): void {
     this.scene.environment?.dispose();
     this.scene.environment = texture;
+    this.isMetered = false;
     this.viewer.stage.requestDraw();
   }
 

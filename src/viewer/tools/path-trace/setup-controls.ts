@@ -24,13 +24,16 @@ export interface Grading {
   toneMapping: ToneMapping;
 }
 
-/** The sliders and switches of the panel. The renderer has the grading until `signal` aborts. */
+/**
+ * The sliders and switches of the panel. The renderer has the grading until `signal` aborts.
+ * @returns A function that changes the grading as its controls would.
+ */
 export function setupControls(
   viewer: Viewer,
   panel: HTMLElement,
   grading: Grading,
   signal: AbortSignal,
-): void {
+): (change: Partial<Grading>) => void {
   const { renderer } = viewer.stage;
   const setup = PhotoSetup.of(viewer);
   const { choices } = setup;
@@ -55,8 +58,13 @@ export function setupControls(
   light.add(choices, 'rotation', -180, 180, 1).name('Rotation');
   light.add(choices, 'showEnvironment').name('Backdrop');
   light.add(choices, 'ground').name('Ground');
-  camera.add(grading, 'exposure', -8, 8, 0.1).name('Exposure');
+  camera.add(grading, 'exposure', -20, 8, 0.1).name('Exposure');
   camera.add(grading, 'toneMapping', TONE_MAPPINGS).name('Tone mapping');
   camera.add(choices, 'blur', 0, 10, 0.1).name('Lens blur');
   apply();
+  return (change) => {
+    Object.assign(grading, change);
+    for (const controller of camera.controllers) controller.updateDisplay();
+    apply();
+  };
 }

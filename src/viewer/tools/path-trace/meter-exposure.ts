@@ -1,0 +1,20 @@
+import type { PathTracer } from 'boxwood-bvh/webgl';
+
+const METERING = { width: 32, height: 24, samples: 2 };
+/** Lamps and glints may burn out, if they cover no more than the rest of the view. */
+const METERED_SHARE = 0.9;
+/** Up to this radiance, tone mapping copes by itself. */
+const TOLERATED = 3;
+
+/**
+ * The exposure, in stops, for the current view. It is 0 unless the view would burn out, as it does
+ * under lights that were saved in real candelas.
+ */
+export async function meterExposure(tracer: PathTracer): Promise<number> {
+  const pixels = await tracer.renderPixels(METERING);
+  const levels = Float32Array.from({ length: pixels.length / 4 }, (_, pixel) =>
+    Math.max(...pixels.subarray(pixel * 4, pixel * 4 + 3)),
+  ).sort();
+  const level = levels[Math.floor(levels.length * METERED_SHARE)];
+  return level > TOLERATED ? -Math.round(10 * Math.log2(level)) / 10 : 0;
+}

@@ -1,0 +1,121 @@
+import { readFileSync } from 'node:fs';
+import { DataTexture, FloatType, RGBAFormat } from 'three';
+import { EXRExporter } from 'three/addons/exporters/EXRExporter.js';
+import { expect, test } from 'vitest';
+import {
+  canvasPixels,
+  canvasPoint,
+  chooseTool,
+  nextFrames,
+  readout,
+  readoutNumbers,
+  useViewer,
+} from '../../support/viewer.js';
+
+const openViewer = useViewer();
+
+const samplesOf = async (page) => (await readoutNumbers(page, 'Samples'))[0];
+const brightness = (pixels) => pixels.reduce((sum, value) => sum + value) / pixels.length;
+
+function render(page, side, samples) {
+  return page.evaluate(async (request) => [...(await window.boxwood.render(request))], {
+    width: side,
+    height: side,
+    samples,
+  });
+}
+
+/** A sky of one colour, given as three mantissas and an exponent that is biased by 136. */
+function radianceFile(rgbe) {
+  const header = Buffer.from('#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n');
+  return Buffer.concat([header, Buffer.alloc(32, Uint8Array.from(rgbe))]);
+}
+
+async function drop(page, name, bytes) {
+  const dataTransfer = await page.evaluateHandle(
+    ([name, bytes]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([new Uint8Array(bytes)], name));
+      return transfer;
+    },
+    [name, [...bytes]],
+  );
+  await page.dispatchEvent('#view', 'drop', { dataTransfer });
+}
+
+test('counts samples, pauses, restarts on a drag, focuses on a click and saves a PNG', async () => {
+  // A quarter of the pixels, with room for the panels all the same.
+  const page = await openViewer({ viewport: { width: 800, height: 480 }, deviceScaleFactor: 0.5 });
+  await chooseTool(page, 'Path trace');
+  await page.getByLabel('Bounces').fill('2');
+  await page.getByLabel('Target samples').fill('2');
+  await expect.poll(() => readout(page, 'Samples')).toBe('2 of 2');
+
+  const plain = brightness(await canvasPixels(page));
+  await page.getByLabel('Exposure').fill('-3');
+  expect(brightness(await canvasPixels(page))).toBeLessThan(0.8 * plain);
+  expect(await samplesOf(page)).toBe(2);
+
+  await page.getByRole('button', { name: 'Pause' }).click();
+  await page.mouse.move(...(await canvasPoint(page, 0, 0)));
+  await page.mouse.down();
+  await page.mouse.move(...(await canvasPoint(page, 0.05, 0)), { steps: 2 });
+  await page.mouse.up();
+  await nextFrames(page, 5);
+  expect(await samplesOf(page)).toBeLessThan(2);
+
+  await page.getByLabel('Lens blur').fill('3');
+  const focusAt = async (x, y) => {
+    await page.mouse.click(...(await canvasPoint(page, x, y)));
+    await nextFrames(page);
+    return (await readoutNumbers(page, 'Focus distance'))[0];
+  };
+  expect(await focusAt(0, -0.5)).toBeLessThan(await focusAt(-0.1, 0.3));
+  await page.getByRole('button', { name: 'Resume' }).click();
+  await expect.poll(() => readout(page, 'Samples')).toBe('2 of 2');
+
+  await page.getByLabel('Width').fill('50');
+  await page.getByLabel('Height').fill('30');
+  const saved = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'Save PNG' }).click();
+  expect((await saved).suggestedFilename()).toBe('cornell-room.png');
+  const png = readFileSync(await (await saved).path());
+  expect([png.toString('latin1', 1, 4), png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual([
+    'PNG',
+    50,
+    30,
+  ]);
+});
+
+test('window.boxwood.render sees the room, and the environment that was dropped', async () => {
+  const page = await openViewer({ viewport: { width: 240, height: 240 } });
+  await page.keyboard.press('1');
+  const room = await render(page, 16, 8);
+  const pixel = (x, y) => room.slice((y * 16 + x) * 4, (y * 16 + x + 1) * 4);
+  const row = Array.from({ length: 16 }, (_, x) => pixel(x, 8));
+  expect(room.every(Number.isFinite)).toBe(true);
+  expect(row.findIndex(([red, green]) => red > 2 * green)).toBeOneOf([1, 2, 3, 4, 5]);
+  expect(row.findLastIndex(([red, green]) => green > 1.5 * red)).toBeOneOf([10, 11, 12, 13, 14]);
+
+  const hdr = radianceFile([128, 64, 32, 130]);
+  const texels = new Float32Array(32).map((_, at) => [0.25, 0.5, 4, 1][at % 4]);
+  const exr = await new EXRExporter().parse(new DataTexture(texels, 4, 2, RGBAFormat, FloatType));
+  for (const [name, bytes, colour] of [
+    ['warm.hdr', hdr, [2, 1, 0.5, 1]],
+    ['cold.EXR', exr, [0.25, 0.5, 4, 1]],
+  ]) {
+    await drop(page, name, bytes);
+    await expect.poll(() => readout(page, 'Environment')).toBe(name);
+    const topRight = (await render(page, 32, 1)).slice(-4);
+    expect(topRight).toEqual(colour.map((value) => expect.closeTo(value, 1)));
+  }
+
+  await drop(page, 'blinding.hdr', radianceFile([128, 128, 128, 139]));
+  await expect.poll(() => page.getByLabel('Exposure').inputValue()).toBe('-10');
+
+  await drop(page, 'broken.hdr', Buffer.from('not an image\n'));
+  await expect
+    .poll(() => page.getByRole('alert').textContent())
+    .toMatch(/broken\.hdr cannot be read/);
+  expect(await readout(page, 'Environment')).toBe('blinding.hdr');
+});

@@ -1,0 +1,91 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { callInPage, useBrowser } from '../../support/browser.js';
+
+const openPage = useBrowser();
+let page;
+beforeAll(async () => {
+  page = await openPage();
+});
+const near = (values, digits = 2) => values.map((value) => expect.closeTo(value, digits));
+
+describe('materials', () => {
+  const run = (name) => callInPage(page, 'tests/browser/webgl/materials-page.ts', name);
+
+  test.each(['unlitAgainstRaster', 'litAgainstRaster'])(
+    "look as in three.js's own: %s",
+    async (name) => {
+      const gaps = Object.entries(await run(name));
+      expect(gaps).toHaveLength(9);
+      expect(gaps.filter(([, gap]) => gap > 0.04)).toEqual([]);
+    },
+  );
+
+  test('let light through by their opacity and their transmission', async () => {
+    expect(await run('shadowsOfSheets')).toEqual(near([0.75, 1, 0.5]));
+  });
+});
+
+describe('the tracer', () => {
+  const run = (...args) => callInPage(page, 'tests/browser/webgl/tracer-page.ts', ...args);
+
+  test('follows edits, moves, the cut and hiding, and rebuilds no tree', async () => {
+    expect(await run('edit')).toEqual({ levels: near([0.5, 2, 1, 0.75, 0]), builds: 0 });
+  });
+
+  test('stops at its target, grades without tracing, and previews a move even when paused', async () => {
+    // 188 and 137 are 0.5 and 0.25 in sRGB.
+    expect(await run('runLive')).toEqual({
+      hasPictureAtFirst: false,
+      finished: [3, 1, 188],
+      darker: [3, 137],
+      pausedAndMoved: [true, 0],
+      resumed: 3,
+    });
+  });
+
+  test('is sharp only at the focus distance', async () => {
+    const [focused, nearer] = await run('blurAt', [5, 2.5]);
+    expect(focused).toBeLessThan(0.001);
+    expect(nearer).toBeGreaterThan(0.25);
+  });
+
+  test('catches shadows on the ground', async () => {
+    const { shadowed, lit, without } = await run('groundLevels');
+    expect(shadowed).toEqual([0, 0, 0, 1]);
+    expect(lit[0]).toBeGreaterThan(0.2);
+    expect(without).toEqual([0, 0, 0, 0]);
+  });
+
+  test('maps and turns the environment as three.js does', async () => {
+    expect(await run('skies')).toEqual(near([2 * 2, 2 * 3, 2 * 60], 0));
+  });
+
+  test('denoises without blurring an edge of the albedo', async () => {
+    for (const { noisy, denoised } of await run('denoise'))
+      expect(denoised).toBeLessThan(noisy / 2);
+  });
+
+  test('takes images that are wider than the GPU allows', async () => {
+    expect(await run('oversizedImages')).toEqual(near([128 / 255, 3]));
+  });
+
+  test('refuses bad sizes, and can be cancelled', async () => {
+    expect(await run('refusals')).toEqual([
+      'RangeError: The width of an image must be a whole number from 1, not 0',
+      'RangeError: The samples of an image must be a whole number from 1, not NaN',
+      'RangeError: An image can have 4096 pixels a side, not 4 × 5000',
+      expect.stringMatching(/^AbortError/),
+    ]);
+  });
+});
+
+test('a lost context costs only time', async () => {
+  const own = await openPage();
+  const { before, after } = await callInPage(
+    own,
+    'tests/browser/webgl/tracer-page.ts',
+    'loseContext',
+  );
+  expect(before[0].slice(0, 4)).toEqual(near([1, 128 / 255, 0, 1], 1));
+  expect(after).toEqual(before);
+});

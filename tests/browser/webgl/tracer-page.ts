@@ -1,0 +1,224 @@
+import { AabbTree } from 'boxwood-bvh';
+import * as THREE from 'three';
+import {
+  assertSound,
+  dataTexture,
+  glowing,
+  matte,
+  meanOf,
+  overhead,
+  pixelsOf,
+  renderer,
+  sceneOf,
+  square,
+  tracerOf,
+} from './tracing.js';
+
+const nextFrame = () => new Promise(requestAnimationFrame);
+const levelOf = async (tracer) => meanOf(await pixelsOf(tracer, 4, 4))[0];
+
+function canvasLevels() {
+  const gl = renderer.getContext();
+  const bytes = new Uint8Array(gl.drawingBufferWidth * gl.drawingBufferHeight * 4);
+  gl.readPixels(
+    0,
+    0,
+    gl.drawingBufferWidth,
+    gl.drawingBufferHeight,
+    gl.RGBA,
+    gl.UNSIGNED_BYTE,
+    bytes,
+  );
+  return bytes.filter((_, at) => at % 4 === 0);
+}
+
+async function finish(tracer) {
+  do {
+    await nextFrame();
+    tracer.render();
+  } while (tracer.isBusy);
+  assertSound();
+}
+
+/** A lamp of radiance 0.5 that fills the view. */
+function lampTracer(settings = {}, material = glowing(0.5)) {
+  const lamp = square(4, material);
+  const scene = sceneOf(0, lamp);
+  return { lamp, scene, tracer: tracerOf(scene, overhead(1), settings) };
+}
+
+export async function edit() {
+  const { lamp, tracer } = lampTracer();
+  const build = AabbTree.build;
+  let builds = 0;
+  AabbTree.build = (...args) => (builds++, build(...args));
+  const levels = [];
+  for (const change of [
+    () => {},
+    () => (lamp.material.emissiveIntensity = 2),
+    () => (lamp.position.x = 2),
+    () => (tracer.settings.cut = { point: [0, 0.25, 0], normal: [0, 2, 0] }),
+    () => (lamp.visible = false),
+  ]) {
+    change();
+    tracer.update();
+    levels.push(await levelOf(tracer));
+  }
+  AabbTree.build = build;
+  return { levels, builds };
+}
+
+export async function runLive() {
+  renderer.setSize(200, 150);
+  const { tracer } = lampTracer({ targetSamples: 3 });
+  const log = { hasPictureAtFirst: tracer.present() };
+  await finish(tracer);
+  log.finished = [tracer.samples, tracer.progress, canvasLevels()[0]];
+
+  renderer.toneMappingExposure = 0.5;
+  tracer.render();
+  log.darker = [tracer.samples, canvasLevels()[0]];
+  renderer.toneMappingExposure = 1;
+
+  tracer.settings.paused = true;
+  tracer.camera.position.x = 10;
+  await finish(tracer);
+  log.pausedAndMoved = [tracer.samples <= 1, canvasLevels()[0]];
+  tracer.settings.paused = false;
+  await finish(tracer);
+  log.resumed = tracer.samples;
+  return log;
+}
+
+/** The share of light beside the edge of a lamp 5 away, with the focus at each distance. */
+export async function blurAt(focusDistances) {
+  const lamp = square(4, glowing(1)).translateX(2);
+  const camera = new THREE.PerspectiveCamera(10).translateZ(5);
+  const tracer = tracerOf(sceneOf(0, lamp), camera, { aperture: 0.2 });
+  const spills = [];
+  for (const focusDistance of focusDistances) {
+    tracer.settings.focusDistance = focusDistance;
+    spills.push(meanOf((await pixelsOf(tracer, 8, 64)).filter((_, at) => at % 8 === 3))[0]);
+  }
+  return spills;
+}
+
+/** The ground beside a lamp that emits nothing, and in its shadow. Then the same without ground. */
+export async function groundLevels() {
+  const shade = square(1, glowing(0), 1);
+  const foot = square(0.01, glowing(0)).translateY(0.4);
+  const sun = new THREE.DirectionalLight('white', Math.PI).translateY(-1).translateZ(9);
+  const scene = sceneOf(0, shade, foot, sun);
+  scene.background = null;
+  scene.up.set(0, 0, 1);
+  const tracer = tracerOf(scene, overhead(0.1, 0.5), { ground: true });
+  const shadowed = (await pixelsOf(tracer, 1, 16))[0];
+  tracer.camera.position.x = 0.6;
+  const lit = (await pixelsOf(tracer, 1, 16))[0];
+  tracer.settings.ground = false;
+  return { shadowed, lit, without: (await pixelsOf(tracer, 1, 16))[0] };
+}
+
+/** What is seen along -z: of an equirectangular sky, of it turned, and of a cube map. */
+export async function skies() {
+  const { scene, lamp, tracer } = lampTracer();
+  lamp.visible = false;
+  tracer.update();
+  scene.environmentIntensity = 2;
+  const columns = [1, 2, 2, 3, 3, 4, 4, 1].flatMap((level) => [level, level, level, 1]);
+  scene.environment = dataTexture(8, 1, columns, { magFilter: THREE.LinearFilter });
+  const levels = [await levelOf(tracer)];
+  scene.environmentRotation.y = Math.PI / 2;
+  levels.push(await levelOf(tracer));
+  const faces = [10, 20, 30, 40, 50, 60].map((level) =>
+    dataTexture(8, 8, new Uint8Array(256).fill(level)),
+  );
+  scene.environment = Object.assign(new THREE.CubeTexture(faces), { needsUpdate: true });
+  scene.environmentRotation.y = 0;
+  return [...levels, (await levelOf(tracer)) * 255];
+}
+
+/** The errors of a noisy picture with and without the denoiser, on and off a texture's edge. */
+export async function denoise() {
+  const map = dataTexture(2, 1, new Uint8Array([255, 255, 255, 255, 40, 40, 40, 255]));
+  const scene = sceneOf(0, square(2, matte(1, { map })), square(3, glowing(1), 1));
+  const tracer = tracerOf(scene, overhead(1, 0.5), { denoise: false, bounces: 1 });
+  const picture = async (samples) =>
+    (await tracer.renderPicture({ width: 24, height: 24, samples })).data.filter(
+      (_, at) => at % 4 === 0,
+    );
+  const [converged, noisy] = [await picture(128), await picture(2)];
+  tracer.settings.denoise = true;
+  const denoised = await picture(2);
+  assertSound();
+  const error = (image, isCounted) => {
+    const squares = [...image].map((level, at) => (level - converged[at]) ** 2).filter(isCounted);
+    return Math.sqrt(squares.reduce((sum, square) => sum + square) / squares.length);
+  };
+  return [() => true, (_, at) => at % 24 === 11 || at % 24 === 12].map((isCounted) => ({
+    noisy: error(noisy, isCounted),
+    denoised: error(denoised, isCounted),
+  }));
+}
+
+/** A texture and a sky that are both wider than the GPU allows. */
+export async function oversizedImages() {
+  const canvas = Object.assign(document.createElement('canvas'), { width: 5000, height: 4 });
+  Object.assign(canvas.getContext('2d'), { fillStyle: '#808080' }).fillRect(0, 0, 5000, 4);
+  const { scene, tracer } = lampTracer(
+    {},
+    glowing(1, { emissiveMap: new THREE.CanvasTexture(canvas) }),
+  );
+  const textured = await levelOf(tracer);
+  const wide = new Uint16Array(5000 * 2 * 4).fill(THREE.DataUtils.toHalfFloat(3));
+  scene.environment = new THREE.DataTexture(wide, 5000, 2, THREE.RGBAFormat, THREE.HalfFloatType);
+  scene.environment.needsUpdate = true;
+  scene.environmentIntensity = 1;
+  tracer.camera.position.x = 10;
+  return [textured, await levelOf(tracer)];
+}
+
+export async function refusals() {
+  const { tracer } = lampTracer();
+  const reason = (options) =>
+    tracer.renderPixels({ width: 4, height: 4, samples: 1, ...options }).catch(String);
+  const reasons = [
+    await reason({ width: 0 }),
+    await reason({ samples: NaN }),
+    await reason({ height: 5000 }),
+  ];
+  const cancel = new AbortController();
+  reasons.push(
+    await reason({ samples: 1e6, signal: cancel.signal, onProgress: () => cancel.abort() }),
+  );
+  return reasons;
+}
+
+/** Loses the context in the middle of a still and of the live view. */
+export async function loseContext() {
+  renderer.setSize(16, 16);
+  const map = dataTexture(1, 1, new Uint8Array([255, 128, 0, 255]));
+  const scene = sceneOf(1, square(4, matte(1, { map })));
+  const tracer = tracerOf(scene, overhead(1), { targetSamples: 16 });
+  await finish(tracer);
+  const before = [await pixelsOf(tracer, 4, 256), [...canvasLevels()]];
+
+  const event = (name) =>
+    new Promise((resolve) => renderer.domElement.addEventListener(name, resolve));
+  let isLost = false;
+  const still = tracer.renderPixels({
+    ...{ width: 4, height: 4, samples: 256 },
+    onProgress(fraction) {
+      if (fraction > 0 && !isLost) renderer.forceContextLoss();
+      isLost ||= fraction > 0;
+    },
+  });
+  await event('webglcontextlost');
+  await nextFrame();
+  tracer.render();
+  renderer.forceContextRestore();
+  await event('webglcontextrestored');
+  await finish(tracer);
+  const levels = [...canvasLevels()];
+  return { before: [before[0].flat(), before[1]], after: [[...(await still)], levels] };
+}
