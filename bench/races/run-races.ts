@@ -11,7 +11,7 @@ import { rayRaces } from './ray-races.js';
 import { Workload } from './workload.js';
 
 /** Each row takes whichever of these is fastest for it. None is indirect, which is slower. */
-const PEER_SETTINGS: Record<string, BVHOptions> = {
+export const PEER_SETTINGS: Record<string, BVHOptions> = {
   'SAH 10': { strategy: SAH, targetLeafSize: 10 },
   'SAH 4': { strategy: SAH, targetLeafSize: 4 },
   'SAH 1': { strategy: SAH, targetLeafSize: 1 },

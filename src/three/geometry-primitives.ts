@@ -10,6 +10,9 @@ export interface DrawRange {
 
 export type DrawMode = 'triangles' | 'segments' | 'strip' | 'loop' | 'points';
 
+/** How many indices lie between one primitive and the next. */
+export const STRIDES = { triangles: 3, segments: 2, strip: 1, loop: 1, points: 1 };
+
 export function drawMode(object: Drawable): DrawMode {
   if ('isMesh' in object) return 'triangles';
   if ('isPoints' in object) return 'points';

@@ -1,8 +1,15 @@
 import type { BufferGeometry, Material, Object3D } from 'three';
 import { AabbTree, SceneTree, type BuildOptions, type MeshPrimitives } from '../index.js';
-import { isPosed, type Drawable } from './drawn-attribute.js';
-import { drawMode, geometryPrimitives } from './geometry-primitives.js';
-import { isPartShown, listParts, materialAt, worldMatrixOf, type ScenePart } from './scene-part.js';
+import { isPosed } from './drawn-attribute.js';
+import { drawMode, geometryPrimitives, STRIDES } from './geometry-primitives.js';
+import {
+  isPartShown,
+  listParts,
+  materialAt,
+  rangeOf,
+  worldMatrixOf,
+  type ScenePart,
+} from './scene-part.js';
 
 /** Builds the tree of one geometry, perhaps in a worker, or returns one that it already has. */
 export type TreeSource = (
@@ -10,24 +17,25 @@ export type TreeSource = (
   geometry: BufferGeometry,
 ) => Promise<AabbTree>;
 
-/** How many indices lie between one primitive and the next. */
-const STRIDES = { triangles: 3, segments: 2, strip: 1, loop: 1, points: 1 };
-
-/** Objects with the same key draw the same primitives, and so share a tree. */
-function shapeKey(object: Drawable): string {
-  return isPosed(object) ? `posed ${object.id}` : `${drawMode(object)} ${object.geometry.id}`;
+/** Parts with the same key draw the same primitives, and so share a tree. */
+function shapeKey({ object, geometryId }: ScenePart): string {
+  if (isPosed(object)) return `posed ${object.id}`;
+  return `${drawMode(object)} ${object.geometry.id} ${geometryId}`;
 }
 
-/** The parts under `root`, the key of each, and one object for each distinct key. */
+const primitivesOf = (part: ScenePart): MeshPrimitives<3> =>
+  geometryPrimitives(part.object, rangeOf(part));
+
+/** The parts under `root`, the key of each, and one part for each distinct key. */
 function survey(root: Object3D): {
   parts: ScenePart[];
   keys: string[];
-  shapes: Map<string, Drawable>;
+  shapes: Map<string, ScenePart>;
 } {
   refreshMatrices(root);
   const parts = listParts(root);
-  const keys = parts.map(({ object }) => shapeKey(object));
-  return { parts, keys, shapes: new Map(keys.map((key, part) => [key, parts[part].object])) };
+  const keys = parts.map(shapeKey);
+  return { parts, keys, shapes: new Map(keys.map((key, part) => [key, parts[part]])) };
 }
 
 function refreshMatrices(root: Object3D): void {
@@ -68,8 +76,8 @@ export class SceneIndex {
   static build(root: Object3D, options?: BuildOptions): SceneIndex {
     const { parts, keys, shapes } = survey(root);
     const trees = new Map<string, AabbTree>();
-    for (const [key, object] of shapes) {
-      trees.set(key, AabbTree.build(geometryPrimitives(object), options));
+    for (const [key, part] of shapes) {
+      trees.set(key, AabbTree.build(primitivesOf(part), options));
     }
     return new SceneIndex(
       root,
@@ -81,8 +89,8 @@ export class SceneIndex {
   /** Asks `buildTree` for the tree of every distinct geometry, all at once. */
   static async buildAsync(root: Object3D, buildTree: TreeSource): Promise<SceneIndex> {
     const { parts, keys, shapes } = survey(root);
-    const builds = [...shapes].map(async ([key, object]) => {
-      return [key, await buildTree(geometryPrimitives(object), object.geometry)] as const;
+    const builds = [...shapes].map(async ([key, part]) => {
+      return [key, await buildTree(primitivesOf(part), part.object.geometry)] as const;
     });
     const trees = new Map(await Promise.all(builds));
     return new SceneIndex(
@@ -119,7 +127,7 @@ export class SceneIndex {
   /** The material that a primitive of an instance is drawn with. */
   materialOf(instance: number, primitive: number): Material {
     const { object } = this.parts[instance];
-    const element = object.geometry.drawRange.start + primitive * STRIDES[drawMode(object)];
+    const element = rangeOf(this.parts[instance]).start + primitive * STRIDES[drawMode(object)];
     return materialAt(object, element);
   }
 

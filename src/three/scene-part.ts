@@ -1,27 +1,63 @@
-import { Matrix4, type InstancedMesh, type Material, type Object3D } from 'three';
+import {
+  Matrix4,
+  type BatchedMesh,
+  type BufferGeometry,
+  type GeometryGroup,
+  type InstancedMesh,
+  type Material,
+  type Object3D,
+} from 'three';
 import { isDrawable, type Drawable } from './drawn-attribute.js';
+import type { DrawRange } from './geometry-primitives.js';
 
-/** One drawn copy of a geometry: an object, or one instance of an `InstancedMesh`. */
+/** One drawn copy of a geometry: an object, or one instance of an `InstancedMesh` or a `BatchedMesh`. */
 export interface ScenePart {
   object: Drawable;
+  /** For a `BatchedMesh`, what an intersection calls `batchId`. */
   instanceId: number | undefined;
+  /** Which geometry of a `BatchedMesh` the instance draws. */
+  geometryId?: number;
 }
 
-const isInstanced = (object: Object3D): object is InstancedMesh => 'isInstancedMesh' in object;
+interface BatchInstance {
+  active: boolean;
+  visible: boolean;
+  geometryIndex: number;
+}
+
+export const isInstanced = (object: Object3D): object is InstancedMesh =>
+  'isInstancedMesh' in object;
+export const isBatched = (object: Object3D): object is BatchedMesh => 'isBatchedMesh' in object;
+
+/** By id. In public, three.js tells of a deleted instance only by throwing. */
+export const batchInstances = (batch: BatchedMesh): BatchInstance[] =>
+  (batch as unknown as { _instanceInfo: BatchInstance[] })._instanceInfo;
+
+export function partsOf(object: Drawable): ScenePart[] {
+  if (isBatched(object)) {
+    return batchInstances(object).flatMap(({ active, geometryIndex }, instanceId) =>
+      active ? { object, instanceId, geometryId: geometryIndex } : [],
+    );
+  }
+  if (!isInstanced(object)) return [{ object, instanceId: undefined }];
+  return Array.from({ length: object.count }, (_, instanceId) => ({ object, instanceId }));
+}
 
 /** The parts under `root`, hidden ones too, in the order of `traverse`. */
 export function listParts(root: Object3D): ScenePart[] {
-  const parts: ScenePart[] = [];
-  root.traverse((object) => {
-    if (isInstanced(object)) {
-      for (let instanceId = 0; instanceId < object.count; instanceId++) {
-        parts.push({ object, instanceId });
-      }
-    } else if (isDrawable(object)) {
-      parts.push({ object, instanceId: undefined });
-    }
-  });
-  return parts;
+  return listDrawables(root).flatMap(partsOf);
+}
+
+export function listDrawables(root: Object3D): Drawable[] {
+  const drawables: Drawable[] = [];
+  root.traverse((object) => isDrawable(object) && drawables.push(object));
+  return drawables;
+}
+
+/** The indices or vertices that the part draws. */
+export function rangeOf({ object, geometryId }: ScenePart): DrawRange {
+  if (geometryId === undefined) return object.geometry.drawRange;
+  return (object as BatchedMesh).getGeometryRangeAt(geometryId)!;
 }
 
 const instanceMatrix = /* @__PURE__ */ new Matrix4();
@@ -29,6 +65,8 @@ const instanceMatrix = /* @__PURE__ */ new Matrix4();
 /** The part's world matrix. The result is overwritten by the next call. */
 export function worldMatrixOf({ object, instanceId }: ScenePart): Matrix4 {
   if (instanceId === undefined) return object.matrixWorld;
+  // A batch throws for a deleted instance.
+  if (isBatched(object) && !batchInstances(object)[instanceId]?.active) return object.matrixWorld;
   (object as InstancedMesh).getMatrixAt(instanceId, instanceMatrix);
   return instanceMatrix.premultiply(object.matrixWorld);
 }
@@ -38,16 +76,29 @@ export function isShown(object: Object3D | null): boolean {
   return object === null || (object.visible && isShown(object.parent));
 }
 
-export function isPartShown({ object, instanceId }: ScenePart): boolean {
-  if (instanceId !== undefined && instanceId >= (object as InstancedMesh).count) return false;
-  return isShown(object) && (Array.isArray(object.material) || object.material.visible);
+/** False for an instance that its object no longer draws. */
+export function isInstanceDrawn({ object, instanceId }: ScenePart): boolean {
+  if (instanceId === undefined) return true;
+  if (!isBatched(object)) return instanceId < (object as InstancedMesh).count;
+  const instance = batchInstances(object)[instanceId] as BatchInstance | undefined;
+  return instance !== undefined && instance.active && instance.visible;
 }
 
-/** The material of the group that holds `element`, a place in the geometry's index or vertices. */
+export function isPartShown(part: ScenePart): boolean {
+  const { object } = part;
+  return (
+    isInstanceDrawn(part) &&
+    isShown(object) &&
+    (Array.isArray(object.material) || object.material.visible)
+  );
+}
+
+/** The group that holds `element`, a place in the geometry's index or vertices. */
+export function groupAt({ groups }: BufferGeometry, element: number): GeometryGroup | undefined {
+  return groups.find(({ start, count }) => element >= start && element < start + count);
+}
+
 export function materialAt({ material, geometry }: Drawable, element: number): Material {
   if (!Array.isArray(material)) return material;
-  const group = geometry.groups.find(
-    ({ start, count }) => element >= start && element < start + count,
-  );
-  return material[group?.materialIndex ?? 0] ?? material[0];
+  return material[groupAt(geometry, element)?.materialIndex ?? 0] ?? material[0];
 }

@@ -1,0 +1,96 @@
+import type { Object3D } from 'three';
+import type { BuildOptions } from '../index.js';
+import { TreeWorker, type TreeSettings } from '../offload/index.js';
+import { disposeObjectTrees, treesInUse } from './bounds-tree-of.js';
+import type { BoundsTree } from './bounds-tree.js';
+import type { Drawable } from './drawn-attribute.js';
+import { acceleratedRaycast } from './mesh-bvh-names.js';
+import { listDrawables } from './scene-part.js';
+import { STOCK_RAYCASTS, treeRaycast, type Raycast } from './tree-raycast.js';
+
+export interface AccelerateAsyncOptions extends TreeSettings {
+  /** @defaultValue One that is started for this call, and ended after it. */
+  worker?: Pick<TreeWorker, 'build'>;
+  /** Cancels the call, which then rejects and leaves every `raycast` as it was. */
+  signal?: AbortSignal;
+  /** Receives the share of the trees that is built. */
+  onProgress?: (fraction: number) => void;
+}
+
+/** Without a `raycast` of its own making, as `Line2` has, or an object that opts out of picking. */
+function isPickedByGeometry(object: Drawable): boolean {
+  if ('isGLBufferAttribute' in (object.geometry.attributes.position ?? {})) return false;
+  const method: Raycast = Reflect.get(object, 'raycast');
+  if (method === treeRaycast || method === acceleratedRaycast) return true;
+  return STOCK_RAYCASTS.some(
+    ({ prototype, raycast }) => method === raycast || method === prototype.raycast,
+  );
+}
+
+/** The objects under `root` that the adapter can answer for. */
+export const listPickable = (root: Object3D): Drawable[] =>
+  listDrawables(root).filter(isPickedByGeometry);
+
+const treesOf = (objects: Drawable[]): BoundsTree[] => [...new Set(objects.flatMap(treesInUse))];
+
+/**
+ * Makes `Raycaster` fast for an object and all that is under it, with the same intersections as
+ * before. Call it again after adding objects: trees that exist are kept. Throws, changing no
+ * `raycast`, if a vertex in use is not finite.
+ *
+ * @example
+ * accelerateRaycasts(scene);
+ * raycaster.firstHitOnly = true;
+ * const [hit] = raycaster.intersectObject(scene);
+ */
+export function accelerateRaycasts<Root extends Object3D>(
+  root: Root,
+  options: Omit<BuildOptions, 'onProgress'> = {},
+): Root {
+  const objects = listPickable(root);
+  for (const bounds of treesOf(objects)) {
+    bounds.options = options;
+    void bounds.tree;
+  }
+  for (const object of objects) object.raycast = treeRaycast;
+  return root;
+}
+
+/** {@link accelerateRaycasts} with the builds in a worker. Until it is done, three.js answers. */
+export async function accelerateRaycastsAsync<Root extends Object3D>(
+  root: Root,
+  { worker, signal, onProgress, ...settings }: AccelerateAsyncOptions = {},
+): Promise<Root> {
+  const objects = listPickable(root);
+  const trees = treesOf(objects);
+  // It starts only with its first build.
+  const ownWorker = new TreeWorker();
+  try {
+    for (const [done, bounds] of trees.entries()) {
+      const report = (fraction: number): void => onProgress?.((done + fraction) / trees.length);
+      bounds.options = settings;
+      await bounds.buildWith((primitives) =>
+        (worker ?? ownWorker).build(primitives, { ...settings, signal, onProgress: report }),
+      );
+    }
+  } finally {
+    ownWorker.dispose();
+  }
+  signal?.throwIfAborted();
+  for (const object of objects.filter(isPickedByGeometry)) object.raycast = treeRaycast;
+  onProgress?.(1);
+  return root;
+}
+
+/** Refits every tree under `root` now, and not at the next ray. See {@link BoundsTree.refit}. */
+export function refitRaycasts(root: Object3D): void {
+  for (const bounds of treesOf(listPickable(root))) bounds.refit();
+}
+
+/** Undoes {@link accelerateRaycasts}, and frees the trees now rather than at garbage collection. */
+export function restoreRaycasts(root: Object3D): void {
+  for (const object of listPickable(root)) {
+    if (object.raycast === treeRaycast) Reflect.deleteProperty(object, 'raycast');
+    disposeObjectTrees(object);
+  }
+}

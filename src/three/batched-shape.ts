@@ -1,0 +1,50 @@
+import { Vector3, type BatchedMesh, type BatchedMeshGeometryRange } from 'three';
+import { triangles, type MeshPrimitives } from '../index.js';
+import { areEqual } from './drawn-shape.js';
+import { GeometryWatch, type Change, type Shape } from './shape.js';
+
+/** One geometry of a `BatchedMesh`, copied out so that its tree costs no more than its own size. */
+export class BatchedShape implements Shape {
+  private readonly watch = new GeometryWatch();
+  private lastRead: MeshPrimitives<3> | undefined;
+
+  constructor(
+    readonly object: BatchedMesh,
+    private readonly geometryId: number,
+  ) {}
+
+  get start(): number {
+    return this.range().start;
+  }
+
+  read(): MeshPrimitives<3> {
+    return (this.lastRead = this.copyOut());
+  }
+
+  /** The buffers are shared, and most writes to them are for another geometry. */
+  poll(): Change {
+    if (this.watch.poll(this.object.geometry) === 'none') return 'none';
+    if (!this.lastRead) return 'reshaped';
+    const { positions, indices } = this.copyOut();
+    const isSame =
+      areEqual(positions, this.lastRead.positions) && areEqual(indices, this.lastRead.indices);
+    return isSame ? 'none' : 'reshaped';
+  }
+
+  private range(): BatchedMeshGeometryRange {
+    return this.object.getGeometryRangeAt(this.geometryId)!;
+  }
+
+  private copyOut(): MeshPrimitives<3> {
+    const { attributes, index } = this.object.geometry;
+    const { start, count, vertexStart, vertexCount } = this.range();
+    const corners = count - (count % 3);
+    const positions = new Float32Array(3 * (index ? vertexCount : corners));
+    const vertex = new Vector3();
+    for (let at = 0; 3 * at < positions.length; at++) {
+      vertex.fromBufferAttribute(attributes.position, vertexStart + at).toArray(positions, 3 * at);
+    }
+    const indices = index && new Uint32Array(index.array.subarray(start, start + corners));
+    return triangles({ positions, indices: indices?.map((place) => place - vertexStart) });
+  }
+}

@@ -1,0 +1,135 @@
+import { Box3, Sphere, type Matrix4, type Ray } from 'three';
+import { AabbTree, type BuildOptions, type MeshPrimitives } from '../index.js';
+import type { Shape } from './shape.js';
+
+/**
+ * The tree that the adapter keeps for a geometry or for a pose of it. It follows `needsUpdate`, the
+ * draw range, morph weights and bones by itself, at the next query.
+ */
+export class BoundsTree {
+  /** Holds the primitives, as of the last `update`. @internal */
+  readonly box = new Box3();
+  /** Likewise. @internal */
+  readonly sphere = new Sphere();
+  /** The tree has a float32 copy of the positions, and not the attribute's own array. @internal */
+  isCopy = false;
+  /** Kept for later builds. @internal */
+  options: BuildOptions = {};
+  /** What the tree is built from, or is being built from. */
+  private primitives: MeshPrimitives<3> | null = null;
+  private built: AabbTree | null = null;
+  /** Why the shape, as it is now, can have no tree. */
+  private fault: RangeError | null = null;
+
+  /** @internal */
+  readonly shape: Shape;
+
+  /** @internal */
+  constructor(shape: Shape) {
+    this.shape = shape;
+  }
+
+  /**
+   * The up-to-date tree, in the geometry's own coordinates. A new index or draw range replaces it and
+   * frees the old one, so read this each time. Throws if a vertex in use is not finite.
+   */
+  get tree(): AabbTree {
+    const tree = this.update();
+    if (!tree) throw this.fault!;
+    return tree;
+  }
+
+  /** Reads the positions again now. Only an edit that did not set `needsUpdate` needs it. */
+  refit(): void {
+    this.follow(this.shape.poll() !== 'reshaped');
+    if (this.fault) throw this.fault;
+  }
+
+  /** Frees the tree. A later query builds it again. */
+  dispose(): void {
+    this.built?.dispose();
+    this.primitives = this.built = this.fault = null;
+  }
+
+  /** Null if the geometry is not valid. @internal */
+  update(): AabbTree | null {
+    const change = this.shape.poll();
+    if (change !== 'none' || !(this.built ?? this.fault)) this.follow(change === 'moved');
+    return this.built;
+  }
+
+  /** Builds elsewhere, unless there is a tree. Edits in the meantime are followed later. @internal */
+  async buildWith(build: (primitives: MeshPrimitives<3>) => Promise<AabbTree>): Promise<void> {
+    if (this.built) return;
+    this.dispose();
+    this.shape.poll();
+    const primitives = this.read();
+    const tree = await build(primitives);
+    // After a query or another call in the meantime, this tree may be of an older shape.
+    if (primitives === this.primitives) this.adopt(tree);
+    else tree.dispose();
+  }
+
+  /** False only if a ray surely misses the primitives, once they are placed by a matrix. @internal */
+  mayMeet({ origin, direction }: Ray, { elements: m }: Matrix4): boolean {
+    const { center, radius } = this.sphere;
+    const x = m[0] * center.x + m[4] * center.y + m[8] * center.z + m[12] - origin.x;
+    const y = m[1] * center.x + m[5] * center.y + m[9] * center.z + m[13] - origin.y;
+    const z = m[2] * center.x + m[6] * center.y + m[10] * center.z + m[14] - origin.z;
+    const along = (x * direction.x + y * direction.y + z * direction.z) / direction.lengthSq();
+    const squaredDistance = x * x + y * y + z * z;
+    const squaredGap = squaredDistance - (along > 0 ? along * along * direction.lengthSq() : 0);
+    // The last term covers the cancellation in the gap.
+    return squaredGap <= radius * radius * squaredStretch(m) + 2 ** -48 * squaredDistance;
+  }
+
+  private read(): MeshPrimitives<3> {
+    const { position } = this.shape.object.geometry.attributes;
+    this.primitives = this.shape.read();
+    this.isCopy = this.primitives.positions !== position?.array;
+    return this.primitives;
+  }
+
+  private follow(canRefit: boolean): void {
+    try {
+      if (!(canRefit && this.refitBuilt())) {
+        this.dispose();
+        this.adopt(AabbTree.build(this.read(), this.options));
+      }
+    } catch (error) {
+      this.dispose();
+      if (!(error instanceof RangeError)) throw error;
+      this.fault = error;
+    }
+  }
+
+  /** False if there is no tree, or if its positions cannot take the new values. */
+  private refitBuilt(): boolean {
+    if (!this.built) return false;
+    const held = this.primitives!.positions as Float32Array;
+    const { positions } = this.shape.read();
+    if (positions !== held) {
+      if (!this.isCopy || positions.length !== held.length) return false;
+      held.set(positions);
+    }
+    this.built.refit();
+    this.adopt(this.built);
+    return true;
+  }
+
+  private adopt(tree: AabbTree): void {
+    this.built = tree;
+    const { min, max } = tree.bounds() ?? { min: [0, 0, 0], max: [0, 0, 0] };
+    this.box.setFromArray([...min, ...max]);
+    // A copy is rounded to float32.
+    this.box.expandByScalar(2 ** -22 * Math.max(...min.concat(max).map(Math.abs)));
+    this.box.getBoundingSphere(this.sphere);
+  }
+}
+
+/** No length grows by more than the root of this, the Frobenius norm, even under shear. */
+export function squaredStretch(m: number[]): number {
+  const first = m[0] * m[0] + m[1] * m[1] + m[2] * m[2];
+  const second = m[4] * m[4] + m[5] * m[5] + m[6] * m[6];
+  return first + second + m[8] * m[8] + m[9] * m[9] + m[10] * m[10];
+}

@@ -1,0 +1,71 @@
+import { Vector3, type Intersection, type Object3D, type Vector3Like } from 'three';
+import { SceneTree, type Hit } from '../index.js';
+import { listPickable } from './accelerate-raycasts.js';
+import { boundsTreeOf } from './bounds-tree-of.js';
+import { squaredStretch } from './bounds-tree.js';
+import { HitTriangle } from './hit-triangle.js';
+import { thinFields } from './raycast-thin.js';
+import { groupAt, isInstanceDrawn, partsOf, worldMatrixOf, type ScenePart } from './scene-part.js';
+
+const triangle = /* @__PURE__ */ new HitTriangle();
+const centre = /* @__PURE__ */ new Vector3();
+
+/**
+ * The point nearest to `point` on an object or on anything under it, in world space, and right under
+ * uneven scale and shear too. It is described as `Raycaster` would describe a hit there, and like
+ * `Raycaster` it reads `matrixWorld` as it is and does not ask whether an object is visible.
+ *
+ * @returns Null if there is nothing within `maxDistance`.
+ * @example
+ * const nearest = closestPointToObject(scene, camera.position, { maxDistance: 2 });
+ */
+export function closestPointToObject(
+  root: Object3D,
+  point: Vector3Like,
+  { maxDistance = Infinity }: { maxDistance?: number } = {},
+): Intersection | null {
+  const candidates = listPickable(root)
+    .flatMap(partsOf)
+    .filter(isInstanceDrawn)
+    .map((part) => ({ part, gap: leastDistance(part, point) }))
+    .filter(({ gap }) => gap <= maxDistance)
+    .sort((a, b) => a.gap - b.gap);
+
+  let best: { part: ScenePart; hit: Hit } | null = null;
+  for (const { part, gap } of candidates) {
+    const limit: number = best?.hit.distance ?? maxDistance;
+    if (gap > limit) break;
+    const { tree } = boundsTreeOf(part.object, part.geometryId);
+    const placed = new SceneTree([{ tree, matrix: worldMatrixOf(part).elements }]);
+    const hit = placed.closestPoint([point.x, point.y, point.z], { maxDistance: limit });
+    if (hit && (!best || hit.distance < limit)) best = { part, hit };
+  }
+  return best && describe(best.part, best.hit);
+}
+
+/** To a sphere around the part. NaN if its matrix is not finite. */
+function leastDistance(part: ScenePart, point: Vector3Like): number {
+  const bounds = boundsTreeOf(part.object, part.geometryId);
+  if (bounds.tree.size === 0) return NaN;
+  const matrix = worldMatrixOf(part);
+  const radius = bounds.sphere.radius * Math.sqrt(squaredStretch(matrix.elements));
+  return centre.copy(bounds.sphere.center).applyMatrix4(matrix).distanceTo(point) - radius;
+}
+
+function describe({ object, instanceId, geometryId }: ScenePart, hit: Hit): Intersection {
+  const bounds = boundsTreeOf(object, geometryId);
+  const found: Intersection = { distance: hit.distance, point: new Vector3(...hit.point), object };
+  if (!('isMesh' in object)) return { ...found, ...thinFields(bounds, bounds.tree, hit.id) };
+
+  const { element } = triangle.load(bounds.shape, hit.id);
+  const group = Array.isArray(object.material) ? groupAt(object.geometry, element) : undefined;
+  triangle.describe(
+    bounds.shape,
+    new Vector3(...hit.barycentric),
+    group?.materialIndex ?? 0,
+    found,
+  );
+  if (geometryId !== undefined) found.batchId = instanceId;
+  else if (instanceId !== undefined) found.instanceId = instanceId;
+  return found;
+}

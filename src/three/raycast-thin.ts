@@ -1,0 +1,61 @@
+import { Ray, Vector3, type Intersection, type Line, type Points, type Raycaster } from 'three';
+import type { AabbTree, MeshPrimitives } from '../index.js';
+import type { BoundsTree } from './bounds-tree.js';
+import { drawMode, STRIDES } from './geometry-primitives.js';
+import { idsNearRay, roundingMargin, toLocalRay } from './local-ray.js';
+
+const localRay = /* @__PURE__ */ new Ray();
+const from = /* @__PURE__ */ new Vector3();
+const to = /* @__PURE__ */ new Vector3();
+const onRay = /* @__PURE__ */ new Vector3();
+const onSegment = /* @__PURE__ */ new Vector3();
+
+const NO_FACE = { face: null, faceIndex: null, barycoord: null };
+
+/** Adds the segments or points that lie within the raycaster's threshold for them. */
+export function raycastThin(
+  object: Line | Points,
+  bounds: BoundsTree,
+  tree: AabbTree,
+  { ray, near, far, params }: Raycaster,
+  intersects: Intersection[],
+): void {
+  const { matrixWorld, geometry } = object;
+  if (!toLocalRay(ray, matrixWorld, localRay)) return;
+  const isPoints = 'isPoints' in object;
+  const threshold = (isPoints ? params.Points : params.Line).threshold;
+  const reach = Math.abs(threshold) / matrixWorld.getMaxScaleOnAxis();
+  const { position } = geometry.attributes;
+  const primitives = tree.primitives as MeshPrimitives;
+
+  for (const id of idsNearRay(tree, localRay, reach + roundingMargin(bounds.box, localRay))) {
+    from.fromBufferAttribute(position, vertexAt(primitives, isPoints ? id : 2 * id));
+    if (!isPoints) to.fromBufferAttribute(position, vertexAt(primitives, 2 * id + 1));
+    const squaredGap = isPoints
+      ? localRay.closestPointToPoint(from, onRay).distanceToSquared(from)
+      : localRay.distanceSqToSegment(from, to, onRay, onSegment);
+    // As in three.js, the threshold itself counts for a line and not for a point.
+    if (isPoints ? squaredGap >= reach * reach : squaredGap > reach * reach) continue;
+    const distance = ray.origin.distanceTo(onRay.applyMatrix4(matrixWorld));
+    if (distance < near || distance > far) continue;
+    const place = isPoints
+      ? { distanceToRay: Math.sqrt(squaredGap), point: onRay.clone() }
+      : { point: onSegment.clone().applyMatrix4(matrixWorld) };
+    intersects.push({ distance, ...place, ...thinFields(bounds, tree, id), object });
+  }
+}
+
+/** A point goes by its vertex, and a segment by the place of its first end in the index. */
+export function thinFields(
+  { shape }: BoundsTree,
+  tree: AabbTree,
+  id: number,
+): Partial<Intersection> {
+  const mode = drawMode(shape.object);
+  const primitives = tree.primitives as MeshPrimitives;
+  const index = mode === 'points' ? vertexAt(primitives, id) : shape.start + id * STRIDES[mode];
+  return { index, ...NO_FACE };
+}
+
+const vertexAt = ({ indices }: MeshPrimitives, corner: number): number =>
+  indices ? indices[corner] : corner;

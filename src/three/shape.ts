@@ -1,0 +1,52 @@
+import type { BufferAttribute, BufferGeometry, InterleavedBufferAttribute } from 'three';
+import type { MeshPrimitives } from '../index.js';
+import type { Drawable } from './drawn-attribute.js';
+
+export type Attribute = BufferAttribute | InterleavedBufferAttribute;
+
+/** After `'moved'` a refit will do; `'reshaped'` takes a new tree. */
+export type Change = 'none' | 'moved' | 'reshaped';
+
+/** The primitives that one tree covers, and a way to learn that they are no longer the same. */
+export interface Shape {
+  /** Reads the vertices, in their pose if they have one. */
+  readonly object: Drawable;
+  /** The place of the first primitive in the geometry's index or, without one, in its vertices. */
+  readonly start: number;
+  read(): MeshPrimitives<3>;
+  /** What has happened since the last call. */
+  poll(): Change;
+}
+
+/** What `needsUpdate` raises. */
+export function versionOf(attribute: Attribute | null | undefined): number {
+  if (!attribute) return -1;
+  return 'isInterleavedBufferAttribute' in attribute ? attribute.data.version : attribute.version;
+}
+
+/** Watches a geometry's positions and index. It is asked before every ray, so it allocates nothing. */
+export class GeometryWatch {
+  private position: Attribute | undefined = undefined;
+  private array: ArrayLike<number> | undefined = undefined;
+  private positionVersion = -2;
+  private index: BufferAttribute | null = null;
+  private indexVersion = -2;
+
+  poll({ attributes, index }: BufferGeometry): Change {
+    const position = attributes.position as Attribute | undefined;
+    const positionVersion = versionOf(position);
+    const indexVersion = index ? index.version : -1;
+    const isSameMesh =
+      position === this.position &&
+      position?.array === this.array &&
+      index === this.index &&
+      indexVersion === this.indexVersion;
+    if (isSameMesh && positionVersion === this.positionVersion) return 'none';
+    this.position = position;
+    this.array = position?.array;
+    this.positionVersion = positionVersion;
+    this.index = index;
+    this.indexVersion = indexVersion;
+    return isSameMesh ? 'moved' : 'reshaped';
+  }
+}
