@@ -1,0 +1,78 @@
+import { MAX_COORDINATE, type Vec3 } from '../../geometry/vector.js';
+import { AXES, type AxisName } from '../projection.js';
+import { POINT_COUNTS, type Annotation, type AnnotationType } from './annotation.js';
+
+const FORMAT = 'boxwood-annotations';
+const VERSION = 1;
+
+export interface AnnotationFile {
+  /** The fingerprint of the model that they were made on. */
+  model?: string;
+  annotations: Annotation[];
+}
+
+/** JSON with one annotation on each line, so that two versions compare well. */
+export function writeAnnotations({ model, annotations }: AnnotationFile): string {
+  const head = JSON.stringify({ format: FORMAT, version: VERSION, model }).slice(0, -1);
+  const lines = annotations.map(({ id, type, axis, points, text }) =>
+    JSON.stringify({ id, type, axis, points, text }),
+  );
+  return `${head},"annotations":[\n${lines.join(',\n')}\n]}\n`;
+}
+
+/** Reads all or nothing: it throws an error that names the first fault. */
+export function readAnnotations(text: string): AnnotationFile {
+  const { format, version, model, annotations } = fieldsOf(parse(text));
+  if (format !== FORMAT) throw new Error('It is not a file of Boxwood annotations');
+  if (typeof version === 'number' && version > VERSION) {
+    throw new Error(`It is of version ${version}, which needs a newer Boxwood`);
+  }
+  if (version !== VERSION) throw new Error('It has no valid version');
+  if (!Array.isArray(annotations)) throw new Error('It has no list of annotations');
+
+  const ids = new Set<string>();
+  return {
+    model: typeof model === 'string' ? model : undefined,
+    annotations: annotations.map((entry, at) => readAnnotation(entry, at + 1, ids)),
+  };
+}
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text.trimStart());
+  } catch (cause) {
+    throw new Error(`It is not valid JSON (${(cause as Error).message})`, { cause });
+  }
+}
+
+const fieldsOf = (value: unknown): Record<string, unknown> =>
+  Object(value) as Record<string, unknown>;
+
+function readAnnotation(entry: unknown, place: number, ids: Set<string>): Annotation {
+  const { id, type, axis, points, text = '' } = fieldsOf(entry);
+  const lacks = (need: string): Error => new Error(`Annotation ${place} needs ${need}`);
+  if (typeof id !== 'string' || ids.has(id)) throw lacks('a string of its own as its id');
+  if (!isType(type)) throw lacks('the type pin, dimension or rectangle');
+  if (!isAxis(axis)) throw lacks('the axis x, y or z');
+  if (typeof text !== 'string') throw lacks('a string as its text');
+  const count = POINT_COUNTS[type];
+  if (!Array.isArray(points) || points.length !== count || !points.every(isPoint)) {
+    throw lacks(`${count === 1 ? 'one point' : `${count} points`} of three finite numbers`);
+  }
+  ids.add(id);
+  return { id, type, axis, points, text };
+}
+
+function isType(value: unknown): value is AnnotationType {
+  return typeof value === 'string' && Object.hasOwn(POINT_COUNTS, value);
+}
+
+function isAxis(value: unknown): value is AxisName {
+  return AXES.includes(value as AxisName);
+}
+
+function isPoint(value: unknown): value is Vec3 {
+  const isCoordinate = (part: unknown): boolean =>
+    typeof part === 'number' && Math.abs(part) <= MAX_COORDINATE;
+  return Array.isArray(value) && value.length === 3 && value.every(isCoordinate);
+}

@@ -1,0 +1,115 @@
+import type { Figure } from '../drawing/figure.js';
+import { Labels } from '../drawing/labels.js';
+import { UniformGrid } from '../grid/uniform-grid.js';
+import type { PlanCamera } from '../plan-camera.js';
+import type { Projection } from '../projection.js';
+import { distanceBetween, padRect, rectAround, rectsMeet, type Rect, type Vec2 } from '../rect.js';
+import type { Annotation } from './annotation.js';
+import { AnnotationMark, MARK_REACH } from './annotation-mark.js';
+import type { AnnotationSet } from './annotation-set.js';
+
+export interface AnnotationLayerOptions {
+  /** The width of a text in pixels: see `textMeasurer`. */
+  measureText: (text: string) => number;
+  /** Writes the length of a dimension line. */
+  formatLength: (length: number) => string;
+  /** Stops the layer following the set. */
+  signal?: AbortSignal;
+}
+
+export interface Highlights {
+  selected?: ReadonlySet<string>;
+  /** By id: drawn in place of what the set holds, while an edit is under way. */
+  drafts?: ReadonlyMap<string, Annotation>;
+}
+
+/** Among more annotations than this, labels would only hide each other. */
+const MOST_LABELS = 2000;
+/** Pins are small, so they lie on top. */
+const STACKING = { rectangle: 0, dimension: 1, pin: 2 };
+
+/** The annotations that one view shows. A frame costs by what is in view, not by what there is. */
+export class AnnotationLayer {
+  private readonly grid = new UniformGrid<string>();
+  private readonly labels: Labels;
+
+  constructor(
+    private readonly annotations: AnnotationSet,
+    private readonly projection: Projection,
+    private readonly options: AnnotationLayerOptions,
+  ) {
+    this.labels = new Labels(options.measureText);
+    for (const annotation of annotations.all()) this.index(annotation.id);
+    annotations.onChange((changes) => changes.forEach(({ id }) => this.index(id)), options.signal);
+  }
+
+  shows(id: string): boolean {
+    return this.grid.has(id);
+  }
+
+  /** All of which a stroke or a label could be in view, from the bottom to the top. */
+  visible(camera: PlanCamera): Annotation[] {
+    return this.grid
+      .query(camera.worldBox(MARK_REACH))
+      .map((id) => this.annotations.get(id)!)
+      .sort((a, b) => STACKING[a.type] - STACKING[b.type] || (a.id < b.id ? -1 : 1));
+  }
+
+  figures(camera: PlanCamera, { selected, drafts }: Highlights = {}): Figure[] {
+    const view = camera.worldBox(MARK_REACH);
+    const shown = [
+      ...this.visible(camera).filter(({ id }) => !drafts?.has(id)),
+      ...[...(drafts?.values() ?? [])].filter((draft) => rectsMeet(this.rectOf(draft), view)),
+    ];
+    const screen = camera.screenBox();
+    return shown.flatMap((annotation) =>
+      this.markOf(annotation, camera, shown.length).figures(screen, !!selected?.has(annotation.id)),
+    );
+  }
+
+  /** The topmost annotation whose lines are within `tolerance` of a pixel, or whose label is on it. */
+  at(camera: PlanCamera, pixel: Vec2, tolerance: number): Annotation | undefined {
+    const spot = rectAround([pixel]);
+    const shown = this.visible(camera);
+    return shown.findLast((annotation) => {
+      const mark = this.markOf(annotation, camera, shown.length);
+      return mark.labelMeets(spot) || mark.meets(padRect(spot, tolerance));
+    });
+  }
+
+  /** Those whose lines meet a box of pixels in view. */
+  within(camera: PlanCamera, marquee: Rect): Annotation[] {
+    const meets = (annotation: Annotation): boolean =>
+      this.markOf(annotation, camera, Infinity).meets(marquee);
+    return this.visible(camera).filter(meets);
+  }
+
+  /** Its points in the plan. */
+  pointsOf({ points }: Annotation): Vec2[] {
+    return points.map((point) => this.projection.toPlan(point));
+  }
+
+  private rectOf(annotation: Annotation): Rect {
+    return rectAround(this.pointsOf(annotation));
+  }
+
+  private markOf(annotation: Annotation, camera: PlanCamera, crowd: number): AnnotationMark {
+    const { type, text } = annotation;
+    const points = this.pointsOf(annotation);
+    const pixels = points.map((point) => camera.toScreen(point));
+    const mark = new AnnotationMark(type, pixels);
+    if (crowd > MOST_LABELS) return mark;
+    const length = type === 'dimension' && distanceBetween(points[0], points[1]);
+    const label = length === false ? text : `${this.options.formatLength(length)} ${text}`;
+    mark.addLabel(label, this.labels);
+    return mark;
+  }
+
+  private index(id: string): void {
+    const annotation = this.annotations.get(id);
+    const isShown = annotation?.type === 'pin' || annotation?.axis === this.projection.axis;
+    if (!isShown) this.grid.remove(id);
+    else if (this.grid.has(id)) this.grid.move(id, this.rectOf(annotation));
+    else this.grid.insert(id, this.rectOf(annotation));
+  }
+}

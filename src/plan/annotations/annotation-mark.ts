@@ -1,0 +1,94 @@
+import { clipPolygon, clipSegment } from '../clip.js';
+import type { Figure } from '../drawing/figure.js';
+import { LABEL_SIZE, labelFigures, type Label, type Labels } from '../drawing/labels.js';
+import { ANNOTATION_COLOURS, SELECTED } from '../drawing/palette.js';
+import { between, distanceBetween, padRect, rectsMeet, type Rect, type Vec2 } from '../rect.js';
+import type { AnnotationType } from './annotation.js';
+
+const PIN_RADIUS = 6;
+const LABEL_GAP = 11;
+const TICK = 6;
+const GLOW = 4;
+
+/** How far a mark can reach beyond the box around its points, in pixels. */
+export const MARK_REACH = LABEL_GAP + LABEL_SIZE + GLOW;
+
+/** An annotation as it lies on the screen. */
+export class AnnotationMark {
+  private label: Label | null = null;
+
+  constructor(
+    private readonly type: AnnotationType,
+    private readonly points: Vec2[],
+  ) {}
+
+  addLabel(text: string, labels: Labels): void {
+    if (text.trim() === '') return;
+    const { type, points } = this;
+    const [x, y] = between(points[0], points[points.length >> 1]);
+    if (type === 'pin') {
+      this.label = labels.place(text, [x + LABEL_GAP, y], [0, 0.5]);
+      return;
+    }
+    const label = labels.place(text, [x, y], [0.5, 0.5]);
+    // A label that would hide its own mark goes above it.
+    const size = distanceBetween(points[0], points[points.length >> 1]);
+    const hides = size < label.rect.maxX - label.rect.minX + 2 * LABEL_GAP;
+    const top = Math.min(...points.map((point) => point[1]));
+    this.label = hides ? labels.place(text, [x, top - LABEL_GAP], [0.5, 1]) : label;
+  }
+
+  /** Whether its lines or its pin meet a box of pixels. The inside of a rectangle does not count. */
+  meets(region: Rect): boolean {
+    const padded = padRect(region, this.type === 'pin' ? PIN_RADIUS : 0);
+    return this.points.some(
+      (to, at) => clipSegment(this.points.at(at - 1)!, to, padded).length > 0,
+    );
+  }
+
+  labelMeets(region: Rect): boolean {
+    return this.label !== null && rectsMeet(this.label.rect, region);
+  }
+
+  /** Lines are clipped to `screen`, since canvases would misplace a far end. */
+  figures(screen: Rect, isSelected: boolean): Figure[] {
+    const colour = ANNOTATION_COLOURS[this.type];
+    const shape =
+      this.type === 'pin'
+        ? this.pinFigures(colour, isSelected)
+        : this.lineFigures(padRect(screen, 2 * GLOW), colour, isSelected);
+    return this.label ? [...shape, ...labelFigures(this.label, colour)] : shape;
+  }
+
+  private pinFigures(fill: string, isSelected: boolean): Figure[] {
+    const disc = { type: 'disc', center: this.points[0] } as const;
+    const pin = { ...disc, radius: PIN_RADIUS, fill, stroke: '#ffffff', width: 2 };
+    return isSelected ? [{ ...disc, radius: PIN_RADIUS + GLOW, fill: SELECTED }, pin] : [pin];
+  }
+
+  private lineFigures(screen: Rect, colour: string, isSelected: boolean): Figure[] {
+    const closed = this.type === 'rectangle';
+    const lines = closed
+      ? [clipPolygon(this.points, screen)]
+      : dimensionLines(this.points).map(([a, b]) => clipSegment(a, b, screen));
+    const path = { type: 'path', lines, closed } as const;
+    // The casing keeps a line legible over dark walls.
+    const casing = isSelected ? { stroke: SELECTED, width: 6 } : { stroke: '#ffffff', width: 3.5 };
+    const wash = closed ? { fill: colour, opacity: 0.1 } : {};
+    return [
+      { ...path, ...wash, ...casing },
+      { ...path, stroke: colour, width: 1.5 },
+    ];
+  }
+}
+
+/** The line, and a tick across each end. */
+function dimensionLines([a, b]: Vec2[]): Vec2[][] {
+  const share = TICK / (distanceBetween(a, b) || 1);
+  const [acrossX, acrossY] = [(a[1] - b[1]) * share, (b[0] - a[0]) * share];
+  const tick = ([x, y]: Vec2): Vec2[] => [
+    [x - acrossX, y - acrossY],
+    [x + acrossX, y + acrossY],
+  ];
+  return [[a, b], tick(a), tick(b)];
+}

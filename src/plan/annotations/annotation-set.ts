@@ -1,0 +1,132 @@
+import { contentOf, isSame, newAnnotationId, type Annotation } from './annotation.js';
+
+/** `before` is missing for an addition, and `after` for a deletion. */
+export interface AnnotationChange {
+  id: string;
+  before?: Annotation;
+  after?: Annotation;
+}
+
+interface Step {
+  changes: AnnotationChange[];
+  /** Steps that follow each other with the same one are undone together. */
+  gesture?: unknown;
+}
+
+/** The annotations of one model, and the history of their edits. */
+export class AnnotationSet {
+  private readonly items = new Map<string, Annotation>();
+  private readonly listeners = new Set<(changes: AnnotationChange[]) => void>();
+  private readonly done: Step[] = [];
+  private undone: Step[] = [];
+
+  get size(): number {
+    return this.items.size;
+  }
+
+  get canUndo(): boolean {
+    return this.done.length > 0;
+  }
+
+  get canRedo(): boolean {
+    return this.undone.length > 0;
+  }
+
+  get(id: string): Annotation | undefined {
+    return this.items.get(id);
+  }
+
+  all(): Annotation[] {
+    return [...this.items.values()];
+  }
+
+  /** Calls `listener` after each change, until `signal` aborts. */
+  onChange(listener: (changes: AnnotationChange[]) => void, signal?: AbortSignal): void {
+    this.listeners.add(listener);
+    signal?.addEventListener('abort', () => this.listeners.delete(listener));
+  }
+
+  /**
+   * Adds annotations, or replaces those with the same ids, as one step.
+   * @param gesture Joins this step to the last if that had the same one, as for typed letters.
+   */
+  put(annotations: Annotation[], gesture?: unknown): void {
+    this.edit(
+      annotations.map((after) => ({ id: after.id, before: this.get(after.id), after })),
+      gesture,
+    );
+  }
+
+  delete(ids: Iterable<string>): void {
+    this.edit(Array.from(ids, (id) => ({ id, before: this.get(id) })));
+  }
+
+  /** Adds those that are not here yet, as one step, and returns them. It replaces nothing. */
+  import(annotations: Annotation[]): Annotation[] {
+    const known = new Set(this.all().map(contentOf));
+    const added = annotations
+      .filter((annotation) => !known.has(contentOf(annotation)))
+      .map((fresh) => (this.items.has(fresh.id) ? { ...fresh, id: newAnnotationId() } : fresh));
+    this.put(added);
+    return added;
+  }
+
+  /** Takes on the state that another writer left. That is no step of this history. */
+  adopt(annotations: Annotation[]): void {
+    const kept = new Map(annotations.map((annotation) => [annotation.id, annotation]));
+    const ids = new Set([...this.items.keys(), ...kept.keys()]);
+    const changes = Array.from(ids, (id) => ({ id, before: this.get(id), after: kept.get(id) }));
+    this.apply(changes.filter(isReal));
+  }
+
+  undo(): void {
+    this.reverse(this.done, this.undone);
+  }
+
+  redo(): void {
+    this.reverse(this.undone, this.done);
+  }
+
+  private edit(wanted: AnnotationChange[], gesture?: unknown): void {
+    const changes = wanted.filter(isReal);
+    if (changes.length === 0) return;
+    const last = this.done.at(-1);
+    if (gesture !== undefined && last?.gesture === gesture) {
+      last.changes = joined([...last.changes, ...changes]);
+    } else {
+      this.done.push({ changes, gesture });
+    }
+    this.undone = [];
+    this.apply(changes);
+  }
+
+  /** What another writer has changed since is theirs, and is left as it is. */
+  private reverse(from: Step[], to: Step[]): void {
+    const step = from.pop();
+    if (!step) return;
+    const changes = step.changes
+      .filter(({ id, after }) => isSame(this.get(id), after))
+      .map(({ id, before, after }) => ({ id, before: after, after: before }));
+    to.push({ changes });
+    this.apply(changes);
+  }
+
+  private apply(changes: AnnotationChange[]): void {
+    for (const { id, after } of changes) {
+      if (after) this.items.set(id, after);
+      else this.items.delete(id);
+    }
+    for (const listener of this.listeners) listener(changes);
+  }
+}
+
+const isReal = ({ before, after }: AnnotationChange): boolean => !isSame(before, after);
+
+/** One change for each id, from its first state to its last. */
+function joined(changes: AnnotationChange[]): AnnotationChange[] {
+  const byId = new Map<string, AnnotationChange>();
+  for (const change of changes) {
+    byId.set(change.id, { ...(byId.get(change.id) ?? change), after: change.after });
+  }
+  return [...byId.values()];
+}

@@ -1,0 +1,39 @@
+import type { Vec2 } from '../rect.js';
+
+/**
+ * A piece of the vector layer, in CSS pixels. The canvas and SVG are drawn from the same figures.
+ */
+export type Figure = PathFigure | DiscFigure | TextFigure;
+
+export interface Paint {
+  fill?: string;
+  stroke?: string;
+  /** Of the stroke. @defaultValue 1 */
+  width?: number;
+  /** Of the fill. @defaultValue 1 */
+  opacity?: number;
+}
+
+/** Where filled lines overlap, they leave a hole. */
+export interface PathFigure extends Paint {
+  type: 'path';
+  lines: Vec2[][];
+  closed?: boolean;
+}
+
+export interface DiscFigure extends Paint {
+  type: 'disc';
+  center: Vec2;
+  radius: number;
+}
+
+/** One line of text. */
+export interface TextFigure {
+  type: 'text';
+  text: string;
+  /** The middle of its baseline. */
+  at: Vec2;
+  fill: string;
+}
+
+export const FONT = '500 12px Inter, system-ui, sans-serif';

@@ -1,0 +1,115 @@
+import type { Section, SectionLoop } from '../analysis/section/section.js';
+import { solidsOf } from '../analysis/section/section-caps.js';
+import { box, ray } from '../geometry/queries.js';
+import { AabbTree } from '../tree/aabb-tree.js';
+import { segments } from '../tree/mesh-primitives.js';
+import { clipPolygon, clipSegment } from './clip.js';
+import type { Figure } from './drawing/figure.js';
+import { CUT_FILLS, INK } from './drawing/palette.js';
+import type { PlanCamera } from './plan-camera.js';
+import type { Projection } from './projection.js';
+import { distanceBetween, rectAround, rectsMeet, type Rect, type Vec2 } from './rect.js';
+
+const LINE_WIDTH = 1.25;
+/** No model has corners in line along this, so a ray that way crosses outlines cleanly. */
+const ASKEW: Vec2 = [1, Math.SQRT1_2 / Math.PI];
+
+/** An outline and its holes. */
+interface Solid {
+  rings: Vec2[][];
+  rect: Rect;
+  fill: string;
+}
+
+/** A section as a view shows it. Its segments are in a 2D tree, for culling and snapping. */
+export class Outlines {
+  private readonly tree: AabbTree<2>;
+  private readonly solids: Solid[];
+  /** For each segment, the outline that it helps to bound. An open chain bounds none. */
+  private readonly owners: (SectionLoop | null)[] = [];
+
+  /**
+   * @param materialOf Tells instances apart. The material that makes up most of the cut is filled
+   * darker, so that walls stand out from furniture.
+   */
+  constructor(
+    section: Section,
+    projection: Projection,
+    materialOf: (instance: number) => unknown = () => null,
+  ) {
+    const flatten = ({ points }: SectionLoop): Vec2[] => points.map((at) => projection.toPlan(at));
+    const positions: number[] = [];
+    for (const loop of section.loops) {
+      const points = flatten(loop);
+      for (let at = loop.closed ? 0 : 1; at < points.length; at++) {
+        positions.push(...points.at(at - 1)!, ...points[at]);
+        this.owners.push(loop.closed ? (section.loops[loop.holeIn ?? -1] ?? loop) : null);
+      }
+    }
+    this.tree = AabbTree.build(segments({ positions, dimensions: 2 }));
+
+    const materialIn = ({ instance }: SectionLoop): unknown =>
+      instance >= 0 && materialOf(instance);
+    const main = largestBy(section.loops, materialIn);
+    this.solids = solidsOf(section).map((loops) => {
+      const rings = loops.map(flatten);
+      const fill = materialIn(loops[0]) === main ? CUT_FILLS.main : CUT_FILLS.other;
+      return { rings, rect: rectAround(rings[0]), fill };
+    });
+  }
+
+  /** Clipped to the view, since canvases work in float32 and would misplace a far end. */
+  figures(camera: PlanCamera): Figure[] {
+    const view = camera.worldBox(LINE_WIDTH);
+    const onScreen = (line: Vec2[]): Vec2[] => line.map((point) => camera.toScreen(point));
+    const fills = this.solids
+      .filter(({ rect }) => rectsMeet(rect, view))
+      .map(({ rings, fill }): Figure => {
+        const lines = rings.map((ring) => onScreen(clipPolygon(ring, view)));
+        return { type: 'path', lines, closed: true, fill };
+      });
+    const lines = this.linesIn(view).map(onScreen);
+    return [...fills, { type: 'path', lines, stroke: INK, width: LINE_WIDTH }];
+  }
+
+  /** The nearest corner within `radius`, or else the nearest point of an outline, or null. */
+  snap(point: Vec2, radius: number): Vec2 | null {
+    const hit = this.tree.closestPoint(point, { maxDistance: radius });
+    if (!hit) return null;
+    const [a, b] = this.tree.corners(hit.id);
+    const corner = distanceBetween(a, point) < distanceBetween(b, point) ? a : b;
+    return distanceBetween(corner, point) <= radius ? corner : hit.point;
+  }
+
+  /** Whether the cut passes through a solid there. */
+  covers(point: Vec2): boolean {
+    const crossedOddly = new Set<SectionLoop>();
+    for (const id of this.tree.intersectedIds(ray(point, ASKEW))) {
+      const owner = this.owners[id];
+      if (owner && !crossedOddly.delete(owner)) crossedOddly.add(owner);
+    }
+    return crossedOddly.size > 0;
+  }
+
+  /** Segments that follow each other are joined again. */
+  private linesIn(view: Rect): Vec2[][] {
+    const ids = this.tree.intersectedIds(box([view.minX, view.minY], [view.maxX, view.maxY]));
+    const lines: Vec2[][] = [];
+    for (const id of Uint32Array.from(ids).sort()) {
+      const [a, b] = this.tree.corners(id);
+      const [start, end] = clipSegment(a, b, view);
+      if (!start) continue;
+      const last = lines.at(-1);
+      if (last && distanceBetween(last.at(-1)!, start) === 0) last.push(end);
+      else lines.push([start, end]);
+    }
+    return lines;
+  }
+}
+
+/** The group with the greatest area. */
+function largestBy(loops: SectionLoop[], groupOf: (loop: SectionLoop) => unknown): unknown {
+  const areas = new Map<unknown, number>();
+  for (const loop of loops) areas.set(groupOf(loop), (areas.get(groupOf(loop)) ?? 0) + loop.area);
+  return [...areas].sort(([, a], [, b]) => b - a)[0]?.[0];
+}

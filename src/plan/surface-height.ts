@@ -1,0 +1,30 @@
+import type { AnyTree } from '../analysis/any-tree.js';
+import { boxAround } from '../geometry/box.js';
+import { box, ray } from '../geometry/queries.js';
+import type { Projection } from './projection.js';
+import type { Vec2 } from './rect.js';
+import { thinParts } from './tiles/plot-thin.js';
+
+/**
+ * The height of the first surface below `ceiling`, or null if there is none. Points and lines
+ * within `radius` count too.
+ */
+export function surfaceHeight(
+  tree: AnyTree,
+  projection: Projection,
+  [x, y]: Vec2,
+  ceiling: number,
+  radius = 0,
+): number | null {
+  const sight = ray(projection.toWorld([x, y], ceiling), projection.toWorld([0, 0], -1));
+  const hit = tree.firstIntersection(sight);
+  let height = hit ? projection.heightOf(hit.point) : -Infinity;
+  const { min, max } = boxAround([
+    projection.toWorld([x - radius, y - radius], height),
+    projection.toWorld([x + radius, y + radius], ceiling),
+  ]);
+  for (const { shape } of thinParts(tree).allIntersections(box(min, max))) {
+    height = Math.max(height, ...shape.points.map((point) => projection.heightOf(point)));
+  }
+  return height === -Infinity ? null : height;
+}

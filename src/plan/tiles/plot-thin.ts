@@ -1,0 +1,73 @@
+import { partsOf, perRevision, type AnyTree } from '../../analysis/any-tree.js';
+import { advance, subtract, type Vec3 } from '../../geometry/vector.js';
+import { SceneTree } from '../../tree/scene-tree.js';
+import { clipSegment } from '../clip.js';
+import {
+  between,
+  distanceBetween,
+  longestSide,
+  rectAround,
+  rectsMeet,
+  type Vec2,
+} from '../rect.js';
+import { SPAN, type HeightField } from './height-field.js';
+
+const SAMPLES = { minX: -1, minY: -1, maxX: SPAN, maxY: SPAN };
+
+/** The points and lines of a tree, which a ray would pass by. */
+export const thinParts = perRevision(
+  (tree: AnyTree) =>
+    new SceneTree(partsOf(tree).filter((part) => part.tree.primitives.kind !== 'triangles')),
+);
+
+/** For each sample, the height of the highest point or line there, or -Infinity. */
+export function plotThin(field: HeightField): Float64Array {
+  const { projection, ceiling, pixel } = field;
+  const thin = thinParts(field.tree);
+  const heights = new Float64Array(SPAN ** 2).fill(-Infinity);
+  const sampleAt = (point: Vec3): Vec2 => field.toSample(projection.toPlan(point));
+  const view = rectAround([field.toPlan([-1, -1]), field.toPlan([SPAN, SPAN])]);
+
+  /** Two samples a side. */
+  function plot([x, y]: Vec2, height: number): void {
+    for (let row = Math.max(Math.floor(y), 0); row <= y + 1 && row < SPAN; row++) {
+      for (let column = Math.max(Math.floor(x), 0); column <= x + 1 && column < SPAN; column++) {
+        heights[row * SPAN + column] = Math.max(heights[row * SPAN + column], height);
+      }
+    }
+  }
+
+  function plotSegment(low: Vec3, high: Vec3): void {
+    const [from, to] = [projection.heightOf(low), projection.heightOf(high)];
+    if (from > to) return plotSegment(high, low);
+    if (from > ceiling) return;
+    if (to > ceiling) high = advance(low, subtract(high, low), (ceiling - from) / (to - from));
+    const [start, end] = [sampleAt(low), sampleAt(high)];
+    const [first, last] = clipSegment(start, end, SAMPLES);
+    if (!first) return;
+    const length = distanceBetween(start, end);
+    const count = Math.ceil(distanceBetween(first, last));
+    for (let step = 0; step <= count; step++) {
+      const place = between(first, last, step / (count || 1));
+      const share = length > 0 ? distanceBetween(start, place) / length : 1;
+      plot(place, from + share * (Math.min(to, ceiling) - from));
+    }
+  }
+
+  thin.traverse({
+    enter(box) {
+      const rect = projection.rectOf(box);
+      const [low, high] = projection.heightsOf(box);
+      if (low > ceiling || !rectsMeet(rect, view)) return false;
+      if (high > ceiling || longestSide(rect) > pixel) return true;
+      // All that is in it falls on one pixel.
+      plot(sampleAt(box.min), high);
+      return false;
+    },
+    visit(id) {
+      const [a, b = a] = thin.corners(id);
+      plotSegment(a, b);
+    },
+  });
+  return heights;
+}

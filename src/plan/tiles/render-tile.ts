@@ -1,0 +1,71 @@
+import type { AnyTree } from '../../analysis/any-tree.js';
+import type { Vec3 } from '../../geometry/vector.js';
+import { INK, PAPER, RAMPS, type Shading } from '../drawing/palette.js';
+import { Projection, type ViewName } from '../projection.js';
+import { findEdges } from './find-edges.js';
+import { HeightField, SPAN } from './height-field.js';
+import { plotThin } from './plot-thin.js';
+import { TILE_BYTES, TILE_SIZE, type TileAddress } from './tile-address.js';
+
+/** All that a tile depends on, but for the tree. Plain data, so it crosses to workers. */
+export interface TileStyle {
+  view: ViewName;
+  up: 'y' | 'z';
+  shading: Shading;
+  /** Rays start at this height: at the cut, or above the model. */
+  ceiling: number;
+  /** The heights at the two ends of the colour ramp. */
+  range: [low: number, high: number];
+}
+
+/** Light comes from the top left, as on maps, and from 45° above the paper. */
+const LIGHT = { right: -0.5, down: -0.5, toward: Math.SQRT1_2 };
+/** How much the light changes a colour. Level ground keeps its own. */
+const CONTRAST = 0.5;
+const EDGE_OPACITY = 0.9;
+/** Points and lines are this much ink, or they would not show on paper. */
+const THIN_INK = { relief: 0.7, height: 0.2 };
+
+function channelsOf(colour: string): Vec3 {
+  return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16)) as Vec3;
+}
+
+/** The opaque RGBA pixels of a tile, top row first. Needs no DOM. */
+export function renderTile(
+  tree: AnyTree,
+  tile: TileAddress,
+  { view, up, shading, ceiling, range: [low, high] }: TileStyle,
+): Uint8ClampedArray<ArrayBuffer> {
+  const field = new HeightField(tree, new Projection(view, up), ceiling, tile);
+  const edges = findEdges(field);
+  const thin = plotThin(field);
+  const [paper, ink] = [PAPER, INK].map(channelsOf);
+  const ramp = RAMPS[shading].map(channelsOf);
+  const pixels = new Uint8ClampedArray(TILE_BYTES).fill(255);
+
+  for (let pixel = 0; pixel < TILE_SIZE ** 2; pixel++) {
+    const at = (Math.floor(pixel / TILE_SIZE) + 1) * SPAN + (pixel % TILE_SIZE) + 1;
+    const isThin = thin[at] > -Infinity && thin[at] >= field.heights[at] - field.pixel;
+    const height = isThin ? thin[at] : field.heights[at];
+    const light = isThin ? 1 : lightOn(field.slopesX[at], field.slopesY[at]);
+    const inked = isThin ? THIN_INK[shading] : EDGE_OPACITY * edges[at];
+
+    const share = high > low ? Math.min(Math.max((height - low) / (high - low), 0), 1) : 0.5;
+    const place = share * (ramp.length - 1);
+    const stop = Math.min(Math.floor(place), ramp.length - 2);
+    for (let channel = 0; channel < 3; channel++) {
+      const tint = mix(ramp[stop][channel], ramp[stop + 1][channel], place - stop);
+      const ground = height === -Infinity ? paper[channel] : tint * light;
+      pixels[4 * pixel + channel] = mix(ground, ink[channel], inked);
+    }
+  }
+  return pixels;
+}
+
+const mix = (from: number, to: number, share: number): number => from + share * (to - from);
+
+function lightOn(slopeX: number, slopeY: number): number {
+  const facing = LIGHT.toward - LIGHT.right * slopeX - LIGHT.down * slopeY;
+  const cosine = facing / Math.sqrt(1 + slopeX ** 2 + slopeY ** 2) || 0;
+  return 1 + CONTRAST * (cosine - LIGHT.toward);
+}

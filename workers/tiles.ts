@@ -1,0 +1,3 @@
+import { serveTiles } from '../src/plan/tiles/tile-service.js';
+
+serveTiles();
