@@ -1,14 +1,9 @@
 import type { Box } from './box.js';
 import type { Corners } from './corners.js';
+import { DETERMINANT_ERROR, DETERMINANT_FLOOR, HIT_TOLERANCE } from './hit-bounds.js';
 import type { RayQuery, SegmentQuery } from './queries.js';
 import { ROUNDOFF, UNDERFLOW, Verdict } from './rounding.js';
 import { blankVector, maxAbs, readDirection, readVector, type Dimensions } from './vector.js';
-
-/** A `t` that the filter vouches for is within this share of the true one, and mostly far closer. */
-export const HIT_TOLERANCE = 2 ** -26;
-
-/** A determinant of rounded differences is off by 8 roundoffs in each of 6 terms, at most. */
-const DETERMINANT_ERROR = 64 * ROUNDOFF;
 
 /** The points `origin + t × step` of a ray (t ≥ 0) or a segment (t ≤ 1 too). Made to be reused. */
 export class Ray {
@@ -47,9 +42,10 @@ export class Ray {
     this.isSegment = query.type === 'segment';
     // A segment too short to have a direction is searched like one along x.
     const isPoint = this.length < UNDERFLOW;
-    unit[0] = isPoint ? 1 : step[0] / this.length;
-    unit[1] = isPoint ? 0 : step[1] / this.length;
-    unit[2] = isPoint ? 0 : step[2] / this.length;
+    const shrink = isPoint ? 0 : 1 / this.length;
+    unit[0] = isPoint ? 1 : step[0] * shrink;
+    unit[1] = step[1] * shrink;
+    unit[2] = step[2] * shrink;
   }
 
   /** Never more than the distance at which the ray enters a box; Infinity if it surely misses. */
@@ -70,6 +66,7 @@ export class Ray {
   /**
    * Möller and Trumbore's test (1997), with an error bound on each of its determinants. A ray
    * that passes within rounding of an edge, or of the triangle's plane, is left undecided.
+   * The kernel's `first-hit.ts` follows it operation for operation.
    */
   cross(corners: Corners): Verdict {
     const { origin, step } = this;
@@ -105,7 +102,7 @@ export class Ray {
     const acReach = maxAbs(acX, acY, acZ);
     const aoError = DETERMINANT_ERROR * maxAbs(aoX, aoY, aoZ);
     const stepReach = maxAbs(dx, dy, dz);
-    const totalError = DETERMINANT_ERROR * stepReach * abReach * acReach + UNDERFLOW;
+    const totalError = DETERMINANT_ERROR * stepReach * abReach * acReach + DETERMINANT_FLOOR;
     const shareError = aoError * stepReach * (abReach + acReach) + totalError;
 
     const lowest = Math.min(shareA, shareB, shareC);
@@ -114,7 +111,7 @@ export class Ray {
     if (!(Math.abs(total) > 4 * totalError)) return Verdict.Undecided;
 
     const height = acX * qX + acY * qY + acZ * qZ;
-    const heightError = aoError * abReach * acReach + UNDERFLOW;
+    const heightError = aoError * abReach * acReach + DETERMINANT_FLOOR;
     const inverse = 1 / total;
     const t = height * inverse;
     const tError = 1.5 * (heightError + Math.abs(t) * totalError) * Math.abs(inverse);

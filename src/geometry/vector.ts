@@ -83,12 +83,19 @@ export function readDirection(
   target: Vec3 = blankVector(),
 ): Vec3 {
   readVector(source, dimensions, name, target, Number.MAX_VALUE);
-  for (let size = reach(target); size < 2 ** -100 || size > 2 ** 100; size = reach(target)) {
-    if (size === 0) throw new RangeError(`${name} must not be zero`);
-    const factor = size < 1 ? 2 ** 100 : 2 ** -100;
-    for (let axis = 0; axis < 3; axis++) target[axis] *= factor;
-  }
+  while (isExtreme(target)) rescale(target, name);
   return target;
+}
+
+function isExtreme(vector: Vec3): boolean {
+  const size = Math.abs(vector[0]) + Math.abs(vector[1]) + Math.abs(vector[2]);
+  return size < 2 ** -100 || size > 2 ** 100;
+}
+
+function rescale(vector: Vec3, name: string): void {
+  if (reach(vector) === 0) throw new RangeError(`${name} must not be zero`);
+  const factor = reach(vector) < 1 ? 2 ** 100 : 2 ** -100;
+  for (let axis = 0; axis < 3; axis++) vector[axis] *= factor;
 }
 
 export function badCoordinates(name: string, coordinates: VectorLike): RangeError {

@@ -10,6 +10,7 @@ export interface Kernel {
   packLeaves(nodes: number, nodeCount: number, order: number, leaves: number): void;
   buildNodes(records: number, count: number, nodes: number): number;
   mailboxAddress(): number;
+  castRun(nodes: number, leaves: number, count: number): void;
   walkRay: Walk;
   walkPoint: Walk;
   walkPlane: Walk;

@@ -87,6 +87,16 @@ export class KernelCopy implements Layout {
     return true;
   }
 
+  /** The mailbox, for a run of rays to be written to and read from; null if the kernel declines. */
+  openRun(): Float64Array | null {
+    const isFit = this.isExact && this.cornerCount === 3;
+    return isFit && this.aim(this.origin, null, null) ? walker.mailbox : null;
+  }
+
+  castRun(count: number): void {
+    walker.kernel.castRun(this.nodes, this.leaves, count);
+  }
+
   walkRay(visitor: KernelVisitor): void {
     walker.walkNearest(walker.kernel.walkRay, this, visitor, this.firstId);
   }

@@ -12,4 +12,24 @@ export const BLUR = 7;
 /** How far to search, in lengths of `DIRECTION` or times `STRETCH`. Below 0 it ends the walk. */
 export const LIMIT = 8;
 export const STRETCH = 9;
-export const MAILBOX_SIZE = 10;
+/** The options of a run of rays. The id to skip is -1 for none; the facing is 0 for both sides. */
+export const NEAR = 10;
+export const FAR = 11;
+export const SKIP = 12;
+export const FACING = 13;
+
+// A run of rays, six numbers each, and then a record of the first hit of each.
+export const RUN_LENGTH = 64;
+export const RAYS = 14;
+export const HITS = RAYS + 6 * RUN_LENGTH;
+export const HIT_ID = 0;
+export const HIT_DISTANCE = 1;
+/** Three numbers. */
+export const HIT_POINT = 2;
+/** The barycentric weights of the second and the third corner. */
+export const HIT_WEIGHTS = 5;
+export const HIT_SIZE = 7;
+/** In place of an id: TypeScript has to cast this ray again. */
+export const UNSETTLED = -2;
+
+export const MAILBOX_SIZE = HITS + HIT_SIZE * RUN_LENGTH;

@@ -51,10 +51,6 @@ export class AabbTree<D extends Dimensions = 3> extends Enclosing<D> {
     return new AabbTree(primitives, data);
   }
 
-  get size(): number {
-    return this.primitives.count;
-  }
-
   /** Goes up with each `refit`, so that copies know when to follow. */
   get revision(): number {
     return this.refits;

@@ -1,6 +1,9 @@
 import { ray } from '../geometry/queries.js';
-import { blankVector, type Dimensions } from '../geometry/vector.js';
-import type { DistanceOptions, PointSearch } from './point-search.js';
+import { blankVector } from '../geometry/vector.js';
+import { UNSETTLED } from '../kernel/mailbox.js';
+import { batchOrder } from './batch-order.js';
+import { settleRays } from './plain-rays.js';
+import type { Candidate, DistanceOptions, PointSearch } from './point-search.js';
 import type { RayOptions, RaySearch } from './ray-search.js';
 import type { Searchable } from './searchable.js';
 
@@ -23,22 +26,21 @@ export function castRays(
 ): RayBatch {
   const { dimensions } = source;
   const batch = emptyBatch(rays, 2 * dimensions, 'ray');
-  const origin = blankOf(dimensions);
-  const direction = blankOf(dimensions);
+  const { ids, distances } = batch;
+  settleRays(source.wholeCopy, rays, options, batch);
+
+  const origin = blankVector().slice(0, dimensions);
+  const direction = blankVector().slice(0, dimensions);
   const query = ray(origin, direction);
-  for (let index = 0; index < batch.ids.length; index++) {
-    for (let axis = 0; axis < dimensions; axis++) {
-      origin[axis] = rays[2 * dimensions * index + axis];
-      direction[axis] = rays[2 * dimensions * index + dimensions + axis];
-    }
-    try {
-      search.run(source, query, options);
-    } catch (error) {
-      throw placed(error, `Ray ${index}`);
-    }
-    batch.ids[index] = search.first.id;
-    batch.distances[index] = search.first.distance;
-  }
+  search.begin(source, options);
+  answerAll(ids.length, null, 'Ray', (index) => {
+    if (ids[index] !== UNSETTLED) return;
+    copyNumbers(rays, 2 * dimensions * index, dimensions, origin);
+    copyNumbers(rays, 2 * dimensions * index + dimensions, dimensions, direction);
+    search.cast(query);
+    ids[index] = search.first.id;
+    distances[index] = search.first.distance;
+  });
   return batch;
 }
 
@@ -50,33 +52,23 @@ export function closestPoints(
 ): PointBatch {
   const { dimensions } = source;
   const { ids, distances } = emptyBatch(points, dimensions, 'point');
-  const closest = new Float64Array(points.length).fill(NaN);
-  const point = blankOf(dimensions);
-  const seeded = { ...options, hint: null as number | null };
-  for (let index = 0; index < ids.length; index++) {
-    let squaredStep = 0;
+  const batch = { ids, distances, points: new Float64Array(points.length) };
+  const readPoint = (index: number, target: number[]): void =>
+    copyNumbers(points, dimensions * index, dimensions, target);
+  const bounds = source.roughBounds();
+  const point = blankVector().slice(0, dimensions);
+  let found: Candidate | null = null;
+  answerAll(ids.length, bounds && batchOrder(ids.length, bounds, readPoint), 'Point', (index) => {
+    readPoint(index, point);
+    found = search.nearestAfter(source, point, options, found);
+    ids[index] = found ? found.id : -1;
+    distances[index] = found ? found.distance : Infinity;
     for (let axis = 0; axis < dimensions; axis++) {
-      squaredStep += (points[dimensions * index + axis] - point[axis]) ** 2;
-      point[axis] = points[dimensions * index + axis];
+      batch.points[dimensions * index + axis] = found ? found.point[axis] : NaN;
     }
-    // The last answer is worth a test only if this point is nearer to the last one than that was.
-    const isClose = index > 0 && squaredStep < distances[index - 1] ** 2;
-    seeded.hint = isClose ? ids[index - 1] : null;
-    try {
-      const found = search.nearest(source, point, seeded);
-      ids[index] = found ? found.id : -1;
-      distances[index] = found ? found.distance : Infinity;
-      for (let axis = 0; found && axis < dimensions; axis++) {
-        closest[dimensions * index + axis] = found.point[axis];
-      }
-    } catch (error) {
-      throw placed(error, `Point ${index}`);
-    }
-  }
-  return { ids, distances, points: closest };
+  });
+  return batch;
 }
-
-const blankOf = (dimensions: Dimensions): number[] => blankVector().slice(0, dimensions);
 
 /** How many rays or points a batch holds. */
 export function countOf({ length }: ArrayLike<number>, each: number, name: string): number {
@@ -89,8 +81,22 @@ function emptyBatch(numbers: ArrayLike<number>, each: number, name: string): Ray
   return { ids: new Int32Array(count), distances: new Float64Array(count) };
 }
 
-/** Says where in the batch a bad vector is. */
-const placed = (error: unknown, place: string): unknown =>
-  error instanceof RangeError
-    ? new RangeError(`${place} of the batch: ${error.message}`, { cause: error })
-    : error;
+/** Calls `answer` for each query, and says where in the batch a bad one is. */
+function answerAll(
+  count: number,
+  order: Uint32Array | null,
+  name: string,
+  answer: (index: number) => void,
+): void {
+  let index = 0;
+  try {
+    for (let turn = 0; turn < count; turn++) answer((index = order ? order[turn] : turn));
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new RangeError(`${name} ${index} of the batch: ${error.message}`, { cause: error });
+  }
+}
+
+function copyNumbers(source: ArrayLike<number>, at: number, count: number, target: number[]): void {
+  for (let axis = 0; axis < count; axis++) target[axis] = source[at + axis];
+}

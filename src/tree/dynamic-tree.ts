@@ -28,10 +28,6 @@ export class DynamicTree<D extends Dimensions = 3> extends Queryable<D> {
     for (let place = 0; place < primitives.count; place++) this.insert(idAt(primitives, place));
   }
 
-  get size(): number {
-    return this.source.homes.size;
-  }
-
   has(id: number): boolean {
     return this.source.has(id);
   }

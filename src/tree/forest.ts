@@ -11,14 +11,23 @@ import { PrimitiveReader } from './tree-source.js';
 import { walkNearest, walkOverlaps, type NearestVisitor, type OverlapVisitor } from './walks.js';
 
 export class Forest extends PrimitiveReader implements Searchable {
+  readonly wholeCopy = null;
   /** The tree that holds each id as it is now, or null while it waits for one. */
-  readonly homes = new Map<number, TreeData | null>();
+  private readonly homes = new Map<number, TreeData | null>();
   private readonly waiting = new Set<number>();
   /** Largest first. Replaced, never changed, so that a walk survives an edit by its visitor. */
   private trees: readonly TreeData[] = [];
 
   constructor(private readonly primitives: Primitives) {
     super(primitives);
+  }
+
+  get size(): number {
+    return this.homes.size;
+  }
+
+  roughBounds(): null {
+    return null;
   }
 
   has(id: number): boolean {

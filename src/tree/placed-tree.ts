@@ -1,6 +1,7 @@
 import { emptyBox, type Box } from '../geometry/box.js';
 import type { Corners } from '../geometry/corners.js';
 import {
+  IDENTITY,
   determinant,
   invertMatrix,
   pullBackNormal,
@@ -50,6 +51,7 @@ export class PlacedTree {
   visible = true;
   matrix!: Float64Array;
   isMirrored = false;
+  isUnmoved = false;
   /** Holds the placed tree, as of the last `fit`. */
   readonly box = emptyBox();
   private localReach = NaN;
@@ -70,6 +72,7 @@ export class PlacedTree {
   place(matrix: MatrixLike): void {
     this.matrix = readAffineMatrix(matrix);
     this.isMirrored = determinant(this.matrix) < 0;
+    this.isUnmoved = this.matrix.every((value, at) => value === IDENTITY[at]);
     this.frame = undefined;
     this.fit();
   }

@@ -11,6 +11,7 @@ import {
   exportVector,
   readVector,
   subtract,
+  type Vec3,
   type VectorLike,
 } from '../geometry/vector.js';
 import { required } from './custom-primitives.js';
@@ -77,6 +78,19 @@ export class PointSearch implements PointVisitor {
     return this.size > 0 ? this.kept[0] : null;
   }
 
+  /** Like `nearest`, but no further than the last answer, whose point is on a primitive. */
+  nearestAfter(
+    source: Searchable,
+    point: VectorLike,
+    options: DistanceOptions | undefined,
+    last: Candidate | null,
+  ): Candidate | null {
+    this.start(source, point, 1, options);
+    if (last) this.walkWithin(last.point);
+    else source.walkPoint(this);
+    return this.size > 0 ? this.kept[0] : null;
+  }
+
   /** Nearest first. */
   kNearest(source: Searchable, point: VectorLike, k: number, options?: DistanceOptions): Hit[] {
     if (!(k >= 0 && Math.floor(k) === k)) throw new RangeError(`k is ${k}: it must be a count`);
@@ -128,15 +142,20 @@ export class PointSearch implements PointVisitor {
       const id = typeof hint === 'number' ? hint : hint.id;
       if (source.isSearched(id)) this.visit(id);
       source.walkPoint(this);
-      return;
+    } else {
+      this.walkWithin(readVector(hint, source.dimensions, 'The hint'));
     }
-    // Nothing says that the point is on a primitive, so search again if none is as near as it.
-    const offset = subtract(readVector(hint, source.dimensions, 'The hint'), this.point);
+  }
+
+  /** Searches no further than a guess at a point on a primitive, and again if that was wrong. */
+  private walkWithin(guess: Vec3): void {
+    const source = this.source!;
+    const offset = subtract(guess, this.point);
     const radius = Math.sqrt(dot(offset, offset)) * (1 + 2 ** -20);
     const unhinted = this.limit;
     this.limit = Math.min(unhinted, radius);
     source.walkPoint(this);
-    if (this.size > 0 && this.limit < radius) return;
+    if (unhinted <= radius || this.limit < radius) return;
     this.size = 0;
     this.limit = unhinted;
     source.walkPoint(this);

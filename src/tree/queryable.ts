@@ -4,6 +4,7 @@ import type { FlatQuery, Query, RayQuery, SegmentQuery, Shape } from '../geometr
 import { exportVector, type Dimensions, type VectorLike } from '../geometry/vector.js';
 import { castRays, closestPoints, type PointBatch, type RayBatch } from './batches.js';
 import { OverlapSearch, shapeMaker } from './overlap-search.js';
+import { settleRay } from './plain-rays.js';
 import { PointSearch, type ClosestPointOptions, type DistanceOptions } from './point-search.js';
 import { RaySearch, type RayOptions } from './ray-search.js';
 import type { Hit, OnFound, QueryOptions, Searchable, Vector } from './searchable.js';
@@ -28,8 +29,10 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
   /** @internal */
   abstract readonly source: Searchable;
 
-  /** The number of primitives. */
-  abstract get size(): number;
+  /** The number of primitives. In a scene, hidden ones count too. */
+  get size(): number {
+    return this.source.size;
+  }
 
   /** Whether any primitive meets the query. Stops at the first that it finds. */
   intersects(query: Query, options?: QueryOptions): boolean {
@@ -75,8 +78,12 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
    * const hit = tree.firstIntersection(ray([0, 0, 5], [0, 0, -1]), { side: 'front' });
    */
   firstIntersection(query: RayQuery | SegmentQuery, options?: RayOptions): Found | null {
+    const copy = this.source.wholeCopy;
+    const settled = copy && query.type === 'ray' ? settleRay(copy, query, options) : undefined;
+    if (settled !== undefined) return settled && this.publish(settled);
+
     const search = raySearches.take();
-    search.run(this.source, query, options);
+    search.begin(this.source, options).cast(query);
     const hit = search.first.id < 0 ? null : search.hit();
     raySearches.giveBack(search);
     return hit && this.publish(hit);
@@ -86,7 +93,7 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
   allHits(query: RayQuery | SegmentQuery, options?: RayOptions): Found[] {
     const hits: Hit[] = [];
     const search = raySearches.take();
-    search.run(this.source, query, options, () => void hits.push(search.hit()));
+    search.begin(this.source, options, () => void hits.push(search.hit())).cast(query);
     raySearches.giveBack(search);
     hits.sort((a, b) => a.distance - b.distance || a.id - b.id);
     return hits.map((hit) => this.publish(hit));
@@ -162,7 +169,7 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
     const counts = options?.counts;
     if (!source.custom && (query.type === 'ray' || query.type === 'segment')) {
       const search = raySearches.take();
-      search.run(source, query, counts && { counts }, onFound);
+      search.begin(source, counts && { counts }, onFound).cast(query);
       raySearches.giveBack(search);
     } else {
       source.walkOverlaps(new OverlapSearch(source, query, counts, onFound));

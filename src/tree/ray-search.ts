@@ -3,8 +3,9 @@ import { ClosestPoint } from '../geometry/closest-point.js';
 import { blankCorners, clampToCorners, type Corners } from '../geometry/corners.js';
 import { compareFractions, toNumber, type Fraction } from '../geometry/exact-arithmetic.js';
 import { ExactRay } from '../geometry/exact-ray.js';
+import { TIE_FACTOR } from '../geometry/hit-bounds.js';
 import type { RayQuery, SegmentQuery } from '../geometry/queries.js';
-import { HIT_TOLERANCE, Ray } from '../geometry/ray.js';
+import { Ray } from '../geometry/ray.js';
 import { Verdict } from '../geometry/rounding.js';
 import { advance, dot, readVector, subtract, type Vec3 } from '../geometry/vector.js';
 import { required } from './custom-primitives.js';
@@ -32,9 +33,6 @@ export interface RayOptions extends QueryOptions {
    */
   side?: 'both' | 'front' | 'back';
 }
-
-/** Two distances within this factor of each other may be in either order. */
-const TIE_FACTOR = 1 + 4 * HIT_TOLERANCE;
 
 const closest = new ClosestPoint();
 
@@ -74,30 +72,30 @@ export class RaySearch implements RayVisitor {
   private onHit: OnFound | null = null;
 
   /**
-   * Finds the first hit or, given `onHit`, reports every hit in no order until that returns true.
-   * During the call, `hit()` describes the one reported.
+   * Sets up for finding first hits or, given `onHit`, for reporting every hit in no order until
+   * that returns true. During the call, `hit()` describes the one reported.
    */
-  run(
-    source: Searchable,
-    query: RayQuery | SegmentQuery,
-    options: RayOptions | undefined,
-    onHit: OnFound | null = null,
-  ): void {
-    this.ray.read(query, source.dimensions);
+  begin(source: Searchable, options: RayOptions | undefined, onHit: OnFound | null = null): this {
     this.near = readDistance(options?.near, 'near', 0);
     this.far = readDistance(options?.far, 'far', Infinity);
     this.facing = facingOf(options?.side);
     this.skip = options?.skip;
     this.counts = options?.counts;
     this.source = source;
+    this.onHit = onHit;
+    return this;
+  }
+
+  cast(query: RayQuery | SegmentQuery): void {
+    const { ray, first, far } = this;
+    const source = this.source!;
+    ray.read(query, source.dimensions);
     this.query = query;
     this.exact = null;
-    this.onHit = onHit;
-    this.first.id = -1;
-    this.first.distance = Infinity;
-    const end = this.ray.isSegment ? Math.min(this.far, this.ray.length) : this.far;
-    this.limit = end * TIE_FACTOR;
-    if (end >= 0) source.walkRay(this);
+    first.id = -1;
+    first.distance = Infinity;
+    this.limit = (ray.isSegment ? Math.min(far, ray.length) : far) * TIE_FACTOR;
+    if (far >= 0) source.walkRay(this);
   }
 
   /** Lets go of the tree and of the caller's objects. */
@@ -217,7 +215,8 @@ export class RaySearch implements RayVisitor {
   }
 }
 
-function facingOf(side: RayOptions['side']): number {
+/** As `Ray.facing`, or 0 for both sides. */
+export function facingOf(side: RayOptions['side']): number {
   if (side === undefined || side === 'both') return 0;
   if (side === 'front') return 1;
   if (side === 'back') return -1;

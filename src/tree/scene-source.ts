@@ -1,10 +1,11 @@
 import { Overlap, type Box } from '../geometry/box.js';
 import type { Corners } from '../geometry/corners.js';
+import type { KernelCopy } from '../kernel/kernel-copy.js';
 import { buildTreeData } from './build-tree-data.js';
 import { custom } from './custom-primitives.js';
 import type { PlacedTree } from './placed-tree.js';
 import type { PointVisitor, RayVisitor, Searchable } from './searchable.js';
-import type { TreeData } from './tree-data.js';
+import { rootBox, type TreeData } from './tree-data.js';
 import { walkNearest, walkOverlaps, type NearestVisitor, type OverlapVisitor } from './walks.js';
 
 /** A scene as searches see it: a walk over the instances, and then one within each. */
@@ -30,6 +31,15 @@ export class SceneSource implements Searchable {
       this.built = buildTreeData(custom({ ids, box: (at) => instances[at].box }));
     }
     return this.built;
+  }
+
+  get wholeCopy(): KernelCopy | null {
+    const only = this.instances.length === 1 ? this.instances[0] : null;
+    return only?.visible && only.isUnmoved ? only.tree.source.wholeCopy : null;
+  }
+
+  roughBounds(): Box {
+    return rootBox(this.topLevel);
   }
 
   invalidate(): void {
@@ -88,11 +98,15 @@ export class SceneSource implements Searchable {
   }
 
   walkRay(visitor: RayVisitor): void {
-    this.walkInstances(visitor, (instance) => instance.walkRay(visitor));
+    const { order } = this.topLevel;
+    if (order.length === 1) this.instances[order[0]].walkRay(visitor);
+    else this.walkInstances(visitor, (instance) => instance.walkRay(visitor));
   }
 
   walkPoint(visitor: PointVisitor): void {
-    this.walkInstances(visitor, (instance) => instance.walkPoint(visitor));
+    const { order } = this.topLevel;
+    if (order.length === 1) this.instances[order[0]].walkPoint(visitor);
+    else this.walkInstances(visitor, (instance) => instance.walkPoint(visitor));
   }
 
   private walkInstances(visitor: NearestVisitor, walk: (instance: PlacedTree) => void): void {

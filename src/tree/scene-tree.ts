@@ -57,11 +57,6 @@ export class SceneTree extends Enclosing<3, SceneHit> {
     return this.source.instances;
   }
 
-  /** Hidden primitives count too. */
-  get size(): number {
-    return this.source.size;
-  }
-
   /** The tree over the visible instances. Its `order` holds their indices. */
   get topLevel(): TreeData {
     return this.source.topLevel;

@@ -1,6 +1,8 @@
+import type { Box } from '../geometry/box.js';
 import type { Corners } from '../geometry/corners.js';
 import type { Ray } from '../geometry/ray.js';
 import type { Dimensions, Vec3 } from '../geometry/vector.js';
+import type { KernelCopy } from '../kernel/kernel-copy.js';
 import type { KernelVisitor } from '../kernel/walker.js';
 import type { CustomPrimitives } from './custom-primitives.js';
 import type { Counts, NearestVisitor, OverlapVisitor } from './walks.js';
@@ -20,6 +22,11 @@ export interface Searchable {
   readonly dimensions: Dimensions;
   /** If there are none, `readCorners` gives the primitives. */
   readonly custom: CustomPrimitives | null;
+  readonly size: number;
+  /** A copy in the kernel whose ids and 3D coordinates are those of this whole source. */
+  readonly wholeCopy: KernelCopy | null;
+  /** A box about the primitives, if one is at hand. */
+  roughBounds(): Box | null;
   has(id: number): boolean;
   /** Whether a walk could come to the primitive: it exists and is not hidden. */
   isSearched(id: number): boolean;

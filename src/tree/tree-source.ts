@@ -1,3 +1,4 @@
+import type { Box } from '../geometry/box.js';
 import type { Corners } from '../geometry/corners.js';
 import { reach, subtract, type Dimensions } from '../geometry/vector.js';
 import { KernelCopy, type CopySource } from '../kernel/kernel-copy.js';
@@ -57,6 +58,18 @@ export class TreeSource extends PrimitiveReader implements Searchable {
     if (this.isDisposed) throw new Error('This tree has been disposed of');
     if (this.tree.links.length === 0) throw new Error("This tree's buffers have been transferred");
     return this.tree;
+  }
+
+  get size(): number {
+    return this.primitives.count;
+  }
+
+  get wholeCopy(): KernelCopy | null {
+    return this.dimensions === 3 ? this.copy : null;
+  }
+
+  roughBounds(): Box {
+    return rootBox(this.data);
   }
 
   has(id: number): boolean {

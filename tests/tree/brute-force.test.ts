@@ -50,12 +50,16 @@ function queriesOf(vector) {
 
 function cases(coordinate, count) {
   return fc
-    .tuple(fc.constantFrom(...KINDS, KINDS[0]), fc.constantFrom(3, 3, 2))
-    .chain(([kind, dimensions]) => {
+    .tuple(
+      fc.constantFrom(...KINDS, KINDS[0]),
+      fc.constantFrom(3, 3, 2),
+      fc.constantFrom(Array, Float32Array),
+    )
+    .chain(([kind, dimensions, List]) => {
       const numbers = (length) => fc.array(coordinate, { minLength: length, maxLength: length });
       return fc.record({
         mesh: numbers(count * kind.size * dimensions).map((positions) =>
-          kind.make({ positions, dimensions }),
+          kind.make({ positions: List.from(positions), dimensions }),
         ),
         queries: queriesOf(numbers(dimensions)),
         point: numbers(dimensions),

@@ -1,6 +1,7 @@
 // The kernel's side of its dealings with TypeScript.
 
 import { MAILBOX_SIZE } from '../mailbox';
+import { maxAbs } from './lanes';
 
 const MAILBOX = memory.data(8 * MAILBOX_SIZE, 16);
 
@@ -12,9 +13,13 @@ export function term(index: i32): f64 {
   return load<f64>(MAILBOX + 8 * index);
 }
 
+export function setTerm(index: i32, value: f64): void {
+  store<f64>(MAILBOX + 8 * index, value);
+}
+
 /** The largest magnitude among three terms. */
 export function largestTerm(first: i32): f64 {
-  return max(max(abs(term(first)), abs(term(first + 1))), abs(term(first + 2)));
+  return maxAbs(term(first), term(first + 1), term(first + 2));
 }
 
 /** Tests the primitive whose id is at `address` in a leaf, and updates the limit in the mailbox. */

@@ -7,7 +7,7 @@ export { buildNodes } from './sah-build';
 export { mailboxAddress } from './host';
 export { walkPlane, walkSphere } from './overlap-walk';
 export { walkPoint } from './point-walk';
-export { walkRay } from './ray-walk';
+export { castRun, walkRay } from './ray-walk';
 
 /** The first byte that the kernel does not use itself. */
 export function heapStart(): usize {

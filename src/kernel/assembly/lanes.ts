@@ -35,6 +35,10 @@ export function difference(a: v128, b: v128, c: v128, d: v128): v128 {
   return sub(mul(a, b), mul(c, d));
 }
 
+export function maxAbs(x: f64, y: f64, z: f64): f64 {
+  return max(max(abs(x), abs(y)), abs(z));
+}
+
 /** One float32 operation is off by at most this share of its result: 2⁻²⁴. */
 export const ROUNDOFF: f64 = 5.9604644775390625e-8;
 

@@ -11,9 +11,14 @@ export function rowBytesOf(link: u32): usize {
   return (link & COUNT_MASK) << 2;
 }
 
-/** The byte offset of a corner's x row. Segments and points repeat their last corner. */
+/** Segments and points repeat their last corner: `min(corner, cornerCount - 1)`, with no branch. */
+export function storedCorner(corner: u32, cornerCount: u32): u32 {
+  return (corner * (cornerCount - 1) + 1) >> 1;
+}
+
+/** The byte offset of a corner's x row. */
 export function cornerOffset(corner: u32, cornerCount: u32, rowBytes: usize): usize {
-  return (1 + 3 * min(corner, cornerCount - 1)) * rowBytes;
+  return (1 + 3 * storedCorner(corner, cornerCount)) * rowBytes;
 }
 
 /** A bit for each lane from `column` on that holds a primitive. */

@@ -32,6 +32,8 @@ function packLeaf(slot: usize, link: u32, order: usize, leaves: usize): void {
   const rowBytes = rowBytesOf(link);
   const leaf = leafAddress(leaves, link, cornerCount);
   const ids = order + 4 * (link >>> COUNT_BITS);
+  const bOffset = cornerOffset(1, cornerCount, rowBytes);
+  const cOffset = cornerOffset(2, cornerCount, rowBytes);
   let low = all(Infinity);
   let high = all(-Infinity);
   for (let lane: usize = 0; lane < rowBytes; lane += 4) {
@@ -40,9 +42,9 @@ function packLeaf(slot: usize, link: u32, order: usize, leaves: usize): void {
     const b = cornerOf(id, 1);
     const c = cornerOf(id, 2);
     store<u32>(leaf + lane, id);
-    writeCorner(leaf + lane + cornerOffset(0, cornerCount, rowBytes), rowBytes, a);
-    writeCorner(leaf + lane + cornerOffset(1, cornerCount, rowBytes), rowBytes, b);
-    writeCorner(leaf + lane + cornerOffset(2, cornerCount, rowBytes), rowBytes, c);
+    writeCorner(leaf + lane + rowBytes, rowBytes, a);
+    writeCorner(leaf + lane + bOffset, rowBytes, b);
+    writeCorner(leaf + lane + cOffset, rowBytes, c);
     low = least(low, least(least(a, b), c));
     high = most(high, most(most(a, b), c));
   }

@@ -2,7 +2,7 @@
 // of locals into the branch of the loop that uses them, divisions and all.
 
 import { AXIS_WORDS, HIGH_X } from '../node-format';
-import { ROUNDOFF, UNDERFLOW, all, mul, sub } from './lanes';
+import { ROUNDOFF, UNDERFLOW, all, maxAbs, mul, sub } from './lanes';
 import { keysOf } from './walk-stack';
 
 const AXIS_BYTES: usize = 4 * AXIS_WORDS;
@@ -27,7 +27,7 @@ export function aimAtBoxes(
 ): void {
   // Two origins, pushed apart by more than all rounding: of the origin, and in a slab's distance of
   // the reciprocal, the difference and the product. So a ray in a box's face is strictly inside it.
-  const pad = 8 * ROUNDOFF * (max(max(abs(x), abs(y)), abs(z)) + reach) + 2 * blur + UNDERFLOW;
+  const pad = 8 * ROUNDOFF * (maxAbs(x, y, z) + reach) + 2 * blur + UNDERFLOW;
   entryX = all(x + copysign(pad, dx));
   entryY = all(y + copysign(pad, dy));
   entryZ = all(z + copysign(pad, dz));

@@ -1,5 +1,6 @@
 import { BLUR, DIRECTION, LIMIT, POSITION, REACH } from '../mailbox';
 import { COUNT_BITS, COUNT_MASK, NODE_BYTES } from '../node-format';
+import { crossTriangle, startRay } from './first-hit';
 import { largestTerm, term, visitPrimitive } from './host';
 import { firstLane, leafAddress, liveLanes, rowBytesOf } from './leaf';
 import { aimAtBoxes, entryKeys } from './ray-boxes';
@@ -8,6 +9,17 @@ import { ENTRY_BYTES, keyAt, linkAt, linkOf, nearestKey, pushFarther } from './w
 
 /** Visits, roughly nearest first, each primitive that the ray in the mailbox may meet. */
 export function walkRay(nodes: usize, leaves: usize, cornerCount: u32): void {
+  walk(nodes, leaves, cornerCount, false);
+}
+
+/** Finds the first hits of a run of rays on float32 triangles, without a call to TypeScript. */
+export function castRun(nodes: usize, leaves: usize, count: i32): void {
+  for (let index = 0; index < count; index++) {
+    if (startRay(index)) walk(nodes, leaves, 3, true);
+  }
+}
+
+function walk(nodes: usize, leaves: usize, cornerCount: u32, isSettling: bool): void {
   const reach = term(REACH);
   const speed = largestTerm(DIRECTION);
   const dx = term(DIRECTION) / speed;
@@ -41,7 +53,8 @@ export function walkRay(nodes: usize, leaves: usize, cornerCount: u32): void {
       for (const rowEnd = column + rowBytes; column < rowEnd; column += 16) {
         let lanes = pierced(column, rowBytes, cornerCount) & liveLanes(column, rowEnd);
         for (; lanes; lanes &= lanes - 1) {
-          visitPrimitive(firstLane(column, lanes), rowBytes);
+          if (isSettling) crossTriangle(firstLane(column, lanes), rowBytes);
+          else visitPrimitive(firstLane(column, lanes), rowBytes);
           if (term(LIMIT) < 0) return;
           limitKey = keyOf(term(LIMIT) * speed - skipped + blur);
         }

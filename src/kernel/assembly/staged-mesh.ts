@@ -1,5 +1,7 @@
 // The mesh that a build or a copy works from: float32 x, y, z for each vertex, and perhaps indices.
 
+import { storedCorner } from './leaf';
+
 let vertices: usize = 0;
 let indices: usize = 0;
 export let cornerCount: u32 = 0;
@@ -29,8 +31,8 @@ export function stageMesh(
   return !v128.any_true(faults);
 }
 
-/** The fourth lane holds whatever follows the vertex. Segments and points repeat their last corner. */
+/** The fourth lane holds whatever follows the vertex. */
 export function cornerOf(id: u32, corner: u32): v128 {
-  const place = id * cornerCount + min(corner, cornerCount - 1);
+  const place = id * cornerCount + storedCorner(corner, cornerCount);
   return v128.load(vertices + 12 * (indices ? load<u32>(indices + 4 * place) : place));
 }

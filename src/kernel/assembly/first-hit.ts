@@ -1,0 +1,138 @@
+// The first hit of a ray, where it is a clear crossing. This repeats the float64 test of `Ray.cross`
+// operation for operation, so its results are the same to the last bit; crossing to TypeScript for
+// each ray would cost a third of its time. Whatever is not clear is left `UNSETTLED`.
+
+import {
+  DETERMINANT_ERROR,
+  DETERMINANT_FLOOR,
+  HIT_TOLERANCE,
+  TIE_FACTOR,
+} from '../../geometry/hit-bounds';
+import {
+  DIRECTION,
+  FACING,
+  FAR,
+  HITS,
+  HIT_DISTANCE,
+  HIT_ID,
+  HIT_POINT,
+  HIT_SIZE,
+  HIT_WEIGHTS,
+  LIMIT,
+  NEAR,
+  POSITION,
+  RAYS,
+  SKIP,
+  UNSETTLED,
+} from '../mailbox';
+import { largestTerm, setTerm, term } from './host';
+import { maxAbs } from './lanes';
+
+/** The mailbox record of the ray in progress, and the length of its direction. */
+let hit: i32;
+let length: f64;
+
+/** Puts a ray of the run in place for a walk. False if it is not of an ordinary size, or is NaN. */
+export function startRay(index: i32): bool {
+  for (let axis = 0; axis < 3; axis++) {
+    setTerm(POSITION + axis, term(RAYS + 6 * index + axis));
+    setTerm(DIRECTION + axis, term(RAYS + 6 * index + 3 + axis));
+  }
+  const dx = term(DIRECTION);
+  const dy = term(DIRECTION + 1);
+  const dz = term(DIRECTION + 2);
+  length = sqrt(dx * dx + dy * dy + dz * dz);
+  hit = HITS + HIT_SIZE * index;
+  const isOrdinary = length > 1e-20 && length < 1e20 && largestTerm(POSITION) < 1e16;
+  setTerm(hit + HIT_ID, isOrdinary ? -1 : UNSETTLED);
+  setTerm(hit + HIT_DISTANCE, Infinity);
+  setTerm(LIMIT, (term(FAR) * TIE_FACTOR) / length);
+  return isOrdinary;
+}
+
+/** Tests the triangle whose id is at `address` in a leaf, and keeps it if it is the first so far. */
+export function crossTriangle(address: usize, rowBytes: usize): void {
+  const id = <f64>load<i32>(address);
+  if (id === term(SKIP)) return;
+  const ax = coordinate(address, rowBytes, 0);
+  const ay = coordinate(address, rowBytes, 1);
+  const az = coordinate(address, rowBytes, 2);
+  const abX = coordinate(address, rowBytes, 3) - ax;
+  const abY = coordinate(address, rowBytes, 4) - ay;
+  const abZ = coordinate(address, rowBytes, 5) - az;
+  const acX = coordinate(address, rowBytes, 6) - ax;
+  const acY = coordinate(address, rowBytes, 7) - ay;
+  const acZ = coordinate(address, rowBytes, 8) - az;
+  const aoX = term(POSITION) - ax;
+  const aoY = term(POSITION + 1) - ay;
+  const aoZ = term(POSITION + 2) - az;
+  const dx = term(DIRECTION);
+  const dy = term(DIRECTION + 1);
+  const dz = term(DIRECTION + 2);
+
+  const pX = dy * acZ - dz * acY;
+  const pY = dz * acX - dx * acZ;
+  const pZ = dx * acY - dy * acX;
+  const qX = aoY * abZ - aoZ * abY;
+  const qY = aoZ * abX - aoX * abZ;
+  const qZ = aoX * abY - aoY * abX;
+  const total = abX * pX + abY * pY + abZ * pZ;
+  const shareB = aoX * pX + aoY * pY + aoZ * pZ;
+  const shareC = dx * qX + dy * qY + dz * qZ;
+  const shareA = total - shareB - shareC;
+
+  const abReach = maxAbs(abX, abY, abZ);
+  const acReach = maxAbs(acX, acY, acZ);
+  const aoError = DETERMINANT_ERROR * maxAbs(aoX, aoY, aoZ);
+  const stepReach = maxAbs(dx, dy, dz);
+  const totalError = DETERMINANT_ERROR * stepReach * abReach * acReach + DETERMINANT_FLOOR;
+  const shareError = aoError * stepReach * (abReach + acReach) + totalError;
+
+  const lowest = min(min(shareA, shareB), shareC);
+  const highest = max(max(shareA, shareB), shareC);
+  if (lowest < -shareError && highest > shareError) return;
+  if (!(abs(total) > 4 * totalError)) return giveUp();
+
+  const height = acX * qX + acY * qY + acZ * qZ;
+  const heightError = aoError * abReach * acReach + DETERMINANT_FLOOR;
+  const inverse = 1 / total;
+  const t = height * inverse;
+  const tError = 1.5 * (heightError + abs(t) * totalError) * abs(inverse);
+  if (t + tError < 0) return;
+  if (!((lowest > shareError || highest < -shareError) && tError < t * HIT_TOLERANCE))
+    return giveUp();
+
+  const distance = t * length;
+  const first = term(hit + HIT_DISTANCE);
+  if (distance < term(NEAR) || distance > min(term(FAR), first * TIE_FACTOR)) return;
+  if (total * term(FACING) < 0) return;
+  if (!(distance * TIE_FACTOR < first)) return giveUp();
+
+  setTerm(LIMIT, t * TIE_FACTOR);
+  setTerm(hit + HIT_ID, id);
+  setTerm(hit + HIT_DISTANCE, distance);
+  setTerm(hit + HIT_WEIGHTS, shareB * inverse);
+  setTerm(hit + HIT_WEIGHTS + 1, shareC * inverse);
+  writePoint(address, rowBytes, t);
+}
+
+/** Clamped as `clampToCorners` does it. */
+function writePoint(address: usize, rowBytes: usize, t: f64): void {
+  for (let axis = 0; axis < 3; axis++) {
+    const a = coordinate(address, rowBytes, axis);
+    const b = coordinate(address, rowBytes, 3 + axis);
+    const c = coordinate(address, rowBytes, 6 + axis);
+    const onRay = term(POSITION + axis) + t * term(DIRECTION + axis);
+    setTerm(hit + HIT_POINT + axis, min(max(onRay, min(min(a, b), c)), max(max(a, b), c)));
+  }
+}
+
+/** One of a triangle's nine, in the order ax, ay, az, bx and so on. */
+function coordinate(address: usize, rowBytes: usize, index: usize): f64 {
+  return load<f32>(address + (1 + index) * rowBytes);
+}
+
+function giveUp(): void {
+  setTerm(hit + HIT_ID, UNSETTLED);
+  setTerm(LIMIT, -1);
+}

@@ -1,0 +1,95 @@
+// The short way for ordinary rays on float32 triangles: the kernel settles them by itself. Anything
+// unusual, bad input included, is declined, and then goes the long way through `RaySearch`.
+
+import type { RayQuery } from '../geometry/queries.js';
+import type { KernelCopy } from '../kernel/kernel-copy.js';
+import {
+  FACING,
+  FAR,
+  HITS,
+  HIT_DISTANCE,
+  HIT_ID,
+  HIT_POINT,
+  HIT_SIZE,
+  HIT_WEIGHTS,
+  NEAR,
+  RAYS,
+  RUN_LENGTH,
+  SKIP,
+  UNSETTLED,
+} from '../kernel/mailbox.js';
+import type { RayBatch } from './batches.js';
+import { facingOf, type RayOptions } from './ray-search.js';
+import { readDistance, type Hit } from './searchable.js';
+
+/** Null for a miss, and undefined if the ray is declined. */
+export function settleRay(
+  copy: KernelCopy,
+  { origin, direction }: RayQuery,
+  options: RayOptions | undefined,
+): Hit | null | undefined {
+  const mailbox = origin?.length === 3 && direction?.length === 3 && openRun(copy, options);
+  if (!mailbox) return undefined;
+  for (let axis = 0; axis < 3; axis++) {
+    mailbox[RAYS + axis] = origin[axis];
+    mailbox[RAYS + 3 + axis] = direction[axis];
+  }
+  copy.castRun(1);
+
+  const id = mailbox[HITS + HIT_ID] | 0;
+  if (id < 0) return id === UNSETTLED ? undefined : null;
+  const point = HITS + HIT_POINT;
+  const weightB = mailbox[HITS + HIT_WEIGHTS];
+  const weightC = mailbox[HITS + HIT_WEIGHTS + 1];
+  return {
+    id,
+    distance: mailbox[HITS + HIT_DISTANCE],
+    point: [mailbox[point], mailbox[point + 1], mailbox[point + 2]],
+    barycentric: [1 - weightB - weightC, weightB, weightC],
+  };
+}
+
+/** Fills in the batch. A ray that is declined gets the id `UNSETTLED`. */
+export function settleRays(
+  copy: KernelCopy | null,
+  rays: ArrayLike<number>,
+  options: RayOptions | undefined,
+  batch: RayBatch,
+): void {
+  const mailbox = copy && openRun(copy, options);
+  if (!mailbox) return void batch.ids.fill(UNSETTLED);
+  for (let start = 0; start < batch.ids.length; start += RUN_LENGTH) {
+    settleRun(copy, mailbox, rays, start, batch);
+  }
+}
+
+function settleRun(
+  copy: KernelCopy,
+  mailbox: Float64Array,
+  rays: ArrayLike<number>,
+  start: number,
+  { ids, distances }: RayBatch,
+): void {
+  const count = Math.min(RUN_LENGTH, ids.length - start);
+  if (rays instanceof Float64Array || rays instanceof Float32Array) {
+    mailbox.set(rays.subarray(6 * start, 6 * (start + count)), RAYS);
+  } else {
+    for (let at = 0; at < 6 * count; at++) mailbox[RAYS + at] = rays[6 * start + at];
+  }
+  copy.castRun(count);
+  for (let index = 0; index < count; index++) {
+    ids[start + index] = mailbox[HITS + HIT_SIZE * index + HIT_ID];
+    distances[start + index] = mailbox[HITS + HIT_SIZE * index + HIT_DISTANCE];
+  }
+}
+
+function openRun(copy: KernelCopy, options: RayOptions | undefined): Float64Array | null {
+  const skip = options?.skip ?? -1;
+  const mailbox = typeof skip === 'number' && !options?.counts ? copy.openRun() : null;
+  if (!mailbox) return null;
+  mailbox[NEAR] = readDistance(options?.near, 'near', 0);
+  mailbox[FAR] = readDistance(options?.far, 'far', Infinity);
+  mailbox[SKIP] = skip as number;
+  mailbox[FACING] = facingOf(options?.side);
+  return mailbox;
+}
