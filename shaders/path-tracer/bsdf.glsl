@@ -137,7 +137,7 @@ vec3 sampleGlass(
   }
   vec2 facets = visibleFacets(surface.normal, toViewer, toLight, facet, widthOf(surface.roughness));
   vec2 random = randomPair(USE_MASKING);
-  bool isOnItsSide = dot(surface.normal, toLight) < 0.0 == transmits;
+  bool isOnItsSide = (dot(surface.normal, toLight) < 0.0) == transmits;
   if (isOnItsSide && random.x * facets.y < facets.x) return toLight;
   transmits = random.y < lobes.maskedPassing;
   return frame * onHemisphere(randomPair(USE_RESCATTER)) * (transmits ? -1.0 : 1.0);

@@ -13,7 +13,7 @@ out vec4 filtered;
 
 // The differences that cut a tap's weight to 1 / e.
 const float NORMAL_TOLERANCE = 0.2;
-const float NORMAL_TOLERANCE_ON_EDGE = 0.7;
+const float NORMAL_TOLERANCE_ON_EDGE = 0.5;
 const float ALBEDO_TOLERANCE = 0.25;
 const float STANDARD_ERRORS = 3.0;
 
@@ -36,7 +36,8 @@ void main() {
     vec4 change = (texelFetch(guides, pixel, 0) - ownGuides) / tolerances;
     float contrast = abs(luminance(other.rgb - own.rgb));
     float noise = STANDARD_ERRORS * length(vec2(own.a, other.a));
-    float unlikeness = dot(change, change) + (contrast > 0.0 ? contrast / noise : 0.0);
+    float unexplained = contrast > 0.0 ? contrast / noise : 0.0;
+    float unlikeness = dot(change, change) + unexplained * unexplained;
     float weight = exp(-unlikeness) / float(1 << (abs(offset.x) + abs(offset.y)));
     sum += weight * other.rgb;
     variance += weight * weight * other.a * other.a;

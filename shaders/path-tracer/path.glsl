@@ -153,7 +153,7 @@ void scatter(Surface surface, Lobes lobes, vec3 point, vec3 lift, float choice) 
   hasReflected = hasReflected || !transmits;
   // A shading normal can send a ray to the wrong side of its triangle. Folded back, it neither
   // leaks nor leaves a dark rim.
-  if (dot(surface.faceNormal, rayDirection) < 0.0 != transmits) {
+  if ((dot(surface.faceNormal, rayDirection) < 0.0) != transmits) {
     rayDirection = reflect(rayDirection, surface.faceNormal);
   }
 }

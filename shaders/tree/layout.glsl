@@ -75,7 +75,7 @@ const int BVH_PLACED_MESH = 0;
 const int BVH_PLACED_INVERSE = 1;
 // Three texels: a column of the matrix, and the least that it stretches that axis.
 const int BVH_PLACED_MATRIX = 4;
-// (instance, first id, depth of its leaf, -)
+// (instance, first id, depth of its own box, -)
 const int BVH_PLACED_NAMES = 7;
 
 uvec4 bvhPlaced(uint placement, int texel) {

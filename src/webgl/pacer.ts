@@ -2,6 +2,8 @@ import type { WebGLRenderer } from 'three';
 
 /** Below this, a frame's fixed costs outweigh its work on even the slowest GPU. */
 const LEAST_PIXELS = 128 * 128;
+/** In milliseconds. A fence that takes longer than this was held up by work. */
+const MOST_LAG = 50;
 
 /**
  * Learns how many pixels the GPU traces in a given time. Draws return at once, so it times a fence
@@ -10,6 +12,8 @@ const LEAST_PIXELS = 128 * 128;
 export class Pacer {
   /** How many pixels the next batch should have. */
   pixels = LEAST_PIXELS;
+  /** How long even an idle GPU takes to be seen past a fence: a frame or two of the display. */
+  private lag = MOST_LAG;
   private readonly gl: WebGL2RenderingContext;
   private batch: { fence: WebGLSync | null; start: number; pixels: number } | null = null;
 
@@ -27,8 +31,9 @@ export class Pacer {
       if (gl.getSyncParameter(batch.fence, gl.SYNC_STATUS) !== gl.SIGNALED) return false;
       gl.deleteSync(batch.fence);
     }
-    // The time is only an upper bound, since it includes the wait until this call.
-    const pace = milliseconds / (performance.now() - batch.start);
+    const elapsed = performance.now() - batch.start;
+    this.lag = Math.min(elapsed, this.pixels === LEAST_PIXELS ? MOST_LAG : this.lag);
+    const pace = (milliseconds + this.lag) / elapsed;
     const next =
       pace < 1
         ? this.pixels * Math.max(pace, 0.5)

@@ -85,6 +85,7 @@ export function writePlacements(
     linear.setFromMatrix4(world.makeBasis(...axes));
     writeMatrix(floats, record + MATRIX, linear, leastStretch(axes));
     writeMatrix(floats, record + INVERSE, linear.invert(), translation.toArray());
-    words.set([instance, firstId, depths[placement]], record + NAMES);
+    // As in `traverse`, an instance's own box lies one level below its leaf.
+    words.set([instance, firstId, depths[placement] + 1], record + NAMES);
   });
 }

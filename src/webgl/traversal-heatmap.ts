@@ -25,7 +25,7 @@ export interface HeatScale {
 }
 
 const ATTACHMENTS = 2;
-const FRAME_MILLISECONDS = 30;
+const FRAME_MILLISECONDS = 20;
 const SURVEY_SIDE = 96;
 
 /**

@@ -24,8 +24,8 @@ const TONE_MAPPINGS: Record<number, string | undefined> = {
   [NeutralToneMapping]: 'NeutralToneMapping',
 };
 
-/** The filter's taps lie this many pixels apart, step by step. Widest first leaves no grid. */
-const SPACINGS = [8, 4, 2, 1];
+/** The filter's taps lie this many pixels apart, step by step. */
+const SPACINGS = [1, 2, 4, 8];
 
 const halfTarget = (): WebGLRenderTarget =>
   new WebGLRenderTarget(1, 1, { type: HalfFloatType, depthBuffer: false });

@@ -10,7 +10,7 @@ export interface PathTracerSettings {
   targetSamples: number;
   /** Default false. */
   paused: boolean;
-  /** The milliseconds of GPU time that one frame may take. Default 30. */
+  /** The milliseconds by which tracing may lengthen a frame. Default 20. */
   frameBudget: number;
   /** Default true. */
   denoise: boolean;
@@ -32,7 +32,7 @@ export const DEFAULT_SETTINGS: Readonly<PathTracerSettings> = {
   bounces: 16,
   targetSamples: 1024,
   paused: false,
-  frameBudget: 30,
+  frameBudget: 20,
   denoise: true,
   showEnvironment: false,
   ground: false,

@@ -1,5 +1,11 @@
 import { AabbTree, points, SceneTree, triangles } from 'boxwood-bvh';
-import { closestPointGlsl, GpuQueries, rayCastGlsl, TreeTextures } from 'boxwood-bvh/webgl';
+import {
+  closestPointGlsl,
+  GpuQueries,
+  rayCastGlsl,
+  TraversalHeatmap,
+  TreeTextures,
+} from 'boxwood-bvh/webgl';
 import * as THREE from 'three';
 import { modestRenderer } from './test-renderer.js';
 
@@ -176,6 +182,28 @@ export function countWork() {
     gpu.anyHits(rays, { counts: any }),
   ]);
   return { first, any, rays: 500 };
+}
+
+/** What the heatmap counts on two squares behind each other, under each cut. */
+export function surveyUnder(cuts) {
+  const tree = treeOf(new THREE.PlaneGeometry(4, 4).rotateZ(0.1));
+  const scene = new SceneTree([
+    { tree },
+    { tree, matrix: placed([0, 1.5, -1], [1, 0.25, 1], 0).elements },
+  ]);
+  const heatmap = new TraversalHeatmap(
+    renderer,
+    scene,
+    new THREE.OrthographicCamera(-1, 1, 2, 0).translateZ(5),
+  );
+  const shares = cuts.map((cut) => {
+    heatmap.cut = cut;
+    const { nodes, leafDepth } = heatmap.survey();
+    return { hitShare: nodes.length / 96 ** 2, depths: [...new Set(leafDepth)] };
+  });
+  heatmap.dispose();
+  assertSound();
+  return shares;
 }
 
 export function exceedTextures() {

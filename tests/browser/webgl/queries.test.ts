@@ -81,6 +81,17 @@ test('counts its work, which is little, and less for any hit', async () => {
   expect(any.primitives).toBeGreaterThan(0);
 });
 
+test('the heatmap respects a cut, and counts depth through both levels', async () => {
+  const cuts = [
+    null,
+    { point: [0, 0, -0.5], normal: [0, 0, 1] },
+    { point: [0, 0.5, 0], normal: [0, 1, 0] },
+  ];
+  expect(await run('surveyUnder', cuts)).toEqual(
+    [1, 0.5, 0.25].map((share) => ({ hitShare: expect.closeTo(share, 1), depths: [3] })),
+  );
+});
+
 test('says when a model is too large for the textures', async () => {
   expect(await run('exceedTextures')).toMatch(
     /^RangeError: The model is too large for this GPU: it has 9,600 distinct triangles.* 4,096$/,

@@ -15,7 +15,7 @@ export function deepestLevel({ topLevel, instances }: SceneTree): number {
 /** The outlines of the boxes on one level of a tree. */
 export class LevelBoxes extends LineSegments<BufferGeometry, LineBasicMaterial> {
   constructor() {
-    const look = { color: 'white', opacity: 0.7, transparent: true, toneMapped: false };
+    const look = { color: 'white', opacity: 0.55, transparent: true, toneMapped: false };
     super(undefined, new LineBasicMaterial(look));
   }
 

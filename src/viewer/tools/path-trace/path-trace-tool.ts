@@ -3,7 +3,7 @@ import { NeutralToneMapping, Vector3 } from 'three';
 import type { Viewer } from '../../viewer.js';
 import { formatCount } from '../../widgets/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
-import { Readout } from '../../widgets/readout.js';
+import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { pickAt } from '../../workspace/pick-at.js';
 import type { ActiveTool, Tool } from '../tool.js';
 import { TracedView } from '../traced-view.js';
@@ -41,16 +41,22 @@ function activate(
   const panel = fromMarkup(markup);
   const readout = new Readout(find(panel, '.progress'));
   const [pause, studio] = [find(panel, '.pause'), find(panel, '.studio')];
+  let reported = '';
 
   function report({ samples, progress, settings }: PathTracer): void {
-    find<HTMLProgressElement>(panel, 'progress').value = progress;
-    pause.textContent = setup.paused ? 'Resume' : 'Pause';
-    studio.hidden = setup.environmentName === undefined;
-    readout.show([
+    const rows: (ReadoutRow | false)[] = [
       ['Samples', `${formatCount(samples)} of ${formatCount(settings.targetSamples)}`],
       ['Environment', setup.environmentName ?? 'Studio'],
       settings.aperture > 0 && ['Focus distance', units.length(settings.focusDistance)],
-    ]);
+    ];
+    // Repainting the page in every frame would take GPU time from the tracer.
+    const state = JSON.stringify([rows, progress.toFixed(2), setup.paused]);
+    if (state === reported) return;
+    reported = state;
+    readout.show(rows);
+    find<HTMLProgressElement>(panel, 'progress').value = progress;
+    pause.textContent = setup.paused ? 'Resume' : 'Pause';
+    studio.hidden = setup.environmentName === undefined;
   }
 
   async function meter(tracer: PathTracer): Promise<void> {
@@ -78,7 +84,7 @@ function activate(
     signal,
   );
   workspace.on('layout', () => view.tracer?.update(), signal);
-  pictureControls(viewer, find(panel, '.picture'), view, signal);
+  pictureControls(viewer, panel, view, signal);
   studio.onclick = () => setup.setEnvironment(null);
   pause.onclick = () => {
     setup.paused = !setup.paused;

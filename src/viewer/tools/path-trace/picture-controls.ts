@@ -3,6 +3,7 @@ import type { Viewer } from '../../viewer.js';
 import { createControls } from '../../widgets/controls.js';
 import { download } from '../../widgets/download.js';
 import type { Job } from '../../widgets/jobs.js';
+import { find } from '../../widgets/markup.js';
 import type { TracedView } from '../traced-view.js';
 
 function encodePng(image: ImageData): Promise<Blob> {
@@ -14,7 +15,7 @@ function encodePng(image: ImageData): Promise<Blob> {
 /** A size, and a button that traces a picture of that size to the target samples and saves it. */
 export function pictureControls(
   { stage, workspace, jobs }: Viewer,
-  parent: HTMLElement,
+  panel: HTMLElement,
   view: TracedView<PathTracer>,
   signal: AbortSignal,
 ): void {
@@ -32,8 +33,8 @@ export function pictureControls(
     if (tracer) jobs.start('Tracing the picture', (job) => savePicture(tracer, job), signal);
   }
 
-  const gui = createControls(parent, signal);
+  const gui = createControls(find(panel, '.picture'), signal);
   gui.add(size, 'width').min(1).step(1).name('Width');
   gui.add(size, 'height').min(1).step(1).name('Height');
-  gui.add({ save }, 'save').name('Save PNG');
+  find(panel, '.save').onclick = save;
 }
