@@ -8,9 +8,8 @@ const CAPACITY = 3 * MAX_DEPTH + 8;
 const KEYS = memory.data(4 * CAPACITY, 16);
 const LINKS = memory.data(4 * CAPACITY, 16);
 
-/** Not a constant, which V8 would assemble anew for each node. */
-let LANES: v128;
-LANES = i32x4(0, 1, 2, 3);
+/** In memory, since V8 would assemble a constant anew for each node. */
+const LANES = memory.data<i32>([0, 1, 2, 3], 16);
 
 /** Stack positions are byte offsets. */
 export const ENTRY_BYTES: usize = 4;
@@ -32,7 +31,7 @@ export function push(top: usize, key: i32, link: u32): usize {
 
 /** A miss is negative. A child's lane rides in the two lowest bits, in place of its distance's. */
 export function keysOf(distances: v128, misses: v128): v128 {
-  const tagged = v128.or(v128.and(distances, i32x4.splat(~3)), LANES);
+  const tagged = v128.or(v128.and(distances, i32x4.splat(~3)), v128.load(LANES));
   return v128.or(tagged, misses);
 }
 
