@@ -1,0 +1,73 @@
+import { MathUtils } from 'three';
+import { formatCount, formatFixed } from '../../widgets/format-number.js';
+import { find } from '../../widgets/markup.js';
+import { bindChoice } from './choice.js';
+import type { EditMode, Editor } from './editor.js';
+import { rectangleAngle } from './shapes.js';
+import type { Sheet } from './sheet.js';
+
+const HOW: Record<EditMode, string> = {
+  select: 'Click an annotation, or Shift-drag across several.',
+  marquee: 'Drag across the annotations to select.',
+  pin: 'Click where the pin goes.',
+  dimension: 'Drag or click twice. Ends snap to outlines.',
+  rectangle: 'Drag or click twice. The green grip turns it.',
+};
+
+/** The modes, the fields of the selected annotation, and the history's buttons. */
+export function mountEditControls(
+  panel: HTMLElement,
+  editor: Editor,
+  sheet: Sheet,
+  view: HTMLElement,
+): void {
+  const showMode = bindChoice<EditMode>(find(panel, '.modes'), (mode) => {
+    editor.setMode(mode);
+    view.focus();
+  });
+  const text = find<HTMLInputElement>(panel, '.text');
+  const angle = find<HTMLInputElement>(panel, '.angle input');
+  const [undo, redo, remove] = ['.undo', '.redo', '.delete'].map((name) =>
+    find<HTMLButtonElement>(panel, name),
+  );
+  undo.onclick = () => editor.annotations.undo();
+  redo.onclick = () => editor.annotations.redo();
+  remove.onclick = () => editor.deleteSelection();
+
+  // Each letter is saved, and one visit to a field is one step to undo.
+  let visit = Symbol();
+  for (const field of [text, angle]) {
+    field.onfocus = () => (visit = Symbol());
+    field.onkeydown = ({ key, isComposing }) => {
+      if (!isComposing && (key === 'Enter' || key === 'Escape')) view.focus();
+    };
+  }
+  text.oninput = () => editor.annotations.put([{ ...editor.only!, text: text.value }], visit);
+  angle.oninput = () => {
+    const degrees = angle.valueAsNumber % 360;
+    if (Number.isFinite(degrees)) editor.turn(() => MathUtils.degToRad(degrees), visit);
+  };
+
+  function refresh(): void {
+    const { only, mode, selected, annotations } = editor;
+    const hasFields = only !== undefined && mode === 'select';
+    const hasSeveral = selected.size > 1 && mode === 'select';
+    showMode(mode);
+    find(panel, '.how').hidden = hasFields;
+    find(panel, '.how').textContent = hasSeveral
+      ? `${formatCount(selected.size)} selected.`
+      : HOW[mode];
+    find(panel, '.fields').hidden = !hasFields;
+    find(panel, '.angle').hidden = only?.type !== 'rectangle';
+    undo.disabled = !annotations.canUndo;
+    redo.disabled = !annotations.canRedo;
+    remove.disabled = selected.size === 0;
+    if (only && text.value !== only.text) text.value = only.text;
+    if (only?.type === 'rectangle' && document.activeElement !== angle) {
+      angle.value = formatFixed(MathUtils.radToDeg(rectangleAngle(sheet.layer.pointsOf(only))), 1);
+    }
+  }
+  editor.on('change', refresh);
+  editor.on('added', () => editor.only?.type === 'pin' && text.focus());
+  refresh();
+}

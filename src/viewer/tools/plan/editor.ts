@@ -1,0 +1,176 @@
+import {
+  distanceBetween,
+  INK,
+  rectCorners,
+  SELECTED,
+  type Annotation,
+  type AnnotationSet,
+  type AnnotationType,
+  type Figure,
+  type Rect,
+  type Vec2,
+} from 'boxwood-bvh/plan';
+import { Emitter } from '../../emitter.js';
+import { handlesOf, rectangleAngle, rectangleTurnedTo, type Handle } from './shapes.js';
+import type { Plan, Sheet } from './sheet.js';
+
+/** What a click or a drag does. */
+export type EditMode = 'select' | 'marquee' | AnnotationType;
+
+const HANDLE_RADIUS = 4.5;
+
+/**
+ * The selection and the edits to it. 'change' announces another mode, selection or annotation,
+ * 'draft' an edit under way, and 'added' a new annotation that the user made.
+ */
+export class Editor extends Emitter<'change' | 'draft' | 'added'> {
+  mode: EditMode = 'select';
+  selected: ReadonlySet<string> = new Set();
+  /** Shown in place of the annotations with their ids, until they are committed. */
+  drafts: ReadonlyMap<string, Annotation> = new Map();
+  marquee: Rect | null = null;
+  /** Goes up when an edit under way is given up, so that the rest of its drag does nothing. */
+  attempt = 0;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly sheet: Sheet,
+    signal: AbortSignal,
+  ) {
+    super();
+    const reset = (): void => {
+      this.selected = new Set();
+      this.setMode('select');
+    };
+    plan.settings.on('view', reset, signal);
+    plan.notebook.on('open', reset, signal);
+    plan.notebook.on('change', () => this.select(this.selection), signal);
+  }
+
+  get annotations(): AnnotationSet {
+    return this.plan.notebook.annotations;
+  }
+
+  get selection(): Annotation[] {
+    return [...this.selected].flatMap((id) => this.annotations.get(id) ?? []);
+  }
+
+  /** The selected annotation, if there is just one. */
+  get only(): Annotation | undefined {
+    return this.selected.size === 1 ? this.selection[0] : undefined;
+  }
+
+  get handles(): Handle[] {
+    const { only } = this;
+    if (!only || this.mode !== 'select') return [];
+    const points = this.sheet.layer.pointsOf(this.drafts.get(only.id) ?? only);
+    return handlesOf(only.type, points, this.plan.camera.scale);
+  }
+
+  setMode(mode: EditMode): void {
+    this.mode = mode;
+    this.abandon();
+    this.emit('change');
+  }
+
+  select(annotations: Annotation[]): void {
+    this.selected = new Set(annotations.map(({ id }) => id));
+    this.emit('change');
+  }
+
+  selectAll(): void {
+    this.select(this.annotations.all().filter(({ id }) => this.sheet.layer.shows(id)));
+  }
+
+  preview(drafts: Annotation[], marquee: Rect | null = null): void {
+    this.drafts = new Map(drafts.map((draft) => [draft.id, draft]));
+    this.marquee = marquee;
+    this.emit('draft');
+  }
+
+  abandon(): void {
+    this.attempt++;
+    this.preview([]);
+  }
+
+  add(annotation: Annotation): void {
+    this.annotations.put([annotation]);
+    this.selected = new Set([annotation.id]);
+    this.setMode('select');
+    this.emit('added');
+  }
+
+  deleteSelection(): void {
+    this.abandon();
+    this.annotations.delete(this.selected);
+  }
+
+  /** With its points at other places in the plan, and at the heights that they had. */
+  reshaped(annotation: Annotation, places: Vec2[]): Annotation {
+    const { projection } = this.plan.settings;
+    const heights = annotation.points.map((point) => projection.heightOf(point));
+    return {
+      ...annotation,
+      points: places.map((at, index) => projection.toWorld(at, heights[index])),
+    };
+  }
+
+  shifted(annotation: Annotation, [right, up]: Vec2): Annotation {
+    const places = this.sheet.layer.pointsOf(annotation);
+    return this.reshaped(
+      annotation,
+      places.map(([x, y]) => [x + right, y + up]),
+    );
+  }
+
+  /** Moves the selection. A pin that rested on the surface in view comes to rest on it again. */
+  move(offset: Vec2, gesture?: unknown): void {
+    const { sheet, plan } = this;
+    const seatOf = (pin: Annotation): Annotation['points'][0] | null =>
+      sheet.surfaceAt(sheet.layer.pointsOf(pin)[0]);
+    const moved = this.selection.map((annotation) => {
+      const shifted = this.shifted(annotation, offset);
+      const seat = annotation.type === 'pin' && seatOf(annotation);
+      const gap = seat
+        ? Math.hypot(...seat.map((at, axis) => at - annotation.points[0][axis]))
+        : Infinity;
+      const newSeat = gap * plan.camera.scale < 1 && seatOf(shifted);
+      return newSeat ? { ...shifted, points: [newSeat] } : shifted;
+    });
+    this.annotations.put(moved, gesture);
+  }
+
+  /** Gives each selected rectangle the angle that `angleFor` makes of its own. */
+  turn(angleFor: (angle: number) => number, gesture?: unknown): void {
+    const rectangles = this.selection.filter(({ type }) => type === 'rectangle');
+    const turned = rectangles.map((rectangle) => {
+      const corners = this.sheet.layer.pointsOf(rectangle);
+      return this.reshaped(
+        rectangle,
+        rectangleTurnedTo(corners, angleFor(rectangleAngle(corners))),
+      );
+    });
+    this.annotations.put(turned, gesture);
+  }
+
+  handleAt(pixel: Vec2, reach: number): Handle | undefined {
+    const isNear = ({ place }: Handle): boolean =>
+      distanceBetween(this.plan.camera.toScreen(place), pixel) <= HANDLE_RADIUS + reach;
+    return this.handles.find(isNear);
+  }
+
+  /** The grips and the marquee. */
+  figures(): Figure[] {
+    const figures = this.handles.map(({ place, isForTurning }): Figure => {
+      const center = this.plan.camera.toScreen(place);
+      const fill = isForTurning ? SELECTED : '#ffffff';
+      return { type: 'disc', center, radius: HANDLE_RADIUS, fill, stroke: INK, width: 1.5 };
+    });
+    if (!this.marquee) return figures;
+    const paint = { fill: SELECTED, opacity: 0.15, stroke: SELECTED, width: 1.5 };
+    return [
+      ...figures,
+      { type: 'path', lines: [rectCorners(this.marquee)], closed: true, ...paint },
+    ];
+  }
+}

@@ -1,0 +1,34 @@
+import { figuresToSvg, paintFigures } from 'boxwood-bvh/plan';
+import type { Job } from '../../widgets/jobs.js';
+import type { Plan, Sheet } from './sheet.js';
+
+export async function exportPng(plan: Plan, sheet: Sheet, job: Job): Promise<Blob> {
+  const context = await finishedTiles(plan, sheet, job);
+  paintFigures(context, sheet.figures(), devicePixelRatio);
+  return new Promise((resolve) => context.canvas.toBlob((blob) => resolve(blob!)));
+}
+
+/** The raster layer is one embedded picture, and all else is paths and text. */
+export async function exportSvg(plan: Plan, sheet: Sheet, job: Job): Promise<Blob> {
+  const backdrop = (await finishedTiles(plan, sheet, job)).canvas.toDataURL();
+  const { width, height } = plan.camera;
+  const svg = figuresToSvg(sheet.figures(), { width, height, backdrop });
+  return new Blob([svg], { type: 'image/svg+xml' });
+}
+
+/** A new canvas with the raster layer, once no tile in it is a stand-in. */
+async function finishedTiles(
+  { camera }: Plan,
+  sheet: Sheet,
+  job: Job,
+): Promise<CanvasRenderingContext2D> {
+  const context = document.createElement('canvas').getContext('2d')!;
+  do {
+    await new Promise(requestAnimationFrame);
+    job.signal.throwIfAborted();
+    context.canvas.width = Math.round(camera.width * devicePixelRatio);
+    context.canvas.height = Math.round(camera.height * devicePixelRatio);
+    sheet.paintTiles(context);
+  } while (!sheet.tiles.isComplete);
+  return context;
+}

@@ -1,0 +1,54 @@
+import { download } from '../../widgets/download.js';
+import { formatCount } from '../../widgets/format-number.js';
+import { find } from '../../widgets/markup.js';
+import { exportPng, exportSvg } from './export-view.js';
+import type { Plan, Sheet } from './sheet.js';
+
+/** Whether the annotations are safe, and the ways in and out for them and for the view. */
+export function mountFileControls(
+  panel: HTMLElement,
+  plan: Plan,
+  sheet: Sheet,
+  signal: AbortSignal,
+): void {
+  const { notebook } = plan;
+  const { jobs, messages } = plan.viewer;
+  const picker = find<HTMLInputElement>(panel, '[type=file]');
+  picker.onchange = () => {
+    const [file] = picker.files!;
+    if (file) notebook.import(file).catch((error: unknown) => messages.error(error));
+    picker.value = '';
+  };
+  find(panel, '.import').onclick = () => picker.click();
+  find(panel, '.export').onclick = () => notebook.export();
+  find(panel, '.unreadable button').onclick = () =>
+    download(notebook.fileName('unreadable.json'), notebook.unreadable!.text);
+
+  for (const [type, make] of Object.entries({ png: exportPng, svg: exportSvg })) {
+    find(panel, `.${type}`).onclick = () =>
+      jobs.start(
+        'Drawing the plan',
+        async (job) => download(notebook.fileName(`plan.${type}`), await make(plan, sheet, job)),
+        signal,
+      );
+  }
+
+  function refresh(): void {
+    const { annotations, problem, unreadable } = notebook;
+    const saved = find(panel, '.saved');
+    saved.textContent = problem ?? savedNote(annotations.size);
+    saved.classList.toggle('warning', problem !== null);
+    find<HTMLButtonElement>(panel, '.export').disabled = annotations.size === 0;
+    find(panel, '.unreadable').hidden = !unreadable;
+    find(panel, '.unreadable p').textContent =
+      unreadable &&
+      `Annotations stored earlier cannot be read. ${unreadable.reason}. That copy is left as it is, and new ones are saved beside it.`;
+  }
+  notebook.on(['open', 'change'], refresh, signal);
+  refresh();
+}
+
+function savedNote(count: number): string {
+  if (count === 0) return 'Annotations are saved in this browser.';
+  return `${formatCount(count)} ${count === 1 ? 'annotation' : 'annotations'}, saved in this browser.`;
+}

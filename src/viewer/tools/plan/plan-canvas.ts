@@ -1,0 +1,110 @@
+import { padRect, paintFigures, type Rect, type Vec2 } from 'boxwood-bvh/plan';
+import { Emitter } from '../../emitter.js';
+import { find, fromMarkup } from '../../widgets/markup.js';
+import markup from './canvas.html?raw';
+import type { Editor } from './editor.js';
+import type { Plan, Sheet } from './sheet.js';
+
+/** Around a framed model, as a share of the shorter side of the room for it. */
+const FRAME_MARGIN = 0.06;
+
+/** Shows the sheet, at most once a frame. 'drawn' follows each frame. */
+export class PlanCanvas extends Emitter<'drawn'> {
+  readonly element = fromMarkup(markup) as HTMLCanvasElement;
+  private readonly context = this.element.getContext('2d', { alpha: false })!;
+  private isDrawRequested = false;
+  /** Until the user pans or zooms, the model stays framed whatever the window does. */
+  private isFramed: boolean;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly sheet: Sheet,
+    private readonly editor: Editor,
+    private readonly signal: AbortSignal,
+  ) {
+    super();
+    this.isFramed = plan.camera.extent === null;
+    const resizes = new ResizeObserver(() => this.resize());
+    resizes.observe(this.element);
+    signal.addEventListener('abort', () => resizes.disconnect());
+    this.followDensity();
+    sheet.on('change', () => this.requestDraw());
+    editor.on(['change', 'draft'], () => this.requestDraw());
+    plan.settings.on('view', () => this.frame(), signal);
+    find(document, '#frame').addEventListener('click', () => this.frame(), { signal });
+  }
+
+  frame(): void {
+    const { viewer, settings, camera } = this.plan;
+    const bounds = viewer.workspace.tree.bounds();
+    if (!bounds) return;
+    camera.extent = settings.projection.rectOf(bounds);
+    camera.fit(camera.extent, this.clearRoom());
+    this.isFramed = true;
+    this.requestDraw();
+  }
+
+  pan(right: number, down: number): void {
+    this.plan.camera.pan(right, down);
+    this.isFramed = false;
+    this.requestDraw();
+  }
+
+  zoom(factor: number, pixel?: Vec2): void {
+    this.plan.camera.zoomAt(factor, pixel);
+    this.isFramed = false;
+    this.requestDraw();
+  }
+
+  private requestDraw(): void {
+    if (this.isDrawRequested) return;
+    this.isDrawRequested = true;
+    this.element.ariaBusy = 'true';
+    requestAnimationFrame(() => {
+      this.isDrawRequested = false;
+      if (!this.signal.aborted) this.draw();
+    });
+  }
+
+  private draw(): void {
+    const { sheet, editor, context } = this;
+    sheet.paintTiles(context);
+    paintFigures(context, [...sheet.figures(editor), ...editor.figures()], devicePixelRatio);
+    this.element.ariaBusy = String(this.isDrawRequested || !sheet.tiles.isComplete);
+    this.emit('drawn');
+  }
+
+  private resize(): void {
+    const { width, height } = this.element.getBoundingClientRect();
+    if (width === 0 || height === 0) return;
+    Object.assign(this.plan.camera, { width, height });
+    this.element.width = Math.round(width * devicePixelRatio);
+    this.element.height = Math.round(height * devicePixelRatio);
+    if (this.isFramed) this.frame();
+    // Resizing cleared the canvas, which would flash if it waited for the next frame.
+    this.draw();
+  }
+
+  /** A window that moves to another screen keeps its size, so no observer hears of it. */
+  private followDensity(): void {
+    const follow = (): void => {
+      this.resize();
+      this.followDensity();
+    };
+    const density = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
+    density.addEventListener('change', follow, { once: true, signal: this.signal });
+  }
+
+  /** The pixels that no bar or panel covers. */
+  private clearRoom(): Rect {
+    const own = this.element.getBoundingClientRect();
+    const [header, bar, dock, outliner] = ['header', '#view-bar', '#dock', '#outliner'].map(
+      (name) => find(document, name).getBoundingClientRect(),
+    );
+    const isDockOver = dock.top < own.bottom - 1 && dock.left < own.right;
+    const maxX = (isDockOver ? dock.left : own.right) - own.left;
+    const minX = outliner.right < maxX / 2 ? outliner.right : 0;
+    const [minY, maxY] = [Math.max(header.bottom - own.top, 0), bar.top - own.top];
+    return padRect({ minX, minY, maxX, maxY }, -FRAME_MARGIN * Math.min(maxX - minX, maxY - minY));
+  }
+}

@@ -1,0 +1,109 @@
+import type { Box } from 'boxwood-bvh';
+import {
+  AXES,
+  Projection,
+  waistHeight,
+  type AxisName,
+  type Shading,
+  type TileStyle,
+  type ViewName,
+} from 'boxwood-bvh/plan';
+import { Emitter } from '../../emitter.js';
+import { centreOf, diagonalOf } from '../../stage/boxes.js';
+import type { Viewer } from '../../viewer.js';
+import type { Cut } from '../../workspace/cut.js';
+import { axisOf } from '../section/cut-position.js';
+
+/**
+ * What the plan shows. 'view' announces other models or another direction, 'cut' other outlines,
+ * and 'shading' other colours.
+ */
+export class PlanSettings extends Emitter<'view' | 'cut' | 'shading'> {
+  projection: Projection;
+  shading: Shading = 'relief';
+  /** Where each view was last cut, as a coordinate on its axis. Null is uncut. */
+  private readonly cuts = new Map<AxisName, number | null>();
+  private sharedAxis: AxisName | undefined;
+
+  constructor(private readonly viewer: Viewer) {
+    super();
+    const { stage, workspace } = viewer;
+    this.projection = new Projection('top', stage.up);
+    stage.on('up', () => this.setView(this.projection.view));
+    workspace.on('models', () => {
+      this.cuts.clear();
+      this.readSharedCut();
+      this.setView('top');
+    });
+    workspace.on(['cut', 'layout', 'trees'], () => {
+      this.readSharedCut();
+      this.emit('cut');
+    });
+  }
+
+  /**
+   * The cut's coordinate on the view's axis, or null. A building starts cut at waist height. That
+   * leaves the 3D view whole, until the user sets a cut.
+   */
+  get cutAt(): number | null {
+    const { projection, cuts } = this;
+    if (!cuts.has(projection.axis) && projection.view === 'top') {
+      cuts.set(projection.axis, waistHeight(this.viewer.workspace.tree, projection));
+    }
+    return cuts.get(projection.axis) ?? null;
+  }
+
+  /** Of what is visible. */
+  get bounds(): Box {
+    return this.viewer.workspace.tree.bounds() ?? { min: [0, 0, 0], max: [0, 0, 0] };
+  }
+
+  get cut(): Cut | null {
+    const { cutAt, projection } = this;
+    if (cutAt === null) return null;
+    const middle = projection.toPlan(centreOf(this.bounds).toArray());
+    return {
+      point: projection.toWorld(middle, projection.sign * cutAt),
+      normal: projection.toward,
+    };
+  }
+
+  /** Whether the 3D view is cut by a plane that this view cannot show. */
+  get isCutElsewhere(): boolean {
+    return this.viewer.workspace.cut !== null && this.sharedAxis !== this.projection.axis;
+  }
+
+  get style(): TileStyle {
+    const { projection, shading, cutAt, bounds } = this;
+    const [low, high] = projection.heightsOf(bounds);
+    const ceiling = Math.min(
+      high + diagonalOf(bounds),
+      cutAt === null ? Infinity : projection.sign * cutAt,
+    );
+    const range: TileStyle['range'] = [low, Math.max(Math.min(high, ceiling), low)];
+    return { view: projection.view, up: projection.up, shading, ceiling, range };
+  }
+
+  setView(view: ViewName): void {
+    this.projection = new Projection(view, this.viewer.stage.up);
+    this.emit('view');
+  }
+
+  setShading(shading: Shading): void {
+    this.shading = shading;
+    this.emit('shading');
+  }
+
+  setCutAt(coordinate: number | null): void {
+    this.cuts.set(this.projection.axis, coordinate);
+    if (coordinate === null && this.isCutElsewhere) this.emit('cut');
+    else this.viewer.workspace.setCut(this.cut);
+  }
+
+  private readSharedCut(): void {
+    const { cut } = this.viewer.workspace;
+    if (!cut && this.sharedAxis) this.cuts.set(this.sharedAxis, null);
+    this.sharedAxis = cut ? AXES[axisOf(cut)] : undefined;
+    if (cut && this.sharedAxis) this.cuts.set(this.sharedAxis, cut.point[axisOf(cut)]);
+  }
+}

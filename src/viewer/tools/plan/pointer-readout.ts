@@ -1,0 +1,29 @@
+import { AXES, type Vec2 } from 'boxwood-bvh/plan';
+import { formatFixed } from '../../widgets/format-number.js';
+import type { ReadoutRow } from '../../widgets/readout.js';
+import type { Plan, Sheet } from './sheet.js';
+
+const NOTHING = '–';
+
+/** The file's coordinates at a pixel, and the third coordinate of the surface there. */
+export function pointerRows(
+  { viewer, settings, camera }: Plan,
+  sheet: Sheet,
+  pixel: Vec2 | null,
+): ReadoutRow[] {
+  const { projection } = settings;
+  const depth = AXES.indexOf(projection.axis);
+  const place = pixel && camera.toPlan(pixel);
+  const surface = place && sheet.surfaceAt(place);
+  // As many decimals as a pixel resolves.
+  const decimals = Math.min(Math.max(Math.ceil(Math.log10(camera.scale)), 0), 40);
+  const across = place && projection.toWorld(place, 0).toSpliced(depth, 1);
+  const height = surface && formatFixed(surface[depth], viewer.units.decimals);
+  return [
+    [
+      AXES.toSpliced(depth, 1).join(', ').toUpperCase(),
+      across?.map((coordinate) => coordinate.toFixed(decimals)).join(', ') ?? NOTHING,
+    ],
+    [`Surface ${projection.axis.toUpperCase()}`, height ?? NOTHING],
+  ];
+}

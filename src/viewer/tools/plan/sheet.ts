@@ -1,0 +1,147 @@
+import type { Vec3 } from 'boxwood-bvh';
+import { section } from 'boxwood-bvh/analysis';
+import {
+  AnnotationLayer,
+  Outlines,
+  paintTiles,
+  scaleBarFigures,
+  surfaceHeight,
+  textMeasurer,
+  TileLayer,
+  type Canvas2d,
+  type Figure,
+  type Highlights,
+  type PlanCamera,
+  type TileStyle,
+  type TileWorkers,
+  type Vec2,
+} from 'boxwood-bvh/plan';
+import { Emitter } from '../../emitter.js';
+import type { Viewer } from '../../viewer.js';
+import { formatNumber } from '../../widgets/format-number.js';
+import { messageOf } from '../../widgets/messages.js';
+import { sectionOf } from '../../workspace/section-of.js';
+import type { Notebook } from './notebook.js';
+import type { PlanSettings } from './plan-settings.js';
+
+/** What outlasts a visit to the tab. */
+export interface Plan {
+  viewer: Viewer;
+  settings: PlanSettings;
+  notebook: Notebook;
+  camera: PlanCamera;
+  workers: TileWorkers;
+}
+
+/** In pixels: a point of a cloud this near counts as under the pointer. */
+const POINT_REACH = 3;
+
+/** The layers of the plan, kept in step with the model. 'change' says that a frame is due. */
+export class Sheet extends Emitter<'change'> {
+  readonly tiles: TileLayer;
+  private readonly measureText = textMeasurer(new OffscreenCanvas(1, 1).getContext('2d')!);
+  private hasSource = false;
+  private layerVisit = new AbortController();
+  /** These are made when first needed, so a slider costs one section a frame. */
+  private madeStyle: TileStyle | undefined;
+  private madeOutlines: Outlines | null | undefined;
+  private madeLayer: AnnotationLayer | undefined;
+
+  constructor(
+    private readonly plan: Plan,
+    signal: AbortSignal,
+  ) {
+    super();
+    const { viewer, settings, notebook, workers } = plan;
+    this.tiles = new TileLayer({
+      concurrency: workers.size,
+      onTile: () => this.emit('change'),
+      onError: (error) =>
+        viewer.messages.error(`A part of the plan is missing. ${messageOf(error)}`),
+    });
+    settings.on(['view', 'cut'], () => (this.madeOutlines = undefined), signal);
+    settings.on(['view', 'cut', 'shading'], () => this.dropTiles(), signal);
+    settings.on('view', () => this.dropLayer(), signal);
+    notebook.on('open', () => this.dropLayer(), signal);
+    notebook.on('change', () => this.emit('change'), signal);
+    viewer.units.on('change', () => this.emit('change'), signal);
+    signal.addEventListener('abort', () => {
+      this.tiles.setSource(null);
+      this.layerVisit.abort();
+    });
+  }
+
+  get style(): TileStyle {
+    return (this.madeStyle ??= this.plan.settings.style);
+  }
+
+  get outlines(): Outlines | null {
+    if (this.madeOutlines === undefined) {
+      const { workspace } = this.plan.viewer;
+      const { cut, isCutElsewhere, projection } = this.plan.settings;
+      const shared = isCutElsewhere ? null : sectionOf(workspace);
+      const materialOf = (part: number): unknown => workspace.index.materialOf(part, 0).name;
+      this.madeOutlines =
+        cut && new Outlines(shared ?? section(workspace.tree, cut), projection, materialOf);
+    }
+    return this.madeOutlines;
+  }
+
+  get layer(): AnnotationLayer {
+    const { viewer, settings, notebook } = this.plan;
+    return (this.madeLayer ??= new AnnotationLayer(notebook.annotations, settings.projection, {
+      measureText: this.measureText,
+      formatLength: (length) => viewer.units.length(Number(formatNumber(length, 4))),
+      signal: this.layerVisit.signal,
+    }));
+  }
+
+  /** The point of the model that shows at a place in the plan. In a solid, that is on the cut. */
+  surfaceAt(place: Vec2): Vec3 | null {
+    const { viewer, settings, camera } = this.plan;
+    const { projection } = settings;
+    const { ceiling } = this.style;
+    const height = this.outlines?.covers(place)
+      ? ceiling
+      : surfaceHeight(
+          viewer.workspace.tree,
+          projection,
+          place,
+          ceiling,
+          POINT_REACH / camera.scale,
+        );
+    return height === null ? null : projection.toWorld(place, height);
+  }
+
+  /** Draws the raster layer, and asks for the tiles that it lacks. */
+  paintTiles(context: Canvas2d): void {
+    const { viewer, camera, workers } = this.plan;
+    if (!this.hasSource) this.tiles.setSource(workers.source(viewer.workspace.tree, this.style));
+    this.hasSource = true;
+    paintTiles(context, this.tiles.update(camera, devicePixelRatio), camera, devicePixelRatio);
+  }
+
+  /** The vector layer. */
+  figures(highlights?: Highlights): Figure[] {
+    const { viewer, camera } = this.plan;
+    return [
+      ...(this.outlines?.figures(camera) ?? []),
+      ...this.layer.figures(camera, highlights),
+      ...scaleBarFigures(camera, (length) => viewer.units.length(length)),
+    ];
+  }
+
+  private dropTiles(): void {
+    this.madeStyle = undefined;
+    this.hasSource = false;
+    this.tiles.setSource(null);
+    this.emit('change');
+  }
+
+  private dropLayer(): void {
+    this.layerVisit.abort();
+    this.layerVisit = new AbortController();
+    this.madeLayer = undefined;
+    this.emit('change');
+  }
+}

@@ -1,0 +1,69 @@
+import { AXES, RAMPS, type Shading, type ViewName } from 'boxwood-bvh/plan';
+import { formatFixed } from '../../widgets/format-number.js';
+import { find } from '../../widgets/markup.js';
+import { Slider } from '../../widgets/slider.js';
+import { bindChoice } from './choice.js';
+import type { Plan, Sheet } from './sheet.js';
+
+/** The direction, the cut and the shading, with its legend. */
+export function mountViewControls(
+  panel: HTMLElement,
+  plan: Plan,
+  sheet: Sheet,
+  signal: AbortSignal,
+): void {
+  const { viewer, settings } = plan;
+  const showView = bindChoice<ViewName>(find(panel, '.views'), (view) => settings.setView(view));
+  const showShading = bindChoice<Shading>(find(panel, '.shadings'), (shading) =>
+    settings.setShading(shading),
+  );
+  const showCut = bindCut(find(panel, '.cut'), plan);
+
+  function refresh(): void {
+    showView(settings.projection.view);
+    showShading(settings.shading);
+    showCut();
+    showLegend(plan, sheet);
+    find(panel, '.elsewhere').hidden = !settings.isCutElsewhere;
+  }
+  settings.on(['view', 'cut', 'shading'], refresh, signal);
+  viewer.units.on('change', refresh, signal);
+  refresh();
+}
+
+function bindCut(row: HTMLElement, { viewer, settings }: Plan): () => void {
+  const tick = find<HTMLInputElement>(row, 'input');
+  const slider = new Slider('Cut height', (coordinate) => settings.setCutAt(coordinate));
+  /** For each axis, where turning the cut on would put it. */
+  const positions: number[] = [];
+  const axisOf = (): number => AXES.indexOf(settings.projection.axis);
+  row.append(slider.element);
+  tick.onchange = () => settings.setCutAt(tick.checked ? positions[axisOf()] : null);
+
+  return () => {
+    const { cutAt, bounds, projection } = settings;
+    const axis = axisOf();
+    const [low, high] = [bounds.min[axis], bounds.max[axis]];
+    const isWithin = positions[axis] >= low && positions[axis] <= high;
+    positions[axis] = cutAt ?? (isWithin ? positions[axis] : (low + high) / 2);
+    slider.show(positions[axis], low, high, viewer.units.decimals);
+    tick.checked = cutAt !== null;
+    find(row, 'span').textContent = `Cut ${projection.axis.toUpperCase()}`;
+  };
+}
+
+function showLegend({ viewer, settings }: Plan, sheet: Sheet): void {
+  const { legend, units } = viewer;
+  if (settings.shading !== 'height') return legend.hide();
+  const { axis, sign, view } = settings.projection;
+  const [min, max] = sheet.style.range.map((height) => sign * height);
+  const decimals = Math.max(2 - Math.floor(Math.log10(Math.abs(max - min) || 1)), 0);
+  const title = `${view === 'top' ? 'Height' : 'Depth'} (${axis.toUpperCase()})`;
+  legend.show({
+    title: units.label ? `${title} in ${units.label}` : title,
+    colours: RAMPS.height,
+    min,
+    max,
+    format: (value) => formatFixed(value, Math.min(decimals, units.decimals)),
+  });
+}
