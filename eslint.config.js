@@ -24,7 +24,7 @@ const applications = ['viewer', 'cli'];
 function layerRules(layer, position) {
   const isApplication = applications.includes(layer);
   const barred = isApplication
-    ? layers.filter((other) => other !== layer)
+    ? layers.filter((other) => other !== layer && other !== 'viewer')
     : layers.slice(position + 1);
   const patterns = [
     {

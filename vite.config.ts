@@ -15,17 +15,29 @@ const entryPoints = {
   plan: fromRoot('src/plan/index.ts'),
 };
 
+/** Whatever is bundled keeps its licence beside it. */
+const license = { fileName: 'licenses.md' };
+
+/** One build, so that all entry points share one kernel. Nothing but three.js is imported by name. */
 const library: UserConfig['build'] = {
+  license,
   lib: { entry: entryPoints, formats: ['es'] },
   sourcemap: true,
-  minify: false,
   rolldownOptions: {
-    external: [/^three($|\/)/, ...Object.keys(manifest.dependencies)],
-    output: { chunkFileNames: 'chunks/[name]-[hash].js' },
+    external: [/^three($|\/)/],
+    // Library mode keeps white space, which a page with an import map would have to download.
+    output: { chunkFileNames: 'chunks/[name]-[hash].js', minify: true },
   },
 };
 
+/** With its own three.js, for glTF, so that it runs where that is not installed. */
+const command: UserConfig = {
+  ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
+  build: { license, ssr: fromRoot('src/cli/boxwood.ts'), outDir: 'dist/cli', minify: true },
+};
+
 const viewer: UserConfig['build'] = {
+  license,
   outDir: 'dist/viewer',
   chunkSizeWarningLimit: 1200,
   rolldownOptions: {
@@ -52,4 +64,5 @@ export default defineConfig(({ mode }) => ({
   optimizeDeps: { noDiscovery: true },
   worker: { format: 'es' },
   build: mode === 'library' ? library : viewer,
+  ...(mode === 'command' && command),
 }));

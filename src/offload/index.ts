@@ -1,3 +1,5 @@
+// The package bundles Comlink, whose marks only its own copy knows.
+export { proxy, transfer } from 'comlink';
 export { exposeService, reportProgress } from './expose-service.js';
 export { QueryPool, type BatchOptions, type QueryPoolOptions } from './query-pool.js';
 export { serveQueries } from './query-service.js';

@@ -39,8 +39,14 @@ export function mountOpenControls({ messages }: Viewer, opener: Opener, toolbox:
   });
   fillSampleMenu(opener);
 
-  const url = new URLSearchParams(location.search).get('model');
-  (url ? opener.open(url) : opener.open(SAMPLES[0].url, SAMPLES[0])).catch(alreadyShown);
+  openAddress(opener).catch(alreadyShown);
+}
+
+/** Opens each `?model=` in turn, or else the first sample. */
+async function openAddress(opener: Opener): Promise<void> {
+  const [first, ...others] = new URLSearchParams(location.search).getAll('model').filter(Boolean);
+  await (first ? opener.open(first) : opener.open(SAMPLES[0].url, SAMPLES[0]));
+  for (const url of others) await opener.add(url);
 }
 
 function watchDrops(onDrop: (transfer: DataTransfer, how: 'open' | 'add') => void): void {

@@ -1,18 +1,11 @@
-import { checkLimit, FileError } from 'boxwood-bvh/formats';
-import { PointsMaterial, type Material, type WebGLRenderer } from 'three';
-import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
+import type { WebGLRenderer } from 'three';
 import { DRACO_GLTF_CONFIG, DRACOLoader } from 'three/addons/loaders/DRACOLoader.js';
-import { GLTFLoader, type GLTF } from 'three/addons/loaders/GLTFLoader.js';
+import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { KTX2Loader } from 'three/addons/loaders/KTX2Loader.js';
-import { POINT_SIZE } from '../default-material.js';
 import type { LoadedScene } from '../loaded-scene.js';
 import type { LoadOptions } from '../model.js';
-import { disposerOf, drawablesUnder } from '../scene-resources.js';
 import type { ModelSource } from '../sources/model-source.js';
-import { checkContainer } from './check-gltf.js';
-import type { GltfJson } from './gltf-json.js';
-import { leaveOutNonFinite } from './leave-out-non-finite.js';
-import { SideFilePlugin } from './side-file-plugin.js';
+import { readGltfScene } from './read-gltf-scene.js';
 
 const DECODER_WORKERS = 2;
 
@@ -26,85 +19,13 @@ export class GltfReader {
     this.ktx2.detectSupport(renderer);
   }
 
-  async read(source: ModelSource, { signal }: LoadOptions): Promise<LoadedScene> {
-    const gltf = await unlessAborted(this.parse(source, signal), signal);
-    const root = gltf.scene;
-    const center = (gltf.parser.json as GltfJson).extensions?.CESIUM_RTC?.center;
-    if (center) root.position.fromArray(center);
-    restoreNames(gltf);
-    for (const { material } of drawablesUnder(root)) {
-      if (material instanceof PointsMaterial) material.size = POINT_SIZE;
-    }
-
-    const scene = { root, faces: new Map() };
-    const lost = leaveOutNonFinite(scene);
-    if (lost > 0) {
-      const reason = 'left out: a coordinate is NaN or infinite';
-      source.notices.push(`${source.file.name}: ${lost} triangles, segments or points ${reason}.`);
-    }
-    return scene;
+  read(source: ModelSource, { signal }: LoadOptions): Promise<LoadedScene> {
+    const loader = new GLTFLoader().setDRACOLoader(this.draco).setKTX2Loader(this.ktx2);
+    return readGltfScene(source, loader, signal);
   }
 
   dispose(): void {
     this.draco.dispose();
     this.ktx2.dispose();
   }
-
-  private async parse(source: ModelSource, signal: AbortSignal | undefined): Promise<GLTF> {
-    const { name, content } = source.file;
-    checkLimit(name, 'fileBytes', content.size);
-    const bytes = await content.arrayBuffer();
-    const sideFiles = new SideFilePlugin(source, checkContainer(name, bytes), signal);
-    const loader = new GLTFLoader()
-      .setDRACOLoader(this.draco)
-      .setKTX2Loader(this.ktx2)
-      .setMeshoptDecoder(MeshoptDecoder)
-      .register((parser) => sideFiles.attach(parser));
-    try {
-      return await loader.parseAsync(bytes, '');
-    } catch (error) {
-      throw error instanceof FileError ? error : new FileError(name, explain(error));
-    } finally {
-      sideFiles.dispose();
-    }
-  }
-}
-
-/** GLTFLoader cannot be stopped, so a result that comes after the abort is freed unseen. */
-function unlessAborted(parsing: Promise<GLTF>, signal: AbortSignal | undefined): Promise<GLTF> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal?.reason as Error);
-    signal?.addEventListener('abort', abort);
-    parsing
-      .then((gltf) => {
-        if (signal?.aborted) disposerOf(gltf.scene)();
-        signal?.throwIfAborted();
-        resolve(gltf);
-      })
-      .catch(reject)
-      .finally(() => signal?.removeEventListener('abort', abort));
-  });
-}
-
-function explain(error: unknown): string {
-  // Draco's worker rejects with its message object, whose `error` is the text.
-  const { message, error: decoderMessage } = error as { message?: string; error?: string };
-  const detail = (message ?? decoderMessage ?? String(error)).replace(/^THREE\.\w+: /, '');
-  return `it is not valid ${error instanceof SyntaxError ? 'JSON' : 'glTF 2'} (${detail})`;
-}
-
-/** GLTFLoader strips spaces and dots from names, and invents some such as "_instance_0". */
-function restoreNames({ scene, parser }: GLTF): void {
-  const { nodes = [], meshes = [] } = parser.json as GltfJson;
-  scene.traverse((object) => {
-    const index = parser.associations.get(object)?.nodes;
-    if (index !== undefined) {
-      const { name, mesh = -1 } = nodes[index];
-      object.name = String(name || meshes[mesh]?.name || `Node ${index}`);
-    } else if (object.parent) {
-      // One of a node's several primitives, or its light or camera.
-      const material = (object as { material?: Material }).material?.name;
-      object.name = object.parent.name + (material ? ` (${material})` : '');
-    }
-  });
 }

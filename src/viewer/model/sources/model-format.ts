@@ -5,7 +5,18 @@ export type ModelFormat = MeshFormat | 'gltf';
 /** In order of preference, for a folder that holds one model in several formats. */
 export const MODEL_EXTENSIONS = ['glb', 'gltf', 'obj', 'ply', 'stl'];
 
-const SIDE_EXTENSIONS = ['mtl', 'bin', 'png', 'jpg', 'jpeg', 'webp', 'avif', 'ktx2', 'bmp', 'tga'];
+export const SIDE_EXTENSIONS = [
+  'mtl',
+  'bin',
+  'png',
+  'jpg',
+  'jpeg',
+  'webp',
+  'avif',
+  'ktx2',
+  'bmp',
+  'tga',
+];
 
 /** For the `accept` attribute of a file input. */
 export const FILE_PICKER_TYPES = [...MODEL_EXTENSIONS, 'zip', ...SIDE_EXTENSIONS]

@@ -1,0 +1,92 @@
+import type { Vec3 } from 'boxwood-bvh';
+import { deviation, shareWhere } from 'boxwood-bvh/analysis';
+import {
+  decimalsFor,
+  formatCount,
+  formatNumber,
+  formatPercent,
+  formatVector,
+} from '../viewer/widgets/format-number.js';
+import { countOf } from './check.js';
+import type { ReadModel } from './read-model.js';
+import { paragraphs, textTable } from './text-table.js';
+
+export interface CompareOptions {
+  tolerance?: number;
+  oneWay?: boolean;
+}
+
+/** What `boxwood compare --json` prints. A deviation is positive outside the reference. */
+export interface Comparison {
+  reference: string;
+  measured: string;
+  ok: boolean;
+  samples: number;
+  min: number;
+  max: number;
+  mean: number;
+  rms: number;
+  hausdorff: { toReference: number; fromReference: number };
+  /** The Hausdorff distance that is held against the tolerance. */
+  distance: number;
+  /** The sample of the measured model that is furthest from the reference. */
+  worstPoint: Vec3;
+  tolerance: number | null;
+  /** The share of the measured model's area, or of its points, that is within the tolerance. */
+  withinTolerance: number | null;
+  warnings: string[];
+}
+
+export function compareModels(
+  reference: ReadModel,
+  measured: ReadModel,
+  { tolerance, oneWay = false }: CompareOptions,
+): Comparison {
+  const field = deviation(reference.tree, measured.tree);
+  const { min, max, mean, rms, hausdorff } = field;
+  // From a surface to a cloud, the distance only tells how sparse the cloud is.
+  const [isCloud, isOfCloud] = [measured, reference].map((at) => countOf(at, 'triangles') === 0);
+  let distance = Math.max(hausdorff.toReference, hausdorff.fromReference);
+  if (oneWay || (isCloud && !isOfCloud)) distance = hausdorff.toReference;
+  else if (isOfCloud && !isCloud) distance = hausdorff.fromReference;
+
+  const worst = Math.abs(min) > Math.abs(max) ? field.minAt : field.maxAt;
+  return {
+    reference: reference.path,
+    measured: measured.path,
+    ok: distance <= (tolerance ?? Infinity),
+    samples: field.values.length,
+    min,
+    max,
+    mean,
+    rms,
+    hausdorff,
+    distance,
+    worstPoint: [...field.points.subarray(3 * worst, 3 * worst + 3)] as Vec3,
+    tolerance: tolerance ?? null,
+    withinTolerance:
+      tolerance === undefined ? null : shareWhere(field, (value) => Math.abs(value) <= tolerance),
+    warnings: [...reference.warnings, ...measured.warnings],
+  };
+}
+
+export function describeComparison(result: Comparison): string {
+  const { hausdorff, distance, tolerance, withinTolerance, worstPoint } = result;
+  const rows: [string, string][] = [
+    ['Samples', formatCount(result.samples)],
+    ['Minimum', formatNumber(result.min)],
+    ['Maximum', formatNumber(result.max)],
+    ['Mean', formatNumber(result.mean)],
+    ['RMS', formatNumber(result.rms)],
+    ['Hausdorff, to the reference', formatNumber(hausdorff.toReference)],
+    ['Hausdorff, from the reference', formatNumber(hausdorff.fromReference)],
+    ['Worst point', `(${formatVector(worstPoint, Math.min(decimalsFor(distance), 6))})`],
+  ];
+  if (withinTolerance !== null) rows.push(['Within the tolerance', formatPercent(withinTolerance)]);
+  const [verdict, relation] = result.ok ? ['Passed', 'within'] : ['Failed', 'past'];
+  return paragraphs(
+    `${result.measured} against ${result.reference}\n${textTable(rows)}`,
+    result.warnings.join('\n'),
+    tolerance === null ? '' : `${verdict}: ${formatNumber(distance)} is ${relation} ${tolerance}.`,
+  );
+}

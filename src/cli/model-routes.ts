@@ -1,0 +1,39 @@
+import { posix, resolve, sep } from 'node:path';
+import { extensionOf } from '../viewer/model/sources/model-format.js';
+import { diskFile, findSideFile, isRelative } from './disk-file.js';
+import { sideReferences } from './side-references.js';
+
+/** A route mirrors the disk, so that `../textures/wood.png` means the same in the browser. */
+export const routeOf = (path: string): string => posix.join('/', ...resolve(path).split(sep));
+
+/** The file for each route that the viewer may ask for: the models, and what they refer to. */
+export async function modelRoutes(models: string[]): Promise<Map<string, string>> {
+  const routes = new Map(models.map((path) => [routeOf(path), resolve(path)]));
+  // A map's iterator also visits what is added on the way: here, an OBJ's MTL files.
+  for (const [route, path] of routes) {
+    const isModel = models.some((model) => routeOf(model) === route);
+    if (!isModel && extensionOf(path) !== 'mtl') continue;
+    // Of a file that cannot be read, the viewer will say why.
+    const references = await diskFile(path)
+      .then(sideReferences)
+      .catch(() => []);
+    for (const reference of new Set(references)) {
+      const found =
+        (await findSideFile(path, reference)) ?? (await renamedLibrary(path, references));
+      const written = reference.replaceAll('\\', '/');
+      const asked = posix.join(
+        route,
+        '..',
+        isRelative(written) ? written : posix.basename(written),
+      );
+      if (found && !routes.has(asked)) routes.set(asked, found);
+    }
+  }
+  return routes;
+}
+
+/** As in the viewer, an OBJ's only MTL may have been renamed along with it. */
+async function renamedLibrary(path: string, references: string[]): Promise<string | undefined> {
+  if (extensionOf(path) !== 'obj' || references.length !== 1) return undefined;
+  return findSideFile(path, posix.basename(routeOf(path)).replace(/obj$/i, 'mtl'));
+}

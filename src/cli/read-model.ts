@@ -1,0 +1,44 @@
+import { AabbTree, SceneTree } from 'boxwood-bvh';
+import { FileError, partPrimitives, readMesh, type MeshFormat } from 'boxwood-bvh/formats';
+import { localSource } from '../viewer/model/sources/local-source.js';
+import { formatOf, SUPPORTED } from '../viewer/model/sources/model-format.js';
+import type { ModelSource } from '../viewer/model/sources/model-source.js';
+import { checkReadable, diskFile } from './disk-file.js';
+
+/** A file's geometry in its own coordinates, with the parts that the viewer would show. */
+export interface ReadModel {
+  path: string;
+  tree: SceneTree;
+  warnings: string[];
+}
+
+export async function readModel(path: string): Promise<ReadModel> {
+  const source = await sourceOf(path);
+  const tree =
+    source.format === 'gltf'
+      ? await (await import('./read-gltf-tree.js')).readGltfTree(source)
+      : await readMeshTree(source, source.format);
+  if (tree.size === 0) throw new FileError(source.file.name, 'no geometry found');
+  return { path, tree, warnings: source.notices };
+}
+
+async function sourceOf(path: string): Promise<ModelSource> {
+  await checkReadable(path);
+  const file = await diskFile(path);
+  const format = await formatOf(file.name, file.content);
+  if (format === 'zip') return localSource([new File([file.content], file.name)]);
+  if (!format) throw new FileError(file.name, `this is no model. ${SUPPORTED}`);
+  return { file, format, notices: [], absence: 'was not found beside it' };
+}
+
+async function readMeshTree(
+  { file, notices }: ModelSource,
+  format: MeshFormat,
+): Promise<SceneTree> {
+  const { parts, origin, warnings } = await readMesh(file.content, { name: file.name, format });
+  notices.push(...warnings.map((warning) => `${file.name}: ${warning}`));
+  const matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, ...origin, 1];
+  return new SceneTree(
+    parts.map((part) => ({ tree: AabbTree.build(partPrimitives(part)), matrix })),
+  );
+}

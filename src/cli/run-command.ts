@@ -1,0 +1,128 @@
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import open from 'open';
+import { version } from '../../package.json';
+import { checkModel, describeCheck, FAULTS, type Fault } from './check.js';
+import { compareModels, describeComparison, type CompareOptions } from './compare.js';
+import { readModel } from './read-model.js';
+import { serveViewer } from './serve-viewer.js';
+
+export interface Surroundings {
+  /** The built viewer. */
+  viewerFolder: string;
+  print: (text: string) => void;
+  printError: (text: string) => void;
+}
+
+interface JsonOption {
+  json?: boolean;
+}
+
+const EXIT = { passed: 0, failed: 1, error: 2 };
+
+const EXIT_HELP = `
+Exit status: 0 if all is well, 1 for faults or past the tolerance, and 2 for
+wrong arguments or a file that cannot be read.`;
+
+/** Returns the exit status. A viewer's server is still running then. */
+export async function runCommand(args: string[], surroundings: Surroundings): Promise<number> {
+  // Names and quotations from a file must not steer the terminal.
+  const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, '\ufffd').trimEnd();
+  const print = (text: string): void => surroundings.print(printable(text));
+  const printError = (text: string): void => surroundings.printError(printable(text));
+  let status = EXIT.passed;
+
+  /** With `--json`, the output is one object even if a file cannot be read. */
+  async function report<Result extends { ok: boolean }>(
+    work: () => Promise<Result>,
+    describe: (result: Result) => string,
+    { json }: JsonOption,
+  ): Promise<void> {
+    try {
+      const result = await work();
+      print(json ? JSON.stringify(result, null, 2) : describe(result));
+      status = result.ok ? EXIT.passed : EXIT.failed;
+    } catch (error) {
+      if (json) print(JSON.stringify({ ok: false, error: (error as Error).message }, null, 2));
+      throw error;
+    }
+  }
+
+  const program = new Command('boxwood')
+    .description('Opens, checks and compares meshes: glTF, GLB, OBJ, STL and PLY.')
+    .version(version)
+    .exitOverride()
+    .enablePositionalOptions()
+    .configureOutput({ writeOut: print, writeErr: printError })
+    .addHelpText('afterAll', EXIT_HELP);
+
+  program
+    .argument('[files...]', 'the models to open in the viewer')
+    .option('--port <number>', 'the port on 127.0.0.1 (default: any free one)', parsePort)
+    .option('--no-open', 'print the address without launching a browser')
+    .action(async (files: string[], options: { port?: number; open: boolean }) => {
+      const { url } = await serveViewer(surroundings.viewerFolder, files, options.port);
+      print(`${url}\nPress Ctrl+C to stop.`);
+      if (options.open) await launchBrowser(url, printError);
+    });
+
+  program
+    .command('check')
+    .description("print a model's size, volume and faults")
+    .argument('<file>')
+    .addOption(
+      new Option(
+        '--allow <faults>',
+        `faults that may pass, by comma: ${FAULTS.join(', ')}`,
+      ).argParser(parseFaults),
+    )
+    .option('--json', 'print JSON')
+    .action((file: string, options: JsonOption & { allow?: Fault[] }) =>
+      report(async () => checkModel(await readModel(file), options.allow), describeCheck, options),
+    );
+
+  program
+    .command('compare')
+    .description('print how far one model lies from another')
+    .argument('<reference>')
+    .argument('<measured>', 'a mesh or a point cloud')
+    .option('--tolerance <length>', "fail past this distance, in the files' unit", parseLength)
+    .option('--one-way', 'let the measured model cover only part of the reference')
+    .option('--json', 'print JSON')
+    .action((reference: string, measured: string, options: JsonOption & CompareOptions) => {
+      const work = async (): Promise<ReturnType<typeof compareModels>> =>
+        compareModels(await readModel(reference), await readModel(measured), options);
+      return report(work, describeComparison, options);
+    });
+
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return status;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.passed : EXIT.error;
+    printError(`error: ${(error as Error).message}`);
+    return EXIT.error;
+  }
+}
+
+/** The server is of use without one, as over SSH. */
+async function launchBrowser(url: string, printError: (text: string) => void): Promise<void> {
+  const explain = (): void => printError('No browser could be launched: open the address above.');
+  await open(url).then((child) => child.once('error', explain), explain);
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number from 0 to 65535.');
+}
+
+function parseLength(text: string): number {
+  const length = Number(text);
+  if (text.trim() !== '' && Number.isFinite(length) && length >= 0) return length;
+  throw new InvalidArgumentError('It must be a number such as 0.05, without a unit.');
+}
+
+function parseFaults(text: string, earlier: Fault[] = []): Fault[] {
+  const faults = text.split(',').map((name) => name.trim() as Fault);
+  if (faults.every((fault) => FAULTS.includes(fault))) return [...earlier, ...faults];
+  throw new InvalidArgumentError(`Choose from ${FAULTS.join(', ')}.`);
+}
