@@ -10,17 +10,25 @@ export interface ProgressOptions {
   onProgress?: (fraction: number) => void;
 }
 
-/** The visible instances that hold anything. A single tree is its own only part. */
-export function partsOf(tree: AnyTree): Instance[] {
+export function checkTree(tree: AnyTree): void {
   if (!tree?.source) throw new TypeError('An analysis takes an AabbTree or a SceneTree');
   if (tree.source.custom || tree.source.dimensions !== 3) {
     throw new TypeError('An analysis takes triangles, segments or points in three dimensions');
   }
-  const instances =
-    tree instanceof SceneTree
-      ? tree.instances
-      : [{ tree, matrix: readMatrix(IDENTITY), visible: true, firstId: 0 }];
-  return instances.filter((part) => part.visible && part.tree.size > 0);
+}
+
+/** A single tree is its own only instance. */
+function instancesOf(tree: AnyTree): readonly Instance[] {
+  if (tree instanceof SceneTree) return tree.instances;
+  return [{ tree, matrix: readMatrix(IDENTITY), visible: true, firstId: 0 }];
+}
+
+export const partAt = (tree: AnyTree, instance: number): Instance => instancesOf(tree)[instance];
+
+/** The visible instances that hold anything. */
+export function partsOf(tree: AnyTree): Instance[] {
+  checkTree(tree);
+  return instancesOf(tree).filter((part) => part.visible && part.tree.size > 0);
 }
 
 export const trianglePartsOf = (tree: AnyTree): Instance[] =>

@@ -215,6 +215,16 @@ test('a solid closes across meshes and across T-junctions', () => {
   expect(slanted.area).toBeCloseTo(Math.hypot(0.1, 0.2, 1), 6);
 });
 
+test('a crack between CAD faces is bridged, and a slit is not', () => {
+  const parted = (gap) => [...block().slice(2), ...block([0, 0, 0], [1 + gap, 1, 1]).slice(0, 2)];
+  const cracked = section(treeOf(parted(2e-4)), level(0.5));
+  expect(kinds(cracked)).toEqual(['solid']);
+  expect(cracked.area).toBeCloseTo(1.0002, 12);
+  expect(kinds(section(treeOf(parted(0.01)), level(0.5)))).toEqual(['open', 'open']);
+  const inLargeMesh = treeOf([...parted(0.01), ...block([1000, 0, 0], [1001, 1, 1])]);
+  expect(kinds(section(inLargeMesh, level(0.5)))).toEqual(['solid', 'open', 'open']);
+});
+
 test('instances may be mirrored, scaled or hidden, and points are passed over', () => {
   const tree = treeOf(hollow());
   const scene = new SceneTree([

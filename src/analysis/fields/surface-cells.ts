@@ -23,16 +23,16 @@ const MOST_CELLS = 20_000_000;
 export function cutIntoCells(mesh: WorldMesh, options: SamplingOptions): Cells {
   const sizes = measureFaces(mesh);
   const spacing = chooseSpacing(sizes, options);
-  const whole = [...sizes.lengths.keys()].filter((face) => !isCut(sizes, face, spacing));
-  if (whole.length === mesh.ids.length) {
-    return { positions: mesh.positions.slice(), faces: mesh.faces.slice(), ids: mesh.ids.slice() };
-  }
-
   const cutter = new Cutter(mesh.positions.length / 3, spacing);
   const corners = blankCorners();
-  mesh.ids.forEach((id, face) => {
-    if (isCut(sizes, face, spacing)) cutter.cut(readFace(mesh, face, corners), id);
-  });
+  const kept = new Uint32Array(mesh.ids.length);
+  let keptCount = 0;
+  for (let face = 0; face < kept.length; face++) {
+    if (isCut(sizes, face, spacing)) cutter.cut(readFace(mesh, face, corners), mesh.ids[face]);
+    else kept[keptCount++] = face;
+  }
+
+  const whole = kept.subarray(0, keptCount);
   const positions = new Float64Array(mesh.positions.length + cutter.positions.length);
   positions.set(mesh.positions);
   positions.set(cutter.positions, mesh.positions.length);
@@ -76,7 +76,9 @@ function measureFaces(mesh: WeldedMesh): Sizes {
   const normal = blankVector();
   for (let face = 0; face < areas.length; face++) {
     areas[face] = areaNormal(readFace(mesh, face, corners), normal);
-    lengths[face] = Math.sqrt(squaredEdge(corners, longestEdge(corners)));
+    lengths[face] = Math.sqrt(
+      Math.max(squaredEdge(corners, 0), squaredEdge(corners, 1), squaredEdge(corners, 2)),
+    );
   }
   return { areas, lengths };
 }

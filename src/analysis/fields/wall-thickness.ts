@@ -2,7 +2,7 @@ import { blankCorners } from '../../geometry/corners.js';
 import { vectorAt } from '../../geometry/position-table.js';
 import { ray } from '../../geometry/queries.js';
 import { ROUNDOFF } from '../../geometry/rounding.js';
-import { blankVector, dot, negate, reach, type Vec3 } from '../../geometry/vector.js';
+import { advance, blankVector, dot, negate, reach, subtract, type Vec3 } from '../../geometry/vector.js';
 import type { AnyTree } from '../any-tree.js';
 import type { Shell } from '../surface/shells.js';
 import { outwardNormal, surfaceOf } from '../surface/surface.js';
@@ -64,30 +64,37 @@ const isCavity = (shell: Shell): boolean => shell.openEdges === 0 && shell.volum
 const canEndOn = (from: Shell, to: Shell): boolean =>
   from === to || isCavity(from) || isCavity(to) || !(isSolid(from) || isSolid(to));
 
+/**
+ * A ray starts this far in, past the rounding of its point. Its own face, and any that coincides
+ * with that, is then clearly behind it, which spares an exact test.
+ */
+function headStartIn({ bounds: { min, max } }: Shell): number {
+  return 2 ** -32 * reach(subtract(max, min)) + 64 * ROUNDOFF * Math.max(reach(min), reach(max));
+}
+
 /** @param ids The triangle that each point lies on. */
 export function wallsAt(tree: AnyTree, points: Float64Array, ids: Uint32Array): Walls {
   const surface = surfaceOf(tree);
   const { shells, shellOf } = surface;
   const values = new Float64Array(ids.length).fill(Infinity);
   const exits = new Float64Array(points.length);
-  const [origin, outward, farNormal] = blankCorners();
+  const [onFace, outward, farNormal] = blankCorners();
   let shell: Shell;
   const skip = (id: number): boolean => {
     const face = faceOfId(surface, id);
     if (face < 0 || dot(outwardNormal(surface, face, farNormal), outward) >= 0) return true;
     return !canEndOn(shell, shells[shellOf[face]]);
   };
+  const options = { skip };
 
   for (let at = 0; at < ids.length; at++) {
     const face = faceOfId(surface, ids[at]);
     if (reach(outwardNormal(surface, face, outward)) === 0) continue;
     shell = shells[shellOf[face]];
-    // A face that coincides with this one is within the rounding of the origin, and is no wall.
-    const near = 64 * ROUNDOFF * Math.max(reach(shell.bounds.min), reach(shell.bounds.max));
-    const inward = ray(vectorAt(points, at, origin), negate(outward));
-    const hit = tree.firstIntersection(inward, { skip, near });
+    const start = advance(vectorAt(points, at, onFace), outward, -headStartIn(shell));
+    const hit = tree.firstIntersection(ray(start, negate(outward)), options);
     if (!hit) continue;
-    values[at] = hit.distance;
+    values[at] = dot(subtract(onFace, hit.point), outward);
     exits.set(hit.point, 3 * at);
   }
   return { values, exits };

@@ -26,7 +26,7 @@ export function lengthOf(sketch: Sketch, nodes: number[], isClosed: boolean): nu
 
 /** Leaves out cycles that are no wider than rounding: they run along a wall and back. */
 export function toRings(sketch: Sketch, cycles: Cycle[], part = -1): Ring[] {
-  return cycles.flatMap(({ nodes, agreement }) => {
+  return cycles.flatMap(({ nodes, links }) => {
     const box = emptyBox();
     let area = 0;
     nodes.forEach((node, at) => {
@@ -34,7 +34,8 @@ export function toRings(sketch: Sketch, cycles: Cycle[], part = -1): Ring[] {
       if (at > 1) area += sketch.turn(nodes[0], nodes[at - 1], node) / 2;
     });
     if (Math.abs(area) <= 8 * ROUNDOFF * sketch.reach * lengthOf(sketch, nodes, true)) return [];
-    const sense = agreement * Math.sign(area);
+    const along = links.filter(({ from }, at) => from === nodes[at]).length;
+    const sense = (Number(along === links.length) - Number(along === 0)) * Math.sign(area);
     if (area < 0) nodes.reverse();
     return { nodes, area: Math.abs(area), box, sense, part, holeIn: null };
   });

@@ -3,19 +3,19 @@ import { stretchOf } from '../../geometry/matrix.js';
 import { plane as planeQuery } from '../../geometry/queries.js';
 import { regionOfQuery } from '../../geometry/region.js';
 import { RegionTest } from '../../geometry/region-test.js';
-import { ROUNDOFF } from '../../geometry/rounding.js';
 import { reach, subtract, type Vec3 } from '../../geometry/vector.js';
-import { SceneTree } from '../../tree/scene-tree.js';
+import type { Instance } from '../../tree/scene-tree.js';
 import { rootBox } from '../../tree/tree-data.js';
-import { instanceOf, trianglePartsOf, type AnyTree } from '../any-tree.js';
+import { checkTree, instanceOf, partAt, type AnyTree } from '../any-tree.js';
 import { traitsOf } from '../surface/mesh-traits.js';
+import { closeCracks } from './close-cracks.js';
 import { coveredArea } from './covered-area.js';
 import { CuttingPlane, planeAxes, type PlaneLike } from './cutting-plane.js';
 import { findHoles } from './find-holes.js';
-import { closeGaps, traceChains } from './open-chains.js';
 import { PartCut } from './part-cut.js';
 import { lengthOf, toRings, type Ring } from './rings.js';
 import { Sketch, type Link } from './sketch.js';
+import { traceChains } from './trace-chains.js';
 import { traceCycles } from './trace-cycles.js';
 
 export interface SectionLoop {
@@ -43,49 +43,54 @@ export interface Section {
   perimeter: number;
 }
 
-/** A crack is closed up to this share of the mesh's size: a few roundings to float32. */
-const CRACK = 2 ** -21;
-
 /**
  * What a plane cuts from the triangles of a tree. Faces that lie in the plane belong to the
- * section, whichever side the solid is on. An open mesh gives open chains.
+ * section, whichever side the solid is on. An open mesh gives open chains, though a crack of
+ * under a thousandth of the mesh's size and of the loop's length is bridged.
  *
  * @example
  * const { loops, area } = section(tree, plane([0, 0, 1.2], [0, 0, 1]));
  */
 export function section(tree: AnyTree, plane: PlaneLike): Section {
-  const size = largestPart(tree);
+  checkTree(tree);
   const cutter = new CuttingPlane(plane);
   const sketch = new Sketch(planeAxes(cutter.normal));
-  const cuts = cutParts(tree, cutter, sketch);
-  const gap = CRACK * size + 8 * ROUNDOFF * sketch.reach;
+  const { rings, chains } = traceParts(tree, cutParts(tree, cutter, sketch), sketch);
+  rings.sort((a, b) => b.area - a.area);
+  findHoles(sketch, rings, (part) => traitsOf(partAt(tree, part).tree).isWoundAlike);
+  const loops = [...closedLoops(sketch, rings), ...chains];
+  const perimeter = loops.reduce((sum, { length }) => sum + length, 0);
+  return { loops, area: coveredArea(sketch, rings), perimeter };
+}
+
+/** Each part closes its own loops first, so that parts which touch stay distinct. */
+function traceParts(
+  tree: AnyTree,
+  cuts: Map<number, PartCut>,
+  sketch: Sketch,
+): { rings: Ring[]; chains: SectionLoop[] } {
   const rings: Ring[] = [];
   const leftOver: Link[][] = [];
   const partOfNode = new Map<number, number>();
-
-  // Each part closes its own loops first, so that parts which touch stay distinct.
+  let largestOpen = 0;
   for (const [part, cut] of cuts) {
-    const first = traceCycles(sketch, cut.outline());
-    const mended = traceCycles(sketch, closeGaps(sketch, first.loose, gap));
-    for (const ring of toRings(sketch, [...first.cycles, ...mended.cycles], part)) {
+    const size = sizeOf(partAt(tree, part));
+    const whole = traceCycles(sketch, cut.outline());
+    const { cycles, loose } = closeCracks(sketch, whole.loose, size);
+    for (const ring of toRings(sketch, [...whole.cycles, ...cycles], part)) {
       rings.push(cut.isTwoSided ? { ...ring, sense: 0 } : ring);
     }
-    for (const { from, to } of mended.loose) partOfNode.set(from, part).set(to, part);
-    leftOver.push(mended.loose);
+    for (const { from, to } of loose) partOfNode.set(from, part).set(to, part);
+    if (loose.length > 0) largestOpen = Math.max(largestOpen, size);
+    leftOver.push(loose);
   }
-  const joined = traceCycles(sketch, closeGaps(sketch, leftOver.flat(), gap));
-  const closed = rings.concat(toRings(sketch, joined.cycles)).sort((a, b) => b.area - a.area);
-  findHoles(sketch, closed, (part) => {
-    return traitsOf(tree instanceof SceneTree ? tree.instances[part].tree : tree).isWoundAlike;
-  });
 
+  const joined = closeCracks(sketch, leftOver.flat(), largestOpen);
   const chains = traceChains(joined.loose).map((nodes) => {
     const [part, ...others] = new Set(nodes.map((node) => partOfNode.get(node)!));
     return openLoop(sketch, nodes, others.length > 0 ? -1 : part);
   });
-  const loops = [...closedLoops(sketch, closed), ...chains];
-  const perimeter = loops.reduce((sum, { length }) => sum + length, 0);
-  return { loops, area: coveredArea(sketch, closed), perimeter };
+  return { rings: rings.concat(toRings(sketch, joined.cycles)), chains };
 }
 
 function cutParts(tree: AnyTree, plane: CuttingPlane, sketch: Sketch): Map<number, PartCut> {
@@ -108,11 +113,9 @@ function cutParts(tree: AnyTree, plane: CuttingPlane, sketch: Sketch): Map<numbe
   return cuts;
 }
 
-function largestPart(tree: AnyTree): number {
-  return trianglePartsOf(tree).reduce((largest, { tree, matrix }) => {
-    const { min, max } = rootBox(tree.data);
-    return Math.max(largest, reach(subtract(max, min)) * stretchOf(matrix));
-  }, 0);
+function sizeOf({ tree, matrix }: Instance): number {
+  const { min, max } = rootBox(tree.data);
+  return reach(subtract(max, min)) * stretchOf(matrix);
 }
 
 function closedLoops(sketch: Sketch, rings: Ring[]): SectionLoop[] {

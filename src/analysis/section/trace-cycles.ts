@@ -3,9 +3,18 @@ import type { Link, Sketch } from './sketch.js';
 /** Nodes in order. The last is joined to the first. */
 export interface Cycle {
   nodes: number[];
-  /** 1 if every link runs this way, -1 if every link runs against it, and otherwise 0. */
-  agreement: number;
+  /** The link that leaves each node, which may run either way. */
+  links: Link[];
 }
+
+export interface Traced {
+  cycles: Cycle[];
+  /** The links that are on none of them. */
+  loose: Link[];
+}
+
+/** In radians. */
+const SAME_ANGLE = 2 ** -24;
 
 /** The links at each node. */
 export function linksByNode(links: Link[]): Map<number, Link[]> {
@@ -33,7 +42,7 @@ export function useUp(linksAt: Map<number, Link[]>, link: Link): void {
  * starting on the far left and always turning right peels the outermost cycle first. So a fin or a
  * partition inside a solid is left over, and does not take a share of the outline.
  */
-export function traceCycles(sketch: Sketch, links: Link[]): { cycles: Cycle[]; loose: Link[] } {
+export function traceCycles(sketch: Sketch, links: Link[]): Traced {
   const { x, y } = sketch;
   const linksAt = linksByNode(links);
   const cycles: Cycle[] = [];
@@ -62,8 +71,7 @@ export function traceCycles(sketch: Sketch, links: Link[]): { cycles: Cycle[]; l
       }
       const nodes = [next, ...path.splice(place + 1)];
       for (const passed of nodes.slice(1)) placeOnPath.delete(passed);
-      const along = steps.splice(place).filter(({ from }, at) => from === nodes[at]).length;
-      cycles.push({ nodes, agreement: Number(along === nodes.length) - Number(along === 0) });
+      cycles.push({ nodes, links: steps.splice(place) });
     }
   }
   return { cycles, loose };
@@ -87,6 +95,3 @@ function rightmost(
   };
   return choices.reduce((best, link) => (angleOf(link) < angleOf(best) ? link : best));
 }
-
-/** In radians. */
-const SAME_ANGLE = 2 ** -24;

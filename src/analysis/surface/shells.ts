@@ -1,5 +1,5 @@
 import { boxHolds, emptyBox, growBox, type Box } from '../../geometry/box.js';
-import { blankCorners } from '../../geometry/corners.js';
+import { blankCorners, boxOfCorners } from '../../geometry/corners.js';
 import { vectorAt } from '../../geometry/position-table.js';
 import { blankVector, type Vec3 } from '../../geometry/vector.js';
 import { EdgeKind, NO_RING, kindOfEdge } from './edge-rings.js';
@@ -32,6 +32,7 @@ const MOST_OPENING = 1 / 8;
 
 const corners = blankCorners();
 const normal = blankVector();
+const faceBox = emptyBox();
 
 /** Finds the shells, and which side of each face is the outside, however they are wound. */
 export function findShells(mesh: WeldedMesh, rings: Int32Array): Shells {
@@ -127,7 +128,8 @@ class Flood {
     for (let at = 0; at < size; at++) {
       const face = queue[at];
       const area = areaNormal(readFace(this.mesh, face, corners), normal);
-      for (let corner = 0; corner < 3; corner++) growBox(shell.bounds, corners[corner]);
+      boxOfCorners(corners, faceBox);
+      growBox(shell.bounds, faceBox.min, faceBox.max);
       for (let axis = 0; axis < 3; axis++) normalSum[axis] += facing[face] * normal[axis];
       shell.area += area;
       agreement += facing[face] * area;

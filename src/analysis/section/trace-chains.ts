@@ -1,0 +1,22 @@
+import type { Link } from './sketch.js';
+import { linksByNode, otherEnd, useUp } from './trace-cycles.js';
+
+/** The nodes of each run of links, from one end or fork to the next. The links hold no cycle. */
+export function traceChains(links: Link[]): number[][] {
+  const linksAt = linksByNode(links);
+  const stops = new Set([...linksAt.keys()].filter((node) => linksAt.get(node)!.length !== 2));
+  const chains: number[][] = [];
+  for (const start of stops) {
+    while (linksAt.get(start)!.length > 0) {
+      const isForward = linksAt.get(start)![0].from === start;
+      const chain = [start];
+      do {
+        const [link] = linksAt.get(chain.at(-1)!)!;
+        useUp(linksAt, link);
+        chain.push(otherEnd(link, chain.at(-1)!));
+      } while (!stops.has(chain.at(-1)!));
+      chains.push(isForward ? chain : chain.reverse());
+    }
+  }
+  return chains;
+}
