@@ -1,3 +1,4 @@
+import { QueryPool } from 'boxwood-bvh/worker';
 import { ModelLoader } from './model/index.js';
 import { mountOutliner } from './outliner/outliner.js';
 import { followWorkspace } from './shell/follow-workspace.js';
@@ -27,6 +28,7 @@ function start(stage: Stage, messages: Messages): void {
     messages,
     workspace: new Workspace(new ModelLoader(stage.renderer)),
     jobs: new Jobs(messages),
+    pool: new QueryPool(),
     legend: new Legend(find(document, '#legend')),
     units: new Units(),
   };

@@ -1,3 +1,4 @@
+import type { QueryPool } from 'boxwood-bvh/worker';
 import type { Stage } from './stage/stage.js';
 import type { Jobs } from './widgets/jobs.js';
 import type { Legend } from './widgets/legend.js';
@@ -10,6 +11,8 @@ export interface Viewer {
   stage: Stage;
   workspace: Workspace;
   jobs: Jobs;
+  /** Workers for long queries. They start when first needed. */
+  pool: QueryPool;
   messages: Messages;
   legend: Legend;
   units: Units;

@@ -2,6 +2,7 @@ import { diagonalOf, edgesOf } from '../stage/boxes.js';
 import { ACCENT, Stroke } from '../stage/marks.js';
 import type { Viewer } from '../viewer.js';
 import { keptSide } from '../workspace/cut.js';
+import { capsOf, sectionOf } from '../workspace/section-of.js';
 
 /** Keeps the stage showing what the workspace holds: its models, its cut and its selection. */
 export function followWorkspace({ stage, workspace, units }: Viewer): void {
@@ -17,6 +18,9 @@ export function followWorkspace({ stage, workspace, units }: Viewer): void {
   workspace.on('cut', () => {
     stage.clippingPlanes = workspace.cut ? [keptSide(workspace.cut)] : [];
     stage.requestDraw();
+  });
+  workspace.on(['cut', 'models', 'layout'], () => {
+    if (workspace.cut) stage.cutFaces.show(sectionOf(workspace)!, capsOf(workspace));
   });
   workspace.on(['selection', 'layout'], () => {
     const box = workspace.selection && workspace.boundsOf(workspace.selection);

@@ -11,6 +11,7 @@ const LABEL_RADIUS = 27;
 export function mountViewControls({ stage, workspace, units }: Viewer): void {
   const up = find(document, '#up-axis');
   const orthographic = find(document, '#orthographic');
+  const uncut = find(document, '#uncut');
   const unit = find<HTMLSelectElement>(document, '#unit');
 
   find(document, '#frame').onclick = () =>
@@ -21,6 +22,7 @@ export function mountViewControls({ stage, workspace, units }: Viewer): void {
     stage.frame();
   };
   orthographic.onclick = () => stage.rig.setOrthographic(!stage.rig.isOrthographic);
+  uncut.onclick = () => workspace.setCut(null);
   unit.onchange = () => units.setLabel(unit.value);
 
   stage.on('up', () => (up.textContent = `${stage.up.toUpperCase()} up`));
@@ -28,6 +30,7 @@ export function mountViewControls({ stage, workspace, units }: Viewer): void {
     orthographic.ariaPressed = String(stage.rig.isOrthographic);
     pointAxes(stage);
   });
+  workspace.on('cut', () => (uncut.hidden = !workspace.cut));
   units.on('change', () => (unit.value = units.label));
 
   foldWith('#outliner-toggle', matchMedia('(min-width: 1200px)').matches);

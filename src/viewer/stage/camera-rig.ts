@@ -82,6 +82,11 @@ export class CameraRig {
     this.place(this.orbit.target, offset.applyQuaternion(uprightTurn(this.up)));
   }
 
+  /** Looks at the orbit's centre from the side that `direction` points to. */
+  lookAgainst(direction: Vector3): void {
+    this.place(this.orbit.target, direction.clone().setLength(this.orbit.getDistance()));
+  }
+
   /** Aims at the middle of `box`, from as near as keeps `points` within shares of the view. */
   fit(box: Box, points: Vec3[], widthShare: number, heightShare: number): void {
     const centre = centreOf(box);

@@ -32,10 +32,19 @@ function anchor(mark: Object3D, points: Vec3[]): Float32Array {
   return new Float32Array(points.flatMap((point) => point.map((at, axis) => at - origin[axis])));
 }
 
-function reshape(mark: Mesh | Points, points: Vec3[]): void {
+export function reshape(mark: Mesh | Points, points: Vec3[]): void {
   const positions = new BufferAttribute(anchor(mark, points), 3);
   mark.geometry.dispose();
   mark.geometry = new BufferGeometry().setAttribute('position', positions);
+}
+
+/** The ends of the lines from each point to the next, as `Stroke` takes them. */
+export function sidesOfPath(points: Vec3[]): Vec3[] {
+  return points.slice(1).flatMap((end, at) => [points[at], end]);
+}
+
+export function sidesOfPolygon(corners: Vec3[]): Vec3[] {
+  return sidesOfPath(corners.length > 2 ? [...corners, corners[0]] : corners);
 }
 
 let disc: CanvasTexture<OffscreenCanvas> | undefined;

@@ -1,6 +1,6 @@
 import type { Vec3 } from 'boxwood-bvh';
 import { Group } from 'three';
-import { Dot, Patch, Stroke } from './marks.js';
+import { Dot, Patch, sidesOfPolygon, Stroke } from './marks.js';
 
 /** Highlights one triangle, segment or point. */
 export class PrimitiveMark extends Group {
@@ -21,9 +21,8 @@ export class PrimitiveMark extends Group {
 
   /** Without corners it shows nothing. */
   show(corners: Vec3[] = []): void {
-    const sides = corners.flatMap((corner, at) => [corner, corners[(at + 1) % corners.length]]);
     this.face.show(corners.length === 3 ? corners : []);
-    this.outline.show(corners.length > 1 ? sides : []);
+    this.outline.show(sidesOfPolygon(corners));
     this.dot.show(corners.length === 1 ? corners : []);
   }
 }

@@ -14,6 +14,7 @@ import {
 } from 'three';
 import { Emitter } from '../emitter.js';
 import { cornersOf } from './boxes.js';
+import { CutFaces } from './cut-faces.js';
 import { CameraRig, uprightTurn, type UpAxis } from './camera-rig.js';
 import { FloorGrid } from './floor-grid.js';
 import { hullPoints } from './hull-points.js';
@@ -36,6 +37,8 @@ export class Stage extends Emitter<'camera' | 'up'> {
   shading: Shading = 'Shaded';
   /** The models are drawn only on the side that each of these faces. */
   clippingPlanes: Plane[] = [];
+  /** Closes what those planes lay open. */
+  readonly cutFaces = new CutFaces();
 
   private readonly floor = new FloorGrid();
   private readonly headlight = new DirectionalLight('white', 0.55);
@@ -149,16 +152,18 @@ export class Stage extends Emitter<'camera' | 'up'> {
     return object;
   }
 
-  /** The raster view. */
-  drawModels(): void {
-    const { renderer, scene, camera, headlight } = this;
+  /** The raster view: of the models, or of a scene that stands in for them. */
+  drawModels(scene = this.scene): void {
+    const { renderer, camera, headlight } = this;
+    const shading = scene === this.scene ? this.shading : 'Shaded';
     // Only this view has the headlight: a tool that reads the scene must not find it there.
     scene.add(headlight);
     headlight.position.set(-0.3, 0.4, 1).applyQuaternion(camera.quaternion);
     renderer.clippingPlanes = this.clippingPlanes;
-    drawShaded(scene, this.shading, () => renderer.render(scene, camera));
+    drawShaded(scene, shading, () => renderer.render(scene, camera));
     renderer.clippingPlanes = [];
     scene.remove(headlight);
+    if (this.clippingPlanes.length > 0) renderer.render(this.cutFaces, camera);
     if (this.extent) renderer.render(this.floor, camera);
   }
 

@@ -28,6 +28,10 @@ export function decimalsFor(size: number): number {
   return Math.min(Math.max(5 - Math.floor(Math.log10(size)), 3), 40);
 }
 
+export function formatPercent(share: number): string {
+  return `${formatNumber(100 * share, 3)}%`;
+}
+
 export function formatBytes(bytes: number): string {
   return withPrefix(bytes, [' B', ' kB', ' MB', ' GB']);
 }

@@ -4,7 +4,7 @@ import { fromMarkup } from './markup.js';
 import markup from './vector-field.html?raw';
 
 /** Keeps a typed point, and its square, well inside what queries and the GPU accept. */
-const LARGEST = 1e18;
+export const LARGEST_TYPED = 1e18;
 
 /** Three inputs for typed coordinates. One that holds no usable number is marked and ignored. */
 export class VectorField {
@@ -17,7 +17,7 @@ export class VectorField {
   constructor(label: string, onInput: (value: Vec3) => void) {
     this.element.ariaLabel = label;
     this.inputs.forEach((input, axis) => {
-      Object.assign(input, { min: -LARGEST, max: LARGEST });
+      Object.assign(input, { min: -LARGEST_TYPED, max: LARGEST_TYPED });
       input.oninput = () => {
         if (!input.validity.valid) return;
         this.isTyping = true;

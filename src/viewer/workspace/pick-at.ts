@@ -39,7 +39,7 @@ export function faceNormal({ tree }: Workspace, id: number): Vector3 {
 }
 
 /** Formed in view space, so that its direction is as good far from zero as near it. */
-function lineOfSight(camera: Camera, { x, y }: Pointer): Ray {
+export function lineOfSight(camera: Camera, { x, y }: Pointer): Ray {
   const inView = (z: number): Vector3 =>
     new Vector3(x, y, z).applyMatrix4(camera.projectionMatrixInverse);
   return new Ray(inView(-1), inView(0).sub(inView(-1))).applyMatrix4(camera.matrixWorld);

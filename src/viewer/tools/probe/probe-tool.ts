@@ -43,6 +43,12 @@ function startingPlace({ stage, workspace }: Viewer): Vector3 {
   return centreOf(box).addScaledVector(aside, diagonalOf(box));
 }
 
+function signedText({ workspace, units }: Viewer, point: Vec3): string {
+  const distance = workspace.tree.signedDistance(point);
+  if (distance === 0) return `${units.length(0)}, on the surface`;
+  return `${units.length(distance)}, ${distance < 0 ? 'inside' : 'outside'}`;
+}
+
 function activate(viewer: Viewer, cursor: Object3D, signal: AbortSignal): ActiveTool {
   const { stage, workspace, units } = viewer;
   const panel = fromMarkup(markup);
@@ -67,6 +73,7 @@ function activate(viewer: Viewer, cursor: Object3D, signal: AbortSignal): Active
     find(panel, '.placeholder').hidden = hit !== null;
     closest.show([
       hit !== null && ['Distance', units.length(hit.distance)],
+      hit !== null && ['Signed distance', signedText(viewer, from)],
       hit !== null && ['Closest point', units.point(hit.point)],
     ]);
     source.show(hit ? sourceRows(viewer, hit.id, ends[0]) : []);

@@ -1,0 +1,69 @@
+import type { Vec3 } from 'boxwood-bvh';
+import type { Cap, Section, SectionLoop } from 'boxwood-bvh/analysis';
+import { BufferAttribute, Color, DoubleSide, Mesh, MeshBasicMaterial, Scene } from 'three';
+import { MARKED, reshape, sidesOfPath, sidesOfPolygon, Stroke } from './marks.js';
+
+/** Parts take these in turn, so that neighbours can be told apart. */
+const FILLS = ['#e0875f', '#e6bd63', '#7fb8a4', '#7ea3d4', '#c790bd', '#b5bd72'].map(
+  (fill) => new Color(fill),
+);
+const OUTLINE = '#2a1d16';
+
+/** Pulled forward, in front of faces that lie in the plane. */
+const IN_THE_PLANE = {
+  side: DoubleSide,
+  transparent: true,
+  forceSinglePass: true,
+  toneMapped: false,
+  polygonOffset: true,
+  polygonOffsetFactor: -1,
+  polygonOffsetUnits: -4,
+};
+
+/** The two ends of each straight piece of a loop. */
+export function piecesOf({ points, closed }: SectionLoop): Vec3[] {
+  return closed ? sidesOfPolygon(points) : sidesOfPath(points);
+}
+
+/**
+ * The filled and outlined faces of a cut. Fills and lines share a plane and would fight for it, so
+ * they are painted in order, and their depth is written last.
+ */
+export class CutFaces extends Scene {
+  private readonly fill = new Mesh(
+    undefined,
+    new MeshBasicMaterial({ ...IN_THE_PLANE, vertexColors: true, depthWrite: false }),
+  );
+  private readonly depth = new Mesh(
+    undefined,
+    new MeshBasicMaterial({ ...IN_THE_PLANE, colorWrite: false }),
+  );
+  private readonly outlines = new Stroke(OUTLINE, 1.25);
+  private readonly chains = new Stroke(MARKED, 2.5);
+
+  constructor() {
+    super();
+    for (const { material } of [this.outlines, this.chains]) {
+      Object.assign(material, { depthTest: true, polygonOffset: true, polygonOffsetUnits: -64 });
+    }
+    this.depth.renderOrder = this.outlines.renderOrder + 1;
+    this.add(this.fill.add(this.depth), this.outlines, this.chains);
+  }
+
+  show(section: Section, caps: Cap[]): void {
+    const corners: Vec3[] = [];
+    const colours: number[] = [];
+    for (const { outline, points, indices } of caps) {
+      const { r, g, b } = FILLS[Math.max(outline.instance, 0) % FILLS.length];
+      for (const index of indices) {
+        corners.push(points[index]);
+        colours.push(r, g, b);
+      }
+    }
+    reshape(this.fill, corners);
+    this.fill.geometry.setAttribute('color', new BufferAttribute(new Float32Array(colours), 3));
+    this.depth.geometry = this.fill.geometry;
+    this.outlines.show(section.loops.filter(({ closed }) => closed).flatMap(piecesOf));
+    this.chains.show(section.loops.filter(({ closed }) => !closed).flatMap(piecesOf));
+  }
+}

@@ -1,0 +1,74 @@
+import type { Vec3 } from 'boxwood-bvh';
+import { fieldToCsv, type Field } from 'boxwood-bvh/analysis';
+import { FieldScene, type PaintedShape } from '../stage/field-scene.js';
+import type { Viewer } from '../viewer.js';
+import { sampleScale, type ColourScale } from '../widgets/colour-scale.js';
+import { download, exportName } from '../widgets/download.js';
+import { Histogram } from '../widgets/histogram.js';
+import { yieldToPage, type Job } from '../widgets/jobs.js';
+
+/** Enough that the step at a threshold looks sharp. */
+const LEGEND_COLOURS = 128;
+
+/** Shows a field in place of the models, with its legend and its histogram, all in one scale. */
+export class ColourMap {
+  private readonly histogram = new Histogram();
+  private readonly scene = new FieldScene();
+  private field: Field | null = null;
+
+  constructor(
+    private readonly viewer: Viewer,
+    histogramParent: HTMLElement,
+    signal: AbortSignal,
+  ) {
+    const { stage } = viewer;
+    histogramParent.append(this.histogram.element);
+    stage.paintWith(() => {
+      this.scene.light.position.set(-0.45, 0.55, 1).applyQuaternion(stage.camera.quaternion);
+      stage.drawModels(this.field ? this.scene : undefined);
+    }, signal);
+    signal.addEventListener('abort', () => this.scene.dispose());
+  }
+
+  /** Follow it with `setScale`. */
+  show(field: Field, shape: PaintedShape): void {
+    this.field = field;
+    this.scene.setShape(shape);
+  }
+
+  setScale(scale: ColourScale): void {
+    const { legend, stage, units } = this.viewer;
+    const colours = sampleScale(scale, LEGEND_COLOURS).map((colour) => colour.getStyle());
+    const title = units.label ? `${scale.title}, ${units.label}` : scale.title;
+    legend.show({ ...scale, title, colours });
+    this.histogram.show(this.field!, scale);
+    this.scene.setScale(scale);
+    stage.requestDraw();
+  }
+
+  /** The models show again. */
+  hide(): void {
+    this.field = null;
+    this.viewer.legend.hide();
+    this.viewer.stage.requestDraw();
+  }
+
+  exportCsv(modelName: string, quantity: 'deviation' | 'thickness'): void {
+    const { field } = this;
+    if (!field) return;
+    const write = async (job: Job): Promise<void> => {
+      const pieces: string[] = [];
+      for (const piece of fieldToCsv(field, quantity)) {
+        pieces.push(piece);
+        await yieldToPage(job);
+      }
+      download(exportName(modelName, `${quantity}.csv`), new Blob(pieces, { type: 'text/csv' }));
+    };
+    this.viewer.jobs.start('Writing CSV', write);
+  }
+}
+
+/** The point at an index of a flat list. */
+export function pointAt(points: Float64Array, index: number): Vec3 {
+  return [points[3 * index], points[3 * index + 1], points[3 * index + 2]];
+}

@@ -1,0 +1,131 @@
+import type { SceneTree, Vec3 } from 'boxwood-bvh';
+import { shareWhere, type Deviation } from 'boxwood-bvh/analysis';
+import type { BatchOptions } from 'boxwood-bvh/worker';
+import type { Model } from '../../model/index.js';
+import { Dot } from '../../stage/marks.js';
+import type { Viewer } from '../../viewer.js';
+import { roundUp, usualMagnitude } from '../../widgets/colour-scale.js';
+import { formatCount, formatPercent } from '../../widgets/format-number.js';
+import { find, fromMarkup } from '../../widgets/markup.js';
+import { Readout, type ReadoutRow } from '../../widgets/readout.js';
+import { Slider } from '../../widgets/slider.js';
+import { isWithin } from '../../workspace/lineage.js';
+import { subTree } from '../../workspace/sub-tree.js';
+import { BackgroundAnalysis } from '../background-analysis.js';
+import { closeUp, faceSurfaceAt } from '../close-up.js';
+import { ColourMap, pointAt } from '../colour-map.js';
+import type { ActiveTool, Tool } from '../tool.js';
+import './deviation.css';
+import { ModelPair } from './model-pair.js';
+import markup from './panel.html?raw';
+
+/** Blue is inside the reference, and red outside. */
+const RAMP = ['#2456b8', '#6aa7dc', '#f3f1ec', '#f0936a', '#c1272d'];
+/** Until the user sets a range, it covers this share of the samples. */
+const SCALED_SHARE = 0.99;
+
+interface State {
+  analysis: BackgroundAnalysis<Deviation>;
+  pair: ModelPair;
+  range: number | null;
+}
+
+/** Colours one model by how far it lies from another. */
+export function deviationTool(viewer: Viewer): Tool {
+  const analysis = new BackgroundAnalysis<Deviation>(viewer, 'Comparing');
+  const state: State = { analysis, pair: new ModelPair(viewer.workspace), range: null };
+  viewer.workspace.on('models', () => (state.range = null));
+  return {
+    name: 'Deviation',
+    mode: 'Inspect',
+    key: 'd',
+    hint: 'Red lies outside the other model, and blue inside.',
+    activate: (signal) => activate(viewer, state, signal),
+  };
+}
+
+function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool {
+  const { stage, workspace, units } = viewer;
+  const { pair } = state;
+  const panel = fromMarkup(markup);
+  const map = new ColourMap(viewer, find(panel, '.range'), signal);
+  const slider = new Slider('Colour range', setRange, 0);
+  find(panel, '.range').append(slider.element);
+  const summary = new Readout(find(panel, '.summary'));
+  const hausdorff = new Readout(find(panel, '.hausdorff'));
+  const dot = stage.addOverlay(new Dot('white', 9), signal);
+  let shown: Deviation | null = null;
+  let usual = 1;
+
+  function setRange(range: number): void {
+    state.range = range;
+    paint();
+  }
+
+  function paint(): void {
+    if (!shown) return;
+    // A narrower range would colour nothing but rounding, as between a model and its copy.
+    const finest = 10 ** -units.decimals;
+    const range = Math.max(state.range ?? usual, finest);
+    const widest = roundUp(Math.max(shown.hausdorff.toReference, finest));
+    map.setScale({ title: 'Deviation', min: -range, max: range, ramp: RAMP });
+    slider.show(range, 0, widest, units.decimals);
+    summary.show(rowsOf(viewer, shown, range));
+    hausdorff.show([
+      ['To the reference', units.length(shown.hausdorff.toReference)],
+      ['From the reference', units.length(shown.hausdorff.fromReference)],
+    ]);
+  }
+
+  function present(result: Deviation | null): void {
+    shown = result;
+    const hasTwo = workspace.models.length > 1;
+    find(panel, '.pair').hidden = !hasTwo;
+    find(panel, '.add').hidden = hasTwo;
+    pair.showIn(panel, () => restart());
+    dot.show(result ? [farthestOf(result)] : []);
+    if (!result) return map.hide();
+    usual = roundUp(usualMagnitude(result, SCALED_SHARE) || 10 ** -units.decimals);
+    map.show(result, { ...result, positions: result.points, valuesAre: 'per vertex' });
+    paint();
+  }
+
+  find(panel, '.add').onclick = () => find(document, '#add').click();
+  find(panel, '.csv').onclick = () => map.exportCsv(pair.measured.name, 'deviation');
+  find(panel, '.farthest').onclick = () => {
+    faceSurfaceAt(viewer, farthestOf(shown!));
+    closeUp(viewer, [farthestOf(shown!)]);
+  };
+  const results = find(panel, '.results');
+  const restart = state.analysis.visit(
+    { results, present, compute: (options) => compare(viewer, pair, options) },
+    signal,
+  );
+  return { panel };
+}
+
+async function compare(
+  { pool, workspace }: Viewer,
+  pair: ModelPair,
+  options: BatchOptions,
+): Promise<Deviation | string> {
+  if (workspace.models.length < 2) return 'This takes a second mesh or a point cloud.';
+  const treeOf = ({ root }: Model): SceneTree =>
+    subTree(workspace, ({ object }) => isWithin(object, root));
+  return pool.deviation(treeOf(pair.reference), treeOf(pair.measured), options);
+}
+
+function farthestOf({ points, min, max, minAt, maxAt }: Deviation): Vec3 {
+  return pointAt(points, -min > max ? minAt : maxAt);
+}
+
+function rowsOf({ units }: Viewer, result: Deviation, range: number): ReadoutRow[] {
+  return [
+    ['Within the range', formatPercent(shareWhere(result, (value) => Math.abs(value) <= range))],
+    ['Minimum', units.length(result.min)],
+    ['Maximum', units.length(result.max)],
+    ['Mean', units.length(result.mean)],
+    ['RMS', units.length(result.rms)],
+    ['Samples', formatCount(result.values.length)],
+  ];
+}

@@ -1,0 +1,37 @@
+import type { Model } from '../../model/index.js';
+import { find } from '../../widgets/markup.js';
+import type { Workspace } from '../../workspace/workspace.js';
+
+const ROLES = ['reference', 'measured'] as const;
+
+/** Which two of the open models are compared. At first, the newest against the oldest. */
+export class ModelPair {
+  /** Places in `workspace.models`, by role. */
+  private places = [0, 0];
+
+  constructor(private readonly workspace: Workspace) {
+    workspace.on('models', () => (this.places = [0, workspace.models.length - 1]));
+  }
+
+  get reference(): Model {
+    return this.workspace.models[this.places[0]];
+  }
+
+  get measured(): Model {
+    return this.workspace.models[this.places[1]];
+  }
+
+  /** Fills a menu for each role. Choosing the other role's model swaps the two. */
+  showIn(panel: HTMLElement, onChange: () => void): void {
+    ROLES.forEach((role, own) => {
+      const menu = find<HTMLSelectElement>(panel, `select.${role}`);
+      menu.replaceChildren(...this.workspace.models.map(({ name }) => new Option(name)));
+      menu.selectedIndex = this.places[own];
+      menu.onchange = () => {
+        if (menu.selectedIndex === this.places[1 - own]) this.places.reverse();
+        else this.places[own] = menu.selectedIndex;
+        onChange();
+      };
+    });
+  }
+}

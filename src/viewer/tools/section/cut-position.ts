@@ -1,0 +1,36 @@
+import type { Box } from 'boxwood-bvh';
+import { Vector3 } from 'three';
+import { cornersOf } from '../../stage/boxes.js';
+import type { Cut } from '../../workspace/cut.js';
+
+/** The axis that a direction is nearest to. */
+export function nearestAxis(direction: number[]): number {
+  const sizes = direction.map(Math.abs);
+  return sizes.indexOf(Math.max(...sizes));
+}
+
+/** The axis that a cut is square to, or -1. */
+export function axisOf({ normal }: Cut): number {
+  return normal.filter((value) => value !== 0).length === 1 ? nearestAxis(normal) : -1;
+}
+
+/** Positions are measured along this. It is the same for both sides, so on an axis they are its coordinate. */
+function rulerOf({ normal }: Cut): Vector3 {
+  return new Vector3(...normal).normalize().multiplyScalar(Math.sign(normal[nearestAxis(normal)]));
+}
+
+export const positionOf = (cut: Cut): number => rulerOf(cut).dot(new Vector3(...cut.point));
+
+/** The positions at which the plane enters and leaves a box. */
+export function spanOf(cut: Cut, bounds: Box): [number, number] {
+  const positions = cornersOf(bounds).map((point) => positionOf({ ...cut, point }));
+  return [Math.min(...positions), Math.max(...positions)];
+}
+
+/** On an axis it is exact, so a typed height can put the plane right on a face. */
+export function movedTo(cut: Cut, position: number): Cut {
+  const point = new Vector3(...cut.point);
+  if (axisOf(cut) >= 0) point.setComponent(axisOf(cut), position);
+  else point.addScaledVector(rulerOf(cut), position - positionOf(cut));
+  return { point: point.toArray(), normal: cut.normal };
+}

@@ -1,0 +1,134 @@
+import {
+  planeAxes,
+  sectionToDxf,
+  sectionToSvg,
+  type LengthUnit,
+  type Section,
+} from 'boxwood-bvh/analysis';
+import { Vector3 } from 'three';
+import { boxAround, centreOf } from '../../stage/boxes.js';
+import type { Viewer } from '../../viewer.js';
+import { download, exportName } from '../../widgets/download.js';
+import { formatCount, formatVector } from '../../widgets/format-number.js';
+import { find, fromMarkup } from '../../widgets/markup.js';
+import { Readout, type ReadoutRow } from '../../widgets/readout.js';
+import { Slider } from '../../widgets/slider.js';
+import { sectionOf } from '../../workspace/section-of.js';
+import type { ActiveTool, Tool } from '../tool.js';
+import { axisOf, movedTo, nearestAxis, positionOf, spanOf } from './cut-position.js';
+import markup from './panel.html?raw';
+import { PlaneHandle } from './plane-handle.js';
+
+/** Sets the workspace's cut, which every other view respects until it is removed. */
+export function sectionTool(viewer: Viewer): Tool {
+  return {
+    name: 'Section',
+    mode: 'Inspect',
+    key: 's',
+    hint: 'Drag the arrow or the slider. The cut stays in other tools.',
+    activate: (signal) => activate(viewer, signal),
+  };
+}
+
+function activate(viewer: Viewer, signal: AbortSignal): ActiveTool {
+  const { stage, workspace, units } = viewer;
+  const panel = fromMarkup(markup);
+  const handle = new PlaneHandle(viewer, signal);
+  const readout = new Readout(find(panel, '.summary'));
+  const slider = new Slider('Position', (position) =>
+    workspace.setCut(movedTo(workspace.cut!, position)),
+  );
+  find(panel, '.plane').append(slider.element);
+  const axisButtons = panel.querySelectorAll<HTMLElement>('.axes button');
+  let bounds = workspace.tree.bounds();
+
+  function refresh(): void {
+    const { cut } = workspace;
+    const section = sectionOf(workspace);
+    axisButtons.forEach(
+      (button, axis) => (button.ariaPressed = String(!!cut && axis === axisOf(cut))),
+    );
+    for (const control of panel.querySelectorAll('.row button, input')) {
+      const isEmptyExport = control.closest('.exports') !== null && !section?.loops.length;
+      control.toggleAttribute('disabled', !cut || isEmptyExport);
+    }
+    find(panel, '.placeholder').hidden = cut !== null;
+    find(panel, '.unit').hidden = units.label !== '';
+    if (cut && bounds) slider.show(positionOf(cut), ...spanOf(cut, bounds), units.decimals);
+    readout.show(section ? rowsOf(viewer, section) : []);
+    handle.show(cut, bounds);
+    stage.requestDraw();
+  }
+
+  function start(): void {
+    if (!workspace.cut) cutSquareTo(viewer, nearestAxis(towardCamera(viewer).toArray()));
+  }
+
+  axisButtons.forEach((button, axis) => (button.onclick = () => cutSquareTo(viewer, axis)));
+  find(panel, '.flip').onclick = () => {
+    const { point, normal } = workspace.cut!;
+    workspace.setCut({ point, normal: new Vector3(...normal).negate().toArray() });
+  };
+  find(panel, '.turn').onclick = () => {
+    handle.setTurning(!handle.isTurning);
+    find(panel, '.turn').ariaPressed = String(handle.isTurning);
+  };
+  find(panel, '.face').onclick = () => lookAtCut(viewer);
+  find(panel, '.svg').onclick = () => exportDrawing(viewer, 'svg');
+  find(panel, '.dxf').onclick = () => exportDrawing(viewer, 'dxf');
+
+  start();
+  workspace.on(['models', 'layout'], () => (bounds = workspace.tree.bounds()), signal);
+  workspace.on('models', start, signal);
+  workspace.on(['cut', 'models', 'layout'], refresh, signal);
+  units.on('change', refresh, signal);
+  refresh();
+  return { panel };
+}
+
+const towardCamera = ({ stage }: Viewer): Vector3 =>
+  stage.camera.getWorldDirection(new Vector3()).negate();
+
+/** Through the middle, removing the side of the camera. An axis past z is the line of sight. */
+function cutSquareTo(viewer: Viewer, axis: number): void {
+  const bounds = viewer.workspace.tree.bounds();
+  if (!bounds) return;
+  const toCamera = towardCamera(viewer);
+  const normal =
+    axis > 2
+      ? toCamera
+      : new Vector3().setComponent(axis, toCamera.getComponent(axis) < 0 ? -1 : 1);
+  viewer.workspace.setCut({ point: centreOf(bounds).toArray(), normal: normal.toArray() });
+}
+
+function lookAtCut({ stage, workspace }: Viewer): void {
+  const points = sectionOf(workspace)!.loops.flatMap((loop) => loop.points);
+  const { up } = planeAxes(workspace.cut!.normal, stage.camera.up.toArray());
+  // From straight above, an orbit could not tell which way is up.
+  const lean = new Vector3(...up).multiplyScalar(-1e-4);
+  stage.rig.lookAgainst(new Vector3(...workspace.cut!.normal).normalize().add(lean));
+  stage.frame(points.length > 0 ? boxAround(points) : undefined);
+}
+
+function exportDrawing({ stage, workspace, units }: Viewer, format: 'svg' | 'dxf'): void {
+  const axes = planeAxes(workspace.cut!.normal, stage.camera.up.toArray());
+  const write = format === 'svg' ? sectionToSvg : sectionToDxf;
+  const text = write(sectionOf(workspace)!, axes, (units.label as LengthUnit) || undefined);
+  download(exportName(workspace.models[0].name, `section.${format}`), text);
+}
+
+function rowsOf(
+  { units, workspace }: Viewer,
+  { loops, area, perimeter }: Section,
+): (ReadoutRow | false)[] {
+  const holes = loops.filter(({ holeIn }) => holeIn !== null).length;
+  const chains = loops.filter(({ closed }) => !closed).length;
+  return [
+    ['Area', units.area(area)],
+    ['Perimeter', units.length(perimeter)],
+    ['Outlines', formatCount(loops.length - holes - chains)],
+    ['Holes', formatCount(holes)],
+    chains > 0 && ['Open chains', `${formatCount(chains)}, not filled`],
+    axisOf(workspace.cut!) < 0 && ['Normal', formatVector(workspace.cut!.normal, 3)],
+  ];
+}

@@ -1,0 +1,112 @@
+import { shareWhere, type WallThickness } from 'boxwood-bvh/analysis';
+import type { BatchOptions } from 'boxwood-bvh/worker';
+import { Dot, Stroke } from '../../stage/marks.js';
+import type { Viewer } from '../../viewer.js';
+import { roundUp, usualMagnitude } from '../../widgets/colour-scale.js';
+import { formatCount, formatPercent } from '../../widgets/format-number.js';
+import { find, fromMarkup } from '../../widgets/markup.js';
+import { Readout, type ReadoutRow } from '../../widgets/readout.js';
+import { Slider } from '../../widgets/slider.js';
+import { BackgroundAnalysis } from '../background-analysis.js';
+import { closeUp, faceSurfaceAt } from '../close-up.js';
+import { ColourMap } from '../colour-map.js';
+import type { ActiveTool, Tool } from '../tool.js';
+import markup from './panel.html?raw';
+
+const TOO_THIN = '#e5382f';
+const RAMP = ['#f7e26b', '#7fcf8f', '#3aa6b9', '#3f63c8'];
+/** The scale covers this share of the surface. The rest is mostly rays that run along a wall. */
+const SCALED_SHARE = 0.85;
+/** Until the user sets one, the threshold is this share of the scale. */
+const FIRST_THRESHOLD = 0.1;
+
+interface State {
+  analysis: BackgroundAnalysis<WallThickness>;
+  threshold: number | null;
+}
+
+/** Colours the surface by how much solid lies behind it. */
+export function thicknessTool(viewer: Viewer): Tool {
+  const analysis = new BackgroundAnalysis<WallThickness>(viewer, 'Measuring walls');
+  const state: State = { analysis, threshold: null };
+  viewer.workspace.on('models', () => (state.threshold = null));
+  return {
+    name: 'Thickness',
+    mode: 'Inspect',
+    key: 'w',
+    hint: 'How much solid lies straight behind each spot.',
+    activate: (signal) => activate(viewer, state, signal),
+  };
+}
+
+function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool {
+  const { stage, workspace, units } = viewer;
+  const panel = fromMarkup(markup);
+  const map = new ColourMap(viewer, find(panel, '.threshold'), signal);
+  const slider = new Slider('Threshold', setThreshold, 0);
+  find(panel, '.threshold').append(slider.element);
+  const readout = new Readout(find(panel, '.summary'));
+  const ends = stage.addOverlay(new Dot('white', 9), signal);
+  const line = stage.addOverlay(new Stroke('white'), signal);
+  let shown: WallThickness | null = null;
+  let usual = 1;
+
+  function setThreshold(limit: number): void {
+    state.threshold = limit;
+    paint();
+  }
+
+  function paint(): void {
+    if (!shown) return;
+    const limit = state.threshold ?? roundUp(FIRST_THRESHOLD * usual);
+    const max = limit > usual ? roundUp(2 * limit) : usual;
+    const alarm = { limit, colour: TOO_THIN };
+    map.setScale({ title: 'Wall thickness', min: 0, max, ramp: RAMP, alarm });
+    slider.show(limit, 0, max, units.decimals);
+    readout.show(rowsOf(viewer, shown, limit));
+  }
+
+  function present(result: WallThickness | null): void {
+    shown = result;
+    for (const mark of [ends, line]) mark.show(result?.thinnest ?? []);
+    if (!result) return map.hide();
+    usual = roundUp(usualMagnitude(result, SCALED_SHARE));
+    find(panel, '.unmeasured').hidden = !result.values.includes(Infinity);
+    map.show(result, { ...result.cells, values: result.values, valuesAre: 'per face' });
+    paint();
+  }
+
+  find(panel, '.thinnest').onclick = () => {
+    faceSurfaceAt(viewer, shown!.thinnest![0]);
+    closeUp(viewer, shown!.thinnest!);
+  };
+  find(panel, '.csv').onclick = () => map.exportCsv(workspace.models[0].name, 'thickness');
+  const results = find(panel, '.results');
+  state.analysis.visit(
+    { results, present, compute: (options) => measure(viewer, options) },
+    signal,
+  );
+  return { panel };
+}
+
+async function measure(
+  { pool, workspace }: Viewer,
+  options: BatchOptions,
+): Promise<WallThickness | string> {
+  const result = await pool.wallThickness(workspace.tree, options);
+  if (result.thinnest) return result;
+  return result.values.length > 0
+    ? 'The surface is a sheet: it has no walls.'
+    : 'No triangles are shown.';
+}
+
+function rowsOf({ units }: Viewer, result: WallThickness, limit: number): ReadoutRow[] {
+  return [
+    ['Too thin', `${formatPercent(shareWhere(result, (value) => value < limit))} of the area`],
+    ['Thinnest', units.length(result.min)],
+    ['Thinnest at', units.point(result.thinnest![0])],
+    ['Mean', units.length(result.mean)],
+    ['Thickest', units.length(result.max)],
+    ['Samples', formatCount(result.values.length)],
+  ];
+}
