@@ -13,6 +13,11 @@ export function toIntegers(vectors: Vec3[]): { integers: ExactVector[]; unit: bi
   let smallest = Infinity;
   for (const vector of vectors) {
     for (const value of vector) {
+      if (!Number.isFinite(value)) {
+        throw new RangeError(
+          `A coordinate is now ${value}: the mesh's arrays have changed or been transferred`,
+        );
+      }
       if (!Number.isInteger(value)) smallest = Math.min(smallest, Math.abs(value));
     }
   }
@@ -53,6 +58,11 @@ export function signOf(value: bigint): number {
 
 export const compareFractions = (a: Fraction, b: Fraction): number =>
   signOf(a[0] * b[1] - b[0] * a[1]);
+
+export function greatestCommonDivisor(a: bigint, b: bigint): bigint {
+  while (b !== 0n) [a, b] = [b, a % b];
+  return a < 0n ? -a : a;
+}
 
 /** Rounded down. */
 export function exactRoot(square: bigint): bigint {

@@ -6,6 +6,7 @@ import {
   exactCross,
   exactDot,
   exactSubtract,
+  greatestCommonDivisor,
   toIntegers,
   toNumber,
   type ExactVector,
@@ -25,6 +26,9 @@ interface ExactWall {
   normal: ExactVector;
   constant: bigint;
 }
+
+/** A cut can double the digits of a corner, so past this weight common factors are taken out. */
+const LARGE_WEIGHT = 1n << 4096n;
 
 export const roundPoint = ({ position, weight }: ExactPoint): Vec3 =>
   position.map((coordinate) => toNumber([coordinate, weight])) as Vec3;
@@ -83,5 +87,11 @@ function clipByWall(polygon: ExactPoint[], wall: ExactWall, keepsPositive: boole
 
 function blend(a: ExactPoint, aShare: bigint, b: ExactPoint, bShare: bigint): ExactPoint {
   const position = a.position.map((value, axis) => value * aShare + b.position[axis] * bShare);
-  return { position: position as ExactVector, weight: a.weight * aShare + b.weight * bShare };
+  const weight = a.weight * aShare + b.weight * bShare;
+  if (weight < LARGE_WEIGHT) return { position: position as ExactVector, weight };
+  const factor = position.reduce(greatestCommonDivisor, weight);
+  return {
+    position: position.map((value) => value / factor) as ExactVector,
+    weight: weight / factor,
+  };
 }
