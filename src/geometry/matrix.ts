@@ -68,6 +68,12 @@ const columnsOf = (m: Float64Array): Vec3[] => [0, 4, 8].map((at) => [m[at], m[a
 export const pullBackNormal = (m: Float64Array, normal: Vec3): Vec3 =>
   columnsOf(m).map((column) => dot(column, normal)) as Vec3;
 
+/** Takes a triangle's area normal to that of the moved triangle, even if the matrix flattens. */
+export function cofactorsOf(m: Float64Array): Float64Array {
+  const [x, y, z] = columnsOf(m);
+  return Float64Array.of(...cross(y, z), 0, ...cross(z, x), 0, ...cross(x, y), 0, 0, 0, 0, 1);
+}
+
 export function determinant(m: Float64Array): number {
   const [x, y, z] = columnsOf(m);
   return dot(x, cross(y, z));
@@ -75,10 +81,9 @@ export function determinant(m: Float64Array): number {
 
 /** The inverse of an affine matrix, or null if it has none. */
 export function invertMatrix(m: Float64Array): Float64Array | null {
-  const [x, y, z] = columnsOf(m);
   const volume = determinant(m);
   const inverse = Float64Array.from(IDENTITY);
-  [cross(y, z), cross(z, x), cross(x, y)].forEach((normal, row) => {
+  columnsOf(cofactorsOf(m)).forEach((normal, row) => {
     for (let axis = 0; axis < 3; axis++) inverse[4 * axis + row] = normal[axis] / volume;
     inverse[12 + row] = -dot(normal, [m[12], m[13], m[14]]) / volume;
   });

@@ -2,6 +2,7 @@ import { emptyBox, type Box } from '../geometry/box.js';
 import type { Corners } from '../geometry/corners.js';
 import {
   IDENTITY,
+  cofactorsOf,
   determinant,
   invertMatrix,
   pullBackNormal,
@@ -13,7 +14,7 @@ import {
   type MatrixLike,
 } from '../geometry/matrix.js';
 import { ROUNDOFF } from '../geometry/rounding.js';
-import { blankVector, maxAbs, reach, type Vec3 } from '../geometry/vector.js';
+import { MAX_COORDINATE, blankVector, maxAbs, reach, type Vec3 } from '../geometry/vector.js';
 import type { KernelCopy } from '../kernel/kernel-copy.js';
 import type { AabbTree } from './aabb-tree.js';
 import type { PointVisitor, RayVisitor } from './searchable.js';
@@ -25,6 +26,7 @@ import {
   type NearestVisitor,
   type OverlapVisitor,
 } from './walks.js';
+import type { Warp } from './winding-number.js';
 
 /** With scales more uneven than this, a ball in the mesh's own space culls too little. */
 const MAX_UNEVENNESS_FOR_POINTS = 1.5;
@@ -57,23 +59,27 @@ export class PlacedTree {
   private localReach = NaN;
   /** Found on first use. Null if the matrix flattens the mesh. */
   private frame: Frame | null | undefined;
+  /** Found on first use. */
+  private warp: Warp | undefined;
 
   constructor(
     readonly tree: AabbTree,
     matrix: MatrixLike,
     readonly firstId: number,
   ) {
-    if (tree.primitives.kind === 'custom') {
-      throw new TypeError('Only triangles, segments and points can be placed by a matrix');
-    }
     this.place(matrix);
   }
 
   place(matrix: MatrixLike): void {
-    this.matrix = readAffineMatrix(matrix);
+    const checked = readAffineMatrix(matrix);
+    const { min, max } = transformBox(checked, rootBox(this.tree.source.data), emptyBox());
+    if (this.tree.size > 0 && !(Math.max(reach(min), reach(max)) <= MAX_COORDINATE)) {
+      throw new RangeError('The matrix takes the instance beyond ±3.4e38');
+    }
+    this.matrix = checked;
     this.isMirrored = determinant(this.matrix) < 0;
     this.isUnmoved = this.matrix.every((value, at) => value === IDENTITY[at]);
-    this.frame = undefined;
+    this.frame = this.warp = undefined;
     this.fit();
   }
 
@@ -130,10 +136,14 @@ export class PlacedTree {
     else this.walkNearest(visitor);
   }
 
-  /** A closed surface winds about a point as it does in its own space, mirrored or not. */
+  /** A mirrored solid winds about its inside the same way as the solid itself. */
   windingAt(point: Vec3, ratio: number): number {
-    const frame = this.findFrame();
-    return frame ? this.tree.windingAt(transformPoint(frame.inverse, point, localPoint), ratio) : 0;
+    const { matrix, tree } = this;
+    // An outline encloses in its plane, but nothing in space.
+    if (tree.primitives.kind !== 'triangles') return 0;
+    this.warp ??= { matrix, cofactors: cofactorsOf(matrix), stretch: stretchOf(matrix) };
+    const winding = tree.windingAt(point, ratio, this.isUnmoved ? null : this.warp);
+    return this.isMirrored ? -winding : winding;
   }
 
   private walkNearest(visitor: NearestVisitor): void {

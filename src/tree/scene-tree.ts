@@ -1,6 +1,6 @@
 import { IDENTITY, type MatrixLike } from '../geometry/matrix.js';
 import type { Vec3 } from '../geometry/vector.js';
-import type { AabbTree } from './aabb-tree.js';
+import { AabbTree } from './aabb-tree.js';
 import { MAX_ID } from './custom-primitives.js';
 import { Enclosing } from './enclosing.js';
 import { PlacedTree } from './placed-tree.js';
@@ -69,6 +69,11 @@ export class SceneTree extends Enclosing<3, SceneHit> {
 
   /** Returns the new instance's index. */
   add({ tree, matrix = IDENTITY, visible = true }: InstanceInput): number {
+    if (!(tree instanceof AabbTree) || tree.primitives.kind === 'custom') {
+      throw new TypeError(
+        'An instance is { tree, matrix }, with an AabbTree of triangles, segments or points',
+      );
+    }
     if (this.size + tree.size > MAX_ID) {
       throw new RangeError(`A scene holds at most ${MAX_ID} primitives, instances counted`);
     }

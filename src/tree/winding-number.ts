@@ -3,8 +3,9 @@
 
 import { emptyBox, spanTo } from '../geometry/box.js';
 import { blankCorners, type Corners } from '../geometry/corners.js';
+import { transformDirection, transformPoint } from '../geometry/matrix.js';
 import { segmentShare, triangleShare } from '../geometry/turn-share.js';
-import { cross, dot, subtract, type Vec3 } from '../geometry/vector.js';
+import { blankVector, cross, dot, subtract, type Vec3 } from '../geometry/vector.js';
 import { CHILDREN, COUNT_BITS, LINK, NODE_WORDS, NO_CHILD } from '../kernel/node-format.js';
 import { readCorners, type MeshPrimitives } from './mesh-primitives.js';
 import type { Primitives } from './primitives.js';
@@ -20,6 +21,15 @@ const DIPOLE_SIZE = 8;
 /** A dipole stands in for what is this many of its radii away. The first is the paper's. */
 const QUICK_RATIO = 2;
 const CAREFUL_RATIO = 8;
+
+const scratch = blankVector();
+
+/** A matrix, with its `cofactorsOf` and `stretchOf`. Uneven scale changes solid angles. */
+export interface Warp {
+  matrix: Float64Array;
+  cofactors: Float64Array;
+  stretch: number;
+}
 
 /** Triangles in space and segments in the plane. */
 export const canEnclose = (primitives: Primitives): primitives is MeshPrimitives =>
@@ -47,30 +57,44 @@ export class WindingField {
     }
   }
 
-  at(point: Vec3, ratio: number, node = 0): number {
+  /** With a `warp`, both the point and the angles are those of the space that it leads to. */
+  at(point: Vec3, ratio: number, warp: Warp | null, node = 0): number {
     const { dipoles, mesh } = this;
     const isSpace = mesh.dimensions === 3;
+    const farRatio = warp ? ratio * warp.stretch : ratio;
     let winding = 0;
     for (let child = 0; child < CHILDREN; child++) {
       const link = this.data.links[node * NODE_WORDS + child + LINK];
       if (link === NO_CHILD) continue;
       const dipole = dipoleOf(node, child);
-      const x = dipoles[dipole + CENTRE] - point[0];
-      const y = dipoles[dipole + CENTRE + 1] - point[1];
-      const z = dipoles[dipole + CENTRE + 2] - point[2];
+      const centre = this.vectorAt(dipole + CENTRE, scratch);
+      if (warp) transformPoint(warp.matrix, centre, centre);
+      const x = centre[0] - point[0];
+      const y = centre[1] - point[1];
+      const z = centre[2] - point[2];
       const distance = Math.sqrt(x * x + y * y + z * z);
-      if (distance > ratio * dipoles[dipole + RADIUS]) {
-        const normal = dipole + NORMAL;
-        const flux = x * dipoles[normal] + y * dipoles[normal + 1] + z * dipoles[normal + 2];
+      if (distance > farRatio * dipoles[dipole + RADIUS]) {
+        const normal = this.vectorAt(dipole + NORMAL, scratch);
+        if (warp) transformDirection(warp.cofactors, normal, normal);
+        const flux = x * normal[0] + y * normal[1] + z * normal[2];
         winding += flux / (2 * Math.PI * distance * distance * (isSpace ? 2 * distance : 1));
       } else if (leafSize(link) === 0) {
-        winding += this.at(point, ratio, link >>> COUNT_BITS);
+        winding += this.at(point, ratio, warp, link >>> COUNT_BITS);
       } else {
-        for (let place = leafStart(link), end = place + leafSize(link); place < end; place++) {
-          const corners = readCorners(mesh, this.data.order[place], this.corners);
-          winding += isSpace ? triangleShare(point, corners) : segmentShare(point, corners);
-        }
+        winding += this.ofLeaf(point, warp, link);
       }
+    }
+    return winding;
+  }
+
+  private ofLeaf(point: Vec3, warp: Warp | null, link: number): number {
+    const { mesh } = this;
+    const shareOf = mesh.dimensions === 3 ? triangleShare : segmentShare;
+    let winding = 0;
+    for (let place = leafStart(link), end = place + leafSize(link); place < end; place++) {
+      const corners = readCorners(mesh, this.data.order[place], this.corners);
+      if (warp) for (const corner of corners) transformPoint(warp.matrix, corner, corner);
+      winding += shareOf(point, corners);
     }
     return winding;
   }
@@ -108,8 +132,12 @@ export class WindingField {
     dipoles[dipole + RADIUS] = spanTo(box, this.vectorAt(dipole + CENTRE));
   }
 
-  private vectorAt(at: number): Vec3 {
-    return [this.dipoles[at], this.dipoles[at + 1], this.dipoles[at + 2]];
+  private vectorAt(at: number, target = blankVector()): Vec3 {
+    const { dipoles } = this;
+    target[0] = dipoles[at];
+    target[1] = dipoles[at + 1];
+    target[2] = dipoles[at + 2];
+    return target;
   }
 }
 

@@ -1,5 +1,24 @@
-import { AabbTree, SceneTree, box, plane, points, ray, sphere, triangles } from 'boxwood-bvh';
-import { BoxGeometry, Euler, Matrix4, Mesh, Quaternion, Raycaster, Vector3 } from 'three';
+import {
+  AabbTree,
+  SceneTree,
+  box,
+  plane,
+  points,
+  ray,
+  segments,
+  sphere,
+  triangles,
+} from 'boxwood-bvh';
+import {
+  BoxGeometry,
+  Euler,
+  Matrix4,
+  Mesh,
+  PlaneGeometry,
+  Quaternion,
+  Raycaster,
+  Vector3,
+} from 'three';
 import { describe, expect, test } from 'vitest';
 import { cornersOf } from '../support/oracle.js';
 import {
@@ -107,6 +126,57 @@ test('a solid may be made of several instances', () => {
   expect([scene.contains([5, 0, 0]), scene.contains([0, 0, 0])]).toEqual([true, false]);
 });
 
+test.each([1, 40, 0])(
+  'a room of squares scaled by (5, 5, %d) encloses as its baked mesh',
+  (depth) => {
+    const tree = AabbTree.build(primitivesOf(new PlaneGeometry(2, 2, 6, 6)));
+    const quarter = Math.PI / 2;
+    const walls = [
+      [
+        [0, 0, 5],
+        [0, 0, 0],
+      ],
+      [
+        [0, 0, -5],
+        [2 * quarter, 0, 0],
+      ],
+      [
+        [5, 0, 0],
+        [0, quarter, 0],
+      ],
+      [
+        [-5, 0, 0],
+        [0, -quarter, 0],
+      ],
+      [
+        [0, 5, 0],
+        [-quarter, 0, 0],
+      ],
+      [
+        [0, -5, 0],
+        [quarter, 0, 0],
+      ],
+    ].map(([position, turn], at) => {
+      const mirror = depth > 0 && at % 2 ? -1 : 1;
+      return { tree, matrix: place(position, [5 * mirror, 5, depth], turn).elements };
+    });
+    const scene = new SceneTree(walls);
+    const random = randomVectors(1);
+    for (const point of Array.from({ length: 200 }, () => random(7))) {
+      expect(scene.contains(point)).toBe(point.every((x) => Math.abs(x) < 5));
+    }
+  },
+);
+
+test('an outline in a scene encloses nothing', () => {
+  const outline = segments({
+    positions: [0, 0, 4, 0, 0, 4],
+    indices: [0, 1, 1, 2, 2, 0],
+    dimensions: 2,
+  });
+  expect(new SceneTree([{ tree: AabbTree.build(outline) }]).contains([1, 1, 0])).toBe(false);
+});
+
 test('moving, hiding and refitting keep ids and rebuild no mesh', () => {
   const tree = AabbTree.build(cube());
   const empty = AabbTree.build(triangles({ positions: [] }));
@@ -143,6 +213,8 @@ test('a bad matrix is refused, and changes nothing', () => {
   const scene = new SceneTree([{ tree: AabbTree.build(cube()) }]);
   expect(() => scene.setMatrix(0, [1, 2, 3])).toThrow('16 finite numbers');
   expect(() => scene.setMatrix(0, place([1, 2, 3]).transpose().elements)).toThrow('column-major');
+  expect(() => scene.setMatrix(0, place([1e39, 0, 0]).elements)).toThrow('beyond ±3.4e38');
+  expect(() => scene.add(scene.instances[0].tree)).toThrow('An instance is { tree, matrix }');
   expect(() => scene.setVisible(1, true)).toThrow('no instance 1');
   expect(scene.bounds()).toEqual({ min: [-1, -1, -1], max: [1, 1, 1] });
 });
