@@ -10,20 +10,28 @@ import type { TreeData } from './tree-data.js';
 import { PrimitiveReader } from './tree-source.js';
 import { walkNearest, walkOverlaps, type NearestVisitor, type OverlapVisitor } from './walks.js';
 
+interface Planted {
+  data: TreeData;
+  /** The count of edits when it was built. Its entry for an id that was put since is stale. */
+  edits: number;
+}
+
 export class Forest extends PrimitiveReader implements Searchable {
   readonly wholeCopy = null;
-  /** The tree that holds each id as it is now, or null while it waits for one. */
-  private readonly homes = new Map<number, TreeData | null>();
+  private edits = 0;
+  /** For each id that is held, the edit that last put it. */
+  private readonly putAt = new Map<number, number>();
+  /** Put, but in no tree yet. */
   private readonly waiting = new Set<number>();
   /** Largest first. Replaced, never changed, so that a walk survives an edit by its visitor. */
-  private trees: readonly TreeData[] = [];
+  private trees: readonly Planted[] = [];
 
   constructor(private readonly primitives: Primitives) {
     super(primitives);
   }
 
   get size(): number {
-    return this.homes.size;
+    return this.putAt.size;
   }
 
   roughBounds(): null {
@@ -31,7 +39,7 @@ export class Forest extends PrimitiveReader implements Searchable {
   }
 
   has(id: number): boolean {
-    return this.homes.has(id);
+    return this.putAt.has(id);
   }
 
   isSearched(id: number): boolean {
@@ -40,28 +48,28 @@ export class Forest extends PrimitiveReader implements Searchable {
 
   /** An entry for the id in an older tree stays there, and is passed over from now on. */
   put(id: number): void {
-    this.homes.set(id, null);
+    this.putAt.set(id, ++this.edits);
     this.waiting.add(id);
   }
 
   delete(id: number): boolean {
     this.waiting.delete(id);
-    return this.homes.delete(id);
+    return this.putAt.delete(id);
   }
 
   clear(): void {
-    this.homes.clear();
+    this.putAt.clear();
     this.waiting.clear();
     this.trees = [];
   }
 
   walkOverlaps(visitor: OverlapVisitor): void {
     this.currentTrees().some((tree) =>
-      walkOverlaps(tree, {
+      walkOverlaps(tree.data, {
         counts: visitor.counts,
         priority: visitor.priority,
         locate: (box, depth) => visitor.locate(box, depth),
-        visit: (id, isInside) => this.homes.get(id) === tree && visitor.visit(id, isInside),
+        visit: (id, isInside) => this.isCurrent(tree, id) && visitor.visit(id, isInside),
       }),
     );
   }
@@ -73,11 +81,11 @@ export class Forest extends PrimitiveReader implements Searchable {
         counts: visitor.counts,
         distanceTo: (box) => visitor.distanceTo(box),
         visit: (id) => {
-          if (this.homes.get(id) === tree) visitor.visit(id);
+          if (this.isCurrent(tree, id)) visitor.visit(id);
           current.limit = visitor.limit;
         },
       };
-      walkNearest(tree, current);
+      walkNearest(tree.data, current);
     }
   }
 
@@ -85,34 +93,40 @@ export class Forest extends PrimitiveReader implements Searchable {
     this.walkRay(visitor);
   }
 
+  private isCurrent(tree: Planted, id: number): boolean {
+    return (this.putAt.get(id) ?? Infinity) <= tree.edits;
+  }
+
   /** Gives the waiting ids a tree, merged with all that are not much larger than it. */
-  private currentTrees(): readonly TreeData[] {
-    const entries = this.trees.reduce((sum, tree) => sum + tree.order.length, this.waiting.size);
-    const isMostlyStale = entries > 2 * this.homes.size;
+  private currentTrees(): readonly Planted[] {
+    const entries = this.trees.reduce(
+      (sum, { data }) => sum + data.order.length,
+      this.waiting.size,
+    );
+    const isMostlyStale = entries > 2 * this.size;
     if (this.waiting.size === 0 && !isMostlyStale) return this.trees;
 
     const ids = [...this.waiting];
     const kept = [...this.trees];
-    while (kept.length > 0 && (isMostlyStale || kept.at(-1).order.length <= 2 * ids.length)) {
+    while (kept.length > 0 && (isMostlyStale || kept.at(-1)!.data.order.length <= 2 * ids.length)) {
       const merged = kept.pop()!;
-      for (const id of merged.order) if (this.homes.get(id) === merged) ids.push(id);
+      for (const id of merged.data.order) if (this.isCurrent(merged, id)) ids.push(id);
     }
     if (ids.length > 0) kept.push(this.plant(ids));
     this.waiting.clear();
     return (this.trees = kept);
   }
 
-  private plant(ids: number[]): TreeData {
+  private plant(ids: number[]): Planted {
     const { primitives, dimensions } = this;
     const scratch = emptyBox();
-    const tree = buildTreeData(
+    const data = buildTreeData(
       custom({
         ids,
         dimensions,
         box: (id) => exportBox(readBox(primitives, id, scratch), dimensions),
       }),
     );
-    for (const id of ids) this.homes.set(id, tree);
-    return tree;
+    return { data, edits: this.edits };
   }
 }

@@ -41,6 +41,13 @@ describe.each(BUILD_OPTIONS)('refit: $split split, $boxes boxes', (options) => {
   });
 });
 
+test.each([Infinity, NaN])('a query that comes upon a vertex changed to %d says so', (value) => {
+  const mesh = triangles({ positions: [0, 0, 0, 1, 0, 0, 0, 1, 0] });
+  const tree = AabbTree.build(mesh);
+  mesh.positions[0] = value;
+  expect(() => tree.firstIntersection(ray([0.2, 0.2, 1], [0, 0, -1]))).toThrow(`is now ${value}`);
+});
+
 describe('dispose', () => {
   test('makes later queries throw, and may be called twice', () => {
     const tree = AabbTree.build(cube());
@@ -119,6 +126,22 @@ describe('a dynamic tree', () => {
       expect(tree.closestPoint(at(id)).id).toBe(id);
     }
     expect(reads / 4096).toBeLessThan(3 * Math.log2(4096));
+  });
+
+  test('a walk misses nothing though its visitor edits and queries', () => {
+    const tree = new DynamicTree(
+      points({ positions: Array.from({ length: 300 }, (_, at) => Math.sin(at)) }),
+    );
+    const seen = [];
+    tree.traverse({
+      enter: () => true,
+      visit(id) {
+        seen.push(id);
+        tree[id % 4 ? 'remove' : 'update'](id);
+        tree.closestPoint([0, 0, 0]);
+      },
+    });
+    expect(ascending(seen)).toEqual([...Array(100).keys()]);
   });
 
   test('reads arrays that grow, and refuses what is not there or not finite', () => {
