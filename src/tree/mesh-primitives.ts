@@ -51,21 +51,26 @@ export function edges<D extends Dimensions = 3>(input: MeshInput<D>): MeshPrimit
   const mesh = triangles(input);
   checkMesh(mesh);
   const ends = new Uint32Array(6 * mesh.count);
-  // The edges at each lower vertex form a list, linked by their numbers counted from 1.
-  const lastAt = new Uint32Array(mesh.positions.length / mesh.dimensions);
+  // The edges in each bucket form a list, linked by their numbers counted from 1.
+  const lastIn = new Uint32Array((3 * mesh.positions.length) / mesh.dimensions);
   const earlier = new Uint32Array(3 * mesh.count + 1);
+  const joins = (edge: number, from: number, to: number): boolean =>
+    ends[2 * edge] === from
+      ? ends[2 * edge + 1] === to
+      : ends[2 * edge] === to && ends[2 * edge + 1] === from;
   let count = 0;
   for (let corner = 0; corner < 3 * mesh.count; corner++) {
     const from = vertexAt(mesh, corner);
     const to = vertexAt(mesh, corner % 3 === 2 ? corner - 2 : corner + 1);
-    const lower = Math.min(from, to);
-    let edge = lastAt[lower];
-    while (edge && ends[2 * edge - 2] + ends[2 * edge - 1] !== from + to) edge = earlier[edge];
+    // By one end alone, a fan would fill one bucket; by the sum of both, a strip would.
+    const bucket = from + to + Math.max(from, to);
+    let edge = lastIn[bucket];
+    while (edge && !joins(edge - 1, from, to)) edge = earlier[edge];
     if (edge) continue;
     ends[2 * count] = from;
     ends[2 * count + 1] = to;
-    earlier[++count] = lastAt[lower];
-    lastAt[lower] = count;
+    earlier[++count] = lastIn[bucket];
+    lastIn[bucket] = count;
   }
   return segments({ ...input, indices: ends.slice(0, 2 * count) });
 }

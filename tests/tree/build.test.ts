@@ -144,6 +144,18 @@ test('edges are listed once each', () => {
   expect(AabbTree.build(square).intersectedIds(sphere([0.5, 0.5], 0.1))).toEqual([2]);
 });
 
+test('a closed mesh has one and a half edges a triangle, and a large fan two', () => {
+  const soup = knot(16, 6);
+  const welded = soup.indices.map((index) => (Math.floor(index / 7) % 16) * 7 + ((index % 7) % 6));
+  expect(edges({ ...soup, indices: welded }).count).toBe(1.5 * soup.count);
+
+  const count = 400_000;
+  const fan = new Uint32Array(3 * count).map((_, at) => at % 3 && Math.floor(at / 3) + (at % 3));
+  expect(edges({ positions: new Float32Array(3 * count + 6), indices: fan }).count).toBe(
+    2 * count + 1,
+  );
+});
+
 test('an unused vertex may hold anything', () => {
   const mesh = points({ positions: [NaN, 0, 0, 1, 2, 3], indices: [1] });
   expect(AabbTree.build(mesh).bounds()).toEqual({ min: [1, 2, 3], max: [1, 2, 3] });
