@@ -1,5 +1,5 @@
-import { invertMatrix, readMatrix, type MatrixLike } from './matrix.js';
-import type { VectorLike } from './vector.js';
+import { invertMatrix, readAffineMatrix, readMatrix, type MatrixLike } from './matrix.js';
+import { readVector, type VectorLike } from './vector.js';
 
 export interface RayQuery {
   type: 'ray';
@@ -108,11 +108,11 @@ export function frustum(viewProjection: MatrixLike): ConvexQuery {
   return slabs(readMatrix(viewProjection), [-1, -1, -1], [1, 1, 1]);
 }
 
-/** A box moved by an affine matrix. */
+/** A finite 3D box moved by an affine matrix. */
 export function orientedBox(min: VectorLike, max: VectorLike, matrix: MatrixLike): ConvexQuery {
-  const toBox = invertMatrix(readMatrix(matrix));
+  const toBox = invertMatrix(readAffineMatrix(matrix));
   if (!toBox) throw new RangeError('The matrix of an oriented box must not flatten it');
-  return slabs(toBox, min, max);
+  return slabs(toBox, readVector(min, 3, "The box's min"), readVector(max, 3, "The box's max"));
 }
 
 /** The points that a matrix takes into a box (Gribb and Hartmann 2001). */

@@ -30,6 +30,9 @@ export const MAX_ID = 2 ** 31 - 1;
 export function custom<D extends Dimensions = 3>(input: CustomInput<D>): CustomPrimitives<D> {
   const { ids, dimensions = 3 as D } = input;
   checkDimensions(dimensions);
+  if (!(ids?.length >= 0) || typeof input.box !== 'function') {
+    throw new TypeError('Custom primitives need an array of ids and a box() function');
+  }
   const sorted = Float64Array.from(ids).sort();
   sorted.forEach((id, place) => {
     checkId(id);

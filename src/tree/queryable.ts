@@ -84,18 +84,16 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
 
     const search = raySearches.take();
     search.begin(this.source, options).cast(query);
-    const hit = search.first.id < 0 ? null : search.hit();
+    const hit = search.first.id < 0 ? null : search.hit(search.first);
     raySearches.giveBack(search);
     return hit && this.publish(hit);
   }
 
   /** Where a ray or a segment enters each primitive that it meets, nearest first. */
   allHits(query: RayQuery | SegmentQuery, options?: RayOptions): Found[] {
-    const hits: Hit[] = [];
     const search = raySearches.take();
-    search.begin(this.source, options, () => void hits.push(search.hit())).cast(query);
+    const hits = search.castThrough(this.source, query, options);
     raySearches.giveBack(search);
-    hits.sort((a, b) => a.distance - b.distance || a.id - b.id);
     return hits.map((hit) => this.publish(hit));
   }
 

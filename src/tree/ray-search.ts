@@ -73,13 +73,13 @@ export class RaySearch implements RayVisitor {
 
   /**
    * Sets up for finding first hits or, given `onHit`, for reporting every hit in no order until
-   * that returns true. During the call, `hit()` describes the one reported.
+   * that returns true. During the call, `first` is the one reported.
    */
   begin(source: Searchable, options: RayOptions | undefined, onHit: OnFound | null = null): this {
     this.near = readDistance(options?.near, 'near', 0);
     this.far = readDistance(options?.far, 'far', Infinity);
     this.facing = facingOf(options?.side);
-    this.skip = options?.skip;
+    this.skip = readSkip(options?.skip);
     this.counts = options?.counts;
     this.source = source;
     this.onHit = onHit;
@@ -96,6 +96,14 @@ export class RaySearch implements RayVisitor {
     first.distance = Infinity;
     this.limit = (ray.isSegment ? Math.min(far, ray.length) : far) * TIE_FACTOR;
     if (far >= 0) source.walkRay(this);
+  }
+
+  /** Every hit, in the order by which `first` is chosen. */
+  castThrough(source: Searchable, query: RayQuery | SegmentQuery, options?: RayOptions): Hit[] {
+    const entries: Entry[] = [];
+    const keep = (): undefined => void entries.push(Object.assign(new Entry(), this.first));
+    this.begin(source, options, keep).cast(query);
+    return entries.sort((a, b) => (this.precedes(a, b) ? -1 : 1)).map((entry) => this.hit(entry));
   }
 
   /** Lets go of the tree and of the caller's objects. */
@@ -129,9 +137,7 @@ export class RaySearch implements RayVisitor {
     else if (this.onHit(id)) this.limit = -Infinity;
   }
 
-  /** Describes `first`, which must be a hit. */
-  hit(): Hit {
-    const { id, distance, t, weightB, weightC, exactT, isAtNear } = this.first;
+  hit({ id, distance, t, weightB, weightC, exactT, isAtNear }: Entry): Hit {
     const { origin, step, unit } = this.ray;
     const source = this.source!;
     if (source.custom) {
@@ -213,6 +219,12 @@ export class RaySearch implements RayVisitor {
   private exactRay(): ExactRay {
     return (this.exact ??= new ExactRay(this.ray, this.source!.dimensions));
   }
+}
+
+function readSkip(skip: RayOptions['skip'] | null): RayOptions['skip'] {
+  if (skip === undefined || skip === null) return undefined;
+  if (typeof skip === 'number' || typeof skip === 'function') return skip;
+  throw new TypeError('skip must be one id, or a function of an id');
 }
 
 /** As `Ray.facing`, or 0 for both sides. */

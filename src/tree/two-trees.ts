@@ -3,7 +3,7 @@ import { closestBetween } from '../geometry/closest-between.js';
 import { roundPoint } from '../geometry/exact-clip.js';
 import { readAffineMatrix, type MatrixLike } from '../geometry/matrix.js';
 import { exportVector, type Dimensions, type Vec3 } from '../geometry/vector.js';
-import type { AabbTree } from './aabb-tree.js';
+import { AabbTree } from './aabb-tree.js';
 import { Branch } from './branch.js';
 import type { DistanceOptions } from './point-search.js';
 import { readDistance, type QueryOptions, type Vector } from './searchable.js';
@@ -67,7 +67,13 @@ function rootsOf<D extends Dimensions>(
   second: Placed<D>,
 ): [Branch, Branch] | null {
   const [a, b] = [first, second].map((placed) => {
-    const { source } = treeOf(placed);
+    const tree = treeOf(placed);
+    if (!(tree instanceof AabbTree)) {
+      throw new TypeError(
+        "Each side is an AabbTree or { tree, matrix }, such as a scene's instance",
+      );
+    }
+    const { source } = tree;
     const matrix = 'tree' in placed && placed.matrix ? readAffineMatrix(placed.matrix) : null;
     if (source.custom) throw new TypeError('Trees of custom primitives cannot be compared');
     if (source.dimensions === 2 && matrix && (matrix[2] || matrix[6] || matrix[14])) {

@@ -69,6 +69,7 @@ test('a function that a query needs is named when it is missing', () => {
 test('bad ids and boxes are refused', () => {
   expect(() => custom({ ...balls, ids: [3, 1, 3] })).toThrow('3 is given twice');
   expect(() => custom({ ...balls, ids: [-1] })).toThrow('id -1');
+  expect(() => custom({ ...balls, ids: centres.keys() })).toThrow('an array of ids');
   const build = (min) => AabbTree.build(custom({ ids: [7], box: () => ({ min, max: [1, 1, 1] }) }));
   expect(() => build([0, NaN, 0])).toThrow('primitive 7');
   expect(() => build([0, 2, 0])).toThrow('min above its max');

@@ -102,6 +102,16 @@ test('a batch large enough to be sorted keeps its order', () => {
   expect([...ids]).toEqual(many.map((point) => tree.closestPoint(point).id));
 });
 
+test('allHits begins with the first hit where coplanar triangles tie', () => {
+  const positions = [0, 0, 0, 7, 0, 7, 0, 7, 7, -3, -3, -6, 11, 0, 11, 0, 13, 13];
+  const layers = AabbTree.build(triangles({ positions }));
+  for (const point of somePoints) {
+    const query = ray(plus([2, 2, 20], scaled(point, 0.4)), [0.01, 0.02, -1]);
+    expect(layers.allHits(query).map(({ id }) => id)).toEqual([0, 1]);
+    expect(layers.allHits(query)[0]).toEqual(layers.firstIntersection(query));
+  }
+});
+
 test('near and far include the distance that a hit reports', () => {
   for (const direction of somePoints) {
     const query = ray([1, 0, 0], direction);
@@ -184,6 +194,18 @@ describe('convex volumes', () => {
     });
     expect(from(4)).toEqual({ type: 'point', points: [[4, 0, 0]] });
     expect(from(4 + 1e-15)).toBeUndefined();
+  });
+
+  test('a thousand planes cut their polygon from a triangle', () => {
+    const floor = AabbTree.build(triangles({ positions: [-9, -9, 0.1, 9, -9, 0.2, 0, 9, 0] }));
+    const planes = Array.from({ length: 1000 }, (_, at) => {
+      const angle = (2 * Math.PI * ((at * 383) % 1000)) / 1000;
+      return { normal: [Math.cos(angle), Math.sin(angle), 0], constant: 1 };
+    });
+    const corners = floor.anyIntersection(convex(planes)).shape.points;
+    expect(corners).toHaveLength(1000);
+    for (const [x, y] of corners)
+      expect(Math.hypot(x, y)).toBeCloseTo(1 / Math.cos(Math.PI / 1000), 12);
   });
 
   test('an inside-out box is empty', () => {
@@ -301,6 +323,11 @@ test.each([
   [() => tree.firstIntersection(sphere([0, 0, 0], 1)), /a ray or a segment/],
   [() => tree.firstIntersection(segment([0, 0, 0], [1, 0, 0]), { side: 2 }), /side is "2"/],
   [() => tree.firstIntersection(segment([0, 0, 0], [1, 0, 0]), { far: NaN }), /far is NaN/],
+  [
+    () => tree.firstIntersection(ray([0, 0, 0], [1, 0, 0]), { skip: [1, 2] }),
+    /skip must be one id/,
+  ],
+  [() => orientedBox(new Vector3(), [1, 1, 1], new Matrix4().elements), /min must be an array/],
   [() => tree.closestPoint([0, 0]), /array of 3 numbers/],
   [() => tree.kNearest([0, 0, 0], 1.5), /k is 1.5/],
   [() => tree.intersects({ type: 'cone' }), /"cone" is not a type/],

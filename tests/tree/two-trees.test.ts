@@ -1,5 +1,6 @@
 import {
   AabbTree,
+  SceneTree,
   closestPair,
   intersectingPairs,
   points,
@@ -78,4 +79,11 @@ test('2D trees meet in the plane, and not with 3D ones', () => {
     distance: 0,
   });
   expect(() => treesMeet(across, AabbTree.build(cube()))).toThrow('2D');
+});
+
+test('a whole scene is refused, and its instances are taken', () => {
+  const tree = AabbTree.build(cube());
+  const scene = new SceneTree([{ tree }]);
+  expect(() => treesMeet(scene, tree)).toThrow("a scene's instance");
+  expect(treesMeet(scene.instances[0], tree)).toBe(true);
 });
