@@ -54,9 +54,10 @@ export class PlacedTree {
   matrix!: Float64Array;
   isMirrored = false;
   isUnmoved = false;
-  /** Holds the placed tree, as of the last `fit`. */
+  /** Holds the placed tree, as of the last `place` or `follow`. */
   readonly box = emptyBox();
   private localReach = NaN;
+  private fittedRevision = 0;
   /** Found on first use. Null if the matrix flattens the mesh. */
   private frame: Frame | null | undefined;
   /** Found on first use. */
@@ -83,8 +84,15 @@ export class PlacedTree {
     this.fit();
   }
 
-  /** Follows the tree after its refit. */
-  fit(): void {
+  /** Returns whether the tree had been refitted. */
+  follow(): boolean {
+    if (this.fittedRevision === this.tree.revision) return false;
+    this.fit();
+    return true;
+  }
+
+  private fit(): void {
+    this.fittedRevision = this.tree.revision;
     const local = rootBox(this.tree.source.data);
     this.localReach = Math.max(reach(local.min), reach(local.max));
     transformBox(this.matrix, local, this.box);

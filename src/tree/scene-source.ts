@@ -6,6 +6,7 @@ import { custom } from './custom-primitives.js';
 import type { PlacedTree } from './placed-tree.js';
 import type { PointVisitor, RayVisitor, Searchable } from './searchable.js';
 import { rootBox, type TreeData } from './tree-data.js';
+import { TreeSource } from './tree-source.js';
 import { walkNearest, walkOverlaps, type NearestVisitor, type OverlapVisitor } from './walks.js';
 
 /** A scene as searches see it: a walk over the instances, and then one within each. */
@@ -15,6 +16,8 @@ export class SceneSource implements Searchable {
   readonly instances: PlacedTree[] = [];
   /** Null after a change, so that many changes cost one build. */
   private built: TreeData | null = null;
+  private changes = 0;
+  private seenRefits = 0;
   private lastFound = 0;
 
   get size(): number {
@@ -22,7 +25,13 @@ export class SceneSource implements Searchable {
     return last ? last.firstId + last.tree.size : 0;
   }
 
+  get revision(): number {
+    this.followRefits();
+    return this.changes;
+  }
+
   get topLevel(): TreeData {
+    this.followRefits();
     if (!this.built) {
       const { instances } = this;
       const ids = [...instances.keys()].filter(
@@ -44,6 +53,13 @@ export class SceneSource implements Searchable {
 
   invalidate(): void {
     this.built = null;
+    this.changes++;
+  }
+
+  private followRefits(): void {
+    if (this.seenRefits === TreeSource.refits) return;
+    for (const instance of this.instances) if (instance.follow()) this.invalidate();
+    this.seenRefits = TreeSource.refits;
   }
 
   /** The index of the instance that an id belongs to. */

@@ -46,7 +46,6 @@ export interface SceneHit extends Hit, ScenePlace {}
 export class SceneTree extends Enclosing<3, SceneHit> {
   /** @internal */
   readonly source = new SceneSource();
-  private changes = 0;
 
   constructor(instances: Iterable<InstanceInput> = []) {
     super();
@@ -62,9 +61,9 @@ export class SceneTree extends Enclosing<3, SceneHit> {
     return this.source.topLevel;
   }
 
-  /** Goes up with each change, so that copies know when to follow. */
+  /** Goes up with each change, a tree's `refit` included, so that copies know when to follow. */
   get revision(): number {
-    return this.changes;
+    return this.source.revision;
   }
 
   /** Returns the new instance's index. */
@@ -79,25 +78,24 @@ export class SceneTree extends Enclosing<3, SceneHit> {
     }
     const instance = new PlacedTree(tree, matrix, this.size);
     instance.visible = visible;
-    this.changed();
+    this.source.invalidate();
     return this.source.instances.push(instance) - 1;
   }
 
   setMatrix(index: number, matrix: MatrixLike): void {
     this.instanceAt(index).place(matrix);
-    this.changed();
+    this.source.invalidate();
   }
 
   setVisible(index: number, visible: boolean): void {
     if (this.instanceAt(index).visible === visible) return;
     this.instanceAt(index).visible = visible;
-    this.changed();
+    this.source.invalidate();
   }
 
-  /** Follows the instances' trees, after a `refit` of any of them. */
+  /** Refits each of the instances' trees once. To refit only some, call theirs: the scene follows. */
   refit(): void {
-    for (const instance of this.source.instances) instance.fit();
-    this.changed();
+    for (const tree of new Set(this.instances.map(({ tree }) => tree))) tree.refit();
   }
 
   locate(id: number): ScenePlace {
@@ -125,10 +123,5 @@ export class SceneTree extends Enclosing<3, SceneHit> {
     const instance = this.source.instances[index];
     if (!instance) throw new RangeError(`There is no instance ${index}`);
     return instance;
-  }
-
-  private changed(): void {
-    this.source.invalidate();
-    this.changes++;
   }
 }

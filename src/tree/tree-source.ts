@@ -39,6 +39,8 @@ export class PrimitiveReader {
 
 /** One tree as searches see it: walked by the kernel where it can be, otherwise in TypeScript. */
 export class TreeSource extends PrimitiveReader implements Searchable {
+  /** Of all trees together, so that a scene can tell at a glance that none of its own has moved. */
+  static refits = 0;
   /** Null for custom primitives and float64 boxes, or if the kernel's memory is full. */
   copy: KernelCopy | null = null;
   private isDisposed = false;
@@ -85,8 +87,8 @@ export class TreeSource extends PrimitiveReader implements Searchable {
     const { copy } = this;
     const { simple, counts } = visitor;
     const normal = simple && 'normal' in simple ? simple.normal : null;
-    if (counts || !simple || !copy?.aim(simple.point, normal, null))
-      walkOverlaps(this.data, visitor);
+    const isAimed = simple && !counts && copy?.aim(simple.point, normal, null);
+    if (!copy || !isAimed) walkOverlaps(this.data, visitor);
     else if ('radius' in simple) copy.walkSphere(visitor, simple.radius);
     else copy.walkPlane(visitor);
   }
@@ -115,6 +117,7 @@ export class TreeSource extends PrimitiveReader implements Searchable {
       fitBoxes(data, primitives);
       copy?.update(this.copySource(this.pack()));
     }
+    TreeSource.refits++;
   }
 
   dispose(): void {

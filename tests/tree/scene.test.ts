@@ -204,9 +204,16 @@ test('moving, hiding and refitting keep ids and rebuild no mesh', () => {
   expect(tree.revision).toBe(0);
 
   tree.primitives.positions.forEach((x, at, positions) => (positions[at] = 2 * x));
+  const { revision } = scene;
+  AabbTree.build(cube()).refit();
+  expect(scene.revision).toBe(revision);
   tree.refit();
-  scene.refit();
   expect(scene.firstIntersection(ray([1.5, 1.4, 10], [0, 0, -1])).distance).toBe(3);
+  expect(scene.revision).toBeGreaterThan(revision);
+
+  cloud.primitives.positions[2] = 60;
+  scene.refit();
+  expect(scene.closestPoint([0, 0, 61]).distance).toBe(1);
 });
 
 test('a bad matrix is refused, and changes nothing', () => {
