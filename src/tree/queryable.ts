@@ -6,7 +6,7 @@ import { castRays, closestPoints, type PointBatch, type RayBatch } from './batch
 import { OverlapSearch, shapeMaker } from './overlap-search.js';
 import { settleRay } from './plain-rays.js';
 import { PointSearch, type ClosestPointOptions, type DistanceOptions } from './point-search.js';
-import { RaySearch, type RayOptions } from './ray-search.js';
+import { RaySearch, narrowsRay, type RayOptions } from './ray-search.js';
 import type { Hit, OnFound, QueryOptions, Searchable, Vector } from './searchable.js';
 import { Spare } from './spare.js';
 import { tightBounds } from './tight-bounds.js';
@@ -34,19 +34,25 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
     return this.source.size;
   }
 
-  /** Whether any primitive meets the query. Stops at the first that it finds. */
-  intersects(query: Query, options?: QueryOptions): boolean {
+  /**
+   * Whether any primitive meets the query. Stops at the first that it finds. With a ray or a
+   * segment, this and the other queries for ids take the options of `firstIntersection`.
+   *
+   * @example
+   * const isShaded = tree.intersects(ray(hit.point, toSun), { skip: hit.id });
+   */
+  intersects(query: Query, options?: RayOptions): boolean {
     return this.anyIntersectedId(query, options) !== null;
   }
 
-  countIntersections(query: Query, options?: QueryOptions): number {
+  countIntersections(query: Query, options?: RayOptions): number {
     let count = 0;
     this.search(query, options, () => void count++);
     return count;
   }
 
   /** Some primitive that meets the query. Which one depends on the tree. */
-  anyIntersectedId(query: Query, options?: QueryOptions): number | null {
+  anyIntersectedId(query: Query, options?: RayOptions): number | null {
     let found: number | null = null;
     this.search(query, options, (id) => {
       found = id;
@@ -56,7 +62,7 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
   }
 
   /** Every primitive that meets the query, in no particular order. */
-  intersectedIds(query: Query, options?: QueryOptions): number[] {
+  intersectedIds(query: Query, options?: RayOptions): number[] {
     const ids: number[] = [];
     this.search(query, options, (id) => void ids.push(id));
     return ids;
@@ -162,15 +168,17 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
     return hit as Found;
   }
 
-  private search(query: Query, options: QueryOptions | undefined, onFound: OnFound): void {
+  private search(query: Query, options: RayOptions | undefined, onFound: OnFound): void {
     const { source } = this;
-    const counts = options?.counts;
-    if (!source.custom && (query.type === 'ray' || query.type === 'segment')) {
+    const isNarrowed = narrowsRay(options);
+    if ((query.type === 'ray' || query.type === 'segment') && (isNarrowed || !source.custom)) {
       const search = raySearches.take();
-      search.begin(source, counts && { counts }, onFound).cast(query);
+      search.begin(source, options, onFound).cast(query);
       raySearches.giveBack(search);
+    } else if (isNarrowed) {
+      throw new TypeError('near, far, side and skip apply only to a ray or a segment');
     } else {
-      source.walkOverlaps(new OverlapSearch(source, query, counts, onFound));
+      source.walkOverlaps(new OverlapSearch(source, query, options?.counts, onFound));
     }
   }
 

@@ -28,7 +28,7 @@ export interface RayOptions extends QueryOptions {
   far?: number;
   /**
    * From the front, a triangle's corners run counter-clockwise. Whatever shows the ray no side
-   * (a segment, a triangle seen edge-on) is hit only with `'both'`.
+   * (a segment, a custom primitive, a triangle seen edge-on) is hit only with `'both'`.
    * @defaultValue 'both'
    */
   side?: 'both' | 'front' | 'back';
@@ -189,7 +189,7 @@ export class RaySearch implements RayVisitor {
       return dot(subtract(onRay, this.ray.origin), this.ray.unit);
     });
     entry.distance = Math.max(Math.min(...distances), this.near, 0);
-    return this.near <= Math.max(...distances, 0);
+    return this.near <= Math.max(...distances, 0) && this.allowsFacing(entry.id, 0);
   }
 
   private allowsFacing(id: number, facing: number): boolean {
@@ -220,6 +220,9 @@ export class RaySearch implements RayVisitor {
     return (this.exact ??= new ExactRay(this.ray, this.source!.dimensions));
   }
 }
+
+export const narrowsRay = (options: RayOptions | undefined): boolean =>
+  (options?.near ?? options?.far ?? options?.side ?? options?.skip) !== undefined;
 
 function readSkip(skip: RayOptions['skip'] | null): RayOptions['skip'] {
   if (skip === undefined || skip === null) return undefined;

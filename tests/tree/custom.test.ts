@@ -59,6 +59,13 @@ test.each([
   }
 });
 
+test('a custom primitive can be skipped, and shows a ray no side', () => {
+  const tree = AabbTree.build(custom({ ...balls, ids: [ids[0]] }));
+  const down = ray(plus(centres.get(ids[0]), [0, 0, 1]), [0, 0, -1]);
+  expect([0, ids[0]].map((skip) => tree.intersects(down, { skip }))).toEqual([true, false]);
+  expect(tree.firstIntersection(down, { side: 'back' })).toBeNull();
+});
+
 test('a function that a query needs is named when it is missing', () => {
   const tree = AabbTree.build(custom({ ids, box: balls.box }));
   expect(tree.validate()).toEqual([]);

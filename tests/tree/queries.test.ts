@@ -112,6 +112,17 @@ test('allHits begins with the first hit where coplanar triangles tie', () => {
   }
 });
 
+test('queries for ids take the options of a ray', () => {
+  const solid = AabbTree.build(cube());
+  const down = ray([0.1, 0.2, 5], [0, 0, -1]);
+  const [top, bottom] = solid.allHits(down).map(({ id }) => id);
+  expect([3.9, 4].map((far) => solid.intersects(down, { far }))).toEqual([false, true]);
+  expect(solid.intersectedIds(down, { skip: top })).toEqual([bottom]);
+  expect(solid.anyIntersectedId(down, { side: 'back' })).toBe(bottom);
+  expect(solid.countIntersections(down, { near: 5 })).toBe(1);
+  expect(() => solid.intersects(sphere([0, 0, 0], 1), { skip: 0 })).toThrow('only to a ray');
+});
+
 test('near and far include the distance that a hit reports', () => {
   for (const direction of somePoints) {
     const query = ray([1, 0, 0], direction);
