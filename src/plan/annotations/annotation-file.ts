@@ -1,6 +1,5 @@
-import { MAX_COORDINATE, type Vec3 } from '../../geometry/vector.js';
-import { AXES, type AxisName } from '../projection.js';
-import { POINT_COUNTS, type Annotation, type AnnotationType } from './annotation.js';
+import type { Annotation } from './annotation.js';
+import { checkAnnotation } from './check-annotation.js';
 
 const FORMAT = 'boxwood-annotations';
 const VERSION = 1;
@@ -50,29 +49,9 @@ const fieldsOf = (value: unknown): Record<string, unknown> =>
 
 function readAnnotation(entry: unknown, place: number, ids: Set<string>): Annotation {
   const { id, type, axis, points, text = '' } = fieldsOf(entry);
-  const lacks = (need: string): Error => new Error(`Annotation ${place} needs ${need}`);
-  if (typeof id !== 'string' || ids.has(id)) throw lacks('a string of its own as its id');
-  if (!isType(type)) throw lacks('the type pin, dimension or rectangle');
-  if (!isAxis(axis)) throw lacks('the axis x, y or z');
-  if (typeof text !== 'string') throw lacks('a string as its text');
-  const count = POINT_COUNTS[type];
-  if (!Array.isArray(points) || points.length !== count || !points.every(isPoint)) {
-    throw lacks(`${count === 1 ? 'one point' : `${count} points`} of three finite numbers`);
-  }
-  ids.add(id);
-  return { id, type, axis, points, text };
-}
-
-function isType(value: unknown): value is AnnotationType {
-  return typeof value === 'string' && Object.hasOwn(POINT_COUNTS, value);
-}
-
-function isAxis(value: unknown): value is AxisName {
-  return AXES.includes(value as AxisName);
-}
-
-function isPoint(value: unknown): value is Vec3 {
-  const isCoordinate = (part: unknown): boolean =>
-    typeof part === 'number' && Math.abs(part) <= MAX_COORDINATE;
-  return Array.isArray(value) && value.length === 3 && value.every(isCoordinate);
+  const annotation = { id, type, axis, points, text } as Annotation;
+  checkAnnotation(annotation, place);
+  if (ids.has(annotation.id)) throw new RangeError(`Annotation ${place} needs an id of its own`);
+  ids.add(annotation.id);
+  return annotation;
 }

@@ -3,7 +3,16 @@ import { Labels } from '../drawing/labels.js';
 import { UniformGrid } from '../grid/uniform-grid.js';
 import type { PlanCamera } from '../plan-camera.js';
 import type { Projection } from '../projection.js';
-import { distanceBetween, padRect, rectAround, rectsMeet, type Rect, type Vec2 } from '../rect.js';
+import {
+  distanceBetween,
+  longestSide,
+  padRect,
+  rectAround,
+  rectCorners,
+  rectsMeet,
+  type Rect,
+  type Vec2,
+} from '../rect.js';
 import type { Annotation } from './annotation.js';
 import { AnnotationMark, MARK_REACH } from './annotation-mark.js';
 import type { AnnotationSet } from './annotation-set.js';
@@ -32,6 +41,8 @@ const STACKING = { rectangle: 0, dimension: 1, pin: 2 };
 export class AnnotationLayer {
   private readonly grid = new UniformGrid<string>();
   private readonly labels: Labels;
+  /** In the last frame, which is what a click is aimed at. */
+  private hasLabels = true;
 
   constructor(
     private readonly annotations: AnnotationSet,
@@ -49,10 +60,7 @@ export class AnnotationLayer {
 
   /** All of which a stroke or a label could be in view, from the bottom to the top. */
   visible(camera: PlanCamera): Annotation[] {
-    return this.grid
-      .query(camera.worldBox(MARK_REACH))
-      .map((id) => this.annotations.get(id)!)
-      .sort((a, b) => STACKING[a.type] - STACKING[b.type] || (a.id < b.id ? -1 : 1));
+    return this.near(camera, camera.screenBox());
   }
 
   figures(camera: PlanCamera, { selected, drafts }: Highlights = {}): Figure[] {
@@ -61,27 +69,34 @@ export class AnnotationLayer {
       ...this.visible(camera).filter(({ id }) => !drafts?.has(id)),
       ...[...(drafts?.values() ?? [])].filter((draft) => rectsMeet(this.rectOf(draft), view)),
     ];
+    this.hasLabels = shown.length <= MOST_LABELS;
     const screen = camera.screenBox();
     return shown.flatMap((annotation) =>
-      this.markOf(annotation, camera, shown.length).figures(screen, !!selected?.has(annotation.id)),
+      this.markOf(annotation, camera).figures(screen, !!selected?.has(annotation.id)),
     );
   }
 
-  /** The topmost annotation whose lines are within `tolerance` of a pixel, or whose label is on it. */
+  /** The topmost annotation whose label is on a pixel, or whose lines are within `tolerance`. */
   at(camera: PlanCamera, pixel: Vec2, tolerance: number): Annotation | undefined {
     const spot = rectAround([pixel]);
-    const shown = this.visible(camera);
-    return shown.findLast((annotation) => {
-      const mark = this.markOf(annotation, camera, shown.length);
+    return this.near(camera, spot).findLast((annotation) => {
+      const mark = this.markOf(annotation, camera);
       return mark.labelMeets(spot) || mark.meets(padRect(spot, tolerance));
     });
   }
 
-  /** Those whose lines meet a box of pixels in view. */
+  /** The rectangles that a pixel is inside, smallest first. */
+  around(camera: PlanCamera, pixel: Vec2): Annotation[] {
+    return this.near(camera, rectAround([pixel]))
+      .filter((annotation) => this.markOf(annotation, camera).encloses(pixel))
+      .sort((a, b) => longestSide(this.rectOf(a)) - longestSide(this.rectOf(b)));
+  }
+
+  /** Those whose lines meet a box of pixels. */
   within(camera: PlanCamera, marquee: Rect): Annotation[] {
     const meets = (annotation: Annotation): boolean =>
-      this.markOf(annotation, camera, Infinity).meets(marquee);
-    return this.visible(camera).filter(meets);
+      this.markOf(annotation, camera).meets(marquee);
+    return this.near(camera, marquee).filter(meets);
   }
 
   /** Its points in the plan. */
@@ -89,16 +104,24 @@ export class AnnotationLayer {
     return points.map((point) => this.projection.toPlan(point));
   }
 
+  private near(camera: PlanCamera, pixels: Rect): Annotation[] {
+    const corners = rectCorners(padRect(pixels, MARK_REACH)).map((pixel) => camera.toPlan(pixel));
+    return this.grid
+      .query(rectAround(corners))
+      .map((id) => this.annotations.get(id)!)
+      .sort((a, b) => STACKING[a.type] - STACKING[b.type] || (a.id < b.id ? -1 : 1));
+  }
+
   private rectOf(annotation: Annotation): Rect {
     return rectAround(this.pointsOf(annotation));
   }
 
-  private markOf(annotation: Annotation, camera: PlanCamera, crowd: number): AnnotationMark {
+  private markOf(annotation: Annotation, camera: PlanCamera): AnnotationMark {
     const { type, text } = annotation;
     const points = this.pointsOf(annotation);
     const pixels = points.map((point) => camera.toScreen(point));
     const mark = new AnnotationMark(type, pixels);
-    if (crowd > MOST_LABELS) return mark;
+    if (!this.hasLabels) return mark;
     const length = type === 'dimension' && distanceBetween(points[0], points[1]);
     const label = length === false ? text : `${this.options.formatLength(length)} ${text}`;
     mark.addLabel(label, this.labels);

@@ -46,6 +46,15 @@ export class AnnotationMark {
     );
   }
 
+  /** Whether a pixel is inside a rectangle: on the same side of all four edges. */
+  encloses([x, y]: Vec2): boolean {
+    const sides = this.points.map(([toX, toY], at) => {
+      const [fromX, fromY] = this.points.at(at - 1)!;
+      return Math.sign((toX - fromX) * (y - fromY) - (toY - fromY) * (x - fromX));
+    });
+    return Math.abs(sides.reduce((sum, side) => sum + side)) === 4;
+  }
+
   labelMeets(region: Rect): boolean {
     return this.label !== null && rectsMeet(this.label.rect, region);
   }

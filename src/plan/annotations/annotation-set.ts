@@ -1,4 +1,5 @@
 import { contentOf, isSame, newAnnotationId, type Annotation } from './annotation.js';
+import { checkAnnotation } from './check-annotation.js';
 
 /** `before` is missing for an addition, and `after` for a deletion. */
 export interface AnnotationChange {
@@ -51,6 +52,7 @@ export class AnnotationSet {
    * @param gesture Joins this step to the last if that had the same one, as for typed letters.
    */
   put(annotations: Annotation[], gesture?: unknown): void {
+    annotations.forEach((annotation, at) => checkAnnotation(annotation, at + 1));
     this.edit(
       annotations.map((after) => ({ id: after.id, before: this.get(after.id), after })),
       gesture,

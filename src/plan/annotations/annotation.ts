@@ -1,10 +1,7 @@
 import type { Vec3 } from '../../geometry/vector.js';
 import type { AxisName } from '../projection.js';
 
-/** How many points each type has: a place, two ends, or four corners in order. */
-export const POINT_COUNTS = { pin: 1, dimension: 2, rectangle: 4 };
-
-export type AnnotationType = keyof typeof POINT_COUNTS;
+export type AnnotationType = 'pin' | 'dimension' | 'rectangle';
 
 /** A note on a model. It is never changed in place: an edit makes a new one with the same id. */
 export interface Annotation {
@@ -12,7 +9,7 @@ export interface Annotation {
   readonly type: AnnotationType;
   /** The axis along which it was seen when drawn. Only a pin shows along the others too. */
   readonly axis: AxisName;
-  /** In the file's coordinates. */
+  /** In the file's coordinates: a place, two ends, or four corners in order. */
   readonly points: readonly Vec3[];
   readonly text: string;
 }

@@ -3,6 +3,8 @@ import type { Figure } from './figure.js';
 
 const TEXT_WIDTH = 180;
 const MOST_LINES = 5;
+/** More than those lines can hold, so that the rest of a huge text is never measured. */
+const MOST_CHARACTERS = 2000;
 const LINE_HEIGHT = 15;
 const BASELINE = 11.5;
 const PADDING: Vec2 = [5, 2];
@@ -40,7 +42,7 @@ export class Labels {
 
   private wrap(text: string): string[] {
     const lines: string[] = [];
-    let rest = text.replace(/\s+/g, ' ').trim();
+    let rest = text.replace(/\s+/g, ' ').trim().slice(0, MOST_CHARACTERS);
     while (this.measure(rest) > TEXT_WIDTH) {
       const isLast = lines.length === MOST_LINES - 1;
       const start = this.fittingStart(rest);

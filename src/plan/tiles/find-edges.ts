@@ -1,5 +1,5 @@
 import type { Vec2 } from '../rect.js';
-import { SPAN, type HeightField } from './height-field.js';
+import { placeOfSample, SPAN, type HeightField } from './height-field.js';
 
 /** In pixels: a step that is lower gets no line, and one that is higher gets a full one. */
 const LEAST_STEP = 0.75;
@@ -21,7 +21,7 @@ export function findEdges(field: HeightField): Float32Array {
   const probed = field.cast(PROBES * steps.length, (at): Vec2 => {
     const { from, stride } = steps[Math.floor(at / PROBES)];
     const share = ((at % PROBES) + 1) / (PROBES + 1);
-    const [column, row] = [from % SPAN, Math.floor(from / SPAN)];
+    const [column, row] = placeOfSample(from);
     return stride === 1 ? [column + share, row] : [column, row + share];
   }).heights;
 

@@ -1,7 +1,9 @@
-import { cross, subtract } from '../../geometry/vector.js';
 import type { AnyTree } from '../../analysis/any-tree.js';
+import { boxAround } from '../../geometry/box.js';
+import { box } from '../../geometry/queries.js';
+import { cross, subtract } from '../../geometry/vector.js';
 import type { Projection } from '../projection.js';
-import type { Rect, Vec2 } from '../rect.js';
+import { rectCorners, type Rect, type Vec2 } from '../rect.js';
 import { TILE_SIZE, tileRect, type TileAddress } from './tile-address.js';
 
 /** Samples a side: a tile's pixels and one more all round, so that edges join across tiles. */
@@ -14,12 +16,19 @@ export const SPAN = TILE_SIZE + 2;
 const OFFSET_X = 0.5 + Math.SQRT2 / 64;
 const OFFSET_Y = 0.5 + Math.PI / 256;
 
+/** The side of the squares that are tried as a whole, before a ray is cast for each sample. */
+const BLOCK = 13;
+/** Heights that differ by less than this share of a pixel look the same. */
+const LEVEL = 0.01;
+
+export const placeOfSample = (sample: number): Vec2 => [sample % SPAN, Math.floor(sample / SPAN)];
+
 /** The first surface below a height, over one tile. Samples run right, and then down. */
 export class HeightField {
   /** The side of a pixel, in the plan's units. */
   readonly pixel: number;
   /** -Infinity where there is no surface. */
-  readonly heights: Float64Array;
+  readonly heights = new Float64Array(SPAN ** 2);
   /** How much the surface rises for each unit to the right, and down. */
   readonly slopesX = new Float32Array(SPAN ** 2);
   readonly slopesY = new Float32Array(SPAN ** 2);
@@ -33,16 +42,11 @@ export class HeightField {
   ) {
     this.pixel = 2 ** -tile.level;
     this.rect = tileRect(tile);
-    const { ids, heights } = this.cast(SPAN ** 2, (at) => [at % SPAN, Math.floor(at / SPAN)]);
-    this.heights = heights;
-    const known = new Map<number, Vec2>();
-    ids.forEach((id, at) => {
-      if (id < 0) return;
-      let slope = known.get(id);
-      if (!slope) known.set(id, (slope = this.slopeOf(id)));
-      this.slopesX[at] = slope[0];
-      this.slopesY[at] = slope[1];
-    });
+    const unsettled: number[] = [];
+    for (let top = 0; top < SPAN; top += BLOCK) {
+      for (let left = 0; left < SPAN; left += BLOCK) this.settleBlock(left, top, unsettled);
+    }
+    this.castAt(unsettled);
   }
 
   toPlan([column, row]: Vec2): Vec2 {
@@ -69,6 +73,50 @@ export class HeightField {
     }
     const { ids, distances } = this.tree.castRays(rays);
     return { ids, heights: distances.map((distance) => ceiling - distance) };
+  }
+
+  /** Fills a block that is level or empty. Otherwise it adds the block's samples to `unsettled`. */
+  private settleBlock(left: number, top: number, unsettled: number[]): void {
+    const [right, bottom] = [left, top].map((start) => Math.min(start + BLOCK, SPAN) - 1);
+    const height = this.levelOf({ minX: left, minY: top, maxX: right, maxY: bottom });
+    for (let row = top; row <= bottom; row++) {
+      for (let at = row * SPAN + left; at <= row * SPAN + right; at++) {
+        if (height === null) unsettled.push(at);
+        else this.heights[at] = height;
+      }
+    }
+  }
+
+  /**
+   * A level triangle that is under all four corners is under the whole block. A box query then
+   * shows that nothing stands on it, however thin. An empty block is the same at -Infinity.
+   */
+  private levelOf(block: Rect): number | null {
+    const { projection, ceiling, tree } = this;
+    const corners = rectCorners(block);
+    const { ids, heights } = this.cast(corners.length, (at) => corners[at]);
+    const clearance = heights[0] + LEVEL * this.pixel;
+    const isLevel = ids[0] < 0 || Math.max(...heights) - Math.min(...heights) < LEVEL * this.pixel;
+    if (!isLevel || ids.some((id) => id !== ids[0])) return null;
+    if (clearance >= ceiling) return heights[0];
+    const { min, max } = boxAround([
+      projection.toWorld(this.toPlan(corners[0]), clearance),
+      projection.toWorld(this.toPlan(corners[2]), ceiling),
+    ]);
+    return tree.intersects(box(min, max)) ? null : heights[0];
+  }
+
+  private castAt(samples: number[]): void {
+    const { ids, heights } = this.cast(samples.length, (at) => placeOfSample(samples[at]));
+    const known = new Map<number, Vec2>();
+    samples.forEach((sample, at) => {
+      this.heights[sample] = heights[at];
+      if (ids[at] < 0) return;
+      let slope = known.get(ids[at]);
+      if (!slope) known.set(ids[at], (slope = this.slopeOf(ids[at])));
+      this.slopesX[sample] = slope[0];
+      this.slopesY[sample] = slope[1];
+    });
   }
 
   private slopeOf(id: number): Vec2 {

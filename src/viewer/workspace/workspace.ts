@@ -19,6 +19,8 @@ export class Workspace extends Emitter<Change> {
   index = SceneIndex.join(this.root, []);
   split: SplitName = 'sah';
   cut: Cut | null = null;
+  /** A cut that the plan chose by itself. The 3D view stays whole, but a section starts there. */
+  proposedCut: Cut | null = null;
   selection: Object3D | null = null;
 
   private readonly offsets = new WeakMap<Object3D, Vector3>();
@@ -62,6 +64,7 @@ export class Workspace extends Emitter<Change> {
 
   setCut(cut: Cut | null): void {
     this.cut = cut;
+    this.proposedCut = null;
     this.emit('cut');
   }
 

@@ -63,8 +63,13 @@ export class EditGestures {
     return this.carry(touch);
   }
 
+  /** The inside of a rectangle counts once it is selected. Until then a drag there pans. */
   private annotationAt({ pixel, reach }: Touch): Annotation | undefined {
-    return this.sheet.layer.at(this.plan.camera, pixel, reach);
+    const { sheet, plan, editor } = this;
+    return (
+      sheet.layer.at(plan.camera, pixel, reach) ??
+      sheet.layer.around(plan.camera, pixel).find(({ id }) => editor.selected.has(id))
+    );
   }
 
   private snapped({ pixel, reach }: Touch): Vec2 {
@@ -74,8 +79,10 @@ export class EditGestures {
   }
 
   private pick(touch: Touch): void {
-    const { editor } = this;
-    const hit = this.annotationAt(touch);
+    const { editor, sheet, plan } = this;
+    const hit =
+      sheet.layer.at(plan.camera, touch.pixel, touch.reach) ??
+      sheet.layer.around(plan.camera, touch.pixel).at(0);
     if (!touch.shift) return editor.select(hit ? [hit] : []);
     if (!hit) return;
     const others = editor.selection.filter(({ id }) => id !== hit.id);

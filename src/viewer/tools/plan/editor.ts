@@ -167,7 +167,7 @@ export class Editor extends Emitter<'change' | 'draft' | 'added'> {
       return { type: 'disc', center, radius: HANDLE_RADIUS, fill, stroke: INK, width: 1.5 };
     });
     if (!this.marquee) return figures;
-    const paint = { fill: SELECTED, opacity: 0.15, stroke: SELECTED, width: 1.5 };
+    const paint = { fill: SELECTED, opacity: 0.25, stroke: INK };
     return [
       ...figures,
       { type: 'path', lines: [rectCorners(this.marquee)], closed: true, ...paint },

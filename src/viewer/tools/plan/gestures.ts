@@ -80,9 +80,14 @@ export function watchGestures(canvas: HTMLElement, listeners: GestureListeners):
 
   canvas.onpointerup = (event) => {
     pointers.delete(event.pointerId);
-    if (press) listeners.click(press);
     drag?.end();
-    press = drag = null;
+    drag = null;
+  };
+
+  // Not on pointerup: after a tap the canvas takes the focus, which a click may want to move.
+  canvas.onclick = () => {
+    if (press) listeners.click(press);
+    press = null;
   };
 
   canvas.onpointercancel = (event) => {

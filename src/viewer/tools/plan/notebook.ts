@@ -31,9 +31,9 @@ export class Notebook extends Emitter<'open' | 'change'> {
       this.emit('change');
     });
     addEventListener('beforeunload', (event) => {
-      const stores = [...this.stores.values()];
-      for (const store of stores) store.sync();
-      if (stores.some((store) => store.hasUnsavedEdits)) event.preventDefault();
+      const unsaved = [...this.stores.values()].filter((store) => store.hasUnsavedEdits);
+      for (const store of unsaved) store.sync();
+      if (unsaved.some((store) => store.hasUnsavedEdits)) event.preventDefault();
     });
   }
 
@@ -86,6 +86,11 @@ export class Notebook extends Emitter<'open' | 'change'> {
     const [model] = this.viewer.workspace.models;
     this.store = model && (this.stores.get(model.fingerprint) ?? this.newStore(model.fingerprint));
     this.store?.sync();
+    if (this.unreadable && this.annotations.size === 0) {
+      this.viewer.messages.notice(
+        'This model’s stored annotations cannot be read. See the Plan tab.',
+      );
+    }
     this.emit('open');
   }
 

@@ -9,6 +9,7 @@ import {
   type ViewName,
 } from 'boxwood-bvh/plan';
 import { Emitter } from '../../emitter.js';
+import type { Model } from '../../model/index.js';
 import { centreOf, diagonalOf } from '../../stage/boxes.js';
 import type { Viewer } from '../../viewer.js';
 import type { Cut } from '../../workspace/cut.js';
@@ -23,6 +24,7 @@ export class PlanSettings extends Emitter<'view' | 'cut' | 'shading'> {
   shading: Shading = 'relief';
   /** Where each view was last cut, as a coordinate on its axis. Null is uncut. */
   private readonly cuts = new Map<AxisName, number | null>();
+  private model: Model | undefined;
   private sharedAxis: AxisName | undefined;
 
   constructor(private readonly viewer: Viewer) {
@@ -31,9 +33,11 @@ export class PlanSettings extends Emitter<'view' | 'cut' | 'shading'> {
     this.projection = new Projection('top', stage.up);
     stage.on('up', () => this.setView(this.projection.view));
     workspace.on('models', () => {
-      this.cuts.clear();
+      const isOther = workspace.models[0] !== this.model;
+      this.model = workspace.models[0];
+      if (isOther) this.cuts.clear();
       this.readSharedCut();
-      this.setView('top');
+      this.setView(isOther ? 'top' : this.projection.view);
     });
     workspace.on(['cut', 'layout', 'trees'], () => {
       this.readSharedCut();

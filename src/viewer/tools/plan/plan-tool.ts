@@ -77,5 +77,10 @@ function activate(plan: Plan, signal: AbortSignal): ActiveTool {
     const { width, height } = plan.camera;
     edits.click({ pixel: [width / 2, height / 2], shift: event.shiftKey, reach: 5 });
   };
-  return { panel, view, keyDown: planKeys(plan, canvas, editor) };
+  return {
+    panel,
+    view,
+    keyDown: planKeys(plan, canvas, editor),
+    dispose: () => (plan.viewer.workspace.proposedCut = plan.settings.cut),
+  };
 }

@@ -21,7 +21,7 @@ export function pointerRows(
   const height = surface && formatFixed(surface[depth], viewer.units.decimals);
   return [
     [
-      AXES.toSpliced(depth, 1).join(', ').toUpperCase(),
+      `Pointer ${AXES.toSpliced(depth, 1).join(', ').toUpperCase()}`,
       across?.map((coordinate) => coordinate.toFixed(decimals)).join(', ') ?? NOTHING,
     ],
     [`Surface ${projection.axis.toUpperCase()}`, height ?? NOTHING],
