@@ -37,6 +37,14 @@ export interface Comparison {
   warnings: string[];
 }
 
+/** Samples are rounded, so by this share of its coordinates a model is off from itself. */
+const SAMPLE_ROUNDING = 2 ** -46;
+
+function reachOf({ tree }: ReadModel): number {
+  const { min, max } = tree.bounds()!;
+  return Math.max(...min.concat(max).map(Math.abs));
+}
+
 export function compareModels(
   reference: ReadModel,
   measured: ReadModel,
@@ -50,11 +58,12 @@ export function compareModels(
   if (oneWay || (isCloud && !isOfCloud)) distance = hausdorff.toReference;
   else if (isOfCloud && !isCloud) distance = hausdorff.fromReference;
 
+  const limit = (tolerance ?? Infinity) + SAMPLE_ROUNDING * reachOf(reference);
   const worst = Math.abs(min) > Math.abs(max) ? field.minAt : field.maxAt;
   return {
     reference: reference.path,
     measured: measured.path,
-    ok: distance <= (tolerance ?? Infinity),
+    ok: distance <= limit,
     samples: field.values.length,
     min,
     max,
@@ -65,7 +74,7 @@ export function compareModels(
     worstPoint: [...field.points.subarray(3 * worst, 3 * worst + 3)] as Vec3,
     tolerance: tolerance ?? null,
     withinTolerance:
-      tolerance === undefined ? null : shareWhere(field, (value) => Math.abs(value) <= tolerance),
+      tolerance === undefined ? null : shareWhere(field, (value) => Math.abs(value) <= limit),
     warnings: [...reference.warnings, ...measured.warnings],
   };
 }

@@ -59,12 +59,7 @@ function describe({ object, instanceId, geometryId }: ScenePart, hit: Hit): Inte
 
   const { element } = triangle.load(bounds.shape, hit.id);
   const group = Array.isArray(object.material) ? groupAt(object.geometry, element) : undefined;
-  triangle.describe(
-    bounds.shape,
-    new Vector3(...hit.barycentric),
-    group?.materialIndex ?? 0,
-    found,
-  );
+  triangle.describe(new Vector3(...hit.barycentric), group?.materialIndex ?? 0, found);
   if (geometryId !== undefined) found.batchId = instanceId;
   else if (instanceId !== undefined) found.instanceId = instanceId;
   return found;

@@ -1,72 +1,103 @@
-import { Vector2, Vector3, type BufferGeometry, type Intersection, type Mesh } from 'three';
+import { Triangle, Vector2, Vector3, type Intersection, type Mesh } from 'three';
 import { PosedShape } from './drawn-shape.js';
 import type { Attribute, Shape } from './shape.js';
 
 const value = /* @__PURE__ */ new Vector3();
 
+/** One attribute at the three corners of a triangle. */
+class CornerValues {
+  /** Three for each corner. */
+  readonly values = new Float64Array(9);
+  isPresent = false;
+
+  constructor(private readonly name: string) {}
+
+  read(attribute: Attribute | undefined, vertices: Uint32Array, posed: Mesh | null): void {
+    this.isPresent = attribute !== undefined;
+    if (!attribute) return;
+    const { values } = this;
+    const { array, itemSize } = attribute;
+    const isPlain = !posed && array instanceof Float32Array && !('data' in attribute);
+    for (let corner = 0; corner < 3; corner++) {
+      if (isPlain) {
+        const at = vertices[corner] * itemSize;
+        values[3 * corner] = array[at];
+        values[3 * corner + 1] = array[at + 1];
+        values[3 * corner + 2] = itemSize > 2 ? array[at + 2] : 0;
+      } else {
+        if (posed) posed.getVertexAttribute(this.name, vertices[corner], value);
+        else value.fromBufferAttribute(attribute, vertices[corner]);
+        value.setZ(itemSize > 2 ? value.z : 0).toArray(values, 3 * corner);
+      }
+    }
+  }
+
+  blend(component: number, { x, y, z }: Vector3): number {
+    const { values } = this;
+    return x * values[component] + y * values[3 + component] + z * values[6 + component];
+  }
+
+  toVector2(weights: Vector3): Vector2 {
+    return new Vector2(this.blend(0, weights), this.blend(1, weights));
+  }
+
+  toVector3(weights: Vector3): Vector3 {
+    return new Vector3(this.blend(0, weights), this.blend(1, weights), this.blend(2, weights));
+  }
+}
+
 /** One triangle of a shape, read from the geometry as three.js reads it. Made to be reused. */
 export class HitTriangle {
-  readonly cornerA = new Vector3();
-  readonly cornerB = new Vector3();
-  readonly cornerC = new Vector3();
   /** Towards the front, and twice as long as the area. */
   readonly normal = new Vector3();
   /** The place of the first corner in the index or, without one, in the vertices. */
   element = 0;
-  private a = 0;
-  private b = 0;
-  private c = 0;
+  private readonly vertices = new Uint32Array(3);
+  private readonly positions = new CornerValues('position');
+  private readonly normals = new CornerValues('normal');
+  private readonly uvs = new CornerValues('uv');
+  private readonly secondUvs = new CornerValues('uv1');
+  private readonly triangle = new Triangle();
 
+  /** Reads every attribute at once, so that their cache misses overlap. */
   load(shape: Shape, id: number): this {
+    const { vertices } = this;
     const { index, attributes } = shape.object.geometry;
     const element = (this.element = shape.start + 3 * id);
-    this.a = index ? index.array[element] : element;
-    this.b = index ? index.array[element + 1] : element + 1;
-    this.c = index ? index.array[element + 2] : element + 2;
-    const posed = posedMeshOf(shape);
-    readVertex(posed, 'position', attributes.position, this.a, this.cornerA);
-    readVertex(posed, 'position', attributes.position, this.b, this.cornerB);
-    readVertex(posed, 'position', attributes.position, this.c, this.cornerC);
-    this.normal.subVectors(this.cornerC, this.cornerB);
-    this.normal.cross(value.subVectors(this.cornerA, this.cornerB));
+    for (let corner = 0; corner < 3; corner++) {
+      vertices[corner] = index ? index.array[element + corner] : element + corner;
+    }
+    const posed = shape instanceof PosedShape ? (shape.object as Mesh) : null;
+    this.positions.read(attributes.position, vertices, posed);
+    this.normals.read(attributes.normal, vertices, posed);
+    this.uvs.read(attributes.uv, vertices, posed);
+    this.secondUvs.read(attributes.uv1, vertices, posed);
+
+    const p = this.positions.values;
+    this.normal.set(p[6] - p[3], p[7] - p[4], p[8] - p[5]);
+    this.normal.cross(value.set(p[0] - p[3], p[1] - p[4], p[2] - p[5]));
     return this;
   }
 
+  corners(): Triangle {
+    const { values } = this.positions;
+    this.triangle.a.fromArray(values, 0);
+    this.triangle.b.fromArray(values, 3);
+    this.triangle.c.fromArray(values, 6);
+    return this.triangle;
+  }
+
   /** Adds what three.js says of a point on a triangle. Normals are in the object's own space. */
-  describe(shape: Shape, barycoord: Vector3, materialIndex: number, hit: Intersection): void {
-    const { uv, uv1, normal } = shape.object.geometry.attributes as Partial<Attributes>;
-    const posed = posedMeshOf(shape);
-    if (uv) hit.uv = new Vector2().copy(this.blend(posed, 'uv', uv, barycoord));
-    if (uv1) hit.uv1 = new Vector2().copy(this.blend(posed, 'uv1', uv1, barycoord));
-    if (normal) hit.normal = this.blend(posed, 'normal', normal, barycoord);
+  describe(barycoord: Vector3, materialIndex: number, hit: Intersection): void {
+    const { vertices, normals, uvs, secondUvs } = this;
+    if (uvs.isPresent) hit.uv = uvs.toVector2(barycoord);
+    if (secondUvs.isPresent) hit.uv1 = secondUvs.toVector2(barycoord);
+    if (normals.isPresent) hit.normal = normals.toVector3(barycoord);
     const { x, y, z } = this.normal;
-    const faceNormal = new Vector3(x, y, z).normalize();
-    hit.face = { a: this.a, b: this.b, c: this.c, normal: faceNormal, materialIndex };
+    const scale = 1 / (this.normal.length() || 1);
+    const normal = new Vector3(x * scale, y * scale, z * scale);
+    hit.face = { a: vertices[0], b: vertices[1], c: vertices[2], normal, materialIndex };
     hit.barycoord = barycoord;
     hit.faceIndex = Math.floor(this.element / 3);
   }
-
-  private blend(posed: Mesh | null, name: string, attribute: Attribute, weights: Vector3): Vector3 {
-    return new Vector3()
-      .addScaledVector(readVertex(posed, name, attribute, this.a, value), weights.x)
-      .addScaledVector(readVertex(posed, name, attribute, this.b, value), weights.y)
-      .addScaledVector(readVertex(posed, name, attribute, this.c, value), weights.z);
-  }
-}
-
-type Attributes = BufferGeometry['attributes'];
-
-const posedMeshOf = (shape: Shape): Mesh | null =>
-  shape instanceof PosedShape ? (shape.object as Mesh) : null;
-
-function readVertex(
-  posed: Mesh | null,
-  name: string,
-  attribute: Attribute,
-  vertex: number,
-  target: Vector3,
-): Vector3 {
-  if (posed) return posed.getVertexAttribute(name, vertex, target);
-  const z = attribute.itemSize > 2 ? attribute.getZ(vertex) : 0;
-  return target.set(attribute.getX(vertex), attribute.getY(vertex), z);
 }

@@ -1,16 +1,32 @@
-import { Box3, Matrix4, Ray } from 'three';
+import { Box3, Vector3, type Matrix4, type Ray } from 'three';
 import { MAX_COORDINATE, type AabbTree } from '../index.js';
 
-const inverse = /* @__PURE__ */ new Matrix4();
+const rowX = /* @__PURE__ */ new Vector3();
+const rowY = /* @__PURE__ */ new Vector3();
+const rowZ = /* @__PURE__ */ new Vector3();
 const box = /* @__PURE__ */ new Box3();
 
 /**
- * Takes a ray into an object's own space, with the roundings of three.js. False if no ray is left,
- * as under a scale of zero.
+ * Takes a ray into an object's own space, by Cramer's rule, which is cheaper than a general inverse.
+ *
+ * @returns The local length of a world unit along the ray; 0 if no ray is left, as under a scale of 0.
  */
-export function toLocalRay(ray: Ray, matrixWorld: Matrix4, target: Ray): boolean {
-  const { origin, direction } = target.copy(ray).applyMatrix4(inverse.copy(matrixWorld).invert());
-  return origin.manhattanLength() <= MAX_COORDINATE && direction.lengthSq() > 0;
+export function toLocalRay(ray: Ray, { elements: m }: Matrix4, target: Ray): number {
+  const { origin, direction } = target;
+  // The rows of the inverse, times the determinant.
+  rowX.set(m[5] * m[10] - m[6] * m[9], m[6] * m[8] - m[4] * m[10], m[4] * m[9] - m[5] * m[8]);
+  rowY.set(m[9] * m[2] - m[10] * m[1], m[10] * m[0] - m[8] * m[2], m[8] * m[1] - m[9] * m[0]);
+  rowZ.set(m[1] * m[6] - m[2] * m[5], m[2] * m[4] - m[0] * m[6], m[0] * m[5] - m[1] * m[4]);
+  const inverse = 1 / (m[0] * rowX.x + m[1] * rowX.y + m[2] * rowX.z);
+
+  origin.set(ray.origin.x - m[12], ray.origin.y - m[13], ray.origin.z - m[14]);
+  origin.set(rowX.dot(origin) * inverse, rowY.dot(origin) * inverse, rowZ.dot(origin) * inverse);
+  const along = ray.direction;
+  direction.set(rowX.dot(along) * inverse, rowY.dot(along) * inverse, rowZ.dot(along) * inverse);
+  const length = direction.length();
+  if (!(origin.manhattanLength() <= MAX_COORDINATE && length > 0 && length < Infinity)) return 0;
+  direction.divideScalar(length);
+  return length / along.length();
 }
 
 /** Every primitive within `margin` of a ray, and some of their neighbours, by ascending id. */

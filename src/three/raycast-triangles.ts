@@ -10,6 +10,7 @@ import {
   type Mesh,
   type Raycaster,
 } from 'three';
+import { blankVector } from '../geometry/vector.js';
 import { ray, type AabbTree, type Hit, type RayOptions } from '../index.js';
 import type { BoundsTree } from './bounds-tree.js';
 import { HitTriangle } from './hit-triangle.js';
@@ -22,10 +23,11 @@ export const wantsFirstOnly = (raycaster: Raycaster): boolean =>
 const RANGE_SLACK = 2 ** -10;
 
 const localRay = /* @__PURE__ */ new Ray();
-const query = /* @__PURE__ */ ray(new Float64Array(3), new Float64Array(3));
+const origin = /* @__PURE__ */ blankVector();
+const direction = /* @__PURE__ */ blankVector();
+const query = /* @__PURE__ */ ray(origin, direction);
 const options: RayOptions = { near: 0, far: Infinity, side: 'both' };
 const triangle = /* @__PURE__ */ new HitTriangle();
-const step = /* @__PURE__ */ new Vector3();
 
 /** Adds the hits on one copy of a mesh, which `matrix` places in the world. */
 export function raycastTriangles(
@@ -36,8 +38,9 @@ export function raycastTriangles(
   raycaster: Raycaster,
   intersects: Intersection[],
 ): void {
-  if (!toLocalRay(raycaster.ray, matrix, localRay)) return;
-  aim(mesh.material, matrix, raycaster);
+  const scale = toLocalRay(raycaster.ray, matrix, localRay);
+  if (scale === 0) return;
+  aim(mesh.material, scale, raycaster);
   const before = intersects.length;
   const isFirstOnly = wantsFirstOnly(raycaster);
   if (isFirstOnly) {
@@ -58,20 +61,12 @@ export function hasStrayGroup({ material, geometry }: Mesh): boolean {
   return geometry.groups.some(({ start }) => start > first && (start - first) % 3 !== 0);
 }
 
-function aim(material: Mesh['material'], matrix: Matrix4, { near, far }: Raycaster): void {
-  localRay.origin.toArray(query.origin);
-  localRay.direction.toArray(query.direction);
+function aim(material: Mesh['material'], scale: number, { near, far }: Raycaster): void {
+  localRay.origin.toArray(origin);
+  localRay.direction.toArray(direction);
   options.side = Array.isArray(material) ? 'both' : sideOf(material);
-  const scale = near > 0 || far < Infinity ? worldLengthOf(localRay.direction, matrix) : 1;
-  options.near = near > 0 ? (near / scale) * (1 - RANGE_SLACK) : 0;
-  options.far = far < Infinity ? (Math.max(far, 0) / scale) * (1 + RANGE_SLACK) : Infinity;
-}
-
-function worldLengthOf({ x, y, z }: Vector3, { elements: m }: Matrix4): number {
-  step.x = m[0] * x + m[4] * y + m[8] * z;
-  step.y = m[1] * x + m[5] * y + m[9] * z;
-  step.z = m[2] * x + m[6] * y + m[10] * z;
-  return step.length();
+  options.near = near > 0 ? near * scale * (1 - RANGE_SLACK) : 0;
+  options.far = far < Infinity ? Math.max(far, 0) * scale * (1 + RANGE_SLACK) : Infinity;
 }
 
 function sideOf({ side }: Material): RayOptions['side'] {
@@ -117,14 +112,15 @@ function intersectionAt(
   const point = new Vector3(at[0], at[1], at[2]);
   const barycoord = new Vector3(barycentric[0], barycentric[1], barycentric[2]);
   // The tree's copy was rounded to float32, and the corners that three.js reads are not.
-  const { cornerA, cornerB, cornerC } = triangle;
-  if (bounds.isCopy && localRay.intersectTriangle(cornerA, cornerB, cornerC, false, point)) {
-    Triangle.getBarycoord(point, cornerA, cornerB, cornerC, barycoord);
+  if (bounds.isCopy) {
+    const { a, b, c } = triangle.corners();
+    const isInside = localRay.intersectTriangle(a, b, c, false, point);
+    if (isInside) Triangle.getBarycoord(point, a, b, c, barycoord);
   }
   const distance = ray.origin.distanceTo(point.applyMatrix4(matrix));
   if (distance < near || distance > far) return null;
   const intersection: Intersection = { distance, point, object };
-  triangle.describe(bounds.shape, barycoord, materialIndex, intersection);
+  triangle.describe(barycoord, materialIndex, intersection);
   const { normal } = intersection;
   if (normal && normal.dot(localRay.direction) > 0) normal.negate();
   return intersection;

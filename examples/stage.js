@@ -1,0 +1,28 @@
+// An ordinary three.js set-up, which the examples share. Nothing here is particular to Boxwood.
+
+import * as THREE from 'three';
+import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
+
+export const canvas = document.querySelector('canvas');
+export const renderer = new THREE.WebGLRenderer({ canvas, alpha: true, antialias: true });
+export const scene = new THREE.Scene();
+export const camera = new THREE.PerspectiveCamera(45);
+
+const sun = new THREE.DirectionalLight(0xffffff, 2);
+sun.position.set(1, 3, 2);
+scene.add(sun, new THREE.HemisphereLight(0xffffff, 0x303040));
+camera.position.set(0, 7, 11);
+
+export const draw = () => renderer.render(scene, camera);
+
+function resize() {
+  renderer.setPixelRatio(devicePixelRatio);
+  renderer.setSize(innerWidth, innerHeight);
+  camera.aspect = innerWidth / innerHeight;
+  camera.updateProjectionMatrix();
+  draw();
+}
+
+new OrbitControls(camera, canvas).addEventListener('change', draw);
+addEventListener('resize', resize);
+resize();

@@ -1,0 +1,217 @@
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import draco3d from 'draco3dgltf';
+import { zipSync } from 'fflate';
+import { describe, expect, test } from 'vitest';
+import { version } from '../../package.json';
+import { readModel } from '../../src/cli/read-model.js';
+import { runCommand } from '../../src/cli/run-command.js';
+import { corpusPath, describeWithCorpus } from '../support/corpus.js';
+import { cubeFaces, toBuffer, toGltf, toObj, toPly, toStl, useFolder } from './files.js';
+
+const write = useFolder();
+const cube = cubeFaces();
+const cubeFile = write('cube.obj', toObj(cube));
+
+async function boxwood(...args) {
+  const result = { out: '', error: '' };
+  const print = (text) => (result.out += text);
+  const printError = (text) => (result.error += text);
+  const status = await runCommand(args, { viewerFolder: '', print, printError });
+  return { ...result, status, ...(args.includes('--json') && JSON.parse(result.out)) };
+}
+
+async function dracoCube() {
+  const draco = await draco3d.createEncoderModule();
+  const [builder, mesh, encoded] = [
+    new draco.MeshBuilder(),
+    new draco.Mesh(),
+    new draco.DracoInt8Array(),
+  ];
+  builder.AddFacesToMesh(mesh, 12, Uint32Array.from(cube.flat().keys()));
+  const POSITION = builder.AddFloatAttribute(
+    mesh,
+    draco.POSITION,
+    36,
+    3,
+    Float32Array.from(cube.flat(2)),
+  );
+  const byteLength = new draco.Encoder().EncodeMeshToDracoBuffer(mesh, encoded);
+  write(
+    'draco.bin',
+    Int8Array.from({ length: byteLength }, (_, at) => encoded.GetValue(at)),
+  );
+  const extensions = { KHR_draco_mesh_compression: { bufferView: 0, attributes: { POSITION } } };
+  return toGltf(cube, 'draco.bin', {
+    extensionsUsed: Object.keys(extensions),
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, extensions }] }],
+    accessors: [{ componentType: 5126, type: 'VEC3', count: 8, min: [-1, -1, -1], max: [1, 1, 1] }],
+    bufferViews: [{ buffer: 0, byteLength }],
+  });
+}
+
+describe('check', () => {
+  write('Buffers/My Cube.bin', toBuffer(cube));
+  const textured = {
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 }, material: 0 }] }],
+    materials: [{ pbrMetallicRoughness: { baseColorTexture: { index: 0 } } }],
+    textures: [{ source: 0 }],
+    images: [{ uri: 'missing.png' }],
+  };
+  const FORMATS = {
+    'a.obj': () => toObj(cube),
+    'a.STL': () => toStl(cube),
+    'a.ply': () => toPly(cube),
+    'a.gltf': () => toGltf(cube, 'buffers/my%20cube.bin', textured),
+    'embedded.gltf': () => toGltf(cube, `data:;base64,${toBuffer(cube).toString('base64')}`),
+    'draco.gltf': dracoCube,
+    'a.zip': () => zipSync({ 'parts/cube.stl': Buffer.from(toStl(cube)) }),
+  };
+
+  test.each(Object.keys(FORMATS))('a sound cube passes as %s', async (name) => {
+    const result = await boxwood('check', write(name, await FORMATS[name]()), '--json');
+    expect(result).toMatchObject({ status: 0, ok: true, triangles: 12, vertices: 8, shells: 1 });
+    expect(result).toMatchObject({ size: [2, 2, 2], area: 24, volume: expect.closeTo(8, 12) });
+    expect(result.warnings).toEqual([]);
+  });
+
+  test("a glTF's nodes place, mirror and repeat its mesh", async () => {
+    const nodes = [
+      { mesh: 0, children: [1], translation: [10, 0, 0] },
+      { mesh: 0, scale: [-1, 1, 3], translation: [0, 5, 0] },
+    ];
+    const file = write('nodes.gltf', toGltf(cube, 'Buffers/My Cube.bin', { nodes }));
+    const result = await boxwood('check', file, '--json');
+    expect(result).toMatchObject({ status: 0, triangles: 24, min: [9, -1, -3], max: [11, 6, 3] });
+    expect(result.volume).toBeCloseTo(32, 9);
+  });
+
+  test('figures are in the coordinates of a file that lies far from zero', async () => {
+    const file = write('far.obj', toObj(cubeFaces(0.125, [500000.1, 5000000.1, 0])));
+    const { out, status } = await boxwood('check', file);
+    expect(out).toContain('(500000.0375, 5000000.0375, -0.0625) to');
+    expect(out).toMatch(/Size +0.125 × 0.125 × 0.125\n[^]*Volume +0.0019531\d\n[^]*Passed/);
+    expect(status).toBe(0);
+  });
+
+  const flipped = (face) => face.toReversed();
+  test.each([
+    ['openEdges', 3, cube.slice(1)],
+    ['inconsistentEdges', 3, [flipped(cube[0]), ...cube.slice(1)]],
+    ['nonManifoldEdges', 1, [...cube, ...cubeFaces(2, [2, 2, 0])]],
+    ['insideOutShells', 1, cube.map(flipped)],
+    ['degenerateFaces', 1, [...cube, [0, 1, 2].map(() => [9, 9, 9])]],
+    ['leftOut', 1, [...cube, [0, 1, 2].map(() => [NaN, 0, 0])]],
+  ])('%s fail it, unless they are allowed', async (fault, count, faces) => {
+    const file = write(`${fault}.obj`, toObj(faces));
+    const { status, ok, faults } = await boxwood('check', '--json', file);
+    expect([status, ok, faults[fault]]).toEqual([1, false, count]);
+    const found = Object.keys(faults).filter((name) => faults[name] > 0);
+    expect(await boxwood('check', file, '--allow', found.join())).toMatchObject({ status: 0 });
+    expect(await boxwood('check', file, '--allow', 'duplicateFaces')).toMatchObject({ status: 1 });
+  });
+
+  test('shells of one object that cross are a fault, and parts of an assembly are not', async () => {
+    const [first, second] = [cube, cubeFaces(2, [0.5, 0.6, 0.7])].map(toObj);
+    const one = await boxwood('check', write('one.obj', first + second), '--json');
+    const two = await boxwood('check', write('two.obj', `o a\n${first}o b\n${second}`), '--json');
+    expect([one.status, two.status]).toEqual([1, 0]);
+    expect(two.contacts).toBe(one.faults.selfIntersections);
+    expect(two.volumeDoubts).toHaveLength(1);
+  });
+});
+
+describe('compare', () => {
+  const larger = write('larger.stl', toStl(cubeFaces(2.5)));
+  const toCorner = Math.hypot(0.25, 0.25, 0.25);
+
+  test('gives the signed deviation, and fails only past a tolerance', async () => {
+    const result = await boxwood('compare', cubeFile, larger, '--json');
+    expect(result).toMatchObject({ status: 0, tolerance: null, min: expect.closeTo(0.25) });
+    expect(result.hausdorff.toReference).toBeCloseTo(toCorner, 12);
+    expect(result.hausdorff.fromReference).toBeCloseTo(0.25, 12);
+    expect(result.worstPoint.map(Math.abs)).toEqual([1.25, 1.25, 1.25]);
+
+    const inside = await boxwood('compare', larger, cubeFile, '--tolerance', '0.43');
+    expect(inside).toMatchObject({ status: 1, out: expect.stringMatching(/Mean +-0.25\n/) });
+    expect(inside.out).toContain('Failed: 0.43301 is past 0.43.');
+    expect((await boxwood('compare', larger, cubeFile, '--tolerance=0.44')).status).toBe(0);
+  });
+
+  test('a model is within a tolerance of 0 of itself', async () => {
+    const faces = cube.map((face) =>
+      face.map(([x, y, z]) => [x + 0.3 * y, y + 0.7 * z, z + x / 3]),
+    );
+    const file = write('sheared.obj', toObj(faces));
+    const result = await boxwood('compare', file, file, '--tolerance', '0', '--json');
+    expect(result).toMatchObject({ status: 0, withinTolerance: 1 });
+  });
+
+  test('a missing piece fails, but not with --one-way or for a point cloud', async () => {
+    const piece = write('piece.obj', toObj(cube.slice(0, 2)));
+    const cloud = write('cloud.obj', 'v 1 0 0\nv 0 1.001 0\n');
+    const statusOf = async (...args) =>
+      (await boxwood('compare', ...args, '--tolerance', '0.01')).status;
+    expect(await statusOf(cubeFile, piece)).toBe(1);
+    expect(await statusOf(cubeFile, piece, '--one-way')).toBe(0);
+    expect(await statusOf(cubeFile, cloud)).toBe(0);
+    expect(await statusOf(cloud, cubeFile)).toBe(0);
+    expect(await statusOf(larger, cloud)).toBe(1);
+  });
+});
+
+test.each([
+  [['check', 'nothing.obj'], 'nothing.obj: there is no such file'],
+  [['chek', cubeFile], 'chek: there is no such file'],
+  [['check', import.meta.dirname], 'this is not a file'],
+  [['check', write('notes.txt', 'hello')], 'notes.txt: this is no model'],
+  [['check', write('comma.obj', 'v 0,5 0 0')], 'comma.obj, line 1: "0,5" is not a number'],
+  [['check', write('cut.gltf', '{"asset": {"version"')], 'cut.gltf: it is not valid JSON'],
+  [['check', write('lost.gltf', toGltf(cube, 'lo\x1bst.bin'))], 'lo\ufffdst.bin was not found'],
+  [['check', write('bare.gltf', '{"asset":{"version":"2.0"}}')], 'no geometry found'],
+  [['check'], "missing required argument 'file'"],
+  [['check', cubeFile, '--allow', 'holes'], 'Choose from openEdges'],
+  [['compare', cubeFile, cubeFile, '--tolerance', '0,1'], 'It must be a number'],
+  [['--port', '70000'], 'from 0 to 65535'],
+])('%j exits with 2 and names the cause', async (args, cause) => {
+  expect(await boxwood(...args)).toEqual({
+    status: 2,
+    out: '',
+    error: expect.stringContaining(cause),
+  });
+});
+
+test('with --json an unreadable file is still one JSON object', async () => {
+  const { status, ok, out } = await boxwood('check', 'nothing.obj', '--json');
+  expect([status, ok, JSON.parse(out).error]).toEqual([
+    2,
+    false,
+    'nothing.obj: there is no such file',
+  ]);
+});
+
+test('--help and --version', async () => {
+  expect(await boxwood('--version')).toMatchObject({ status: 0, out: version });
+  expect(await boxwood('--help')).toMatchObject({
+    status: 0,
+    out: expect.stringContaining('compare'),
+  });
+});
+
+describeWithCorpus('real files', () => {
+  const expectations = JSON.parse(readFileSync(corpusPath('meshes/expected.json'), 'utf8'));
+
+  test.each(Object.entries(expectations))('%s', async (entry, { refused, triangles, bbox }) => {
+    const reading = readModel(corpusPath(`meshes/${entry}`));
+    if (refused) return expect(reading).rejects.toThrow(basename(entry));
+    const { tree } = await reading;
+    const faces = tree.instances.filter((part) => part.tree.primitives.kind === 'triangles');
+    expect(faces.reduce((sum, part) => sum + part.tree.size, 0)).toBe(triangles);
+    if (!bbox) return;
+    const size = Math.hypot(...bbox.max.map((high, axis) => high - bbox.min[axis]));
+    const { min, max } = tree.bounds();
+    const inSizes = (corners) => corners.map((value) => value / size);
+    const expected = inSizes([...bbox.min, ...bbox.max]).map((value) => expect.closeTo(value, 5));
+    expect(inSizes([...min, ...max])).toEqual(expected);
+  });
+});
