@@ -30,24 +30,39 @@ export async function measureScene(
   };
 
   const hash = new ContentHash();
-  const ownAreas = new Map<AabbTree, number>();
+  const hashed = new Set<ArrayLike<number>>();
+  const figures = new Map<AabbTree, { area: number; vertices: number }>();
   for (const { tree, matrix } of scene.instances) {
     const primitives = tree.primitives as MeshPrimitives;
-    if (!ownAreas.has(tree)) {
+    if (!figures.has(tree)) {
       await pause();
-      hash.add(primitives.positions);
+      if (!hashed.has(primitives.positions)) hash.add(primitives.positions);
+      hashed.add(primitives.positions);
       hash.add(primitives.indices ?? []);
-      ownAreas.set(tree, await areaOf(primitives, new Matrix3(), pause));
+      const area = await areaOf(primitives, new Matrix3(), pause);
+      figures.set(tree, { area, vertices: countUsedVertices(primitives) });
     }
+    const own = figures.get(tree)!;
     hash.add(matrix);
     const linear = new Matrix3().setFromMatrix4(new Matrix4().fromArray(matrix));
     const factor = areaFactor(linear);
-    summary.area +=
-      factor === null ? await areaOf(primitives, linear, pause) : factor * ownAreas.get(tree)!;
+    summary.area += factor === null ? await areaOf(primitives, linear, pause) : factor * own.area;
     summary[primitives.kind] += primitives.count;
-    summary.vertices += primitives.positions.length / 3;
+    summary.vertices += own.vertices;
   }
   return { summary, fingerprint: hash.toString() };
+}
+
+/** The primitives of a glTF mesh often share one list of vertices. */
+function countUsedVertices({ positions, indices }: MeshPrimitives): number {
+  if (!indices) return positions.length / 3;
+  const isUsed = new Uint8Array(positions.length / 3);
+  let count = 0;
+  for (let corner = 0; corner < indices.length; corner++) {
+    count += 1 - isUsed[indices[corner]];
+    isUsed[indices[corner]] = 1;
+  }
+  return count;
 }
 
 /** What a matrix multiplies every area by, or null if that depends on the direction. */

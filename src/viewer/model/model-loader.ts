@@ -142,7 +142,7 @@ function createModel(
       const { object, instanceId } = this.index.parts[instance];
       return {
         node: object.name || this.name,
-        instanceId,
+        instanceId: instanceId ?? (object.userData.instanceId as number | undefined),
         material: this.index.materialOf(instance, primitive).name,
         face: faces.get(object.geometry)?.[primitive] ?? primitive,
       };

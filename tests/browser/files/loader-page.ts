@@ -1,9 +1,9 @@
 // Runs in the page, for loader.test.ts.
 import { ray } from 'boxwood-bvh';
-import { PerspectiveCamera, Scene, WebGLRenderer } from 'three';
+import { OrthographicCamera, PerspectiveCamera, Scene, WebGLRenderer } from 'three';
 import { droppedFiles, ModelLoader } from '../../../src/viewer/model/index.js';
 
-const renderer = new WebGLRenderer();
+const renderer = new WebGLRenderer({ alpha: true });
 renderer.setSize(16, 16);
 const loader = new ModelLoader(renderer);
 
@@ -36,6 +36,19 @@ export async function inspect(given, [x, y] = [0.25, 0.25]) {
   } catch (error) {
     return error.message;
   }
+}
+
+/** How much of a square around a point, seen from above, the model is drawn on. */
+export async function drawnShare(given, [x, y], reach) {
+  const model = await loader.load(sourceOf(given));
+  const camera = new OrthographicCamera(-reach, reach, reach, -reach);
+  camera.position.set(x, y, 10);
+  renderer.render(new Scene().add(model.root), camera);
+  const gl = renderer.getContext();
+  const pixels = new Uint8Array(4 * 16 * 16);
+  gl.readPixels(0, 0, 16, 16, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+  model.dispose();
+  return pixels.filter((value, at) => at % 4 === 3 && value > 0).length / (16 * 16);
 }
 
 export async function rebuild(given) {

@@ -1,7 +1,8 @@
 import { crc32, deflateSync } from 'node:zlib';
 
 /** A grey PNG that is one pixel high. Tests tell images apart by their widths. */
-export function png(width) {
+export function png(width, alphaAt = () => 255) {
+  const row = Array.from({ length: width }, (_, x) => [128, alphaAt(x)]);
   const chunk = (type, data) => {
     const bytes = Buffer.alloc(data.length + 12);
     bytes.writeUInt32BE(data.length);
@@ -12,8 +13,8 @@ export function png(width) {
   };
   return new Uint8Array([
     ...Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'),
-    ...chunk('IHDR', [0, 0, 0, width, 0, 0, 0, 1, 8, 0, 0, 0, 0]),
-    ...chunk('IDAT', deflateSync(Buffer.alloc(width + 1, 128).fill(0, 0, 1))),
+    ...chunk('IHDR', [0, 0, 0, width, 0, 0, 0, 1, 8, 4, 0, 0, 0]),
+    ...chunk('IDAT', deflateSync(Buffer.from([0, ...row.flat()]))),
     ...chunk('IEND', []),
   ]);
 }
@@ -25,14 +26,16 @@ o Side\nf 1 4 5\no Front plate\nusemtl Paint\nf 1/1 2/1 3/1 4/1\n`;
 
 export const mtl = (texture) => `newmtl Paint\nKd 1 0 0\nmap_Kd ${texture}\n`;
 
+export const dataUri = (bytes) =>
+  `data:application/octet-stream;base64,${Buffer.from(bytes).toString('base64')}`;
+
 export const floats = (values) => new Uint8Array(Float32Array.from(values).buffer);
 export const TRIANGLE = [0, 0, 0, 1, 0, 0, 0, 1, 0];
 
 /** A glTF of one textured mesh. `changes` replaces members of the document. */
 export function gltf({ positions = TRIANGLE, buffer, image, mode, ...changes } = {}) {
   const bytes = floats(positions);
-  const uri =
-    buffer ?? `data:application/octet-stream;base64,${Buffer.from(bytes).toString('base64')}`;
+  const uri = buffer ?? dataUri(bytes);
   const count = positions.length / 3;
   return JSON.stringify({
     asset: { version: '2.0' },
@@ -49,6 +52,27 @@ export function gltf({ positions = TRIANGLE, buffer, image, mode, ...changes } =
     ],
     textures: [{ source: 0 }],
     images: image && [{ uri: image }],
+    ...changes,
+  });
+}
+
+/**
+ * A glTF with a buffer and a view for each accessor. The accessors are float vectors, and the first
+ * is the positions of one mesh on one node, unless they or `changes` say otherwise.
+ */
+export function gltfOf(accessors, changes = {}) {
+  return JSON.stringify({
+    asset: { version: '2.0' },
+    nodes: [{ mesh: 0 }],
+    meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
+    accessors: accessors.map((accessor, bufferView) => {
+      const unset = { bytes: undefined, byteStride: undefined };
+      return { bufferView, componentType: 5126, type: 'VEC3', ...accessor, ...unset };
+    }),
+    bufferViews: accessors.map(({ bytes, byteStride }, buffer) => {
+      return { buffer, byteLength: bytes.length, byteStride };
+    }),
+    buffers: accessors.map(({ bytes }) => ({ uri: dataUri(bytes), byteLength: bytes.length })),
     ...changes,
   });
 }

@@ -1,5 +1,5 @@
 import { checkLimit, FileError } from 'boxwood-bvh/formats';
-import type { GltfAccessor, GltfJson } from './gltf-json.js';
+import { itemBytesOf, TRIANGLES_MODE, type GltfAccessor, type GltfJson } from './gltf-json.js';
 import { rootNodes } from './simplify-gltf.js';
 
 const GLB_MAGIC = 0x46546c67;
@@ -8,25 +8,6 @@ const CHUNK_HEADER_BYTES = 8;
 const BINARY_CHUNK = 0x004e4942;
 
 const MOST_INSTANCES = 1_000_000;
-const TRIANGLES_MODE = 4;
-
-const COMPONENTS: Record<string, number> = {
-  SCALAR: 1,
-  VEC2: 2,
-  VEC3: 3,
-  VEC4: 4,
-  MAT2: 4,
-  MAT3: 9,
-  MAT4: 16,
-};
-const COMPONENT_BYTES: Record<number, number> = {
-  5120: 1,
-  5121: 1,
-  5122: 2,
-  5123: 2,
-  5125: 4,
-  5126: 4,
-};
 
 /** Holds a GLB's lengths against its bytes. Returns the size of its binary chunk, or 0. */
 export function checkContainer(file: string, bytes: ArrayBuffer): number {
@@ -78,7 +59,7 @@ export function checkDocument(
 
 function checkAccessor(file: string, json: GltfJson, accessor: GltfAccessor, index: number): void {
   const { bufferView, byteOffset = 0, count } = accessor;
-  const itemBytes = COMPONENTS[accessor.type] * COMPONENT_BYTES[accessor.componentType];
+  const itemBytes = itemBytesOf(accessor);
   if (!(itemBytes * count >= 0)) {
     throw new FileError(file, `accessor ${index} has no valid type or count`);
   }

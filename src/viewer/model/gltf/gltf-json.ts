@@ -19,6 +19,7 @@ export interface GltfNode {
   name?: string;
   mesh?: number;
   children?: number[];
+  matrix?: number[];
   extensions?: { EXT_mesh_gpu_instancing?: { attributes: Record<string, number> } };
 }
 
@@ -35,6 +36,7 @@ export interface GltfAccessor {
   componentType: number;
   type: string;
   count: number;
+  sparse?: object;
 }
 
 export interface GltfBufferView {
@@ -56,4 +58,30 @@ export interface GltfMaterial {
       specularGlossinessTexture?: object;
     };
   };
+}
+
+/** The modes below this one are points and lines. */
+export const TRIANGLES_MODE = 4;
+
+const COMPONENTS: Record<string, number> = {
+  SCALAR: 1,
+  VEC2: 2,
+  VEC3: 3,
+  VEC4: 4,
+  MAT2: 4,
+  MAT3: 9,
+  MAT4: 16,
+};
+const COMPONENT_BYTES: Record<number, number> = {
+  5120: 1,
+  5121: 1,
+  5122: 2,
+  5123: 2,
+  5125: 4,
+  5126: 4,
+};
+
+/** NaN if the accessor has no valid type. */
+export function itemBytesOf({ type, componentType }: GltfAccessor): number {
+  return COMPONENTS[type] * COMPONENT_BYTES[componentType];
 }

@@ -9,6 +9,9 @@ import type { ModelSource } from '../sources/model-source.js';
 import { checkContainer } from './check-gltf.js';
 import type { GltfJson } from './gltf-json.js';
 import { leaveOutNonFinite } from './leave-out-non-finite.js';
+import { PlacementPlugin } from './placement-plugin.js';
+import { recentreFarMeshes } from './recentre-far-meshes.js';
+import { repackPlugin } from './repack-plugin.js';
 import { SideFilePlugin } from './side-file-plugin.js';
 
 /**
@@ -25,6 +28,7 @@ export async function readGltfScene(
   const center = (gltf.parser.json as GltfJson).extensions?.CESIUM_RTC?.center;
   if (center) root.position.fromArray(center);
   restoreNames(gltf);
+  recentreFarMeshes(root);
   for (const { material } of drawablesUnder(root)) {
     if (material instanceof PointsMaterial) material.size = POINT_SIZE;
   }
@@ -47,7 +51,11 @@ async function parse(
   checkLimit(name, 'fileBytes', content.size);
   const bytes = await content.arrayBuffer();
   const sideFiles = new SideFilePlugin(source, checkContainer(name, bytes), signal);
-  loader.setMeshoptDecoder(MeshoptDecoder).register((parser) => sideFiles.attach(parser));
+  loader
+    .setMeshoptDecoder(MeshoptDecoder)
+    .register((parser) => sideFiles.attach(parser))
+    .register((parser) => new PlacementPlugin(parser))
+    .register(repackPlugin);
   try {
     return await loader.parseAsync(bytes, '');
   } catch (error) {

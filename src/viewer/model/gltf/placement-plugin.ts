@@ -1,0 +1,76 @@
+import { Group, Matrix4, Quaternion, Vector3, type BufferAttribute, type Object3D } from 'three';
+import type { GLTFLoaderPlugin, GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
+import { TRIANGLES_MODE, type GltfJson } from './gltf-json.js';
+
+/** three.js would otherwise remake the matrix from a position, a rotation and a scale. */
+export function fixMatrix(object: Object3D, matrix: Matrix4): void {
+  object.matrix.copy(matrix);
+  object.matrixAutoUpdate = false;
+  object.matrixWorldNeedsUpdate = true;
+}
+
+/**
+ * Places nodes as the file does where GLTFLoader does not. It distorts a matrix that shears or
+ * flattens, ignores the GPU instancing of lines and points, and has mirrored instances drawn inside
+ * out. Such instances become objects of their own, each with a `userData.instanceId`.
+ */
+export class PlacementPlugin implements GLTFLoaderPlugin {
+  readonly name = 'BOXWOOD_placement';
+  private readonly copiesOfNode = new Map<number, Matrix4[]>();
+
+  constructor(private readonly parser: GLTFParser) {}
+
+  async loadNode(index: number): Promise<Object3D> {
+    await this.takeOverInstancing(index);
+    const object = await this.parser.loadNode(index);
+    const { matrix } = (this.parser.json as GltfJson).nodes![index];
+    if (matrix) fixMatrix(object, new Matrix4().fromArray(matrix));
+    return object;
+  }
+
+  createNodeMesh(index: number): Promise<Group> | null {
+    const matrices = this.copiesOfNode.get(index);
+    if (!matrices) return null;
+    return this.parser.createNodeMesh(index).then((original) => {
+      const group = new Group();
+      matrices.forEach((matrix, instanceId) => {
+        const copy = original.clone();
+        fixMatrix(copy, matrix);
+        copy.traverse((piece) => (piece.userData.instanceId = instanceId));
+        group.add(copy);
+      });
+      return group;
+    });
+  }
+
+  private async takeOverInstancing(index: number): Promise<void> {
+    const { nodes = [], meshes = [] } = this.parser.json as GltfJson;
+    const { mesh, extensions } = nodes[index];
+    if (mesh === undefined || !extensions?.EXT_mesh_gpu_instancing) return;
+    const matrices = await this.readMatrices(extensions.EXT_mesh_gpu_instancing.attributes);
+    const isThin = meshes[mesh].primitives.some(
+      ({ mode = TRIANGLES_MODE }) => mode < TRIANGLES_MODE,
+    );
+    const isMirrored = matrices.some((matrix) => matrix.determinant() < 0);
+    if (matrices.length === 0 || !(isThin || isMirrored)) return;
+    delete extensions.EXT_mesh_gpu_instancing;
+    this.copiesOfNode.set(index, matrices);
+  }
+
+  private async readMatrices(accessors: Record<string, number>): Promise<Matrix4[]> {
+    const read = async (name: string): Promise<BufferAttribute | undefined> =>
+      name in accessors
+        ? ((await this.parser.getDependency('accessor', accessors[name])) as BufferAttribute)
+        : undefined;
+    const [shifts, turns, scales] = await Promise.all(
+      ['TRANSLATION', 'ROTATION', 'SCALE'].map(read),
+    );
+    const [shift, turn, scale] = [new Vector3(), new Quaternion(), new Vector3(1, 1, 1)];
+    return Array.from({ length: (shifts ?? turns ?? scales)?.count ?? 0 }, (_, copy) => {
+      if (shifts) shift.fromBufferAttribute(shifts, copy);
+      if (turns) turn.fromBufferAttribute(turns, copy);
+      if (scales) scale.fromBufferAttribute(scales, copy);
+      return new Matrix4().compose(shift, turn, scale);
+    });
+  }
+}
