@@ -1,7 +1,16 @@
 import { ray, type Counts, type Hit, type SceneHit, type Vec3 } from 'boxwood-bvh';
-import { FrontSide, Matrix4, Ray, Triangle, Vector3, type Camera } from 'three';
+import {
+  FrontSide,
+  Matrix4,
+  Ray,
+  Triangle,
+  Vector3,
+  type Camera,
+  type MeshStandardMaterial,
+} from 'three';
 import type { Pointer } from '../stage/pointer.js';
 import type { Viewer } from '../viewer.js';
+import { isCutOut } from './cut-outs.js';
 import { keptRange } from './cut.js';
 import { pickThin } from './pick-thin.js';
 import type { Workspace } from './workspace.js';
@@ -14,12 +23,12 @@ export interface PickHit extends SceneHit {
   counts: Counts;
 }
 
-/** What is drawn under the pointer: nothing hidden, cut away or culled is picked. */
+/** What is drawn under the pointer: nothing hidden, cut away, culled or masked is picked. */
 export function pickAt(viewer: Viewer, pointer: Pointer): PickHit | null {
   const { tree } = viewer.workspace;
   const counts = { nodes: 0, primitives: 0 };
   const sight = lineOfSight(viewer.stage.camera, pointer);
-  const surface = pickSurface(viewer.workspace, sight, counts);
+  const surface = pickSurface(viewer, sight, counts);
   const found = pickThin(viewer, sight, surface?.distance ?? Infinity, counts) ?? surface;
   return found && { ...found, ...tree.locate(found.id), corners: tree.corners(found.id), counts };
 }
@@ -45,15 +54,31 @@ export function lineOfSight(camera: Camera, { x, y }: Pointer): Ray {
   return new Ray(inView(-1), inView(0).sub(inView(-1))).applyMatrix4(camera.matrixWorld);
 }
 
-function pickSurface(workspace: Workspace, sight: Ray, counts: Counts): Hit | null {
+function pickSurface(viewer: Viewer, sight: Ray, counts: Counts): Hit | null {
+  const { workspace } = viewer;
   const { tree, index, cut } = workspace;
   const range = cut ? keptRange(sight, cut) : {};
+  if (!range) return null;
+  const holes = new Set<number>();
   const skip = (id: number): boolean => {
+    if (holes.has(id)) return true;
     const { instance, primitive } = tree.locate(id);
     if (tree.instances[instance].tree.primitives.kind !== 'triangles') return true;
     const isOneSided = index.materialOf(instance, primitive).side === FrontSide;
     return isOneSided && faceNormal(workspace, id).dot(sight.direction) > 0;
   };
   const query = ray(sight.origin.toArray(), sight.direction.toArray());
-  return range && tree.firstIntersection(query, { ...range, skip, counts });
+  for (;;) {
+    const hit = tree.firstIntersection(query, { ...range, skip, counts });
+    if (!hit || !isHole(viewer, hit)) return hit;
+    holes.add(hit.id);
+  }
+}
+
+/** Wireframe and Normals draw every triangle whole. */
+function isHole({ stage, workspace: { index } }: Viewer, hit: SceneHit): boolean {
+  if (stage.shading !== 'Shaded') return false;
+  const material = index.materialOf(hit.instance, hit.primitive) as MeshStandardMaterial;
+  const { geometry } = index.parts[hit.instance].object;
+  return isCutOut(stage.renderer, material, geometry, hit.primitive, hit.barycentric);
 }

@@ -8,6 +8,7 @@ import {
   readoutNumbers,
   useViewer,
 } from '../../support/viewer.js';
+import { dataUri, floats, gltfOf, png } from '../files/sample-files.js';
 import { cube, triangleScene } from './models.js';
 import { near, pick } from './picking.js';
 
@@ -133,6 +134,26 @@ test('picks what is drawn: no culled face, but mirrored ones, lines and points',
   }
   expect(await readout(page, 'Closest point')).toBe('0, 0, 1');
   expect(await readout(page, 'Distance')).toBe('3');
+});
+
+test.each(['MASK', 'BLEND'])('picks through the holes of a %s material', async (alphaMode) => {
+  const page = await openViewer();
+  const card = { bytes: floats([-1, -1, 0, 1, -1, 0, 0, 1, 0]), count: 3 };
+  const uvs = { bytes: floats([0, 0, 1, 0, 0.5, 1]), count: 3, type: 'VEC2' };
+  const attributes = { POSITION: 0, TEXCOORD_0: 1 };
+  const file = gltfOf([card, uvs], {
+    nodes: [{ mesh: 0 }, { mesh: 1, translation: [0, 0, -1] }],
+    meshes: [{ primitives: [{ attributes, material: 0 }] }, { primitives: [{ attributes }] }],
+    materials: [{ alphaMode, pbrMetallicRoughness: { baseColorTexture: { index: 0 } } }],
+    textures: [{ source: 0 }],
+    images: [{ uri: dataUri(png(64, (x) => (x < 32 ? 0 : 255))) }],
+  });
+  await openText(page, 'leaf.gltf', file);
+  await page.keyboard.press('1');
+  expect((await pick(page, -0.03, -0.1)).point[2]).toBe(-1);
+  expect((await pick(page, 0.03, -0.1)).point[2]).toBe(0);
+  await page.getByText('Wireframe').click();
+  expect((await pick(page, -0.03, -0.1)).point[2]).toBe(0);
 });
 
 test('survey data is drawn as it is at zero, and read out in its own coordinates', async () => {
