@@ -86,6 +86,23 @@ describe('side files', () => {
     });
   });
 
+  test('a zip within a zip, with textures beside it', async () => {
+    const { 'skin.png': skin, ...model } = TEXTURED;
+    const archive = zip({ 'source/part.zip': zip(model), 'textures/skin.png': skin });
+    expect(await inspect({ 'a.zip': archive })).toMatchObject({ notices: [], hit: { texture: 3 } });
+  });
+
+  test('zips beside a model lend it side files, and neither replace nor stop it', async () => {
+    const { hit, notices } = await inspect({
+      'job/part.obj': texturedObj(),
+      'job/part.mtl': mtl('skin.png'),
+      'job/backup.zip': zip({ 'old.gltf': gltf(), 'skin.png': png(3) }),
+      'job/half-sent.zip': 'PK',
+    });
+    expect(hit).toMatchObject({ node: 'Front plate', texture: 3 });
+    expect(notices.join()).toMatch(/half-sent.zip: it is not a zip/);
+  });
+
   test('a dropped folder', async () => {
     const folder = mkdtempSync(join(tmpdir(), 'boxwood-'));
     onTestFinished(() => rmSync(folder, { recursive: true }));
@@ -120,6 +137,15 @@ describe('hosts', () => {
     expect((await inspect(`${url}m/part.obj`)).hit.texture).toBe(3);
     expect((await inspect(`${url}download`)).hit.texture).toBe(3);
     expect(await inspect(`${url}gone.glb`)).toBe('gone.glb: the server answered 404');
+  });
+
+  test.each([
+    ['Maps/SKIN.PNG', 'maps/skin.png'],
+    ['Maps/Skin.PNG', 'Maps/Skin.png'],
+    ['C:\\Maps\\Skin.png', 'Skin.PNG'],
+  ])('%s is found on a server as %s', async (reference, path) => {
+    const files = { 'part.obj': texturedObj(), 'part.mtl': mtl(reference), [path]: png(3) };
+    expect((await inspect(`${(await serve(files)).url}part.obj`)).hit.texture).toBe(3);
   });
 
   test('no file makes the page contact a host that it names', async () => {

@@ -7,34 +7,56 @@ import { listNames } from '../list-names.js';
 /** What macOS adds to folders and zips: "._part.obj" is no model. */
 const METADATA = /(^|\/)(__MACOSX\/|\._|\.DS_Store$)/;
 
+/** Model sites pack an author's own zip into theirs. */
+const MOST_NESTED_ZIPS = 2;
+
 /** Chooses the model among files and zips. The rest are its side files. */
 export async function localSource(files: File[], signal?: AbortSignal): Promise<ModelSource> {
   if (files.length === 0) throw new Error('No file was given.');
-  const listed = await Promise.all(files.map((file) => entriesOf(file, files.length, signal)));
-  const entries = listed.flat().filter(({ path }) => !METADATA.test(path));
+  const failures: Error[] = [];
+  const entries = await withZipsOpened(files.map(entryOf), failures, signal);
   const [model, ...others] = entries.filter((entry) => formatRank(entry) >= 0).sort(byPreference);
   const chosen = model ?? (entries.length === 1 ? entries[0] : undefined);
   const file = chosen && (await openEntry(chosen, entries));
   const format = file && (await formatOf(file.name, file.content));
   if (!file || !format || format === 'zip') {
     const names = listNames(files.map(({ name }) => name));
-    throw new FileError(names, `no model was found. ${SUPPORTED}`);
+    throw failures[0] ?? new FileError(names, `no model was found. ${SUPPORTED}`);
   }
 
   const skipped = listNames(others.map(({ path }) => baseName(path)));
   const notices = skipped ? [`Opened ${file.name}. Also given, but not opened: ${skipped}.`] : [];
+  notices.push(...failures.map(({ message }) => `${message}.`));
   return { file, format, notices, absence: 'was not among the files given' };
 }
 
-async function entriesOf(file: File, among: number, signal?: AbortSignal): Promise<FileEntry[]> {
-  // Only a lone file is looked into: a folder may hold thousands.
-  const type = among === 1 ? await formatOf(file.name, file) : extensionOf(file.name);
-  if (type === 'zip') {
-    const { zipEntries } = await import('./zip-entries.js');
-    return zipEntries(file.name, file, signal);
-  }
+function entryOf(file: File): FileEntry {
   const path = file.webkitRelativePath || file.name;
-  return [{ path, size: file.size, open: () => Promise.resolve(file) }];
+  return { path, size: file.size, open: () => Promise.resolve(file) };
+}
+
+/** Each zip counts as a folder. One that cannot be read is added to `failures`. */
+async function withZipsOpened(
+  entries: FileEntry[],
+  failures: Error[],
+  signal: AbortSignal | undefined,
+  depth = 0,
+): Promise<FileEntry[]> {
+  // Only a lone file is looked into: a folder may hold thousands.
+  const isLone = depth === 0 && entries.length === 1;
+  const expand = async (entry: FileEntry): Promise<FileEntry[]> => {
+    const type = isLone ? await formatOf(entry.path, await entry.open()) : extensionOf(entry.path);
+    if (type !== 'zip' || depth === MOST_NESTED_ZIPS) return [entry];
+    const { zipEntries } = await import('./zip-entries.js');
+    try {
+      const inside = await zipEntries(entry.path, await entry.open(), signal);
+      return await withZipsOpened(inside, failures, signal, depth + 1);
+    } catch (error) {
+      failures.push(error as Error);
+      return [];
+    }
+  };
+  return (await Promise.all(entries.filter(({ path }) => !METADATA.test(path)).map(expand))).flat();
 }
 
 function formatRank({ path }: FileEntry): number {

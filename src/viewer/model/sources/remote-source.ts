@@ -58,6 +58,18 @@ async function readBody(name: string, response: Response, options: LoadOptions):
   return new Blob(chunks);
 }
 
+/** A server's folders cannot be listed, so the likely letter cases are tried. */
+function spellingsOf(path: string): string[] {
+  const withExtension = (recase: (text: string) => string): string =>
+    path.replace(/\.\w+$/, recase);
+  return [
+    path,
+    withExtension((extension) => extension.toLowerCase()),
+    withExtension((extension) => extension.toUpperCase()),
+    path.toLowerCase(),
+  ];
+}
+
 /** Tries the reference as a path, then as a URL, then its bare name beside the model. */
 async function fetchSideFile(
   base: URL,
@@ -66,7 +78,8 @@ async function fetchSideFile(
 ): Promise<SourceFile | undefined> {
   const path = reference.replaceAll('\\', '/');
   const escape = (text: string): string => text.replace(/[%#?]/g, encodeURIComponent);
-  for (const address of new Set([escape(path), path, escape(baseName(path))])) {
+  const guesses = [path, baseName(path)].flatMap(spellingsOf).map(escape);
+  for (const address of new Set([escape(path), path, ...guesses])) {
     if (!URL.canParse(address, base)) continue;
     const url = new URL(address, base);
     if (url.origin !== base.origin) continue;

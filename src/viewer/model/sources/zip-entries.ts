@@ -17,7 +17,7 @@ export async function zipEntries(
   const unzippedBytes = listed.reduce((sum, entry) => sum + entry.originalSize, 0);
   checkLimit(`${name}, unzipped`, 'fileBytes', unzippedBytes);
   return listed.map((entry) => ({
-    path: entry.name,
+    path: `${name}/${entry.name}`,
     size: entry.originalSize,
     open: () =>
       inflate(archive, entry.name, signal).catch((error: Error) => {
