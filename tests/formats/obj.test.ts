@@ -126,13 +126,15 @@ describe('structure', () => {
   });
 });
 
-test('survey coordinates keep their decimals, even beside a stray vertex', async () => {
+test('survey coordinates keep their decimals, even beside a stray vertex or object', async () => {
   expect(areaOf(await small('survey.obj'))).toBeCloseTo(0.005, 8);
   const cells = Array.from({ length: 50 }, (_, at) => {
     const [x, next] = [at, at + 1].map((step) => (500000 + step / 10).toFixed(1));
     return `v ${x} 5000000.1 7\nv ${next} 5000000.1 7\nv ${x} 5000000.2 7\nf -3 -2 -1\n`;
   });
   expect(areaOf(await obj(`v 0 0 0\np 1\n${cells.join('')}`))).toBeCloseTo(0.25, 6);
+  const marker = `v 0 0 0\nv 0 0 1\nv 0 0 2\n${'f 1 2 3\n'.repeat(20)}`;
+  expect(areaOf(await obj(marker + cells.join('')))).toBeCloseTo(0.25, 6);
 });
 
 test('what is left out is counted', async () => {
@@ -150,6 +152,12 @@ test('what is left out is counted', async () => {
 });
 
 describe('refusals', () => {
+  test('a vertex after an invisible character, since skipping it would shift the rest', async () => {
+    await expect(obj(`\u200b${VERTICES}v 9 9 9\nf 1 2 3`)).rejects.toThrow(
+      /line 1: .*not a statement/,
+    );
+  });
+
   test.each([
     ['decimal-comma.obj', /^decimal-comma.obj, line 1: "0,5" is not a number.*decimal comma/],
     ['index-past-end.obj', /^index-past-end.obj, line 5: vertex 9 of 3/],

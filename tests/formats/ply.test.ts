@@ -39,6 +39,12 @@ describe.each(['ascii', 'binary_little_endian', 'binary_big_endian'])('%s', (enc
     expect([areas.length, ...new Set(areas)]).toEqual([2 * repeats, 0.5]);
   });
 
+  test('a strip of unsigned indices restarts too', async () => {
+    const rows = [[[0, 1, 2, 2 ** 32 - 1, 1, 3, 2]]];
+    const tristrips = { properties: 'list int uint vertex_indices', rows };
+    expect(areaOf(await readPly({ vertex, tristrips }))).toBe(1);
+  });
+
   test('doubles far from zero', async () => {
     const rows = SQUARE.map(([x, y]) => [500000.1 + x / 10, 5000000.1 + y / 10, 12.5]);
     const file = await readPly({

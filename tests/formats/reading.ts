@@ -54,6 +54,7 @@ const SETTERS = {
   uchar: 'Uint8',
   short: 'Int16',
   int: 'Int32',
+  uint: 'Uint32',
   float: 'Float32',
   double: 'Float64',
 };

@@ -106,7 +106,7 @@ class ObjReader {
 
   private skipStatement(scanner: TextScanner, keyword: string): void {
     // Skipping a garbled vertex would shift every later index, and so spoil the whole mesh.
-    if (/^[vf][^a-z]/.test(keyword)) {
+    if (/^[vf][^a-z]|^[^a-z#]+[vf]$/.test(keyword)) {
       const reason = `${excerpt(keyword)} is not a statement; ${TEXT_HINT}, with spaces between values`;
       throw scanner.error(reason);
     }

@@ -118,7 +118,8 @@ class PlyReader {
     return () => {
       const { items } = indices;
       for (let at = 0, stripStart = 0; at < indices.length; at++) {
-        if (items[at] === STRIP_RESTART) stripStart = at + 1;
+        // In a list of unsigned numbers, it is written with the same bits.
+        if ((items[at] | 0) === STRIP_RESTART) stripStart = at + 1;
         if (at < stripStart + 2) continue;
         // Every second triangle of a strip is listed the other way round.
         const turn = (at - stripStart) % 2;
