@@ -1,10 +1,10 @@
 import { Vector3, type BatchedMesh, type BatchedMeshGeometryRange } from 'three';
 import { triangles, type MeshPrimitives } from '../index.js';
-import { areEqual } from './drawn-shape.js';
 import { GeometryWatch, type Change, type Shape } from './shape.js';
 
 /** One geometry of a `BatchedMesh`, copied out so that its tree costs no more than its own size. */
 export class BatchedShape implements Shape {
+  readonly isPosed = false;
   private readonly watch = new GeometryWatch();
   private lastRead: MeshPrimitives<3> | undefined;
 
@@ -47,4 +47,11 @@ export class BatchedShape implements Shape {
     const indices = index && new Uint32Array(index.array.subarray(start, start + corners));
     return triangles({ positions, indices: indices?.map((place) => place - vertexStart) });
   }
+}
+
+function areEqual(first: ArrayLike<number> = [], second: ArrayLike<number> = []): boolean {
+  for (let at = 0; at < first.length; at++) {
+    if (first[at] !== second[at]) return false;
+  }
+  return first.length === second.length;
 }

@@ -54,12 +54,15 @@ function leastDistance(part: ScenePart, point: Vector3Like): number {
 
 function describe({ object, instanceId, geometryId }: ScenePart, hit: Hit): Intersection {
   const bounds = boundsTreeOf(object, geometryId);
-  const found: Intersection = { distance: hit.distance, point: new Vector3(...hit.point), object };
-  if (!('isMesh' in object)) return { ...found, ...thinFields(bounds, bounds.tree, hit.id) };
+  const { id, distance } = hit;
+  const point = new Vector3(...hit.point);
+  if (!('isMesh' in object))
+    return { distance, point, object, ...thinFields(bounds, bounds.tree, id) };
 
-  const { element } = triangle.load(bounds.shape, hit.id);
+  const { element } = triangle.load(bounds.shape, id);
   const group = Array.isArray(object.material) ? groupAt(object.geometry, element) : undefined;
-  triangle.describe(new Vector3(...hit.barycentric), group?.materialIndex ?? 0, found);
+  const barycoord = new Vector3(...hit.barycentric);
+  const found = triangle.describe(object, point, distance, barycoord, group?.materialIndex ?? 0);
   if (geometryId !== undefined) found.batchId = instanceId;
   else if (instanceId !== undefined) found.instanceId = instanceId;
   return found;

@@ -6,6 +6,7 @@ import { GeometryWatch, versionOf, type Change, type Shape } from './shape.js';
 
 /** The draw range of an object's geometry. */
 export class DrawnShape implements Shape {
+  readonly isPosed: boolean = false;
   start = 0;
   private count = 0;
   private readonly watch = new GeometryWatch();
@@ -29,37 +30,43 @@ export class DrawnShape implements Shape {
 
 /** The same, moved by a skin or by morph targets. */
 export class PosedShape extends DrawnShape {
-  private pose: number[] = [];
+  override readonly isPosed = true;
+  /** Every number that the posed positions depend on, other than the positions at rest. */
+  private readonly pose: number[] = [];
+  private place = 0;
+  private hasMoved = false;
 
+  /** Whether the pose has changed since the last `poll`. */
   hasNewPose(): boolean {
-    return !areEqual(poseOf(this.object), this.pose);
+    const { geometry, morphTargetInfluences = [] } = this.object;
+    const { skinIndex, skinWeight } = geometry.attributes;
+    const { skeleton, bindMatrix, bindMatrixInverse } = this.object as SkinnedMesh;
+    this.place = 0;
+    this.see(morphTargetInfluences);
+    this.see([skinIndex, skinWeight, ...(geometry.morphAttributes.position ?? [])].map(versionOf));
+    if (skeleton) {
+      this.see(bindMatrix.elements);
+      this.see(bindMatrixInverse.elements);
+      for (const bone of skeleton.bones) this.see(bone.matrixWorld.elements);
+      for (const inverse of skeleton.boneInverses) this.see(inverse.elements);
+    }
+    return this.hasMoved;
   }
 
   override poll(): Change {
     const change = super.poll();
-    if (!this.hasNewPose()) return change;
-    this.pose = poseOf(this.object);
-    return change === 'none' ? 'moved' : change;
+    const isMoved = this.hasNewPose() && change === 'none';
+    this.hasMoved = false;
+    return isMoved ? 'moved' : change;
   }
-}
 
-export function areEqual(first: ArrayLike<number> = [], second: ArrayLike<number> = []): boolean {
-  for (let at = 0; at < first.length; at++) {
-    if (!Object.is(first[at], second[at])) return false;
+  private see(values: number[]): void {
+    const { pose, place } = this;
+    for (let at = 0; at < values.length; at++) {
+      if (pose[place + at] === values[at]) continue;
+      pose[place + at] = values[at];
+      this.hasMoved = true;
+    }
+    this.place += values.length;
   }
-  return first.length === second.length;
-}
-
-/** Every number that the posed positions depend on, other than the positions at rest. */
-function poseOf(object: Drawable): number[] {
-  const { attributes, morphAttributes } = object.geometry;
-  const deformers = [attributes.skinIndex, attributes.skinWeight, morphAttributes.position].flat();
-  const pose = deformers.map(versionOf).concat(object.morphTargetInfluences ?? []);
-  const { skeleton, bindMatrix, bindMatrixInverse } = object as SkinnedMesh;
-  if (!skeleton) return pose;
-  pose.push(...bindMatrix.elements, ...bindMatrixInverse.elements);
-  skeleton.bones.forEach(({ matrixWorld }, bone) => {
-    pose.push(...matrixWorld.elements, ...skeleton.boneInverses[bone].elements);
-  });
-  return pose;
 }

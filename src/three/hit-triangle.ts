@@ -1,5 +1,4 @@
 import { Triangle, Vector2, Vector3, type Intersection, type Mesh } from 'three';
-import { PosedShape } from './drawn-shape.js';
 import type { Attribute, Shape } from './shape.js';
 
 const value = /* @__PURE__ */ new Vector3();
@@ -67,7 +66,7 @@ export class HitTriangle {
     for (let corner = 0; corner < 3; corner++) {
       vertices[corner] = index ? index.array[element + corner] : element + corner;
     }
-    const posed = shape instanceof PosedShape ? (shape.object as Mesh) : null;
+    const posed = shape.isPosed ? (shape.object as Mesh) : null;
     this.positions.read(attributes.position, vertices, posed);
     this.normals.read(attributes.normal, vertices, posed);
     this.uvs.read(attributes.uv, vertices, posed);
@@ -87,17 +86,24 @@ export class HitTriangle {
     return this.triangle;
   }
 
-  /** Adds what three.js says of a point on a triangle. Normals are in the object's own space. */
-  describe(barycoord: Vector3, materialIndex: number, hit: Intersection): void {
+  /** What three.js says of a point on a triangle. Normals are in the object's own space. */
+  describe(
+    object: Mesh,
+    point: Vector3,
+    distance: number,
+    barycoord: Vector3,
+    materialIndex: number,
+  ): Intersection {
     const { vertices, normals, uvs, secondUvs } = this;
-    if (uvs.isPresent) hit.uv = uvs.toVector2(barycoord);
-    if (secondUvs.isPresent) hit.uv1 = secondUvs.toVector2(barycoord);
-    if (normals.isPresent) hit.normal = normals.toVector3(barycoord);
     const { x, y, z } = this.normal;
     const scale = 1 / (this.normal.length() || 1);
     const normal = new Vector3(x * scale, y * scale, z * scale);
-    hit.face = { a: vertices[0], b: vertices[1], c: vertices[2], normal, materialIndex };
-    hit.barycoord = barycoord;
-    hit.faceIndex = Math.floor(this.element / 3);
+    const face = { a: vertices[0], b: vertices[1], c: vertices[2], normal, materialIndex };
+    const faceIndex = Math.floor(this.element / 3);
+    const hit: Intersection = { distance, point, object, face, barycoord, faceIndex };
+    if (uvs.isPresent) hit.uv = uvs.toVector2(barycoord);
+    if (secondUvs.isPresent) hit.uv1 = secondUvs.toVector2(barycoord);
+    if (normals.isPresent) hit.normal = normals.toVector3(barycoord);
+    return hit;
   }
 }

@@ -119,8 +119,7 @@ function intersectionAt(
   }
   const distance = ray.origin.distanceTo(point.applyMatrix4(matrix));
   if (distance < near || distance > far) return null;
-  const intersection: Intersection = { distance, point, object };
-  triangle.describe(barycoord, materialIndex, intersection);
+  const intersection = triangle.describe(object, point, distance, barycoord, materialIndex);
   const { normal } = intersection;
   if (normal && normal.dot(localRay.direction) > 0) normal.negate();
   return intersection;

@@ -11,6 +11,7 @@ export type Change = 'none' | 'moved' | 'reshaped';
 export interface Shape {
   /** Reads the vertices, in their pose if they have one. */
   readonly object: Drawable;
+  readonly isPosed: boolean;
   /** The place of the first primitive in the geometry's index or, without one, in its vertices. */
   readonly start: number;
   read(): MeshPrimitives<3>;

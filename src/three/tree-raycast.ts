@@ -15,7 +15,7 @@ import {
 import { boundsTreeOf } from './bounds-tree-of.js';
 import type { BoundsTree } from './bounds-tree.js';
 import type { Drawable } from './drawn-attribute.js';
-import { PosedShape } from './drawn-shape.js';
+import type { PosedShape } from './drawn-shape.js';
 import { InstanceTree } from './instance-tree.js';
 import { toLocalRay } from './local-ray.js';
 import { raycastThin } from './raycast-thin.js';
@@ -81,11 +81,11 @@ function tryTrees(object: Drawable, raycaster: Raycaster, hits: Intersection[]):
 
 /** three.js's own first test, so that one ray does not refit every character in a crowd. */
 function missesMovedSkin(object: Drawable, { shape }: BoundsTree, ray: Ray): boolean {
-  if (!(shape instanceof PosedShape)) return false;
+  if (!shape.isPosed) return false;
   const { boundingSphere, matrixWorld } = object as SkinnedMesh;
   if (!boundingSphere) return false;
   const meets = ray.intersectsSphere(sphere.copy(boundingSphere).applyMatrix4(matrixWorld));
-  return !meets && shape.hasNewPose();
+  return !meets && (shape as PosedShape).hasNewPose();
 }
 
 function raycastInstances(
