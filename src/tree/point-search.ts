@@ -1,13 +1,13 @@
 import { gapTo, type Box } from '../geometry/box.js';
 import { ClosestPoint } from '../geometry/closest-point.js';
-import { blankCorners } from '../geometry/corners.js';
+import { blankCorners, type Corners } from '../geometry/corners.js';
 import { compareFractions } from '../geometry/exact-arithmetic.js';
 import { exactSquaredDistance } from '../geometry/exact-distance.js';
+import { isProvenTie } from '../geometry/proven-tie.js';
 import {
   blankVector,
   copyVector,
   dot,
-  equal,
   exportVector,
   readVector,
   subtract,
@@ -41,6 +41,7 @@ export interface ClosestPointOptions extends DistanceOptions {
 export class Candidate extends ClosestPoint {
   id = -1;
   distance = NaN;
+  readonly corners = blankCorners();
 
   toHit(): Hit {
     const { id, distance, point, barycentric } = this;
@@ -66,8 +67,12 @@ export class PointSearch implements PointVisitor {
   private size = 0;
   private wanted = 1;
   private maxDistance = NaN;
-  readonly corners = blankCorners();
   private source: Searchable | null = null;
+
+  /** The kernel loads a primitive straight into the spare candidate. */
+  get corners(): Corners {
+    return this.kept[this.size].corners;
+  }
 
   /** The result is valid until the next search. */
   nearest(source: Searchable, point: VectorLike, options?: ClosestPointOptions): Candidate | null {
@@ -113,10 +118,11 @@ export class PointSearch implements PointVisitor {
 
   visit(id: number, isLoaded = false): void {
     const { kept, size } = this;
-    const candidate = this.measure(id, isLoaded, (kept[size] ??= new Candidate()));
+    const candidate = this.measure(id, isLoaded, kept[size]);
     if (candidate.distance > this.maxDistance) return;
     if (size < this.wanted) {
       this.raise(this.size++);
+      kept[this.size] ??= new Candidate();
       if (this.size < this.wanted) return;
     } else {
       if (this.compare(candidate, kept[0]) >= 0) return;
@@ -173,7 +179,8 @@ export class PointSearch implements PointVisitor {
       candidate.error = 0;
       copyVector([1, 0, 0], candidate.barycentric);
     } else {
-      candidate.measure(this.point, isLoaded ? this.corners : source.readCorners(id, this.corners));
+      if (!isLoaded) source.readCorners(id, candidate.corners);
+      candidate.measure(this.point, candidate.corners);
     }
     candidate.id = id;
     candidate.distance = Math.sqrt(candidate.squaredDistance);
@@ -184,16 +191,16 @@ export class PointSearch implements PointVisitor {
   private compare(a: Candidate, b: Candidate): number {
     const difference = a.distance - b.distance;
     if (Math.abs(difference) > a.error + b.error) return difference;
-    // Most near ties are neighbours that share the closest corner or edge.
-    const isTie = this.source!.custom || (difference === 0 && equal(a.point, b.point));
-    return (isTie ? 0 : this.compareExactly(a.id, b.id)) || a.id - b.id;
+    const isTie = this.source!.custom || isProvenTie(this.point, a, a.corners, b.corners);
+    return (isTie ? 0 : this.compareExactly(a, b)) || a.id - b.id;
   }
 
-  private compareExactly(first: number, second: number): number {
-    const [a, b] = [first, second].map((id) =>
-      exactSquaredDistance(this.point, this.source!.readCorners(id, this.corners)),
+  private compareExactly(a: Candidate, b: Candidate): number {
+    const { point } = this;
+    return compareFractions(
+      exactSquaredDistance(point, a.corners),
+      exactSquaredDistance(point, b.corners),
     );
-    return compareFractions(a, b);
   }
 
   private raise(place: number): void {

@@ -137,7 +137,7 @@ describe(`agreement with brute force, seed ${SEED}`, () => {
       });
       fc.assert(property, {
         seed: SEED,
-        numRuns: Number(process.env.RUNS ?? 20),
+        numRuns: Number(process.env.RUNS ?? 100),
         endOnFailure: true,
       });
     },

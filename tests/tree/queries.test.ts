@@ -139,6 +139,13 @@ test.each([1e-310, 1e-200, 1e200, 1e308])('a direction may be of length %s', (le
   ).toBe(2);
 });
 
+test('the truly nearer primitive wins, though both closest points round alike', () => {
+  const positions = [-1, 0, 1 - 2 ** -53, 1, 0, 1, -1, 0, 1, 1, 0, 1];
+  const [first, second] = AabbTree.build(segments({ positions })).kNearest([0, 0, 3], 2);
+  expect(second).toEqual({ ...first, id: 0 });
+  expect(first.id).toBe(1);
+});
+
 test('no hint changes an answer, and a good one saves work', () => {
   const [plain, hinted] = [0, 1].map(() => ({ nodes: 0, primitives: 0 }));
   for (const point of somePoints) {
