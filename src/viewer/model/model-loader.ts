@@ -2,13 +2,20 @@ import type { AabbTree, MeshPrimitives } from 'boxwood-bvh';
 import { FileError } from 'boxwood-bvh/formats';
 import { SceneIndex } from 'boxwood-bvh/three';
 import { TreeWorker } from 'boxwood-bvh/worker';
-import { Box3, Sphere, type BufferGeometry, type Group, type WebGLRenderer } from 'three';
+import {
+  Box3,
+  PointsMaterial,
+  Sphere,
+  type BufferGeometry,
+  type Group,
+  type WebGLRenderer,
+} from 'three';
 import type { GltfReader } from './gltf/gltf-reader.js';
 import type { LoadedScene } from './loaded-scene.js';
 import { measureScene } from './measure-scene.js';
 import { readMeshScene } from './mesh-file/read-mesh-scene.js';
 import type { LoadOptions, Model, SplitName } from './model.js';
-import { countGeometryBytes, disposerOf } from './scene-resources.js';
+import { countGeometryBytes, disposerOf, drawablesUnder } from './scene-resources.js';
 import { localSource } from './sources/local-source.js';
 import type { ModelSource } from './sources/model-source.js';
 import { remoteSource } from './sources/remote-source.js';
@@ -71,6 +78,7 @@ export class ModelLoader {
     let index: SceneIndex | undefined;
     try {
       root.name = name;
+      limitFogToPlainPoints(root);
       const indexed = await this.buildIndex(root, options, built?.trees);
       index = indexed.index;
       const measured = await measureScene(index, options);
@@ -119,6 +127,13 @@ export class ModelLoader {
       await Promise.allSettled(builds.map(async (tree) => (await tree).dispose()));
       throw error;
     }
+  }
+}
+
+/** The stage shades by depth, with fog, what has neither colours nor light. */
+function limitFogToPlainPoints(root: Group): void {
+  for (const material of drawablesUnder(root).flatMap((object) => object.material)) {
+    Object.assign(material, { fog: material instanceof PointsMaterial && !material.vertexColors });
   }
 }
 

@@ -43,7 +43,8 @@ export function drawShaded(root: Object3D, shading: Shading, draw: () => void): 
         const { side } = [original].flat()[0];
         const isFlat = !mesh.geometry.hasAttribute('normal');
         const key = `${shading} ${pass} ${side} ${isFlat}`;
-        if (!standIns.has(key)) standIns.set(key, Object.assign(make(isFlat), { side }));
+        if (!standIns.has(key))
+          standIns.set(key, Object.assign(make(isFlat), { side, fog: false }));
         mesh.material = standIns.get(key)!;
       }
       draw();

@@ -16,6 +16,7 @@ import { Emitter } from '../emitter.js';
 import { cornersOf } from './boxes.js';
 import { CutFaces } from './cut-faces.js';
 import { CameraRig, uprightTurn, type UpAxis } from './camera-rig.js';
+import { depthCue } from './depth-cue.js';
 import { FloorGrid } from './floor-grid.js';
 import { hullPoints } from './hull-points.js';
 import { drawShaded, type Shading } from './shading.js';
@@ -23,8 +24,6 @@ import { drawShaded, type Shading } from './shading.js';
 const MAX_PIXEL_RATIO = 2;
 /** How much of the view a framed box fills. */
 const FRAME_SHARE = 0.84;
-/** In a narrow window a framed box may reach under the panels, rather than be tiny. */
-const LEAST_WIDTH_SHARE = 0.4;
 
 /** The 3D view. It draws only when asked to, and at most once a frame. */
 export class Stage extends Emitter<'camera' | 'up'> {
@@ -103,7 +102,7 @@ export class Stage extends Emitter<'camera' | 'up'> {
     if (!box) return;
     const points = subject instanceof SceneTree ? hullPoints(subject) : cornersOf(box);
     const covered = parseFloat(getComputedStyle(this.canvas).getPropertyValue('--covered-width'));
-    const clearShare = Math.max(1 - (2 * covered) / this.canvas.clientWidth, LEAST_WIDTH_SHARE);
+    const clearShare = 1 - (2 * covered) / this.canvas.clientWidth;
     this.rig.fit(box, points, Math.min(clearShare || 1, FRAME_SHARE), FRAME_SHARE);
   }
 
@@ -159,6 +158,7 @@ export class Stage extends Emitter<'camera' | 'up'> {
     // Only this view has the headlight: a tool that reads the scene must not find it there.
     scene.add(headlight);
     headlight.position.set(-0.3, 0.4, 1).applyQuaternion(camera.quaternion);
+    this.scene.fog = depthCue(this.content, camera);
     renderer.clippingPlanes = this.clippingPlanes;
     drawShaded(scene, shading, () => renderer.render(scene, camera));
     renderer.clippingPlanes = [];

@@ -156,6 +156,29 @@ test.each(['MASK', 'BLEND'])('picks through the holes of a %s material', async (
   expect((await pick(page, -0.03, -0.1)).point[2]).toBe(0);
 });
 
+test.each([720, 940])('a wide model is framed clear of the panel at %i pixels', async (width) => {
+  const page = await openViewer({ viewport: { width, height: 480 } });
+  await openText(page, 'bar.obj', 'v -9 -1 0\nv 9 -1 0\nv 9 1 0\nv -9 1 0\nf 1 2 3 4');
+  await page.keyboard.press('1');
+  await page.keyboard.press('f');
+  const [view, dock] = await Promise.all(
+    ['#view', '#dock'].map((id) => page.locator(id).boundingBox()),
+  );
+  expect(await pick(page, 0.3, 0)).not.toBeNull();
+  expect(await pick(page, (2 * (dock.x + 2)) / view.width - 1, 0)).toBeNull();
+});
+
+test('an uncoloured point cloud is darker where it is farther', async () => {
+  const page = await openViewer();
+  await openText(page, 'cloud.obj', 'v -1 0 1\nv 1 0 -0.2\nv 0 0 -1\n');
+  for (const key of '15f') await page.keyboard.press(key);
+  const brightest = async (x) =>
+    Math.max(...(await canvasPixels(page, x, 0, 16)).filter((_, at) => at % 4 === 0));
+  const places = Array.from({ length: 60 }, (_, step) => 0.1 + step / 200);
+  const x = await page.evaluate((all) => all.find((x) => window.boxwood.pick(x, 0)), places);
+  expect(await brightest(-x)).toBeGreaterThan((await brightest(x)) + 40);
+});
+
 test('survey data is drawn as it is at zero, and read out in its own coordinates', async () => {
   const page = await openViewer();
   await chooseTool(page, 'Pick');

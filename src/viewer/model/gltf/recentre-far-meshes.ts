@@ -27,9 +27,10 @@ export function recentreFarMeshes(root: Object3D): void {
   root.updateMatrixWorld();
   const objects = drawablesUnder(root);
   // Bones and instances have float32 matrices, which cannot take up the origin.
-  const fixed = objects.filter((one) => one instanceof SkinnedMesh || one instanceof InstancedMesh);
+  const isFixed = (one: Object3D): boolean =>
+    one instanceof SkinnedMesh || one instanceof InstancedMesh;
   const movable = new Set(objects.map(({ geometry }) => geometry));
-  for (const { geometry } of fixed) movable.delete(geometry);
+  for (const { geometry } of objects.filter(isFixed)) movable.delete(geometry);
 
   // Primitives may share their positions, and nodes their geometry.
   const results = new Map<BufferAttribute, Recentred | null>();
