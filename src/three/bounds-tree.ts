@@ -11,12 +11,12 @@ export class BoundsTree {
   readonly box = new Box3();
   /** Likewise. @internal */
   readonly sphere = new Sphere();
-  /** The tree has a float32 copy of the positions, and not the attribute's own array. @internal */
-  isCopy = false;
   /** Kept for later builds. @internal */
   options: BuildOptions = {};
   /** What the tree is built from, or is being built from. */
   private primitives: MeshPrimitives<3> | null = null;
+  /** Whether their positions are the tree's to write, and not the attribute's own array. */
+  private isCopy = false;
   private built: AabbTree | null = null;
   /** Why the shape, as it is now, can have no tree. */
   private fault: RangeError | null = null;

@@ -1,4 +1,4 @@
-import { Triangle, Vector2, Vector3, type Intersection, type Mesh } from 'three';
+import { Vector2, Vector3, type Intersection, type Mesh, type Ray } from 'three';
 import type { Attribute, Shape } from './shape.js';
 
 const value = /* @__PURE__ */ new Vector3();
@@ -56,7 +56,8 @@ export class HitTriangle {
   private readonly normals = new CornerValues('normal');
   private readonly uvs = new CornerValues('uv');
   private readonly secondUvs = new CornerValues('uv1');
-  private readonly triangle = new Triangle();
+  private readonly toB = new Vector3();
+  private readonly toC = new Vector3();
 
   /** Reads every attribute at once, so that their cache misses overlap. */
   load(shape: Shape, id: number): this {
@@ -73,17 +74,23 @@ export class HitTriangle {
     this.secondUvs.read(attributes.uv1, vertices, posed);
 
     const p = this.positions.values;
-    this.normal.set(p[6] - p[3], p[7] - p[4], p[8] - p[5]);
-    this.normal.cross(value.set(p[0] - p[3], p[1] - p[4], p[2] - p[5]));
+    this.toB.set(p[3] - p[0], p[4] - p[1], p[5] - p[2]);
+    this.toC.set(p[6] - p[0], p[7] - p[1], p[8] - p[2]);
+    this.normal.crossVectors(this.toB, this.toC);
     return this;
   }
 
-  corners(): Triangle {
-    const { values } = this.positions;
-    this.triangle.a.fromArray(values, 0);
-    this.triangle.b.fromArray(values, 3);
-    this.triangle.c.fromArray(values, 6);
-    return this.triangle;
+  /** Where a ray crosses the triangle's plane (Möller and Trumbore 1997). It must not graze it. */
+  cross({ origin, direction }: Ray, point: Vector3, barycoord: Vector3): void {
+    const p = this.positions.values;
+    const inverse = -1 / this.normal.dot(direction);
+    value.set(origin.x - p[0], origin.y - p[1], origin.z - p[2]);
+    const along = Math.max(value.dot(this.normal) * inverse, 0);
+    point.copy(origin).addScaledVector(direction, along);
+    value.cross(direction);
+    const weightB = value.dot(this.toC) * inverse;
+    const weightC = -value.dot(this.toB) * inverse;
+    barycoord.set(1 - weightB - weightC, weightB, weightC);
   }
 
   /** What three.js says of a point on a triangle. Normals are in the object's own space. */

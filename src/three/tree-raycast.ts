@@ -19,7 +19,7 @@ import type { PosedShape } from './drawn-shape.js';
 import { InstanceTree } from './instance-tree.js';
 import { toLocalRay } from './local-ray.js';
 import { raycastThin } from './raycast-thin.js';
-import { hasStrayGroup, raycastTriangles, wantsFirstOnly } from './raycast-triangles.js';
+import { hasStrayGroup, TriangleCaster, wantsFirstOnly } from './triangle-caster.js';
 import { batchInstances, isBatched, isInstanced } from './scene-part.js';
 
 export type Raycast = Object3D['raycast'];
@@ -39,6 +39,7 @@ export const STOCK_RAYCASTS = /* @__PURE__ */ Object.entries({
 }));
 
 const instanceTrees = new WeakMap<InstancedMesh, InstanceTree>();
+const caster = /* @__PURE__ */ new TriangleCaster();
 const objectRay = /* @__PURE__ */ new Ray();
 const matrix = /* @__PURE__ */ new Matrix4();
 const sphere = /* @__PURE__ */ new Sphere();
@@ -74,7 +75,7 @@ function tryTrees(object: Drawable, raycaster: Raycaster, hits: Intersection[]):
   } else if (isInstanced(object)) {
     raycastInstances(object, bounds, raycaster, hits);
   } else if (bounds.mayMeet(raycaster.ray, object.matrixWorld)) {
-    raycastTriangles(object, bounds, tree, object.matrixWorld, raycaster, hits);
+    caster.cast(object, bounds, tree, object.matrixWorld, raycaster, hits);
   }
   return true;
 }
@@ -125,7 +126,7 @@ function raycastInstance(
   if (!bounds.mayMeet(objectRay, matrix)) return;
   const before = hits.length;
   matrix.premultiply(mesh.matrixWorld);
-  raycastTriangles(mesh, bounds, bounds.tree, matrix, raycaster, hits);
+  caster.cast(mesh, bounds, bounds.tree, matrix, raycaster, hits);
   const name = isBatched(mesh) ? 'batchId' : 'instanceId';
   for (let at = before; at < hits.length; at++) hits[at][name] = id;
 }

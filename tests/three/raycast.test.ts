@@ -44,6 +44,25 @@ test('a triangle that is seen edge-on or has no area is not hit', () => {
   expect(inFace.intersectObject(mesh).map(({ distance }) => distance)).toEqual([4, 6]);
 });
 
+test('no ray slips through a seam, and a grazing hit lies on its triangle', () => {
+  const mesh = new Mesh(new THREE.BoxGeometry(2, 2, 2, 4, 4, 4), make.material());
+  accelerateRaycasts(make.placed(mesh));
+  const { position } = mesh.geometry.attributes;
+  const vertex = (at) => mesh.localToWorld(new Vector3().fromBufferAttribute(position, at));
+  const between = (from, to) => new Raycaster(from, to.sub(from).normalize()).intersectObject(mesh);
+  for (let at = 1; at < position.count; at++) {
+    expect(between(mesh.localToWorld(make.randomVector(0.5)), vertex(at))).not.toEqual([]);
+    for (const { point, barycoord, face } of between(vertex(at - 1), vertex(at))) {
+      const blend = ['a', 'b', 'c'].reduce(
+        (sum, corner, k) => sum.addScaledVector(vertex(face[corner]), barycoord.getComponent(k)),
+        new Vector3(),
+      );
+      expect(blend.distanceTo(point)).toBeLessThan(1e-9);
+      expect(Math.min(...barycoord)).toBeGreaterThan(-1e-9);
+    }
+  }
+});
+
 test('near and far are inclusive, in world space', () => {
   const mesh = accelerateRaycasts(new Mesh(new THREE.BoxGeometry(), make.material()));
   mesh.scale.set(8, 1, 1);

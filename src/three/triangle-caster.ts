@@ -1,0 +1,132 @@
+import {
+  BackSide,
+  FrontSide,
+  Ray,
+  Vector3,
+  type Intersection,
+  type Material,
+  type Matrix4,
+  type Mesh,
+  type Raycaster,
+} from 'three';
+import { blankVector } from '../geometry/vector.js';
+import { ray, type AabbTree, type RayOptions } from '../index.js';
+import type { BoundsTree } from './bounds-tree.js';
+import { HitTriangle } from './hit-triangle.js';
+import { toLocalRay } from './local-ray.js';
+
+export const wantsFirstOnly = (raycaster: Raycaster): boolean =>
+  (raycaster as { firstHitOnly?: boolean }).firstHitOnly === true;
+
+/** Whether a group cuts the index into other triangles than the draw range does. */
+export function hasStrayGroup({ material, geometry }: Mesh): boolean {
+  if (!Array.isArray(material)) return false;
+  const first = geometry.drawRange.start;
+  return geometry.groups.some(({ start }) => start > first && (start - first) % 3 !== 0);
+}
+
+/** The tree's range is this much wider than the raycaster's, which then decides in world space. */
+const RANGE_SLACK = 2 ** -10;
+/** Below this squared sine, a ray is too near a triangle's plane for float64 to place the hit. */
+const GRAZING = 2 ** -20;
+
+/**
+ * The tree decides which triangles a ray meets. The hits are then measured on the attributes, since
+ * the tree may hold them rounded to float32 and three.js does not. Made to be reused.
+ */
+export class TriangleCaster {
+  private readonly localRay = new Ray();
+  private readonly origin = blankVector();
+  private readonly direction = blankVector();
+  private readonly query = ray(this.origin, this.direction);
+  private readonly options: RayOptions = { near: 0, far: Infinity, side: 'both' };
+  private readonly triangle = new HitTriangle();
+
+  /** Adds the hits on one copy of a mesh, which `matrix` places in the world. */
+  cast(
+    mesh: Mesh,
+    bounds: BoundsTree,
+    tree: AabbTree,
+    matrix: Matrix4,
+    raycaster: Raycaster,
+    hits: Intersection[],
+  ): void {
+    if (!this.aim(mesh.material, matrix, raycaster)) return;
+    const { query, options } = this;
+    if (wantsFirstOnly(raycaster)) {
+      const first = tree.firstIntersection(query, options);
+      const before = hits.length;
+      if (first) this.report(first.id, mesh, bounds, matrix, raycaster, hits);
+      // Otherwise three.js would pass through that triangle, and the caller picks among the rest.
+      if (!first || hits.length > before) return;
+    }
+    // In three.js's order, which decides between hits at one distance.
+    for (const id of tree.intersectedIds(query, options).sort(ascending)) {
+      this.report(id, mesh, bounds, matrix, raycaster, hits);
+    }
+  }
+
+  private aim(material: Mesh['material'], matrix: Matrix4, { ray, near, far }: Raycaster): boolean {
+    const { localRay, options } = this;
+    const scale = toLocalRay(ray, matrix, localRay);
+    localRay.origin.toArray(this.origin);
+    localRay.direction.toArray(this.direction);
+    options.side = Array.isArray(material) ? 'both' : sideOf(material);
+    options.near = near > 0 ? near * scale * (1 - RANGE_SLACK) : 0;
+    options.far = far < Infinity ? Math.max(far, 0) * scale * (1 + RANGE_SLACK) : Infinity;
+    return scale > 0;
+  }
+
+  /** Adds an intersection for each material that shows the ray the triangle. */
+  private report(
+    id: number,
+    mesh: Mesh,
+    bounds: BoundsTree,
+    matrix: Matrix4,
+    { ray, near, far }: Raycaster,
+    hits: Intersection[],
+  ): void {
+    const { normal, element } = this.triangle.load(bounds.shape, id);
+    const approach = normal.dot(this.localRay.direction);
+    // To three.js, a triangle that is seen edge-on or has no area is not there.
+    if (approach === 0) return;
+    const point = new Vector3();
+    const barycoord = new Vector3();
+    if (approach * approach > GRAZING * normal.lengthSq()) {
+      this.triangle.cross(this.localRay, point, barycoord);
+    } else {
+      const exact = bounds.tree.firstIntersection(this.query, { skip: (other) => other !== id })!;
+      point.fromArray(exact.point);
+      barycoord.fromArray(exact.barycentric);
+    }
+    const distance = ray.origin.distanceTo(point.applyMatrix4(matrix));
+    if (distance < near || distance > far) return;
+
+    const { material, geometry } = mesh;
+    if (!Array.isArray(material))
+      return void hits.push(this.describe(mesh, point, distance, barycoord, 0));
+    for (const { start, count, materialIndex = 0 } of geometry.groups) {
+      if (element < start || element >= start + count || !material[materialIndex]) continue;
+      if (material[materialIndex].side === (approach < 0 ? BackSide : FrontSide)) continue;
+      hits.push(this.describe(mesh, point.clone(), distance, barycoord.clone(), materialIndex));
+    }
+  }
+
+  private describe(
+    mesh: Mesh,
+    point: Vector3,
+    distance: number,
+    barycoord: Vector3,
+    materialIndex: number,
+  ): Intersection {
+    const hit = this.triangle.describe(mesh, point, distance, barycoord, materialIndex);
+    if (hit.normal && hit.normal.dot(this.localRay.direction) > 0) hit.normal.negate();
+    return hit;
+  }
+}
+
+const ascending = (a: number, b: number): number => a - b;
+
+function sideOf({ side }: Material): RayOptions['side'] {
+  return side === FrontSide ? 'front' : side === BackSide ? 'back' : 'both';
+}
