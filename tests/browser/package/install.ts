@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import manifest from '../../../package.json';
 
 export const checkout = join(import.meta.dirname, '../../..');
-const NOT_CHECKED_OUT = ['.git', 'node_modules', 'dist', join('src', 'kernel', 'compiled.ts')];
+const NOT_COPIED = ['.git', 'node_modules', 'dist'];
 
 /** A user's environment: not a test's, and not that of the npm which runs the tests. */
 const env = Object.fromEntries(
@@ -36,7 +36,7 @@ async function pack(cwd, destination, ...args) {
 /** An unbuilt copy of the working tree in `folder`, as a git repository, and ways to install it. */
 export async function copySource(folder) {
   const source = join(folder, 'source');
-  const filter = (path) => !NOT_CHECKED_OUT.includes(relative(checkout, path));
+  const filter = (path) => !NOT_COPIED.includes(relative(checkout, path));
   cpSync(checkout, source, { recursive: true, filter });
   const author = ['-c', 'user.name=test', '-c', 'user.email=test@example.test'];
   await run(source, 'git', 'init');

@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import send from 'send';
 import * as vite from 'vite';
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import webpack from 'webpack';
 import manifest from '../../../package.json';
 import { cubeFaces, toObj, toStl, useFolder } from '../../cli/files.js';
@@ -24,19 +24,24 @@ const ENTRIES = Object.keys(manifest.exports)
   .filter((path) => path !== './package.json')
   .map((path) => manifest.name + path.slice(1));
 
-let source;
 let tarball;
 let project;
+let installingFromGit;
 
 const inPackage = (root, path) => join(root, 'node_modules/boxwood-bvh', path);
 const binOf = (root, name) => join(root, 'node_modules/.bin', name);
 const tool = (name, ...args) => run(project, binOf(checkout, name), ...args);
 
 beforeAll(async () => {
-  source = await copySource(dirname(dirname(cube)));
+  const source = await copySource(dirname(dirname(cube)));
+  // This takes longest, so it runs beside the other tests. Its own test reports a failure.
+  installingFromGit = source.install('from-git', source.gitUrl);
+  installingFromGit.catch(() => {});
   tarball = await source.pack();
   project = await source.install('from-tarball', tarball);
 }, 600_000);
+
+afterAll(() => Promise.allSettled([installingFromGit]), 600_000);
 
 async function expectToRunInNode(root) {
   expect(existsSync(join(root, 'node_modules/three'))).toBe(false);
@@ -166,7 +171,7 @@ describe('with three.js', () => {
 });
 
 test('a local git URL installs the same package', { timeout: 600_000 }, async () => {
-  const fromGit = await source.install('from-git', source.gitUrl);
+  const fromGit = await installingFromGit;
   const filesOf = (root) => readdirSync(inPackage(root, ''), { recursive: true }).sort();
   expect(filesOf(fromGit)).toEqual(filesOf(project));
   await expectToRunInNode(fromGit);
