@@ -1,3 +1,4 @@
+import type { AnyTree } from '../analysis/any-tree.js';
 import type { Section, SectionLoop } from '../analysis/section/section.js';
 import { solidsOf } from '../analysis/section/section-caps.js';
 import { box, ray } from '../geometry/queries.js';
@@ -6,6 +7,7 @@ import { segments } from '../tree/mesh-primitives.js';
 import { clipPolygon, clipSegment } from './clip.js';
 import type { Figure } from './drawing/figure.js';
 import { CUT_FILLS, INK } from './drawing/palette.js';
+import { isHollow } from './is-hollow.js';
 import type { PlanCamera } from './plan-camera.js';
 import type { Projection } from './projection.js';
 import { distanceBetween, rectAround, rectsMeet, type Rect, type Vec2 } from './rect.js';
@@ -24,38 +26,44 @@ interface Solid {
 /** A section as a view shows it. Its segments are in a 2D tree, for culling and snapping. */
 export class Outlines {
   private readonly tree: AabbTree<2>;
-  private readonly solids: Solid[];
-  /** For each segment, the outline that it helps to bound. An open chain bounds none. */
-  private readonly owners: (SectionLoop | null)[] = [];
+  private readonly solids: Solid[] = [];
+  /** For each segment, the solid that it helps to bound, if any. */
+  private readonly owners: (Solid | undefined)[] = [];
 
   /**
+   * @param model What the section was cut from.
    * @param materialOf Tells instances apart. The material that makes up most of the cut is filled
    * darker, so that walls stand out from furniture.
    */
   constructor(
+    model: AnyTree,
     section: Section,
     projection: Projection,
     materialOf: (instance: number) => unknown = () => null,
   ) {
     const flatten = ({ points }: SectionLoop): Vec2[] => points.map((at) => projection.toPlan(at));
+    const materialIn = ({ instance }: SectionLoop): unknown =>
+      instance >= 0 && materialOf(instance);
+    const filled = solidsOf(section).filter(([outline]) => !isHollow(model, outline, projection));
+    const main = largestBy(filled.flat(), materialIn);
+    const solidOf = new Map<SectionLoop, Solid>();
+    for (const loops of filled) {
+      const rings = loops.map(flatten);
+      const fill = materialIn(loops[0]) === main ? CUT_FILLS.main : CUT_FILLS.other;
+      const solid = { rings, rect: rectAround(rings[0]), fill };
+      this.solids.push(solid);
+      for (const loop of loops) solidOf.set(loop, solid);
+    }
+
     const positions: number[] = [];
     for (const loop of section.loops) {
       const points = flatten(loop);
       for (let at = loop.closed ? 0 : 1; at < points.length; at++) {
         positions.push(...points.at(at - 1)!, ...points[at]);
-        this.owners.push(loop.closed ? (section.loops[loop.holeIn ?? -1] ?? loop) : null);
+        this.owners.push(solidOf.get(loop));
       }
     }
     this.tree = AabbTree.build(segments({ positions, dimensions: 2 }));
-
-    const materialIn = ({ instance }: SectionLoop): unknown =>
-      instance >= 0 && materialOf(instance);
-    const main = largestBy(section.loops, materialIn);
-    this.solids = solidsOf(section).map((loops) => {
-      const rings = loops.map(flatten);
-      const fill = materialIn(loops[0]) === main ? CUT_FILLS.main : CUT_FILLS.other;
-      return { rings, rect: rectAround(rings[0]), fill };
-    });
   }
 
   /** Clipped to the view, since canvases work in float32 and would misplace a far end. */
@@ -83,7 +91,7 @@ export class Outlines {
 
   /** Whether the cut passes through a solid there. */
   covers(point: Vec2): boolean {
-    const crossedOddly = new Set<SectionLoop>();
+    const crossedOddly = new Set<Solid>();
     for (const id of this.tree.intersectedIds(ray(point, ASKEW))) {
       const owner = this.owners[id];
       if (owner && !crossedOddly.delete(owner)) crossedOddly.add(owner);

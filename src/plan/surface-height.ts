@@ -1,6 +1,7 @@
 import type { AnyTree } from '../analysis/any-tree.js';
 import { boxAround } from '../geometry/box.js';
 import { box, ray } from '../geometry/queries.js';
+import type { Vec3 } from '../geometry/vector.js';
 import type { Projection } from './projection.js';
 import type { Vec2 } from './rect.js';
 import { thinParts } from './tiles/plot-thin.js';
@@ -24,7 +25,7 @@ export function surfaceHeight(
     projection.toWorld([x + radius, y + radius], ceiling),
   ]);
   for (const { shape } of thinParts(tree).allIntersections(box(min, max))) {
-    height = Math.max(height, ...shape.points.map((point) => projection.heightOf(point)));
+    height = Math.max(height, ...shape.points.map((point) => projection.heightOf(point as Vec3)));
   }
   return height === -Infinity ? null : height;
 }

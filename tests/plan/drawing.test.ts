@@ -21,7 +21,7 @@ const red = (pixels, column, row) => pixels[4 * (row * TILE_SIZE + column)];
 
 describe('the sample house', () => {
   const cut = section(index.tree, { point: [0, 1, 0], normal: [0, 1, 0] });
-  const outlines = new Outlines(cut, TOP, (part) => index.materialOf(part, 0));
+  const outlines = new Outlines(index.tree, cut, TOP, (part) => index.materialOf(part, 0));
 
   test('is cut at waist height in any unit, and a round thing is not cut', () => {
     const inMillimetres = new Group().add(house());
@@ -73,6 +73,22 @@ describe('the sample house', () => {
   });
 });
 
+test('the cut fills a hill and a ball, but not a pit', () => {
+  const dome = () => new SphereGeometry(1, 16, 8, 0, 2 * Math.PI, 0, Math.PI / 2);
+  const isFilled = (geometry, height) => {
+    const { tree } = SceneIndex.build(new Mesh(geometry));
+    const cut = section(tree, { point: [0, height, 0], normal: [0, 1, 0] });
+    expect(cut.loops).toMatchObject([{ closed: true }]);
+    return new Outlines(tree, cut, TOP).covers([0.1, 0.2]);
+  };
+  const found = [
+    isFilled(dome(), 0.5),
+    isFilled(new SphereGeometry(), -0.5),
+    isFilled(dome().scale(1, -1, 1), -0.5),
+  ];
+  expect(found).toEqual([true, true, false]);
+});
+
 describe('a tile of one unit a pixel', () => {
   const style = { ...STYLE, up: 'z', ceiling: 50, range: [0, 50] };
   const treeOf = (kind, positions) => ({ tree: AabbTree.build(kind({ positions })) });
@@ -98,7 +114,7 @@ describe('a tile of one unit a pixel', () => {
     const cloud = treeOf(points, [40.5, 215.5, 5, 60.5, 215.5, 70, 80.5, 215.5, -5]);
     const line = treeOf(segments, [0, 100.5, 0, 200, 100.5, 100]);
     const pixels = render(floor, cloud, line);
-    const isInked = ([column, row]) => red(pixels, column, row) < 128;
+    const isInked = ([column, row]) => red(pixels, column, row) < 180;
     expect(
       [
         [40, 40],

@@ -3,7 +3,9 @@ import { rectCorners, type Vec2 } from '../rect.js';
 import type { Figure } from './figure.js';
 import { INK, PAPER } from './palette.js';
 
+/** The bar is at most so many pixels long, and this share of the view. */
 const LONGEST = 110;
+const WIDTH_SHARE = 0.2;
 const MARGIN = 20;
 const TICK = 6;
 
@@ -15,7 +17,7 @@ export function roundLength(limit: number): number {
 
 /** A bar of a round length, in the bottom left corner of the view. */
 export function scaleBarFigures(camera: PlanCamera, format: (length: number) => string): Figure[] {
-  const length = roundLength(LONGEST / camera.scale);
+  const length = roundLength(Math.min(LONGEST, WIDTH_SHARE * camera.width) / camera.scale);
   const [left, right, base] = [MARGIN, MARGIN + length * camera.scale, camera.height - MARGIN];
   const plate = { minX: left - 8, minY: base - 24, maxX: right + 8, maxY: base + 7 };
   const bar: Vec2[] = [

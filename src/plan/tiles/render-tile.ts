@@ -23,8 +23,8 @@ const LIGHT = { right: -0.5, down: -0.5, toward: Math.SQRT1_2 };
 /** How much the light changes a colour. Level ground keeps its own. */
 const CONTRAST = 0.5;
 const EDGE_OPACITY = 0.9;
-/** Points and lines are this much ink, or they would not show on paper. */
-const THIN_INK = { relief: 0.7, height: 0.2 };
+/** Points and lines have no slope to light, so they take ink: from the lowest to the highest. */
+const THIN_INK = { relief: [0.3, 1], height: [0.15, 0.15] };
 
 function channelsOf(colour: string): Vec3 {
   return [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16)) as Vec3;
@@ -41,6 +41,7 @@ export function renderTile(
   const thin = plotThin(field);
   const [paper, ink] = [PAPER, INK].map(channelsOf);
   const ramp = RAMPS[shading].map(channelsOf);
+  const [lowInk, highInk] = THIN_INK[shading];
   const pixels = new Uint8ClampedArray(TILE_BYTES).fill(255);
 
   for (let pixel = 0; pixel < TILE_SIZE ** 2; pixel++) {
@@ -48,9 +49,9 @@ export function renderTile(
     const isThin = thin[at] > -Infinity && thin[at] >= field.heights[at] - field.pixel;
     const height = isThin ? thin[at] : field.heights[at];
     const light = isThin ? 1 : lightOn(field.slopesX[at], field.slopesY[at]);
-    const inked = isThin ? THIN_INK[shading] : EDGE_OPACITY * edges[at];
 
     const share = high > low ? Math.min(Math.max((height - low) / (high - low), 0), 1) : 0.5;
+    const inked = isThin ? mix(lowInk, highInk, share) : EDGE_OPACITY * edges[at];
     const place = share * (ramp.length - 1);
     const stop = Math.min(Math.floor(place), ramp.length - 2);
     for (let channel = 0; channel < 3; channel++) {

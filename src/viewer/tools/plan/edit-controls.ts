@@ -7,7 +7,7 @@ import { rectangleAngle } from './shapes.js';
 import type { Sheet } from './sheet.js';
 
 const HOW: Record<EditMode, string> = {
-  select: 'Click an annotation, or Shift-drag across several.',
+  select: 'Click one, or Shift-drag across several.',
   marquee: 'Drag across the annotations to select.',
   pin: 'Click where the pin goes.',
   dimension: 'Drag or click twice. Ends snap to outlines.',

@@ -36,6 +36,8 @@ export class PlanSettings extends Emitter<'view' | 'cut' | 'shading'> {
       const isOther = workspace.models[0] !== this.model;
       this.model = workspace.models[0];
       if (isOther) this.cuts.clear();
+      // A point cloud has no slopes for relief to light.
+      if (isOther && this.model?.summary.triangles === 0) this.shading = 'height';
       this.readSharedCut();
       this.setView(isOther ? 'top' : this.projection.view);
     });

@@ -42,6 +42,8 @@ export function planTool(viewer: Viewer): Tool {
 }
 
 function activate(plan: Plan, signal: AbortSignal): ActiveTool {
+  // The 3D view is hidden, and must not be drawn again for each edit.
+  plan.viewer.stage.paintWith(() => {}, signal);
   const sheet = new Sheet(plan, signal);
   const editor = new Editor(plan, sheet, signal);
   const canvas = new PlanCanvas(plan, sheet, editor, signal);

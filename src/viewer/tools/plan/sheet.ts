@@ -82,7 +82,13 @@ export class Sheet extends Emitter<'change'> {
       const shared = isCutElsewhere ? null : sectionOf(workspace);
       const materialOf = (part: number): unknown => workspace.index.materialOf(part, 0).name;
       this.madeOutlines =
-        cut && new Outlines(shared ?? section(workspace.tree, cut), projection, materialOf);
+        cut &&
+        new Outlines(
+          workspace.tree,
+          shared ?? section(workspace.tree, cut),
+          projection,
+          materialOf,
+        );
     }
     return this.madeOutlines;
   }

@@ -58,12 +58,17 @@ function showLegend({ viewer, settings }: Plan, sheet: Sheet): void {
   const { axis, sign, view } = settings.projection;
   const [min, max] = sheet.style.range.map((height) => sign * height);
   const decimals = Math.max(2 - Math.floor(Math.log10(Math.abs(max - min) || 1)), 0);
+  const format = (value: number): string => formatFixed(value, Math.min(decimals, units.decimals));
+  // Long numbers leave room for the ends and the middle only.
+  const isCrowded = Math.max(format(min).length, format(max).length) > 5;
+  const isQuarter = (value: number): boolean =>
+    Math.round((4 * (value - min)) / (max - min)) % 2 === 1;
   const title = `${view === 'top' ? 'Height' : 'Depth'} (${axis.toUpperCase()})`;
   legend.show({
     title: units.label ? `${title} in ${units.label}` : title,
     colours: RAMPS.height,
     min,
     max,
-    format: (value) => formatFixed(value, Math.min(decimals, units.decimals)),
+    format: (value) => (isCrowded && isQuarter(value) ? '' : format(value)),
   });
 }

@@ -1,0 +1,36 @@
+import type { AnyTree } from '../analysis/any-tree.js';
+import type { SectionLoop } from '../analysis/section/section.js';
+import { ray } from '../geometry/queries.js';
+import type { Projection } from './projection.js';
+import { between, distanceBetween, type Vec2 } from './rect.js';
+
+/** Where the probe stands: so far along an outline's longest side, and so much of its length inside. */
+const ALONG = Math.SQRT1_2;
+const INSIDE = 1e-4;
+
+/**
+ * Whether an outline goes round air: a pit in terrain, or a scanned room. From there one sees the
+ * fronts of faces, above and below, where from within a solid one sees their backs.
+ */
+export function isHollow(tree: AnyTree, outline: SectionLoop, projection: Projection): boolean {
+  const place = justInside(outline.points.map((point) => projection.toPlan(point)));
+  const probe = projection.toWorld(place, projection.heightOf(outline.points[0]));
+  const sights = [1, -1].map((sign) => ray(probe, projection.toWorld([0, 0], sign)));
+  const seen = (side: 'front' | 'back'): number =>
+    sights.flatMap((sight) => tree.allHits(sight, { side })).length;
+  return seen('front') > seen('back');
+}
+
+function justInside(ring: Vec2[]): Vec2 {
+  let [from, to] = ring;
+  let area = 0;
+  const [originX, originY] = ring[0];
+  ring.forEach((end, at) => {
+    const start = ring.at(at - 1)!;
+    area += (start[0] - originX) * (end[1] - originY) - (end[0] - originX) * (start[1] - originY);
+    if (distanceBetween(start, end) > distanceBetween(from, to)) [from, to] = [start, end];
+  });
+  const [x, y] = between(from, to, ALONG);
+  const step = Math.sign(area) * INSIDE;
+  return [x - step * (to[1] - from[1]), y + step * (to[0] - from[0])];
+}
