@@ -1,5 +1,6 @@
 import { copyVector, maxAbs, type Vec3 } from '../geometry/vector.js';
 import type { Block } from './heap.js';
+import { Leases, type Lease } from './leases.js';
 import { BLUR, DIRECTION, LIMIT, POSITION, REACH, STRETCH } from './mailbox.js';
 import { Walker, type KernelCollector, type KernelVisitor, type Layout } from './walker.js';
 
@@ -25,7 +26,7 @@ export interface Placement {
 const MAX_REACH = 2 ** 56;
 
 let walker: Walker;
-let collected: FinalizationRegistry<Block>;
+let leases: Leases;
 
 /**
  * A tree's nodes and float32 corners, in the kernel's memory. To walk it, `aim` it first; if that
@@ -35,28 +36,27 @@ export class KernelCopy implements Layout {
   readonly nodes: number;
   readonly leaves: number;
   readonly cornerCount: number;
+  /** Once it has ended, the copy must not be used. */
+  readonly lease: Lease;
   isExact = false;
   private readonly origin: Vec3 = [NaN, NaN, NaN];
   private reach = NaN;
   private firstId: number | null = null;
 
-  private constructor(
-    readonly block: Block,
-    source: CopySource,
-  ) {
+  private constructor(block: Block, source: CopySource, isOnTrial: boolean) {
     this.nodes = block.address;
     this.leaves = block.address + source.links.byteLength;
     this.cornerCount = source.cornerCount;
-    collected.register(this, block, this);
+    this.lease = leases.start(this, block, isOnTrial);
     this.update(source);
   }
 
   /** Null if the kernel's memory is full. */
-  static create(source: CopySource): KernelCopy | null {
+  static create(source: CopySource, isOnTrial: boolean): KernelCopy | null {
     walker ??= new Walker();
-    collected ??= new FinalizationRegistry((block) => walker.free(block));
+    leases ??= new Leases((block) => walker.free(block));
     const block = walker.allocate(source.links.byteLength + source.leaves.byteLength);
-    return block && new KernelCopy(block, source);
+    return block && new KernelCopy(block, source, isOnTrial);
   }
 
   /** Copies the same tree again, after its vertices moved. */
@@ -115,9 +115,7 @@ export class KernelCopy implements Layout {
     return walker.walkOverlaps(walker.kernel.walkSphere, this, collector, this.firstId);
   }
 
-  /** Call once, and use the copy no more. */
   dispose(): void {
-    collected.unregister(this);
-    walker.free(this.block);
+    leases.end(this.lease);
   }
 }

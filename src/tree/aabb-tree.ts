@@ -72,7 +72,7 @@ export class AabbTree<D extends Dimensions = 3> extends Enclosing<D> {
   }
 
   stats(): TreeStats {
-    return statsOf(this.source.data, this.source.copy?.block.bytes ?? 0);
+    return statsOf(this.source.data, this.source.copy?.lease.block.bytes ?? 0);
   }
 
   /** The top levels as indented text, a line for each child. */

@@ -41,8 +41,7 @@ export class PrimitiveReader {
 export class TreeSource extends PrimitiveReader implements Searchable {
   /** Of all trees together, so that a scene can tell at a glance that none of its own has moved. */
   static refits = 0;
-  /** Null for custom primitives and float64 boxes, or if the kernel's memory is full. */
-  copy: KernelCopy | null = null;
+  private held: KernelCopy | null = null;
   private isDisposed = false;
   private customIds: Set<number> | null = null;
 
@@ -51,9 +50,13 @@ export class TreeSource extends PrimitiveReader implements Searchable {
     private readonly tree: TreeData,
   ) {
     super(primitives);
-    if (this.mesh && this.mesh.count > 0 && !tree.preciseBoxes) {
-      this.copy = KernelCopy.create(this.copySource(this.pack()));
-    }
+    if (this.mesh && this.mesh.count > 0 && !tree.preciseBoxes) this.makeCopy(true);
+  }
+
+  /** Null for custom primitives and float64 boxes, or if the kernel's memory is full. */
+  get copy(): KernelCopy | null {
+    if (this.held?.lease.isEnded) this.makeCopy(false);
+    return this.held;
   }
 
   get data(): TreeData {
@@ -121,8 +124,8 @@ export class TreeSource extends PrimitiveReader implements Searchable {
   }
 
   dispose(): void {
-    this.copy?.dispose();
-    this.copy = null;
+    this.held?.dispose();
+    this.held = null;
     this.isDisposed = true;
   }
 
@@ -131,8 +134,12 @@ export class TreeSource extends PrimitiveReader implements Searchable {
     return isFloat32(this.primitives) && reach(this.tree.origin) === 0;
   }
 
+  private makeCopy(isOnTrial: boolean): void {
+    this.held = KernelCopy.create(this.copySource(this.pack()), isOnTrial);
+  }
+
   private pack(): PackedTree {
-    return Workshop.get().pack(kernelMeshOf(this.mesh!, this.tree.origin), this.tree);
+    return Workshop.get().pack(kernelMeshOf(this.mesh!, this.tree.origin), this.data);
   }
 
   private copySource({ leaves }: PackedTree): CopySource {

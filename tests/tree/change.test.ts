@@ -1,6 +1,15 @@
-import { AabbTree, DynamicTree, box, custom, points, ray, triangles } from 'boxwood-bvh';
+import {
+  AabbTree,
+  DynamicTree,
+  box,
+  buildTreeData,
+  custom,
+  points,
+  ray,
+  triangles,
+} from 'boxwood-bvh';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { BUILD_OPTIONS } from '../support/build-options.js';
 import { byDistance, cornersOf, firstHit, meetingIds } from '../support/oracle.js';
 import { ascending, cube, knot, plus, randomVectors } from '../support/shapes.js';
@@ -71,6 +80,21 @@ describe('dispose', () => {
     });
     fc.assert(property, { seed: 1, numRuns: 5 });
   });
+});
+
+test("a loop that drops trees does not fill the kernel's memory, and a kept tree outlives it", () => {
+  const kept = AabbTree.build(cube(8));
+  const mesh = knot(500, 50);
+  const data = buildTreeData(mesh);
+  const grow = vi.spyOn(WebAssembly.Memory.prototype, 'grow');
+  const dropMany = () => Array.from({ length: 60 }, () => AabbTree.fromData(mesh, data).size);
+  dropMany();
+  grow.mockClear();
+  dropMany();
+  expect(grow).not.toHaveBeenCalled();
+  expect(kept.firstIntersection(ray([0.3, 0.4, 3], [0, 0, -1])).point).toEqual([0.3, 0.4, 1]);
+  expect(kept.stats().kernelBytes).toBeGreaterThan(0);
+  grow.mockRestore();
 });
 
 describe('a dynamic tree', () => {
