@@ -1,5 +1,8 @@
 // Linear and sRGB-encoded colour.
 
+// The brightest that a half-float target can hold.
+const float LARGEST_HALF = 65504.0;
+
 float luminance(vec3 color) {
   return dot(color, vec3(0.2126, 0.7152, 0.0722));
 }

@@ -14,8 +14,6 @@ uniform int taps;
 
 out vec4 radiance;
 
-const float LARGEST_HALF = 65504.0;
-
 vec3 sourceAt(vec2 uv) {
   #ifdef IS_CUBE
   return textureLod(source, equirectDirection(uv) * vec3(handedness, 1.0, 1.0), 0.0).rgb;

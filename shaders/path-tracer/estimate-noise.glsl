@@ -13,7 +13,6 @@ const float FEW_SAMPLES = 4.0;
 // explains it. The rest is a true glint.
 const float FIREFLY = 2.0;
 const float STANDARD_ERRORS = 2.0;
-const float LARGEST_HALF = 65504.0;
 
 void main() {
   ivec2 last = textureSize(color, 0) - 1;

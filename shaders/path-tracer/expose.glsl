@@ -16,7 +16,6 @@ layout(location = 2) out vec4 meanNormal;
 
 // The guides are half floats, in which a longer mean would drift.
 const uint GUIDE_SAMPLES = 64u;
-const float LARGEST_HALF = 65504.0;
 
 void lensRay(out vec3 origin, out vec3 direction) {
   startBounce(0);

@@ -156,5 +156,14 @@ void readMaterial(inout Surface surface, int material, uvec2 hit, vec3 barycentr
 }
 
 Surface matteSurface(vec3 normal, vec3 color) {
-  return Surface(normal, normal, normal, color, 1.0, 0.0, 1.5, 0.0, 0.0, 0.0, 0.0, 0.0, false, true);
+  Surface surface;
+  surface.faceNormal = surface.smoothNormal = surface.normal = normal;
+  surface.color = color;
+  surface.roughness = surface.clearcoatRoughness = 1.0;
+  surface.metalness = surface.specular = surface.transmission = surface.clearcoat = 0.0;
+  surface.ior = 1.5;
+  surface.albedoLayer = 0.0;
+  surface.isSolid = false;
+  surface.isFront = true;
+  return surface;
 }

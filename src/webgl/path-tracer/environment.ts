@@ -7,6 +7,7 @@ import {
   type Texture,
   type WebGLRenderer,
 } from 'three';
+import color from '../../../shaders/color.glsl?raw';
 import copyEnvironment from '../../../shaders/path-tracer/copy-environment.glsl?raw';
 import equirect from '../../../shaders/path-tracer/equirect.glsl?raw';
 import { floatTarget, readFloats } from '../float-target.js';
@@ -76,7 +77,7 @@ export class Environment {
     const map = (this.map = new WebGLRenderTarget(width, width / 2, options));
     const grid = floatTarget(gridWidth, gridWidth / 2);
 
-    const pass = new Pass(this.renderer, equirect + copyEnvironment);
+    const pass = new Pass(this.renderer, color + equirect + copyEnvironment);
     const resample = (from: Texture, to: WebGLRenderTarget, taps: number): void =>
       pass
         .define({ IS_CUBE: 'isCubeTexture' in from })

@@ -17,6 +17,16 @@ const BATCH_MILLISECONDS = 100;
 /** A film and its denoising take 84 bytes a pixel. */
 const MOST_SIDE = 4096;
 
+/** A hidden page's timers fire once a second or less, but its messages are not held back. */
+function nextTask(): Promise<unknown> {
+  return new Promise((resolve) => {
+    if (!globalThis.document?.hidden) return void setTimeout(resolve);
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(null);
+  });
+}
+
 function checkStill(renderer: WebGLRenderer, { width, height, samples }: StillOptions): void {
   for (const [name, value] of Object.entries({ width, height, samples })) {
     if (!Number.isInteger(value) || value < 1) {
@@ -46,7 +56,7 @@ export async function exposeStill<Result>(
   const pacer = new Pacer(renderer);
   let exposure: { revision: number; draw: DrawSample } | undefined;
   try {
-    for (; ; await new Promise((resolve) => setTimeout(resolve))) {
+    for (; ; await nextTask()) {
       signal?.throwIfAborted();
       if (!integrator.prepare() || !pacer.isReady(BATCH_MILLISECONDS)) continue;
       if (exposure?.revision !== integrator.revision) {

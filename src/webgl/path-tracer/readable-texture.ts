@@ -13,7 +13,8 @@ function shrink(texture: DataTexture, step: number): DataTexture {
   const { width, height } = texture;
   const values = texture.image.data!;
   const channels = values.length / (width * height);
-  const decode = texture.type === HalfFloatType ? DataUtils.fromHalfFloat : Number;
+  const isHalf = texture.type === HalfFloatType;
+  const decode = (value: number): number => (isHalf ? DataUtils.fromHalfFloat(value) : value);
   const [across, down] = [Math.ceil(width / step), Math.ceil(height / step)];
   const means = new Float32Array(across * down * 4);
   for (let y = 0; y < down * step; y++) {

@@ -69,6 +69,10 @@ describe('the tracer', () => {
     expect(await run('oversizedImages')).toEqual(near([128 / 255, 3]));
   });
 
+  test('finishes a still in a hidden page, whose timers do not fire', async () => {
+    expect(await run('renderWhileHidden')).toBeCloseTo(0.5);
+  });
+
   test('refuses bad sizes, and can be cancelled', async () => {
     expect(await run('refusals')).toEqual([
       'RangeError: The width of an image must be a whole number from 1, not 0',

@@ -103,7 +103,7 @@ export async function blurAt(focusDistances) {
   return spills;
 }
 
-/** The ground beside a lamp that emits nothing, and in its shadow. Then the same without ground. */
+/** The ground under a black square, then beside it from a near plane below it, then no ground. */
 export async function groundLevels() {
   const shade = square(1, glowing(0), 1);
   const foot = square(0.01, glowing(0)).translateY(0.4);
@@ -113,7 +113,7 @@ export async function groundLevels() {
   scene.up.set(0, 0, 1);
   const tracer = tracerOf(scene, overhead(0.1, 0.5), { ground: true });
   const shadowed = (await pixelsOf(tracer, 1, 16))[0];
-  tracer.camera.position.x = 0.6;
+  tracer.camera.position.set(0.6, 0, -1);
   const lit = (await pixelsOf(tracer, 1, 16))[0];
   tracer.settings.ground = false;
   return { shadowed, lit, without: (await pixelsOf(tracer, 1, 16))[0] };
@@ -176,6 +176,20 @@ export async function oversizedImages() {
   scene.environmentIntensity = 1;
   tracer.camera.position.x = 10;
   return [textured, await levelOf(tracer)];
+}
+
+export async function renderWhileHidden() {
+  const { tracer } = lampTracer();
+  await levelOf(tracer);
+  const { setTimeout } = window;
+  Object.defineProperty(document, 'hidden', { value: true, configurable: true });
+  window.setTimeout = () => 0;
+  try {
+    return await levelOf(tracer);
+  } finally {
+    window.setTimeout = setTimeout;
+    delete document.hidden;
+  }
 }
 
 export async function refusals() {
