@@ -1,0 +1,122 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { chooseTool, useViewer } from '../../support/viewer.js';
+import {
+  addPin,
+  downloaded,
+  drag,
+  importText,
+  locator,
+  prepare,
+  press,
+  seenTiles,
+  settled,
+  showPlan,
+  stored,
+} from './plan-page.js';
+
+const openViewer = useViewer();
+const FIXTURE = readFileSync(
+  new URL('../../fixtures/annotations-v1.json', import.meta.url),
+  'utf8',
+);
+const MARKUP = '<img src=x> & </text>';
+
+const near = (point) => point.map((coordinate) => expect.closeTo(coordinate, 1));
+const savedNote = (page) => page.locator('.plan-panel .saved').textContent();
+const alertText = (page) => page.locator('[role=alert]').textContent();
+
+test('editing requests no tile, and its results are exported and shown in 3D', async () => {
+  const page = await openViewer({ model: 'assets/house.glb', prepare });
+  await showPlan(page);
+  const at = await locator(page);
+  const { requests } = await seenTiles(page);
+  expect(requests).toBeGreaterThan(0);
+
+  await addPin(page, at(2.9, 2.8), MARKUP);
+  await press(page, 'Dimension');
+  await page.mouse.click(...at(0.36, 4));
+  await page.keyboard.down('Shift');
+  await page.mouse.click(...at(5.54, 4.1));
+  await page.keyboard.up('Shift');
+  await press(page, 'Rectangle');
+  await drag(page, at(8.5, 1), at(10.5, 2));
+  await page.getByLabel('Angle').fill('90');
+  const [pin, dimension, rectangle] = await stored(page);
+  expect(pin).toMatchObject({ text: MARKUP, points: [near([2.9, 0.76, 2.8])] });
+  expect(dimension.points[1][0] - dimension.points[0][0]).toBeCloseTo(5.3, 5);
+  expect(rectangle.points[0]).toEqual(near([10, 1, 2.5]));
+
+  await drag(page, at(10, 2.5), at(11, 3));
+  expect((await stored(page))[2].points[0]).toEqual(near([11, 1, 3]));
+  await drag(page, at(2.9, 2.8), at(4.3, 2));
+  expect((await stored(page))[0].points).toEqual([near([4.3, 0.02, 2])]);
+  await press(page, 'Marquee');
+  await drag(page, at(1, 1), at(5, 5));
+  await page.keyboard.press('Delete');
+  expect((await stored(page)).map(({ type }) => type)).toEqual(['rectangle']);
+  for (let step = 0; step < 3; step++) await page.keyboard.press('Control+z');
+  expect(new Set(await stored(page))).toEqual(new Set([pin, dimension, rectangle]));
+
+  const svg = (await downloaded(page, 'SVG')).toString();
+  const texts = await page.evaluate((svg) => {
+    const drawing = new DOMParser().parseFromString(svg, 'image/svg+xml');
+    return [...drawing.querySelectorAll('text, img, parsererror')].map((node) => node.textContent);
+  }, svg);
+  expect(texts).toEqual(['5.3', MARKUP, '2']);
+  const png = await downloaded(page, 'PNG');
+  expect([png.toString('latin1', 1, 4), png.readUInt32BE(16), png.readUInt32BE(20)]).toEqual([
+    'PNG',
+    960,
+    640,
+  ]);
+  expect(JSON.parse(await downloaded(page, 'Export')).annotations).toEqual(await stored(page));
+  await settled(page);
+  expect((await seenTiles(page)).requests).toBe(requests);
+
+  await chooseTool(page, 'Overview');
+  expect(await page.locator('.scene-labels > *').allTextContents()).toEqual([MARKUP]);
+});
+
+test('annotations outlast a reload, a failed import, other writers and a full storage', async () => {
+  const page = await openViewer();
+  await showPlan(page);
+  await addPin(page, [300, 300], 'Mine');
+  await importText(page, FIXTURE.replace('0.76', 'null'));
+  await expect
+    .poll(() => alertText(page))
+    .toContain('notes.json was not imported. Annotation 1 needs');
+  await importText(page, FIXTURE);
+  await expect.poll(() => savedNote(page)).toContain('4 annotations');
+  expect(await page.locator('#notices').textContent()).toContain('made on another model');
+
+  // A frame of the same origin shares the storage and raises its events, as another tab does.
+  await page.evaluate(() => {
+    const other = document.body.appendChild(document.createElement('iframe')).contentWindow;
+    const [[key, text]] = Object.entries(other.localStorage);
+    const file = JSON.parse(text);
+    file.annotations.push({ ...file.annotations[0], id: 'other', text: 'Theirs' });
+    other.localStorage.setItem(key, JSON.stringify(file));
+  });
+  await expect.poll(() => savedNote(page)).toContain('5 annotations');
+
+  await page.reload();
+  await page.waitForSelector('#model-name:not(:empty)');
+  await showPlan(page);
+  expect(await savedNote(page)).toContain('5 annotations');
+
+  await page.evaluate(() => {
+    for (let size = 2 ** 23; size >= 1; size /= 2) {
+      try {
+        localStorage.setItem(`filler ${size}`, 'x'.repeat(size));
+      } catch {
+        // The next, smaller piece may still fit.
+      }
+    }
+  });
+  await addPin(page, [350, 350], 'Unsaved');
+  expect(await alertText(page)).toContain('not being saved: this browser’s storage is full');
+  expect(JSON.parse(await downloaded(page, 'Export')).annotations).toHaveLength(6);
+  const mayLeave = () => dispatchEvent(new Event('beforeunload', { cancelable: true }));
+  expect(await page.evaluate(mayLeave)).toBe(false);
+});
