@@ -5,7 +5,7 @@ import { FileError } from 'boxwood-bvh/formats';
 import { extensionOf, SIDE_EXTENSIONS } from '../viewer/model/sources/model-format.js';
 import type { SourceFile } from '../viewer/model/sources/model-source.js';
 
-/** A model is no reason to read a key or a document, whatever it refers to. */
+/** A model is no reason to serve a key or a document, whatever it refers to. */
 const SIDE_FILE_TYPES = [...SIDE_EXTENSIONS, 'gif', 'glbin', 'glbuf'];
 
 export const isSideFile = (path: string): boolean => SIDE_FILE_TYPES.includes(extensionOf(path));
@@ -27,7 +27,7 @@ export async function diskFile(path: string): Promise<SourceFile> {
     name: basename(path),
     content: await openAsBlob(path),
     async sideFile(reference) {
-      const found = await findSideFile(path, reference);
+      const found = await findSideFile(path, reference, () => true);
       return found === undefined ? undefined : diskFile(found);
     },
   };
@@ -37,13 +37,17 @@ export async function diskFile(path: string): Promise<SourceFile> {
  * The file that the one at `from` names. Exporters write paths that held only on the author's disk,
  * so letter case is ignored, and leading folders are dropped until a file is found.
  */
-export async function findSideFile(from: string, reference: string): Promise<string | undefined> {
+export async function findSideFile(
+  from: string,
+  reference: string,
+  accepts = isSideFile,
+): Promise<string | undefined> {
   const steps = reference.split(/[\\/]+/).filter((step) => isRelative(reference) || step !== '..');
   for (let first = 0; first < steps.length; first++) {
     const path = await follow(dirname(from), steps.slice(first));
     const target = path && (await realpath(path).catch(() => undefined));
     // A link must not pass off a file of another type.
-    if (!target || !isSideFile(path) || !isSideFile(target)) continue;
+    if (!target || !accepts(path) || !accepts(target)) continue;
     if ((await stat(target)).isFile()) return path;
   }
   return undefined;

@@ -32,7 +32,7 @@ export class BatchedShape implements Shape {
   }
 
   private range(): BatchedMeshGeometryRange {
-    return this.object.getGeometryRangeAt(this.geometryId)!;
+    return this.object.getGeometryRangeAt(this.geometryId);
   }
 
   private copyOut(): MeshPrimitives<3> {

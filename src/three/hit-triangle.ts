@@ -59,7 +59,28 @@ export class HitTriangle {
   private readonly toB = new Vector3();
   private readonly toC = new Vector3();
 
-  /** Reads every attribute at once, so that their cache misses overlap. */
+  /**
+   * Brings triangles into the cache. The tree has its own copy of the corners, so the index and the
+   * attributes are cold, and only in a loop this short does the processor wait for them all at once.
+   */
+  prefetch({ object, start }: Shape, ids: number[]): void {
+    const { index, attributes } = object.geometry;
+    if (!index || ids.length === 0) return;
+    const { array: positions, itemSize } = attributes.position;
+    const normals = attributes.normal?.array ?? positions;
+    if (itemSize !== 3 || normals.length !== positions.length) return;
+    const corners = index.array;
+    let sum = 0;
+    for (let hit = 0; hit < ids.length; hit++) {
+      const a = 3 * corners[start + 3 * ids[hit]];
+      const b = 3 * corners[start + 3 * ids[hit] + 1];
+      const c = 3 * corners[start + 3 * ids[hit] + 2];
+      sum += positions[a] + positions[b] + positions[c] + normals[a] + normals[b] + normals[c];
+    }
+    // Stored, or the compiler would drop the reads.
+    this.positions.values[0] = sum;
+  }
+
   load(shape: Shape, id: number): this {
     const { vertices } = this;
     const { index, attributes } = shape.object.geometry;
@@ -74,23 +95,38 @@ export class HitTriangle {
     this.secondUvs.read(attributes.uv1, vertices, posed);
 
     const p = this.positions.values;
-    this.toB.set(p[3] - p[0], p[4] - p[1], p[5] - p[2]);
-    this.toC.set(p[6] - p[0], p[7] - p[1], p[8] - p[2]);
-    this.normal.crossVectors(this.toB, this.toC);
+    const { toB, toC, normal } = this;
+    toB.x = p[3] - p[0];
+    toB.y = p[4] - p[1];
+    toB.z = p[5] - p[2];
+    toC.x = p[6] - p[0];
+    toC.y = p[7] - p[1];
+    toC.z = p[8] - p[2];
+    normal.crossVectors(toB, toC);
     return this;
   }
 
   /** Where a ray crosses the triangle's plane (Möller and Trumbore 1997). It must not graze it. */
   cross({ origin, direction }: Ray, point: Vector3, barycoord: Vector3): void {
+    const { toB, toC, normal } = this;
     const p = this.positions.values;
-    const inverse = -1 / this.normal.dot(direction);
-    value.set(origin.x - p[0], origin.y - p[1], origin.z - p[2]);
-    const along = Math.max(value.dot(this.normal) * inverse, 0);
-    point.copy(origin).addScaledVector(direction, along);
-    value.cross(direction);
-    const weightB = value.dot(this.toC) * inverse;
-    const weightC = -value.dot(this.toB) * inverse;
-    barycoord.set(1 - weightB - weightC, weightB, weightC);
+    const { x: dx, y: dy, z: dz } = direction;
+    const ox = origin.x - p[0];
+    const oy = origin.y - p[1];
+    const oz = origin.z - p[2];
+    const inverse = -1 / (dx * normal.x + dy * normal.y + dz * normal.z);
+    const along = Math.max((ox * normal.x + oy * normal.y + oz * normal.z) * inverse, 0);
+    point.x = origin.x + along * dx;
+    point.y = origin.y + along * dy;
+    point.z = origin.z + along * dz;
+
+    // The ray's moment about the first corner.
+    const mx = oy * dz - oz * dy;
+    const my = oz * dx - ox * dz;
+    const mz = ox * dy - oy * dx;
+    barycoord.y = (mx * toC.x + my * toC.y + mz * toC.z) * inverse;
+    barycoord.z = -(mx * toB.x + my * toB.y + mz * toB.z) * inverse;
+    barycoord.x = 1 - barycoord.y - barycoord.z;
   }
 
   /** What three.js says of a point on a triangle. Normals are in the object's own space. */

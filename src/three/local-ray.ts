@@ -1,9 +1,6 @@
-import { Box3, Vector3, type Matrix4, type Ray } from 'three';
+import { Box3, type Matrix4, type Ray } from 'three';
 import { MAX_COORDINATE, type AabbTree } from '../index.js';
 
-const rowX = /* @__PURE__ */ new Vector3();
-const rowY = /* @__PURE__ */ new Vector3();
-const rowZ = /* @__PURE__ */ new Vector3();
 const box = /* @__PURE__ */ new Box3();
 
 /**
@@ -12,21 +9,34 @@ const box = /* @__PURE__ */ new Box3();
  * @returns The local length of a world unit along the ray; 0 if no ray is left, as under a scale of 0.
  */
 export function toLocalRay(ray: Ray, { elements: m }: Matrix4, target: Ray): number {
-  const { origin, direction } = target;
-  // The rows of the inverse, times the determinant.
-  rowX.set(m[5] * m[10] - m[6] * m[9], m[6] * m[8] - m[4] * m[10], m[4] * m[9] - m[5] * m[8]);
-  rowY.set(m[9] * m[2] - m[10] * m[1], m[10] * m[0] - m[8] * m[2], m[8] * m[1] - m[9] * m[0]);
-  rowZ.set(m[1] * m[6] - m[2] * m[5], m[2] * m[4] - m[0] * m[6], m[0] * m[5] - m[1] * m[4]);
-  const inverse = 1 / (m[0] * rowX.x + m[1] * rowX.y + m[2] * rowX.z);
+  // The inverse by row and column, times the determinant.
+  const xx = m[5] * m[10] - m[6] * m[9];
+  const xy = m[6] * m[8] - m[4] * m[10];
+  const xz = m[4] * m[9] - m[5] * m[8];
+  const yx = m[9] * m[2] - m[10] * m[1];
+  const yy = m[10] * m[0] - m[8] * m[2];
+  const yz = m[8] * m[1] - m[9] * m[0];
+  const zx = m[1] * m[6] - m[2] * m[5];
+  const zy = m[2] * m[4] - m[0] * m[6];
+  const zz = m[0] * m[5] - m[1] * m[4];
+  const inverse = 1 / (m[0] * xx + m[1] * xy + m[2] * xz);
 
-  origin.set(ray.origin.x - m[12], ray.origin.y - m[13], ray.origin.z - m[14]);
-  origin.set(rowX.dot(origin) * inverse, rowY.dot(origin) * inverse, rowZ.dot(origin) * inverse);
-  const along = ray.direction;
-  direction.set(rowX.dot(along) * inverse, rowY.dot(along) * inverse, rowZ.dot(along) * inverse);
+  const { origin, direction } = target;
+  const ox = ray.origin.x - m[12];
+  const oy = ray.origin.y - m[13];
+  const oz = ray.origin.z - m[14];
+  origin.x = (xx * ox + xy * oy + xz * oz) * inverse;
+  origin.y = (yx * ox + yy * oy + yz * oz) * inverse;
+  origin.z = (zx * ox + zy * oy + zz * oz) * inverse;
+  const { x, y, z } = ray.direction;
+  direction.x = (xx * x + xy * y + xz * z) * inverse;
+  direction.y = (yx * x + yy * y + yz * z) * inverse;
+  direction.z = (zx * x + zy * y + zz * z) * inverse;
+
   const length = direction.length();
   if (!(origin.manhattanLength() <= MAX_COORDINATE && length > 0 && length < Infinity)) return 0;
   direction.divideScalar(length);
-  return length / along.length();
+  return length / ray.direction.length();
 }
 
 /** Every primitive within `margin` of a ray, and some of their neighbours, by ascending id. */

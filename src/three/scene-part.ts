@@ -57,7 +57,7 @@ export function listDrawables(root: Object3D): Drawable[] {
 /** The indices or vertices that the part draws. */
 export function rangeOf({ object, geometryId }: ScenePart): DrawRange {
   if (geometryId === undefined) return object.geometry.drawRange;
-  return (object as BatchedMesh).getGeometryRangeAt(geometryId)!;
+  return (object as BatchedMesh).getGeometryRangeAt(geometryId);
 }
 
 const instanceMatrix = /* @__PURE__ */ new Matrix4();

@@ -56,12 +56,14 @@ export class TriangleCaster {
     if (wantsFirstOnly(raycaster)) {
       const first = tree.firstIntersection(query, options);
       const before = hits.length;
+      if (first) this.triangle.prefetch(bounds.shape, [first.id]);
       if (first) this.report(first.id, mesh, bounds, matrix, raycaster, hits);
       // Otherwise three.js would pass through that triangle, and the caller picks among the rest.
       if (!first || hits.length > before) return;
     }
-    // In three.js's order, which decides between hits at one distance.
-    for (const id of tree.intersectedIds(query, options).sort(ascending)) {
+    const ids = tree.intersectedIds(query, options);
+    this.triangle.prefetch(bounds.shape, ids);
+    for (const id of inOrder(ids)) {
       this.report(id, mesh, bounds, matrix, raycaster, hits);
     }
   }
@@ -125,7 +127,11 @@ export class TriangleCaster {
   }
 }
 
-const ascending = (a: number, b: number): number => a - b;
+/** As three.js tests them, which decides between hits at one distance. Most rays are spared the sort. */
+function inOrder(ids: number[]): number[] {
+  if (ids.length > 2) return ids.sort((a, b) => a - b);
+  return ids.length === 2 && ids[0] > ids[1] ? [ids[1], ids[0]] : ids;
+}
 
 function sideOf({ side }: Material): RayOptions['side'] {
   return side === FrontSide ? 'front' : side === BackSide ? 'back' : 'both';

@@ -38,11 +38,11 @@ async function dracoCube() {
   );
   const byteLength = new draco.Encoder().EncodeMeshToDracoBuffer(mesh, encoded);
   write(
-    'draco.bin',
+    'draco.drc',
     Int8Array.from({ length: byteLength }, (_, at) => encoded.GetValue(at)),
   );
   const extensions = { KHR_draco_mesh_compression: { bufferView: 0, attributes: { POSITION } } };
-  return toGltf(cube, 'draco.bin', {
+  return toGltf(cube, 'draco.drc', {
     extensionsUsed: Object.keys(extensions),
     meshes: [{ primitives: [{ attributes: { POSITION: 0 }, extensions }] }],
     accessors: [{ componentType: 5126, type: 'VEC3', count: 8, min: [-1, -1, -1], max: [1, 1, 1] }],
