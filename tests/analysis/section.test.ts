@@ -186,6 +186,8 @@ test('an open mesh gives open chains, in order', () => {
   const wall = block().filter((face) => face.every(([x]) => x === 1));
   for (const z of [0, 0.5, 1]) expect(kinds(section(treeOf(wall), level(z)))).toEqual(['open']);
   expect(kinds(section(treeOf([...wall, ...turned(wall)]), level(0.5)))).toEqual(['open']);
+  const beside = treeOf([...wall, ...turned(wall), ...block([2, 0, 0], [3, 1, 1])]);
+  expect(kinds(section(beside, level(0.5)))).toEqual(['solid', 'open']);
   expect(section(treeOf(wall), plane([1, 0, 0], [1, 0, 0])).area).toBe(1);
 });
 

@@ -2,7 +2,15 @@ import { blankCorners } from '../../geometry/corners.js';
 import { vectorAt } from '../../geometry/position-table.js';
 import { ray } from '../../geometry/queries.js';
 import { ROUNDOFF } from '../../geometry/rounding.js';
-import { advance, blankVector, dot, negate, reach, subtract, type Vec3 } from '../../geometry/vector.js';
+import {
+  advance,
+  blankVector,
+  dot,
+  negate,
+  reach,
+  subtract,
+  type Vec3,
+} from '../../geometry/vector.js';
 import type { AnyTree } from '../any-tree.js';
 import type { Shell } from '../surface/shells.js';
 import { outwardNormal, surfaceOf } from '../surface/surface.js';

@@ -3,6 +3,8 @@ import { PositionTable } from '../../geometry/position-table.js';
 import type { CuttingPlane } from './cutting-plane.js';
 import { addFlatFaces } from './flat-faces.js';
 import { keyOf, toggleLinks, type Link, type Sketch } from './sketch.js';
+import { traceChains } from './trace-chains.js';
+import { traceCycles } from './trace-cycles.js';
 
 /** What one face, with any copies of it, leaves in the plane. */
 interface Trace extends Link {
@@ -55,7 +57,7 @@ export class PartCut {
    * face counts once, and two that are back to back lie within a solid and cancel.
    */
   outline(): Link[] {
-    const traces = this.isTwoSided ? this.traces : this.traces.filter(({ surplus }) => surplus);
+    const traces = this.isTwoSided ? this.traces : this.uncancelled();
     const on = (side: Trace['side']): Link[] =>
       traces
         .filter((trace) => trace.side === side)
@@ -67,6 +69,18 @@ export class PartCut {
     const rims = unpaired(on('above')).filter(({ from, to }) => !hasFaceBelow.has(keyOf(from, to)));
     if (this.flatFaces.length === 0) return [...under, ...rims];
     return addFlatFaces(this.sketch, this.flatFaces, under, rims);
+  }
+
+  /** Faces that are back to back stay if they are a sheet that stands free, such as a leaf. */
+  private uncancelled(): Trace[] {
+    const single = this.traces.filter(({ surplus }) => surplus !== 0);
+    const paired = this.traces.filter(({ surplus }) => surplus === 0);
+    if (paired.length === 0) return single;
+    const onSolid = new Set(single.flatMap(({ from, to }) => [from, to]));
+    const chains = traceChains(traceCycles(this.sketch, paired).loose);
+    const isFree = (chain: number[]): boolean => !chain.some((node) => onSolid.has(node));
+    const free = new Set(chains.filter(isFree).flat());
+    return [...single, ...paired.filter(({ from, to }) => free.has(from) && free.has(to))];
   }
 
   /** The solid is on the left from where the face's border falls to where it rises. */

@@ -22,7 +22,8 @@ export class Histogram {
       const bar = document.createElement('span');
       const share = formatPercent(total / whole);
       bar.title = `${textAt(bin / BARS)} to ${textAt((bin + 1) / BARS)}: ${share}`;
-      bar.style.setProperty('--height', String(total / tallest));
+      // By the root, or one flat face that fits exactly would flatten all the rest.
+      bar.style.setProperty('--height', String(Math.sqrt(total / tallest)));
       bar.style.setProperty('--colour', colourAt(scale, valueAt((bin + 0.5) / BARS)).getStyle());
       bar.classList.toggle('filled', total > 0);
       return bar;

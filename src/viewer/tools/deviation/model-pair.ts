@@ -25,7 +25,9 @@ export class ModelPair {
   showIn(panel: HTMLElement, onChange: () => void): void {
     ROLES.forEach((role, own) => {
       const menu = find<HTMLSelectElement>(panel, `select.${role}`);
-      menu.replaceChildren(...this.workspace.models.map(({ name }) => new Option(name)));
+      menu.replaceChildren(
+        ...this.workspace.models.map(({ name }, at) => new Option(`${at + 1}. ${name}`)),
+      );
       menu.selectedIndex = this.places[own];
       menu.onchange = () => {
         if (menu.selectedIndex === this.places[1 - own]) this.places.reverse();

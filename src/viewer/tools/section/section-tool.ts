@@ -61,7 +61,9 @@ function activate(viewer: Viewer, signal: AbortSignal): ActiveTool {
   }
 
   function start(): void {
-    if (!workspace.cut) cutSquareTo(viewer, nearestAxis(towardCamera(viewer).toArray()));
+    if (workspace.cut) return;
+    if (workspace.proposedCut) workspace.setCut(workspace.proposedCut);
+    else cutSquareTo(viewer, nearestAxis(towardCamera(viewer).toArray()));
   }
 
   axisButtons.forEach((button, axis) => (button.onclick = () => cutSquareTo(viewer, axis)));
