@@ -1,7 +1,7 @@
 import { AabbTree, SceneTree, plane, points, triangles } from 'boxwood-bvh';
 import { planeAxes, section, sectionCaps, sectionToDxf, sectionToSvg } from 'boxwood-bvh/analysis';
 import fc from 'fast-check';
-import { Matrix4, SphereGeometry, Triangle, Vector3 } from 'three';
+import { CylinderGeometry, Matrix4, SphereGeometry, TorusGeometry, Triangle, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { describeWithCorpus } from '../support/corpus.js';
 import { plus, scaled } from '../support/shapes.js';
@@ -90,6 +90,57 @@ test('the seam of a generated sphere does not open its loops', () => {
   ]) {
     for (const y of [0, 0.37])
       expect(kinds(section(tree, plane([0, y, 0], normal)))).toEqual(['solid']);
+  }
+});
+
+test('the ends of a generated cylinder are one loop each, despite its seam', () => {
+  const tree = treeOf(facesOf(new CylinderGeometry(1, 1, 2, 500)));
+  for (const [y, up] of [
+    [1, 1],
+    [1, -1],
+    [-1, 1],
+    [-1, -1],
+  ]) {
+    const result = section(tree, plane([0, y, 0], [0, up, 0]));
+    expect(kinds(result)).toEqual(['solid']);
+    expect(result.area).toBeCloseTo(Math.PI, 3);
+    expect(result.perimeter).toBeCloseTo(2 * Math.PI, 3);
+  }
+});
+
+test('a face in the plane is whole although the walls under it are open or cracked', () => {
+  const cracked = [...block().slice(2), ...block([0, 0, 0], [1.0002, 1, 1]).slice(0, 2)];
+  for (const faces of [block().slice(2), cracked]) {
+    for (const z of [0, 1]) expect(section(treeOf(faces), level(z)).area).toBeCloseTo(1, 3);
+  }
+});
+
+test('generated solids are closed on any plane through their vertices', () => {
+  const shapes = [
+    new CylinderGeometry(1, 0.5, 2, 12, 2),
+    new SphereGeometry(1, 12, 8),
+    new TorusGeometry(2, 1, 8, 12),
+  ];
+  const normal = fc
+    .tuple(...Array(3).fill(fc.integer({ min: -2, max: 2 })))
+    .filter((it) => it.some(Boolean));
+  for (const faces of shapes.map(facesOf)) {
+    const tree = treeOf(faces);
+    // A plane through the far side of a seam could lie within its crack.
+    const vertices = faces
+      .flat()
+      .map((corner) => corner.map((at) => (Math.abs(at) < 1e-12 ? 0 : at)));
+    const areaAt = (point, normal, step) =>
+      section(tree, plane(plus(point, scaled(normal, step)), normal)).area;
+    const property = fc.property(fc.constantFrom(...vertices), normal, (point, normal) => {
+      const result = section(tree, plane(point, normal));
+      if (result.area > 0) expect(kinds(result)).not.toContain('open');
+      // Where a face is all but in the plane, the area leaps within this step.
+      const near = [-1e-5, 1e-5].map((step) => areaAt(point, normal, step));
+      expect(result.area).toBeGreaterThan(Math.min(...near) - 0.01);
+      expect(result.area).toBeLessThan(Math.max(...near) + 0.01);
+    });
+    fc.assert(property, { seed: 6, numRuns: 400 });
   }
 });
 

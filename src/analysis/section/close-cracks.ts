@@ -1,4 +1,3 @@
-import { ROUNDOFF } from '../../geometry/rounding.js';
 import { lengthOf } from './rings.js';
 import type { Link, Sketch } from './sketch.js';
 import { linksByNode, traceCycles, type Traced } from './trace-cycles.js';
@@ -11,9 +10,15 @@ const HAIRLINE = 2 ** -21;
  */
 const CRACK = 2 ** -10;
 
-/** Finds the cycles among links that cracks interrupt. `size` is that of the mesh. */
-export function closeCracks(sketch: Sketch, links: Link[], size: number): Traced {
-  const hairline = HAIRLINE * size + 8 * ROUNDOFF * sketch.reach;
+/** As `traceCycles`, with the cycles that cracks interrupt. `size` is that of the mesh. */
+export function traceMended(sketch: Sketch, links: Link[], size: number): Traced {
+  const whole = traceCycles(sketch, links);
+  const { cycles, loose } = closeCracks(sketch, whole.loose, size);
+  return { cycles: [...whole.cycles, ...cycles], loose };
+}
+
+function closeCracks(sketch: Sketch, links: Link[], size: number): Traced {
+  const hairline = HAIRLINE * size + sketch.blur;
   const bridges = findBridges(sketch, links, Math.max(CRACK * size, hairline));
   const widthOf = ({ from, to }: Link): number => sketch.distance(from, to);
   const wide = new Set(bridges.filter((bridge) => widthOf(bridge) > hairline));

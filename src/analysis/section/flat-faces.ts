@@ -1,7 +1,7 @@
 import { nextEdge } from '../surface/welded-mesh.js';
+import { traceMended } from './close-cracks.js';
 import { ringHolds, toRings, type Ring } from './rings.js';
 import { keyOf, toggleLinks, type Link, type Sketch } from './sketch.js';
-import { traceCycles } from './trace-cycles.js';
 
 /**
  * Widens an outline by the faces that lie in its plane. A solid is a closed set, so its section
@@ -10,10 +10,19 @@ import { traceCycles } from './trace-cycles.js';
  * @param faces Three nodes each.
  * @param under The outline just under the plane.
  * @param rims Edges from which a face rises. Those that no flat face has are an open mesh's border.
+ * @param size Of the mesh.
  */
-export function addFlatFaces(sketch: Sketch, faces: number[], under: Link[], rims: Link[]): Link[] {
+export function addFlatFaces(
+  sketch: Sketch,
+  faces: number[],
+  under: Link[],
+  rims: Link[],
+  size: number,
+): Link[] {
   const outline = toggleLinks(new Map(), under);
-  const solid = toRings(sketch, traceCycles(sketch, under).cycles);
+  const { cycles, loose } = traceMended(sketch, under, size);
+  const solid = toRings(sketch, cycles);
+  const unclosed = new Set(loose);
   const onOutline = new Set(under.flatMap(({ from, to }) => [from, to]));
   const { patches, edges } = findPatches(faces, outline);
 
@@ -25,7 +34,13 @@ export function addFlatFaces(sketch: Sketch, faces: number[], under: Link[], rim
       ...free.map((at) => [sketch.x[at], sketch.y[at]]),
     ];
     if (probes.every(([x, y]) => isCovered(sketch, solid, x, y))) continue;
-    toggleLinks(outline, border);
+    // Only a closed outline has solid on its other side, for the patch to merge with.
+    const isOnOpenChain = ({ from, to }: Link): boolean =>
+      unclosed.has(outline.get(keyOf(from, to))!);
+    toggleLinks(
+      outline,
+      border.filter((link) => !isOnOpenChain(link)),
+    );
   }
   return [...outline.values(), ...rims.filter(({ from, to }) => !edges.has(keyOf(from, to)))];
 }

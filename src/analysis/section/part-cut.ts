@@ -4,7 +4,7 @@ import type { CuttingPlane } from './cutting-plane.js';
 import { addFlatFaces } from './flat-faces.js';
 import { keyOf, toggleLinks, type Link, type Sketch } from './sketch.js';
 import { traceChains } from './trace-chains.js';
-import { traceCycles } from './trace-cycles.js';
+import { linksByNode, traceCycles } from './trace-cycles.js';
 
 /** What one face, with any copies of it, leaves in the plane. */
 interface Trace extends Link {
@@ -56,7 +56,7 @@ export class PartCut {
    * The outline of the solid just under the plane, widened by the faces in the plane. A repeated
    * face counts once, and two that are back to back lie within a solid and cancel.
    */
-  outline(): Link[] {
+  outline(meshSize: number): Link[] {
     const traces = this.isTwoSided ? this.traces : this.uncancelled();
     const on = (side: Trace['side']): Link[] =>
       traces
@@ -68,7 +68,7 @@ export class PartCut {
     const under = [...on('through'), ...unpaired(below)];
     const rims = unpaired(on('above')).filter(({ from, to }) => !hasFaceBelow.has(keyOf(from, to)));
     if (this.flatFaces.length === 0) return [...under, ...rims];
-    return addFlatFaces(this.sketch, this.flatFaces, under, rims);
+    return addFlatFaces(this.sketch, this.flatFaces, under, rims, meshSize);
   }
 
   /** Faces that are back to back stay if they are a sheet that stands free, such as a leaf. */
@@ -78,7 +78,9 @@ export class PartCut {
     if (paired.length === 0) return single;
     const onSolid = new Set(single.flatMap(({ from, to }) => [from, to]));
     const chains = traceChains(traceCycles(this.sketch, paired).loose);
-    const isFree = (chain: number[]): boolean => !chain.some((node) => onSolid.has(node));
+    const linksAt = linksByNode(paired);
+    const isFree = (chain: number[]): boolean =>
+      [chain[0], chain.at(-1)!].every((end) => linksAt.get(end)!.length === 1 && !onSolid.has(end));
     const free = new Set(chains.filter(isFree).flat());
     return [...single, ...paired.filter(({ from, to }) => free.has(from) && free.has(to))];
   }

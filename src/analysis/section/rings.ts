@@ -1,5 +1,4 @@
 import { emptyBox, growBox, type Box } from '../../geometry/box.js';
-import { ROUNDOFF } from '../../geometry/rounding.js';
 import type { Sketch } from './sketch.js';
 import type { Cycle } from './trace-cycles.js';
 
@@ -33,7 +32,7 @@ export function toRings(sketch: Sketch, cycles: Cycle[], part = -1): Ring[] {
       growBox(box, [sketch.x[node], sketch.y[node], 0]);
       if (at > 1) area += sketch.turn(nodes[0], nodes[at - 1], node) / 2;
     });
-    if (Math.abs(area) <= 8 * ROUNDOFF * sketch.reach * lengthOf(sketch, nodes, true)) return [];
+    if (Math.abs(area) <= sketch.blur * lengthOf(sketch, nodes, true)) return [];
     const along = links.filter(({ from }, at) => from === nodes[at]).length;
     const sense = (Number(along === links.length) - Number(along === 0)) * Math.sign(area);
     if (area < 0) nodes.reverse();

@@ -8,7 +8,7 @@ import type { Instance } from '../../tree/scene-tree.js';
 import { rootBox } from '../../tree/tree-data.js';
 import { checkTree, instanceOf, partAt, type AnyTree } from '../any-tree.js';
 import { traitsOf } from '../surface/mesh-traits.js';
-import { closeCracks } from './close-cracks.js';
+import { traceMended } from './close-cracks.js';
 import { coveredArea } from './covered-area.js';
 import { CuttingPlane, planeAxes, type PlaneLike } from './cutting-plane.js';
 import { findHoles } from './find-holes.js';
@@ -16,7 +16,6 @@ import { PartCut } from './part-cut.js';
 import { lengthOf, toRings, type Ring } from './rings.js';
 import { Sketch, type Link } from './sketch.js';
 import { traceChains } from './trace-chains.js';
-import { traceCycles } from './trace-cycles.js';
 
 export interface SectionLoop {
   /**
@@ -75,9 +74,8 @@ function traceParts(
   let largestOpen = 0;
   for (const [part, cut] of cuts) {
     const size = sizeOf(partAt(tree, part));
-    const whole = traceCycles(sketch, cut.outline());
-    const { cycles, loose } = closeCracks(sketch, whole.loose, size);
-    for (const ring of toRings(sketch, [...whole.cycles, ...cycles], part)) {
+    const { cycles, loose } = traceMended(sketch, cut.outline(size), size);
+    for (const ring of toRings(sketch, cycles, part)) {
       rings.push(cut.isTwoSided ? { ...ring, sense: 0 } : ring);
     }
     for (const { from, to } of loose) partOfNode.set(from, part).set(to, part);
@@ -85,12 +83,15 @@ function traceParts(
     leftOver.push(loose);
   }
 
-  const joined = closeCracks(sketch, leftOver.flat(), largestOpen);
+  const joined = traceMended(sketch, leftOver.flat(), largestOpen);
   const chains = traceChains(joined.loose).map((nodes) => {
     const [part, ...others] = new Set(nodes.map((node) => partOfNode.get(node)!));
     return openLoop(sketch, nodes, others.length > 0 ? -1 : part);
   });
-  return { rings: rings.concat(toRings(sketch, joined.cycles)), chains };
+  return {
+    rings: rings.concat(toRings(sketch, joined.cycles)),
+    chains: chains.filter(({ length }) => length > 4 * sketch.blur),
+  };
 }
 
 function cutParts(tree: AnyTree, plane: CuttingPlane, sketch: Sketch): Map<number, PartCut> {

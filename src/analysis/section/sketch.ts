@@ -1,5 +1,7 @@
 import { PositionTable, vectorAt } from '../../geometry/position-table.js';
+import { ROUNDOFF } from '../../geometry/rounding.js';
 import { dot, reach, subtract, type Vec3 } from '../../geometry/vector.js';
+import { vertexIn } from '../surface/welded-mesh.js';
 import type { PlaneAxes } from './cutting-plane.js';
 
 /** A straight piece of outline between two nodes. Its face's winding puts the solid on its left. */
@@ -25,20 +27,20 @@ export class Sketch {
   /** From the first node, so that a site far from zero keeps its digits. */
   readonly x: number[] = [];
   readonly y: number[] = [];
-  /** The largest magnitude of a coordinate in space, which rounding goes with. */
-  reach = 0;
+  /** Lengths under this are what rounding leaves of nothing. */
+  blur = 0;
   private readonly table = new PositionTable();
   private origin: Vec3 | undefined;
 
   constructor(private readonly axes: PlaneAxes) {}
 
   nodeAt(point: Vec3): number {
-    const node = this.table.indexOf(point[0], point[1], point[2]);
+    const node = vertexIn(this.table, point);
     if (node === this.x.length) {
       const offset = subtract(point, (this.origin ??= [...point]));
       this.x.push(dot(offset, this.axes.right));
       this.y.push(dot(offset, this.axes.up));
-      this.reach = Math.max(this.reach, reach(point));
+      this.blur = Math.max(this.blur, 8 * ROUNDOFF * reach(point));
     }
     return node;
   }

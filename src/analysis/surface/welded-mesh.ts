@@ -26,13 +26,8 @@ export function weld({ positions, indices, count }: MeshPrimitives): WeldedMesh 
   for (let corner = 0; corner < faces.length; corner++) {
     const own = indices ? indices[corner] : corner;
     if (vertexOf[own] < 0) {
-      const least = RESIDUE * reach(vectorAt(positions, own, point));
       const next = table.count;
-      vertexOf[own] = table.indexOf(
-        flush(point[0], least),
-        flush(point[1], least),
-        flush(point[2], least),
-      );
+      vertexOf[own] = vertexIn(table, vectorAt(positions, own, point));
       for (let axis = 0; vertexOf[own] === next && axis < 3; axis++) {
         welded[3 * next + axis] = point[axis];
       }
@@ -40,6 +35,12 @@ export function weld({ positions, indices, count }: MeshPrimitives): WeldedMesh 
     faces[corner] = vertexOf[own];
   }
   return { positions: welded.slice(0, 3 * table.count), faces };
+}
+
+/** The table's number for a point, whatever residue of zero it has. */
+export function vertexIn(table: PositionTable, point: Vec3): number {
+  const least = RESIDUE * reach(point);
+  return table.indexOf(flush(point[0], least), flush(point[1], least), flush(point[2], least));
 }
 
 const flush = (value: number, least: number): number => (Math.abs(value) < least ? 0 : value);
