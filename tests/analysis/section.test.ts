@@ -115,6 +115,18 @@ test('a face in the plane is whole although the walls under it are open or crack
   }
 });
 
+test('solids that are stacked in one mesh are whole where they meet', () => {
+  const bed = block([0, 0, 0], [2, 3, 1]);
+  for (const [far, area] of [
+    [3, 6],
+    [2.5, 6],
+    [3.25, 6.5],
+  ]) {
+    const tree = treeOf([...bed, ...block([0, 1, 1], [2, far, 2])]);
+    for (const up of [1, -1]) expect(section(tree, level(1, up)).area).toBeCloseTo(area, 12);
+  }
+});
+
 test('generated solids are closed on any plane through their vertices', () => {
   const shapes = [
     new CylinderGeometry(1, 0.5, 2, 12, 2),

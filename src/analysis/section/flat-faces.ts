@@ -3,9 +3,22 @@ import { traceMended } from './close-cracks.js';
 import { ringHolds, toRings, type Ring } from './rings.js';
 import { keyOf, toggleLinks, type Link, type Sketch } from './sketch.js';
 
+/** A piece of a patch's border, with the patch on its left. */
+interface BorderLink extends Link {
+  /** The first corner of the face that it belongs to. */
+  face: number;
+  /** How many more faces have it this way than the other. 0 on a face without area. */
+  count: number;
+}
+
+/** How many corners of a patch are tried, and how far towards the middle of their face. */
+const MOST_PROBES = 256;
+const PROBE_SHARE = 2 ** -10;
+
 /**
  * Widens an outline by the faces that lie in its plane. A solid is a closed set, so its section
- * holds the underside of an overhang as well as all that is solid just below.
+ * holds the underside of an overhang as well as all that is solid just below. Returns that outline,
+ * and then the border of each patch that lies astride it, as one solid stacked on another may.
  *
  * @param faces Three nodes each.
  * @param under The outline just under the plane.
@@ -18,31 +31,29 @@ export function addFlatFaces(
   under: Link[],
   rims: Link[],
   size: number,
-): Link[] {
+): Link[][] {
   const outline = toggleLinks(new Map(), under);
   const { cycles, loose } = traceMended(sketch, under, size);
   const solid = toRings(sketch, cycles);
-  const unclosed = new Set(loose);
-  const onOutline = new Set(under.flatMap(({ from, to }) => [from, to]));
+  // Only a closed outline has solid on its other side, for a patch to merge with.
+  const unclosed = new Set(loose.map(({ from, to }) => keyOf(from, to)));
   const { patches, edges } = findPatches(faces, outline);
 
+  const astride: Link[][] = [];
   for (const patch of patches) {
     const border = borderOf(sketch, faces, patch);
-    const free = border.map(({ from }) => from).filter((node) => !onOutline.has(node));
-    const probes = [
-      middleOf(sketch, faces, patch),
-      ...free.map((at) => [sketch.x[at], sketch.y[at]]),
-    ];
-    if (probes.every(([x, y]) => isCovered(sketch, solid, x, y))) continue;
-    // Only a closed outline has solid on its other side, for the patch to merge with.
-    const isOnOpenChain = ({ from, to }: Link): boolean =>
-      unclosed.has(outline.get(keyOf(from, to))!);
-    toggleLinks(
-      outline,
-      border.filter((link) => !isOnOpenChain(link)),
-    );
+    const probes = probesOf(sketch, faces, border);
+    const covered = probes.filter(([x, y]) => isCovered(sketch, solid, x, y)).length;
+    if (covered === probes.length) continue;
+    if (covered > 0) astride.push(border);
+    else
+      toggleLinks(
+        outline,
+        border.filter(({ from, to }) => !unclosed.has(keyOf(from, to))),
+      );
   }
-  return [...outline.values(), ...rims.filter(({ from, to }) => !edges.has(keyOf(from, to)))];
+  const openRims = rims.filter(({ from, to }) => !edges.has(keyOf(from, to)));
+  return [[...outline.values(), ...openRims], ...astride];
 }
 
 const isCovered = (sketch: Sketch, rings: Ring[], x: number, y: number): boolean =>
@@ -75,21 +86,18 @@ function findPatches(
   return { patches: patches.values(), edges };
 }
 
-const turnOf = (sketch: Sketch, faces: number[], first: number): number =>
-  sketch.turn(faces[first], faces[first + 1], faces[first + 2]);
-
 /** With every face turned counter-clockwise, the edges within a patch cancel. */
-function borderOf(sketch: Sketch, faces: number[], patch: number[]): Link[] {
-  const open = new Map<number, Link & { count: number }>();
+function borderOf(sketch: Sketch, faces: number[], patch: number[]): BorderLink[] {
+  const open = new Map<number, BorderLink>();
   for (const first of patch) {
-    const turn = turnOf(sketch, faces, first);
+    const turn = sketch.turn(faces[first], faces[first + 1], faces[first + 2]);
     for (let edge = first; edge < first + 3; edge++) {
       const [start, end] = [faces[edge], faces[nextEdge(edge)]];
       const [from, to] = turn < 0 ? [end, start] : [start, end];
       const key = keyOf(from, to);
       const known = open.get(key);
       if (from === to) continue;
-      if (!known) open.set(key, { from, to, count: turn === 0 ? 0 : 1 });
+      if (!known) open.set(key, { from, to, face: first, count: turn === 0 ? 0 : 1 });
       // A face without area has no direction: it cancels whatever it meets.
       else if (turn === 0 || known.count === 0) open.delete(key);
       else if ((known.count += known.from === from ? 1 : -1) === 0) open.delete(key);
@@ -98,10 +106,14 @@ function borderOf(sketch: Sketch, faces: number[], patch: number[]): Link[] {
   return [...open.values()];
 }
 
-/** The middle of the patch's largest face. */
-function middleOf(sketch: Sketch, faces: number[], patch: number[]): number[] {
-  const sizeOf = (first: number): number => Math.abs(turnOf(sketch, faces, first));
-  const largest = patch.reduce((best, first) => (sizeOf(first) > sizeOf(best) ? first : best));
-  const [a, b, c] = faces.slice(largest, largest + 3);
-  return [sketch.x, sketch.y].map((along) => (along[a] + along[b] + along[c]) / 3);
+/** Points just inside the corners of a border, clear of any outline that runs along it. */
+function probesOf(sketch: Sketch, faces: number[], border: BorderLink[]): number[][] {
+  const step = Math.ceil(border.length / MOST_PROBES);
+  const chosen = border.filter(({ count }, at) => count !== 0 && at % step === 0);
+  return chosen.map(({ from, face }) =>
+    [sketch.x, sketch.y].map((along) => {
+      const middle = (along[faces[face]] + along[faces[face + 1]] + along[faces[face + 2]]) / 3;
+      return along[from] + PROBE_SHARE * (middle - along[from]);
+    }),
+  );
 }

@@ -56,7 +56,7 @@ export class PartCut {
    * The outline of the solid just under the plane, widened by the faces in the plane. A repeated
    * face counts once, and two that are back to back lie within a solid and cancel.
    */
-  outline(meshSize: number): Link[] {
+  outlines(meshSize: number): Link[][] {
     const traces = this.isTwoSided ? this.traces : this.uncancelled();
     const on = (side: Trace['side']): Link[] =>
       traces
@@ -67,7 +67,7 @@ export class PartCut {
     const hasFaceBelow = new Set(below.map(({ from, to }) => keyOf(from, to)));
     const under = [...on('through'), ...unpaired(below)];
     const rims = unpaired(on('above')).filter(({ from, to }) => !hasFaceBelow.has(keyOf(from, to)));
-    if (this.flatFaces.length === 0) return [...under, ...rims];
+    if (this.flatFaces.length === 0) return [[...under, ...rims]];
     return addFlatFaces(this.sketch, this.flatFaces, under, rims, meshSize);
   }
 

@@ -74,7 +74,9 @@ function traceParts(
   let largestOpen = 0;
   for (const [part, cut] of cuts) {
     const size = sizeOf(partAt(tree, part));
-    const { cycles, loose } = traceMended(sketch, cut.outline(size), size);
+    const traced = cut.outlines(size).map((links) => traceMended(sketch, links, size));
+    const cycles = traced.flatMap((it) => it.cycles);
+    const loose = traced.flatMap((it) => it.loose);
     for (const ring of toRings(sketch, cycles, part)) {
       rings.push(cut.isTwoSided ? { ...ring, sense: 0 } : ring);
     }
