@@ -4,12 +4,50 @@ import { launchChromium } from './chromium.js';
 import { serveSource } from './source-server.js';
 
 const VIEWPORT = { width: 1360, height: 800 };
+const HOUSE_NOTES = fileURLToPath(new URL('samples/house-notes.json', import.meta.url));
+const STILL_LIFE = fileURLToPath(new URL('../assets/still-life.glb', import.meta.url));
 const SAMPLES = 24;
+/** Where to click in the house, for each kind of measurement. */
+const MEASUREMENTS: Record<string, number[][]> = {
+  Distance: [
+    [311, 435],
+    [925, 657],
+  ],
+  Radius: [
+    [545, 324],
+    [577, 345],
+    [605, 324],
+  ],
+  Angle: [
+    [620, 570],
+    [620, 515],
+    [658, 548],
+  ],
+  Clearance: [
+    [900, 400],
+    [920, 466],
+  ],
+};
 
 async function openSample(page: Page, title: string): Promise<void> {
   await page.getByRole('button', { name: 'Samples' }).click();
   await page.getByRole('button', { name: title }).click();
   await page.locator('.job').waitFor({ state: 'detached' });
+}
+
+const press = (page: Page, name: string): Promise<void> =>
+  page.getByRole('button', { name, exact: true }).click();
+
+/** With the outliner out of the way. */
+async function openHouse(page: Page): Promise<void> {
+  await openSample(page, 'House');
+  for (const key of ['l', 'f']) await page.keyboard.press(key);
+}
+
+async function cutAtWaist(page: Page): Promise<void> {
+  await press(page, 'Section');
+  await press(page, 'Y');
+  await page.getByLabel('Position', { exact: true }).fill('1.2');
 }
 
 /** How to stage each picture of docs/images, from a page with the first sample open. */
@@ -25,6 +63,47 @@ const SHOTS: Record<string, (page: Page) => Promise<void>> = {
     await openSample(page, 'House');
     await page.keyboard.press('p');
     await page.mouse.click(862, 498);
+  },
+  async section(page) {
+    await openHouse(page);
+    await cutAtWaist(page);
+  },
+  async measure(page) {
+    await openHouse(page);
+    await page.keyboard.press('+');
+    await cutAtWaist(page);
+    await press(page, 'Measure');
+    for (const [kind, clicks] of Object.entries(MEASUREMENTS)) {
+      await press(page, kind);
+      for (const [x, y] of clicks) await page.mouse.click(x, y);
+    }
+    await page.locator('.job').waitFor({ state: 'detached' });
+  },
+  async thickness(page) {
+    await openHouse(page);
+    await press(page, 'Thickness');
+    await page.getByLabel('Threshold', { exact: true }).fill('0.03');
+  },
+  async deviation(page) {
+    await page.setInputFiles('#add-picker', STILL_LIFE);
+    await page.waitForSelector('#model-name:has-text("+")');
+    await press(page, 'Move');
+    await page.getByLabel('X', { exact: true }).fill('0.003');
+    await press(page, 'Deviation');
+    for (const key of ['Escape', 'l']) await page.keyboard.press(key);
+    await page.locator('.results').waitFor();
+  },
+  async health(page) {
+    for (const key of ['l', 'e']) await page.keyboard.press(key);
+    await page.locator('.results').waitFor();
+  },
+  async plan(page) {
+    await openSample(page, 'House');
+    await page.keyboard.press('n');
+    await page.setInputFiles('.plan-panel [type=file]', HOUSE_NOTES);
+    await page.locator('#notices button').click();
+    await page.mouse.click(905, 482);
+    await page.waitForSelector('#plan[aria-busy=false]');
   },
 };
 

@@ -1,4 +1,4 @@
-import { rectsMeet, type Rect } from '../rect.js';
+import { longestSide, rectsMeet, type Rect } from '../rect.js';
 import { cellSizeFor } from './cell-size.js';
 import { cellCount, SparseCells, type CellRange } from './sparse-cells.js';
 
@@ -8,6 +8,9 @@ const MOST_CELLS = 64;
 const LAST_CELL = 2 ** 50;
 /** The cell size is checked after edits to this share of the items, which keeps an edit O(1). */
 const CHECK_SHARE = 1 / 4;
+
+/** A size that changes by less than this share has only been rounded. */
+const SAME_SIZE = 1e-6;
 
 interface Entry<Key> extends Rect, CellRange {
   key: Key;
@@ -62,15 +65,18 @@ export class UniformGrid<Key> {
     checkRect(rect);
     const entry = this.entries.get(key);
     if (!entry) throw new RangeError(`The grid does not hold ${String(key)}`);
+    const isResized =
+      Math.abs(longestSide(rect) - longestSide(entry)) > SAME_SIZE * longestSide(entry);
+    const changesCells = !isSameRange(entry, this.rangeOf(rect));
     entry.minX = rect.minX;
     entry.minY = rect.minY;
     entry.maxX = rect.maxX;
     entry.maxY = rect.maxY;
-    if (!isSameRange(entry, this.rangeOf(rect))) {
+    if (changesCells) {
       this.unlink(entry);
       this.link(entry);
     }
-    this.countEdit();
+    if (changesCells || isResized) this.countEdit();
   }
 
   /** Returns whether there was such an item. */
