@@ -13,9 +13,9 @@ const ROUNDS = 3;
 type FirstPick = (bytes: Uint8Array, aim: Ray) => Promise<number | undefined>;
 
 const ours: FirstPick = async (bytes, aim) => {
-  const { origin, parts } = await readMesh(bytes, { name: 'model.obj' });
+  const { parts } = await readMesh(bytes, { name: 'model.obj' });
   const tree = AabbTree.build(partPrimitives(parts[0]));
-  const start = aim.origin.clone().sub(new Vector3(...origin));
+  const start = aim.origin.clone().sub(new Vector3(...parts[0].origin));
   const hit = tree.firstIntersection(ray(start.toArray(), aim.direction.toArray()));
   tree.dispose();
   return hit?.distance;

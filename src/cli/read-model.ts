@@ -35,10 +35,12 @@ async function readMeshTree(
   { file, notices }: ModelSource,
   format: MeshFormat,
 ): Promise<SceneTree> {
-  const { parts, origin, warnings } = await readMesh(file.content, { name: file.name, format });
+  const { parts, warnings } = await readMesh(file.content, { name: file.name, format });
   notices.push(...warnings.map((warning) => `${file.name}: ${warning}`));
-  const matrix = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, ...origin, 1];
   return new SceneTree(
-    parts.map((part) => ({ tree: AabbTree.build(partPrimitives(part)), matrix })),
+    parts.map((part) => ({
+      tree: AabbTree.build(partPrimitives(part)),
+      matrix: [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, ...part.origin, 1],
+    })),
   );
 }

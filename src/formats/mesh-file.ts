@@ -13,7 +13,9 @@ export interface MaterialRange {
 export interface MeshPart {
   name: string;
   kind: PartKind;
-  /** Relative to the file's origin. Only vertices that are used, and all of them finite. */
+  /** Add it to a position to get the file's own coordinates. Zero unless the data is far away. */
+  origin: Vec3;
+  /** Relative to `origin`. Only vertices that are used, and all of them finite. */
   positions: Float32Array;
   /** Three, two or one for each primitive. */
   indices: Uint32Array;
@@ -29,8 +31,6 @@ export interface MeshPart {
 
 /** What an OBJ, STL or PLY file holds. Plain data, so it can be sent from a worker. */
 export interface MeshFile {
-  /** Add it to a position to get the file's own coordinates. Zero unless the data is far away. */
-  origin: Vec3;
   parts: MeshPart[];
   /** The MTL files that an OBJ names. */
   materialLibraries: string[];

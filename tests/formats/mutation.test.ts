@@ -41,9 +41,18 @@ function mutationsOf(sample) {
   });
 }
 
-function expectSound({ origin, parts }) {
+function expectSound({ parts }) {
   expect(parts.length).toBeGreaterThan(0);
-  for (const { kind, positions, indices, faces, normals = [], uvs = [], colors = [] } of parts) {
+  for (const {
+    kind,
+    origin,
+    positions,
+    indices,
+    faces,
+    normals = [],
+    uvs = [],
+    colors = [],
+  } of parts) {
     expect(indices.length).toBe(faces.length * { triangles: 3, segments: 2, points: 1 }[kind]);
     expect(Math.max(...indices)).toBe(positions.length / 3 - 1);
     expect([...origin, ...positions, ...normals, ...uvs, ...colors].every(Number.isFinite)).toBe(

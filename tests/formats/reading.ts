@@ -11,10 +11,10 @@ export function primitivesOf(file, kind = 'triangles') {
   const size = { triangles: 3, segments: 2, points: 1 }[kind];
   return file.parts
     .filter((part) => part.kind === kind)
-    .flatMap(({ positions, indices, faces }) =>
+    .flatMap(({ origin, positions, indices, faces }) =>
       Array.from(faces, (_, primitive) =>
         Array.from(indices.subarray(size * primitive, size * (primitive + 1)), (vertex) =>
-          file.origin.map((origin, axis) => origin + positions[3 * vertex + axis]),
+          origin.map((start, axis) => start + positions[3 * vertex + axis]),
         ),
       ),
     );

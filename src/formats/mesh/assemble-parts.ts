@@ -2,7 +2,6 @@ import { MAX_COORDINATE } from '../../index.js';
 import { FileError } from '../file-error.js';
 import { checkLimit } from '../limits.js';
 import { CORNERS_OF, type MaterialRange, type MeshFile, type MeshPart } from '../mesh-file.js';
-import { chooseOrigin } from './choose-origin.js';
 import { completeNormals } from './complete-normals.js';
 import type { PolygonSoup, Run } from './polygon-soup.js';
 import { countPrimitives, PrimitiveList } from './primitive-list.js';
@@ -17,8 +16,7 @@ export function assembleParts(soup: PolygonSoup, merge: boolean): MeshFile {
   const total = countPrimitives(soup, soup.runs);
   checkLimit(file, 'primitives', total);
   completeNormals(soup);
-  const origin = chooseOrigin(soup);
-  const indexer = new VertexIndexer(soup, origin);
+  const indexer = new VertexIndexer(soup);
   const isSound = findSoundVertices(soup);
 
   const parts = runsByPart(soup, merge)
@@ -33,7 +31,7 @@ export function assembleParts(soup: PolygonSoup, merge: boolean): MeshFile {
     const kinds = [...new Set(soup.runs.map((run) => run.kind))].join(' and ');
     warnings.push(`${lost} of ${total} ${kinds} left out: a coordinate is NaN or infinite.`);
   }
-  return { origin, parts, materialLibraries, textures, warnings };
+  return { parts, materialLibraries, textures, warnings };
 }
 
 function runsByPart(soup: PolygonSoup, merge: boolean): Run[][] {

@@ -2,9 +2,13 @@ import type { Vec3 } from '../../index.js';
 import type { MeshPart } from '../mesh-file.js';
 import { NO_VALUE, type Attribute } from './attribute.js';
 import { NumberList } from './number-list.js';
+import { OriginChooser } from './origin-chooser.js';
 import type { PolygonSoup } from './polygon-soup.js';
 
-type VertexArrays = Pick<MeshPart, 'positions' | 'indices' | 'normals' | 'uvs' | 'colors'>;
+type VertexArrays = Pick<
+  MeshPart,
+  'origin' | 'positions' | 'indices' | 'normals' | 'uvs' | 'colors'
+>;
 
 const NONE = -1;
 /** Bounds the search at the hub of a huge fan. A match that is missed only repeats a vertex. */
@@ -19,11 +23,10 @@ export class VertexIndexer {
   private readonly previous = new NumberList(Int32Array);
   /** For each vertex of the part, a corner that has its values. */
   private readonly examples = new NumberList(Int32Array);
+  private readonly origins: OriginChooser;
 
-  constructor(
-    private readonly soup: PolygonSoup,
-    private readonly origin: Vec3,
-  ) {
+  constructor(private readonly soup: PolygonSoup) {
+    this.origins = new OriginChooser(soup);
     this.attributes = [soup.normals, soup.uvs, soup.colors].filter(({ isUsed }) => isUsed);
     this.latest = new Int32Array(soup.vertexCount).fill(NONE);
   }
@@ -31,10 +34,12 @@ export class VertexIndexer {
   /** The arrays of one part. `corners` is overwritten, and becomes its indices. */
   index(corners: Uint32Array): VertexArrays {
     const { soup, examples } = this;
+    const origin = this.origins.originOf(corners);
     this.replaceWithVertices(corners);
     const arrays = {
+      origin,
       indices: corners,
-      positions: this.gatherPositions(),
+      positions: this.gatherPositions(origin),
       normals: this.gather(soup.normals, 0),
       uvs: this.gather(soup.uvs, 0),
       colors: this.gather(soup.colors, 1),
@@ -77,8 +82,8 @@ export class VertexIndexer {
     return true;
   }
 
-  private gatherPositions(): Float32Array {
-    const { soup, examples, origin } = this;
+  private gatherPositions(origin: Vec3): Float32Array {
+    const { soup, examples } = this;
     const positions = new Float32Array(3 * examples.length);
     for (let made = 0; made < examples.length; made++) {
       const from = 3 * soup.corners.items[examples.items[made]];

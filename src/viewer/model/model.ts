@@ -30,7 +30,7 @@ export interface PrimitiveSource {
 /** An open file: what is drawn, and the trees over it. */
 export interface Model {
   readonly name: string;
-  /** In the file's own coordinates. Data far from zero has its origin in `root.position`. */
+  /** In the file's own coordinates. Data far from zero has its origin in an object's `position`. */
   readonly root: Group;
   /** Replaced by {@link ModelLoader.rebuild}, as are `split` and `buildMilliseconds`. */
   index: SceneIndex;

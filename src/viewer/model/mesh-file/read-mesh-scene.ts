@@ -52,10 +52,8 @@ export async function readMeshScene(
   const materials = new PartMaterials(await loadMaterials(source, file));
 
   const objects = file.parts.map((part) => createObject(part, materials));
-  const root = new Group().add(...objects);
-  root.position.fromArray(file.origin);
   return {
-    root,
+    root: new Group().add(...objects),
     faces: new Map(objects.map(({ geometry }, at) => [geometry, file.parts[at].faces])),
     built: {
       trees: new Map(objects.map(({ geometry }, at) => [geometry, trees[at]])),
@@ -71,6 +69,7 @@ function createObject(part: MeshPart, materials: PartMaterials): Drawable {
     used.length > 1 ? used : used[0],
   );
   object.name = part.name || KIND_NAMES[part.kind];
+  object.position.fromArray(part.origin);
   return object;
 }
 
