@@ -43,7 +43,7 @@ export const sceneOf = (...solids) =>
 
 export async function corpusTree(name) {
   const file = await readMesh(readFileSync(corpusPath(`meshes/bench/${name}`)), { name });
-  const matrix = new Matrix4().setPosition(...file.origin).elements;
+  const matrix = new Matrix4().setPosition(...file.parts[0].origin).elements;
   return new SceneTree(
     file.parts.map((part) => ({ tree: AabbTree.build(partPrimitives(part)), matrix })),
   );
