@@ -58,7 +58,7 @@ function sweep(spans: Span[]): number {
 function slabArea(spans: Span[], start: number, end: number): number {
   let area = 0;
   for (const ends = [end]; ends.length > 0;) {
-    const stop = ends.at(-1)!;
+    const stop = ends[ends.length - 1];
     for (const span of spans) span.middle = heightAt(span, (start + stop) / 2);
     spans.sort((a, b) => a.middle - b.middle);
     const crossing = findCrossing(spans, start, stop);

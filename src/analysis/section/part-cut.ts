@@ -80,7 +80,9 @@ export class PartCut {
     const chains = traceChains(traceCycles(this.sketch, paired).loose);
     const linksAt = linksByNode(paired);
     const isFree = (chain: number[]): boolean =>
-      [chain[0], chain.at(-1)!].every((end) => linksAt.get(end)!.length === 1 && !onSolid.has(end));
+      [chain[0], chain[chain.length - 1]].every(
+        (end) => linksAt.get(end)!.length === 1 && !onSolid.has(end),
+      );
     const free = new Set(chains.filter(isFree).flat());
     return [...single, ...paired.filter(({ from, to }) => free.has(from) && free.has(to))];
   }

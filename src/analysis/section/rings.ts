@@ -18,7 +18,7 @@ export interface Ring {
 }
 
 export function lengthOf(sketch: Sketch, nodes: number[], isClosed: boolean): number {
-  let length = isClosed ? sketch.distance(nodes[0], nodes.at(-1)!) : 0;
+  let length = isClosed ? sketch.distance(nodes[0], nodes[nodes.length - 1]) : 0;
   for (let at = 1; at < nodes.length; at++) length += sketch.distance(nodes[at - 1], nodes[at]);
   return length;
 }
@@ -49,7 +49,7 @@ export function ringHolds(
 ): boolean {
   if (atX < box.min[0] || atX > box.max[0] || atY < box.min[1] || atY > box.max[1]) return false;
   let isInside = false;
-  let from = nodes.at(-1)!;
+  let from = nodes[nodes.length - 1];
   for (const to of nodes) {
     if (y[from] > atY !== y[to] > atY) {
       const crossing = x[from] + ((atY - y[from]) / (y[to] - y[from])) * (x[to] - x[from]);

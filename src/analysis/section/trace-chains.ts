@@ -10,11 +10,13 @@ export function traceChains(links: Link[]): number[][] {
     while (linksAt.get(start)!.length > 0) {
       const isForward = linksAt.get(start)![0].from === start;
       const chain = [start];
+      let node = start;
       do {
-        const [link] = linksAt.get(chain.at(-1)!)!;
+        const [link] = linksAt.get(node)!;
         useUp(linksAt, link);
-        chain.push(otherEnd(link, chain.at(-1)!));
-      } while (!stops.has(chain.at(-1)!));
+        node = otherEnd(link, node);
+        chain.push(node);
+      } while (!stops.has(node));
       chains.push(isForward ? chain : chain.reverse());
     }
   }

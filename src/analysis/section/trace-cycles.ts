@@ -54,7 +54,7 @@ export function traceCycles(sketch: Sketch, links: Link[]): Traced {
     const steps: Link[] = [];
     placeOnPath.set(start, 0);
     while (path.length > 0) {
-      const node = path.at(-1)!;
+      const node = path[path.length - 1];
       const link = rightmost(sketch, linksAt.get(node)!, node, path.at(-2));
       if (!link) {
         placeOnPath.delete(path.pop()!);

@@ -76,7 +76,7 @@ test('picking, the heatmap and the path tracer keep to the cut until it is remov
   expect(await pickAt(page, kept)).toBeNull();
   await press(page, 'Flip');
 
-  const [width, height] = [38, 26];
+  const [width, height] = [22, 26];
   const trace = async () => {
     const request = { width, height, samples: 2 };
     const image = await page.evaluate(

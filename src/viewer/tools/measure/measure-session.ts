@@ -56,7 +56,8 @@ export class MeasureSession implements ActiveTool {
   }
 
   private get measurements(): Measurement[] {
-    return this.notebook.history.at(-1)!;
+    const { history } = this.notebook;
+    return history[history.length - 1];
   }
 
   pointerMove(pointer: Pointer): void {
@@ -156,7 +157,7 @@ export class MeasureSession implements ActiveTool {
     if (kind === 'Clearance') {
       const lines = anchors.flatMap((anchor) => edgesOf(this.treeOf(anchor).bounds()!));
       const label = snap && {
-        text: nodeName(this.viewer.workspace, anchors.at(-1)!.part),
+        text: nodeName(this.viewer.workspace, anchors[anchors.length - 1].part),
         point: snap.point,
       };
       return this.drawing.showDraft({ points: [], lines, label });

@@ -9,9 +9,10 @@ export function measureTool(viewer: Viewer): Tool {
   const notebook: Notebook = { kind: 'Distance', history: [[]] };
   // Measurements go when their model is closed, and stay when another is added.
   workspace.on('models', () => {
-    const kept = notebook.history
-      .at(-1)!
-      .filter(({ anchors }) => anchors.every(({ part }) => isWithin(part, workspace.root)));
+    const { history } = notebook;
+    const kept = history[history.length - 1].filter(({ anchors }) =>
+      anchors.every(({ part }) => isWithin(part, workspace.root)),
+    );
     notebook.history = [kept];
   });
   return {

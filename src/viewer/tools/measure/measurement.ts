@@ -74,8 +74,10 @@ export function figureOf(viewer: Viewer, measurement: Measurement): Figure | nul
 function gapFigure(
   { workspace, units }: Viewer,
   anchors: Anchor[],
-  { points, relation }: Clearance,
+  { points, distance, ...result }: Clearance,
 ): Figure {
+  // Parts that were modelled to touch are left this far apart by rounding to float32.
+  const relation = distance < 10 ** -(units.decimals + 2) ? 'contact' : result.relation;
   const [first, second] = anchors.map(({ part }) => nodeName(workspace, part));
   const detail = {
     apart: `${first} and ${second} are apart`,
