@@ -2,6 +2,8 @@ import { Vector2, type WebGLRenderer } from 'three';
 import { Film, type DrawSample } from './film.js';
 import { Pacer } from './pacer.js';
 
+const ONE_PIXEL = /* @__PURE__ */ new Vector2(1, 1);
+
 /**
  * A film the size of the canvas, exposed a little in each frame. After a change it first makes a
  * preview, small enough to be done in one frame.
@@ -41,7 +43,8 @@ export class LiveFilm {
 
   /** Starts again if the canvas was resized, or `subject` is not equal to the last one. */
   follow(subject: unknown): void {
-    const { x: width, y: height } = this.renderer.getDrawingBufferSize(new Vector2());
+    // A canvas that its layout has collapsed has no pixels, and a film needs one.
+    const [width, height] = this.renderer.getDrawingBufferSize(new Vector2()).max(ONE_PIXEL);
     const description = JSON.stringify([width, height, subject]);
     if (description === this.subject) return;
     this.subject = description;
