@@ -2,6 +2,7 @@ import {
   ACESFilmicToneMapping,
   AgXToneMapping,
   CineonToneMapping,
+  Color,
   HalfFloatType,
   NeutralToneMapping,
   ReinhardToneMapping,
@@ -61,10 +62,12 @@ export class Developer {
     const { toneMapping, toneMappingExposure } = this.renderer;
     const [color, albedo] = film.finished.textures;
     const premultiplies = !target && this.renderer.getContextAttributes()?.premultipliedAlpha;
+    const clear = this.renderer.getClearColor(new Color()).convertLinearToSRGB();
     this.develop
       .define({ TONE_MAPPING: TONE_MAPPINGS[toneMapping] ?? 'LinearToneMapping' })
       .set({ color, albedo, denoisedLighting: this.lighting.texture, isDenoised })
       .set({ toneMappingExposure, premultiplies: Boolean(premultiplies) })
+      .set({ clearColor: [...clear, this.renderer.getClearAlpha()] })
       .draw(target);
   }
 
