@@ -10,6 +10,7 @@ import {
   worldMatrixOf,
   type ScenePart,
 } from './scene-part.js';
+import { versionOf, type Attribute } from './shape.js';
 
 /** Builds the tree of one geometry, perhaps in a worker, or returns one that it already has. */
 export type TreeSource = (
@@ -17,10 +18,23 @@ export type TreeSource = (
   geometry: BufferGeometry,
 ) => Promise<AabbTree>;
 
+const attributeKey = (attribute: Attribute): string =>
+  `${'data' in attribute ? attribute.data.uuid : attribute.id}.${versionOf(attribute)}`;
+
+/** Changes with any edit that three.js would upload. */
+function geometryKey({ id, index, attributes, drawRange }: BufferGeometry): string {
+  const buffers = Object.values(attributes).concat(index ?? []);
+  return [id, drawRange.start, drawRange.count, ...buffers.map(attributeKey)].join();
+}
+
 /** Parts with the same key draw the same primitives, and so share a tree. */
-function shapeKey({ object, geometryId }: ScenePart): string {
-  if (isPosed(object)) return `posed ${object.id}`;
-  return `${drawMode(object)} ${object.geometry.id} ${geometryId}`;
+function shapeKeys(parts: ScenePart[]): string[] {
+  const geometries = new Set(parts.map(({ object }) => object.geometry));
+  const keys = new Map([...geometries].map((geometry) => [geometry, geometryKey(geometry)]));
+  return parts.map(({ object, geometryId }) => {
+    const kind = isPosed(object) ? `posed ${object.id}` : drawMode(object);
+    return `${kind} ${keys.get(object.geometry)} ${geometryId}`;
+  });
 }
 
 const primitivesOf = (part: ScenePart): MeshPrimitives<3> =>
@@ -34,7 +48,7 @@ function survey(root: Object3D): {
 } {
   refreshMatrices(root);
   const parts = listParts(root);
-  const keys = parts.map(shapeKey);
+  const keys = shapeKeys(parts);
   return { parts, keys, shapes: new Map(keys.map((key, part) => [key, parts[part]])) };
 }
 
@@ -61,7 +75,8 @@ export class SceneIndex {
     /** Parallel to `tree.instances`. */
     readonly parts: readonly ScenePart[],
     trees: AabbTree[],
-    private readonly ownsTrees = true,
+    /** Parallel to `parts`. Null if the trees are borrowed. */
+    private readonly keys: readonly string[] | null,
   ) {
     this.tree = new SceneTree(
       parts.map((part, instance) => ({
@@ -83,6 +98,7 @@ export class SceneIndex {
       root,
       parts,
       keys.map((key) => trees.get(key)!),
+      keys,
     );
   }
 
@@ -97,6 +113,7 @@ export class SceneIndex {
       root,
       parts,
       keys.map((key) => trees.get(key)!),
+      keys,
     );
   }
 
@@ -105,7 +122,7 @@ export class SceneIndex {
     refreshMatrices(root);
     const parts = indexes.flatMap((index) => index.parts);
     const trees = indexes.flatMap((index) => index.tree.instances.map(({ tree }) => tree));
-    return new SceneIndex(root, parts, trees, false);
+    return new SceneIndex(root, parts, trees, null);
   }
 
   /**
@@ -124,6 +141,30 @@ export class SceneIndex {
     });
   }
 
+  /**
+   * This index, unless objects were added or removed, or their geometry edited. Then a new one,
+   * which takes over the trees that still serve, frees the others, and builds those that it lacks.
+   * @internal
+   */
+  renewed(): SceneIndex {
+    const { root, keys: oldKeys } = this;
+    if (!oldKeys) return this;
+    const { parts, keys, shapes } = survey(root);
+    const isSame = ({ object, instanceId }: ScenePart, at: number): boolean =>
+      object === parts[at].object &&
+      instanceId === parts[at].instanceId &&
+      oldKeys[at] === keys[at];
+    if (parts.length === this.parts.length && this.parts.every(isSame)) return this;
+
+    const trees = new Map(oldKeys.map((key, part) => [key, this.tree.instances[part].tree]));
+    for (const [key, part] of shapes) {
+      if (!trees.has(key)) trees.set(key, AabbTree.build(primitivesOf(part)));
+    }
+    for (const [key, tree] of trees) if (!shapes.has(key)) tree.dispose();
+    const placed = keys.map((key) => trees.get(key)!);
+    return new SceneIndex(root, parts, placed, keys);
+  }
+
   /** The material that a primitive of an instance is drawn with. */
   materialOf(instance: number, primitive: number): Material {
     const { object } = this.parts[instance];
@@ -133,7 +174,7 @@ export class SceneIndex {
 
   /** Frees the mesh trees. The three.js objects are left as they are. */
   dispose(): void {
-    if (!this.ownsTrees) return;
+    if (!this.keys) return;
     for (const tree of new Set(this.tree.instances.map(({ tree }) => tree))) tree.dispose();
   }
 }

@@ -15,7 +15,7 @@ export const FILM_ATTACHMENTS = 3;
 /** The shader that traces paths, with all that it reads. */
 export class Integrator {
   private readonly pass: Pass;
-  private readonly traced: TracedScene;
+  private traced: TracedScene;
   private readonly environment: Environment;
   private updates = 0;
   /** The versions of the material that the driver was last given, and last finished. */
@@ -31,7 +31,7 @@ export class Integrator {
     this.pass = new Pass(renderer, pathGlsl());
     this.traced = new TracedScene(renderer, index, this.pass);
     this.environment = new Environment(renderer, this.pass);
-    this.update();
+    this.update(index);
   }
 
   /** Goes up whenever samples taken so far no longer show the scene. */
@@ -39,7 +39,11 @@ export class Integrator {
     return this.updates + this.environment.revision;
   }
 
-  update(): void {
+  update(index: SceneIndex): void {
+    if (index !== this.traced.index) {
+      this.traced.dispose();
+      this.traced = new TracedScene(this.renderer, index, this.pass);
+    }
     this.traced.update();
     this.updates++;
   }

@@ -11,8 +11,9 @@ import { DEFAULT_SETTINGS, type PathTracerSettings } from './settings.js';
 
 export interface PathTracerOptions extends Partial<PathTracerSettings> {
   /**
-   * The objects to trace, if their trees are built already, perhaps in a worker. Lights are then
-   * taken from under its root. By default the tracer indexes the whole scene, on this thread.
+   * The objects to trace, if their trees are built already, perhaps in a worker. The tracer keeps
+   * to these, and takes lights from under their root. By default it indexes the whole scene, on
+   * this thread.
    */
   index?: SceneIndex;
 }
@@ -30,7 +31,7 @@ const VISIBLE_GAIN = 1.1;
  */
 export class PathTracer {
   readonly settings: PathTracerSettings;
-  readonly index: SceneIndex;
+  private currentIndex: SceneIndex;
   private readonly ownsIndex: boolean;
   private readonly integrator: Integrator;
   private readonly live: LiveFilm;
@@ -47,7 +48,7 @@ export class PathTracer {
     { index, ...settings }: PathTracerOptions = {},
   ) {
     this.settings = { ...DEFAULT_SETTINGS, ...settings };
-    this.index = index ?? SceneIndex.build(scene);
+    this.currentIndex = index ?? SceneIndex.build(scene);
     this.ownsIndex = !index;
     this.integrator = new Integrator(renderer, scene, this.index);
     this.live = new LiveFilm(renderer, FILM_ATTACHMENTS);
@@ -64,6 +65,11 @@ export class PathTracer {
     const { signal } = this.lifetime;
     renderer.domElement.addEventListener('webglcontextlost', release, { signal });
     renderer.domElement.addEventListener('webglcontextrestored', restore, { signal });
+  }
+
+  /** What is traced. `update` may replace an index that the tracer made itself. */
+  get index(): SceneIndex {
+    return this.currentIndex;
   }
 
   /** Whole samples per pixel so far. */
@@ -86,11 +92,12 @@ export class PathTracer {
   }
 
   /**
-   * Call after moving or hiding objects, or editing materials or lights. It rebuilds no mesh's
-   * tree. Objects that were added to the scene need a new tracer.
+   * Call after adding, removing, moving or hiding objects, or editing geometry, materials or
+   * lights. It builds a tree only for a geometry that is new or edited.
    */
   update(): void {
-    this.integrator.update();
+    if (this.ownsIndex) this.currentIndex = this.index.renewed();
+    this.integrator.update(this.index);
   }
 
   /** Call once a frame. Draws to the canvas: the raster view until there is a first sample. */

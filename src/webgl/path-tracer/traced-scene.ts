@@ -40,7 +40,7 @@ export class TracedScene {
 
   constructor(
     renderer: WebGLRenderer,
-    private readonly index: SceneIndex,
+    readonly index: SceneIndex,
     private readonly pass: Pass,
   ) {
     this.tree = new TreeTextures(renderer, index.tree);

@@ -32,6 +32,30 @@ describe('the tracer', () => {
     expect(await run('edit')).toEqual({ levels: near([0.5, 2, 1, 0.75, 0]), builds: 0 });
   });
 
+  test('follows added, removed and edited meshes, and builds only the trees that it lacks', async () => {
+    const expected = [
+      [1.25, 1],
+      [2, 0],
+      [1, 0],
+      [0.5, 1],
+      [2, 1],
+      [0, 0],
+    ];
+    expect(await run('restock')).toEqual(expected.map((step) => near(step)));
+  });
+
+  test('goes on after its canvas has had no height', async () => {
+    expect(await run('collapseCanvas')).toBe(2);
+  });
+
+  test("shows the renderer's clear colour where there is no background", async () => {
+    expect(await run('emptyPixels', [1, 0.4, 0])).toEqual([
+      [32, 64, 128, 255],
+      [32, 64, 128, 102],
+      [0, 0, 0, 0],
+    ]);
+  });
+
   test('stops at its target, grades without tracing, and previews a move even when paused', async () => {
     // 188 and 137 are 0.5 and 0.25 in sRGB.
     expect(await run('runLive')).toEqual({

@@ -68,6 +68,59 @@ export async function edit() {
   return { levels, builds };
 }
 
+/** The level after each change to what the scene holds, and how many trees that change built. */
+export async function restock() {
+  const { lamp, scene, tracer } = lampTracer();
+  const cover = square(4, glowing(2), 1).translateX(2);
+  const build = AabbTree.build;
+  let builds;
+  AabbTree.build = (...args) => (builds++, build(...args));
+  const steps = [];
+  for (const change of [
+    () => scene.add(cover),
+    () => scene.add(cover.clone().translateX(-4)),
+    () => scene.remove(cover, lamp),
+    () => cover.geometry.translate(0, 2, 0),
+    () => (scene.children[0].geometry = new THREE.PlaneGeometry(9, 9)),
+    () => scene.clear(),
+  ]) {
+    builds = 0;
+    change();
+    tracer.update();
+    steps.push([await levelOf(tracer), builds]);
+  }
+  AabbTree.build = build;
+  return steps;
+}
+
+/** The samples that a tracer reaches after its canvas has had no height for a while. */
+export async function collapseCanvas() {
+  renderer.setSize(16, 16);
+  const { tracer } = lampTracer({ targetSamples: 2 });
+  await finish(tracer);
+  for (const height of [0, 0, 0, 0, ...Array(30).fill(16)]) {
+    renderer.setSize(16, height);
+    await levelOf(tracer);
+    tracer.advance();
+    if (height > 0 && !tracer.isBusy) break;
+  }
+  return tracer.samples;
+}
+
+/** An empty pixel of the picture, under each alpha of the renderer's clear colour. */
+export async function emptyPixels(alphas) {
+  const { scene, tracer } = lampTracer();
+  scene.background = null;
+  tracer.camera.position.x = 10;
+  const pixels = [];
+  for (const alpha of alphas) {
+    renderer.setClearColor('#204080', alpha);
+    pixels.push([...(await tracer.renderPicture({ width: 1, height: 1, samples: 1 })).data]);
+  }
+  renderer.setClearColor('black', 0);
+  return pixels;
+}
+
 export async function runLive() {
   renderer.setSize(200, 150);
   const { tracer } = lampTracer({ targetSamples: 3 });
