@@ -52,6 +52,12 @@ describe('wallThickness', () => {
     expect([min, max]).toEqual([expect.closeTo(1, 12), expect.closeTo(1, 12)]);
   });
 
+  test('nor do they if both have a hole', () => {
+    const holed = (min, max) => block(min, max, 4).slice(1);
+    const scene = sceneOf(holed([0, 0, 0], [1, 1, 1]), holed([0, 0.99, 0], [1, 1.99, 1]));
+    expect(wallThickness(scene, { spacing: 0.1 }).min).toBeCloseTo(1, 12);
+  });
+
   test('a mirrored and stretched instance is measured in the world', () => {
     const matrix = new Matrix4().makeScale(-3, 2, 0.5).elements;
     const result = wallThickness(new SceneTree([{ tree: treeOf(block()), matrix }]), {

@@ -11,7 +11,7 @@ import {
   subtract,
   type Vec3,
 } from '../../geometry/vector.js';
-import type { AnyTree } from '../any-tree.js';
+import { instanceOf, type AnyTree } from '../any-tree.js';
 import type { Shell } from '../surface/shells.js';
 import { outwardNormal, surfaceOf } from '../surface/surface.js';
 import { areaNormal, readFace } from '../surface/welded-mesh.js';
@@ -68,9 +68,12 @@ export function thicknessSamples(tree: AnyTree, options: SamplingOptions): Thick
 const isSolid = (shell: Shell): boolean => shell.openEdges === 0 && shell.volume > 0;
 const isCavity = (shell: Shell): boolean => shell.openEdges === 0 && shell.volume < 0;
 
-/** Whether a wall that begins on one shell can end on another. */
-const canEndOn = (from: Shell, to: Shell): boolean =>
-  from === to || isCavity(from) || isCavity(to) || !(isSolid(from) || isSolid(to));
+/** Whether a wall that begins on one shell can end on another. Cracks may split a solid in several. */
+function canEndOn(from: Shell, to: Shell, isSameInstance: boolean): boolean {
+  if (from === to || isCavity(from) || isCavity(to)) return true;
+  if (isSolid(from) || isSolid(to)) return false;
+  return isSameInstance || (from.isSheet && to.isSheet);
+}
 
 /**
  * A ray starts this far in, past the rounding of its point. Its own face, and any that coincides
@@ -88,10 +91,11 @@ export function wallsAt(tree: AnyTree, points: Float64Array, ids: Uint32Array): 
   const exits = new Float64Array(points.length);
   const [onFace, outward, farNormal] = blankCorners();
   let shell: Shell;
+  let instance: number;
   const skip = (id: number): boolean => {
     const face = faceOfId(surface, id);
     if (face < 0 || dot(outwardNormal(surface, face, farNormal), outward) >= 0) return true;
-    return !canEndOn(shell, shells[shellOf[face]]);
+    return !canEndOn(shell, shells[shellOf[face]], instanceOf(tree, id) === instance);
   };
   const options = { skip };
 
@@ -99,6 +103,7 @@ export function wallsAt(tree: AnyTree, points: Float64Array, ids: Uint32Array): 
     const face = faceOfId(surface, ids[at]);
     if (reach(outwardNormal(surface, face, outward)) === 0) continue;
     shell = shells[shellOf[face]];
+    instance = instanceOf(tree, ids[at]);
     const start = advance(vectorAt(points, at, onFace), outward, -headStartIn(shell));
     const hit = tree.firstIntersection(ray(start, negate(outward)), options);
     if (!hit) continue;

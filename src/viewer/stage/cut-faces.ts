@@ -7,6 +7,7 @@ import { MARKED, reshape, sidesOfPath, sidesOfPolygon, Stroke } from './marks.js
 const FILLS = ['#e0875f', '#e6bd63', '#7fb8a4', '#7ea3d4', '#c790bd', '#b5bd72'].map(
   (fill) => new Color(fill),
 );
+const PLAIN_FILL = '#565e63';
 const OUTLINE = '#2a1d16';
 
 /** Pulled forward, in front of faces that lie in the plane. */
@@ -48,6 +49,14 @@ export class CutFaces extends Scene {
     }
     this.depth.renderOrder = this.outlines.renderOrder + 1;
     this.add(this.fill.add(this.depth), this.outlines, this.chains);
+  }
+
+  /** Beside a colour map the fills are grey, or they would be read as values. */
+  setPlain(isPlain: boolean): void {
+    const { material } = this.fill;
+    if (material.vertexColors !== isPlain) return;
+    Object.assign(material, { vertexColors: !isPlain, needsUpdate: true });
+    material.color.set(isPlain ? PLAIN_FILL : 'white');
   }
 
   show(section: Section, caps: Cap[]): void {

@@ -24,7 +24,7 @@ export interface PaintedShape {
   valuesAre: 'per vertex' | 'per face';
 }
 
-export const UNMEASURED = '#8b9296';
+const UNMEASURED = '#8b9296';
 
 const RAMP_TEXELS = 1024;
 /** The ramp's second row is for what has no value. */

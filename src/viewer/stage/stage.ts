@@ -163,6 +163,7 @@ export class Stage extends Emitter<'camera' | 'up'> {
     drawShaded(scene, shading, () => renderer.render(scene, camera));
     renderer.clippingPlanes = [];
     scene.remove(headlight);
+    this.cutFaces.setPlain(scene !== this.scene);
     if (this.clippingPlanes.length > 0) renderer.render(this.cutFaces, camera);
     if (this.extent) renderer.render(this.floor, camera);
   }
