@@ -1,7 +1,13 @@
-import { Color, type InstancedMesh, type Texture, type WebGLRenderer } from 'three';
+import {
+  Color,
+  type BatchedMesh,
+  type InstancedMesh,
+  type Texture,
+  type WebGLRenderer,
+} from 'three';
 import type { Box } from '../../index.js';
 import type { SceneIndex } from '../../three/scene-index.js';
-import type { ScenePart } from '../../three/scene-part.js';
+import { isInstanceDrawn, type ScenePart } from '../../three/scene-part.js';
 import type { Pass } from '../pass.js';
 import { RecordTexture } from '../record-texture.js';
 import { TreeTextures } from '../tree-textures.js';
@@ -18,13 +24,12 @@ import { VertexRows } from './vertex-rows.js';
 
 const INSTANCE_WORDS = 8;
 
-const isTinted = ({ object }: ScenePart): boolean =>
-  Boolean((object as Partial<InstancedMesh>).instanceColor);
+const WHITE = /* @__PURE__ */ new Color(1, 1, 1);
 
 function tintOf(part: ScenePart): Color {
-  const tint = new Color(1, 1, 1);
-  if (isTinted(part)) (part.object as InstancedMesh).getColorAt(part.instanceId!, tint);
-  return tint;
+  // A batch throws for an instance that was deleted.
+  if (part.instanceId === undefined || !isInstanceDrawn(part)) return WHITE;
+  return (part.object as InstancedMesh | BatchedMesh).getColorAt(part.instanceId, new Color());
 }
 
 /** A scene's geometry, materials and lights on the GPU, bound to the pass that traces them. */
@@ -77,7 +82,7 @@ export class TracedScene {
       ...this.rows.defines,
       ...shaderFeatures(materials.all, lights.length > 0),
       HAS_GROUPS: materials.byInstance.some((list) => list.length > 1),
-      HAS_INSTANCE_COLORS: index.parts.some(isTinted),
+      HAS_INSTANCE_COLORS: index.parts.some((part) => !tintOf(part).equals(WHITE)),
     });
   }
 

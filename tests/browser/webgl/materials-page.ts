@@ -90,7 +90,17 @@ export function unlitAgainstRaster() {
   copies.setMatrixAt(0, new THREE.Matrix4().makeTranslation(-0.25, 0, 0));
   copies.setMatrixAt(1, new THREE.Matrix4().makeRotationY(Math.PI).setPosition(0.25, 0, 0));
   ['orange', 'blue'].forEach((color, at) => copies.setColorAt(at, new THREE.Color(color)));
-  copies.scale.x = -1;
+  copies.translateY(-0.25).scale.set(-1, 0.5, 1);
+
+  const batch = new THREE.BatchedMesh(2, 8, 12, new THREE.MeshBasicMaterial());
+  for (const [color, width, x] of [
+    ['green', 0.5, -0.25],
+    ['purple', 0.25, 0.375],
+  ]) {
+    const id = batch.addInstance(batch.addGeometry(new THREE.PlaneGeometry(width, 0.5)));
+    batch.setMatrixAt(id, new THREE.Matrix4().makeTranslation(x, 0.25, 0));
+    batch.setColorAt(id, new THREE.Color(color));
+  }
 
   return gapsToRaster({
     repeat: unlit({ map: moved(THREE.RepeatWrapping) }),
@@ -101,7 +111,7 @@ export function unlitAgainstRaster() {
     secondChannel,
     painted,
     grouped,
-    copies,
+    copies: new THREE.Group().add(copies, batch),
   });
 }
 
