@@ -48,7 +48,8 @@ export class Environment {
   /** Takes an equirectangular or cube texture, or the studio until there is one with an image. */
   hold(texture: Texture | null): void {
     const isLoaded = texture && (texture.version > 0 || texture.isRenderTargetTexture);
-    const key = isLoaded ? `${texture.uuid} ${texture.version}` : 'studio';
+    // A CubeCamera raises only the second of these versions.
+    const key = isLoaded ? [texture.uuid, texture.version, texture.pmremVersion].join() : 'studio';
     if (key === this.sourceKey) return;
     this.dispose();
     const { maxTextureSize } = this.renderer.capabilities;

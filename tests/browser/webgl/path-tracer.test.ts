@@ -44,6 +44,14 @@ describe('the tracer', () => {
     expect(await run('restock')).toEqual(expected.map((step) => near(step)));
   });
 
+  test('leaves no geometry or texture on the GPU', async () => {
+    expect(await run('leftovers')).toEqual([0, 0]);
+  });
+
+  test('follows an environment that a cube camera captures again', async () => {
+    expect(await run('capturedSkies', [0.25, 0.75])).toEqual(near([0.25, 0.75]));
+  });
+
   test('goes on after its canvas has had no height', async () => {
     expect(await run('collapseCanvas')).toBe(2);
   });

@@ -93,6 +93,34 @@ export async function restock() {
   return steps;
 }
 
+/** What a tracer leaves on the GPU once it has drawn, followed an addition and been disposed. */
+export async function leftovers() {
+  const before = { ...renderer.info.memory };
+  const { scene, tracer } = lampTracer({ targetSamples: 1 });
+  await tracer.renderPicture({ width: 2, height: 2, samples: 1 });
+  scene.add(square(1, glowing(1)));
+  tracer.update();
+  await levelOf(tracer);
+  tracer.advance();
+  tracer.dispose();
+  return Object.entries(before).map(([kind, count]) => renderer.info.memory[kind] - count);
+}
+
+/** The sky's level after each capture by a cube camera. */
+export async function capturedSkies(levels) {
+  const { scene, tracer } = lampTracer();
+  const target = new THREE.WebGLCubeRenderTarget(4, { type: THREE.HalfFloatType });
+  Object.assign(scene, { environment: target.texture, environmentIntensity: 1 });
+  tracer.camera.position.x = 10;
+  const seen = [];
+  for (const level of levels) {
+    const sky = Object.assign(new THREE.Scene(), { background: new THREE.Color(level, 0, 0) });
+    new THREE.CubeCamera(1, 2, target).update(renderer, sky);
+    seen.push(await levelOf(tracer));
+  }
+  return seen;
+}
+
 /** The samples that a tracer reaches after its canvas has had no height for a while. */
 export async function collapseCanvas() {
   renderer.setSize(16, 16);
