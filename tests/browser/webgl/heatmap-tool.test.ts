@@ -70,8 +70,27 @@ test('shows the three counts with a legend, a level of boxes, and two splits', a
   await expect.poll(() => readout(page, 'Nodes visited')).not.toContain('SAH');
 });
 
+async function readoutBytes(page, label) {
+  const [amount, unit] = (await readout(page, label)).split(/\s/);
+  return amount * { B: 1, kB: 1e3, MB: 1e6, GB: 1e9 }[unit];
+}
+
+/** A small picture, and the size of the textures of trees and vertices that were made for it. */
+async function renderAndWeigh() {
+  const gl = document.querySelector('#view').getContext('webgl2');
+  const allocate = gl.texStorage2D;
+  let textureBytes = 0;
+  gl.texStorage2D = (target, levels, format, width, height) => {
+    if (format === gl.RGBA32UI) textureBytes += 16 * width * height;
+    allocate.call(gl, target, levels, format, width, height);
+  };
+  const pixels = await window.boxwood.render({ width: 16, height: 12, samples: 2 });
+  delete gl.texStorage2D;
+  return { pixels: [...pixels], textureBytes };
+}
+
 describeWithCorpus('real models', () => {
-  test('are traced as a heatmap and by the path tracer', async () => {
+  test('are traced as a heatmap and by the path tracer, in under 50 MB of trees and geometry', async () => {
     const page = await openViewer({ viewport: { width: 320, height: 240 } });
     const instancing = 'gltf/24_gpu_instancing/24_gpu_instancing';
     for (const files of [
@@ -84,11 +103,14 @@ describeWithCorpus('real models', () => {
         page,
         files.map((file) => corpusPath(`meshes/${file}`)),
       );
+      const modelBytes =
+        (await readoutBytes(page, 'Tree memory')) + (await readoutBytes(page, 'Mesh memory'));
       await page.keyboard.press('h');
       expect((await readoutNumbers(page, 'Triangles tested'))[0], files[0]).toBeGreaterThan(1);
-      const pixels = await page.evaluate(async () => [
-        ...(await window.boxwood.render({ width: 16, height: 12, samples: 2 })),
-      ]);
+      const { pixels, textureBytes } = await page.evaluate(renderAndWeigh);
+      expect(textureBytes).toBeGreaterThan(0);
+      // Each texture is held twice: on the GPU, and as the array that it came from.
+      expect(modelBytes + 2 * textureBytes, files[0]).toBeLessThan(50e6);
       expect(pixels.every(Number.isFinite)).toBe(true);
       expect(Math.max(...pixels.filter((_, at) => at % 4 === 0)), files[0]).toBeGreaterThan(0.35);
       expect(await page.getByRole('alert').allTextContents()).not.toContainEqual(
