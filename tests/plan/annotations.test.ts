@@ -130,6 +130,22 @@ describe('the store', () => {
     expect(texts(storage.openTab().annotations)).toEqual(['edited']);
   });
 
+  test('keeps another tab’s edit out of the undo of a gesture that goes on around it', () => {
+    const storage = memoryStorage();
+    const first = storage.openTab();
+    const nudge = (x) =>
+      first.annotations.put([{ ...first.annotations.get('a'), points: [[x, 0, 0]] }], 'nudge');
+    first.annotations.put([pin('a')]);
+    nudge(1);
+    storage.openTab().annotations.put([{ ...first.annotations.get('a'), text: 'edited' }]);
+    first.sync();
+    nudge(2);
+    first.annotations.undo();
+    expect(storage.openTab().annotations.all()).toMatchObject([
+      { text: 'edited', points: [[1, 0, 0]] },
+    ]);
+  });
+
   test.each([
     ['damaged', FIXTURE.slice(0, 150), 'not valid JSON'],
     ['newer', FIXTURE.replace('"version":1', '"version":2'), 'newer Boxwood'],

@@ -93,7 +93,7 @@ export class AnnotationSet {
     const changes = wanted.filter(isReal);
     if (changes.length === 0) return;
     const last = this.done.at(-1);
-    if (gesture !== undefined && last?.gesture === gesture) {
+    if (gesture !== undefined && last?.gesture === gesture && follows(changes, last)) {
       last.changes = joined([...last.changes, ...changes]);
     } else {
       this.done.push({ changes, gesture });
@@ -123,6 +123,12 @@ export class AnnotationSet {
 }
 
 const isReal = ({ before, after }: AnnotationChange): boolean => !isSame(before, after);
+
+/** False if another writer came between: undoing both as one would take back their edit too. */
+function follows(changes: AnnotationChange[], step: Step): boolean {
+  const left = new Map(step.changes.map(({ id, after }) => [id, after]));
+  return changes.every(({ id, before }) => !left.has(id) || isSame(left.get(id), before));
+}
 
 /** One change for each id, from its first state to its last. */
 function joined(changes: AnnotationChange[]): AnnotationChange[] {
