@@ -73,7 +73,7 @@ export class PlanCamera {
   private limited(scale: number): number {
     const { extent } = this;
     if (!extent) return scale;
-    const filling = Math.min(this.width, this.height) / (longestSide(extent) || 1);
+    const filling = Math.max(Math.min(this.width, this.height), 1) / (longestSide(extent) || 1);
     const reach = Math.max(-extent.minX, -extent.minY, extent.maxX, extent.maxY);
     const most = Math.min(filling * MOST_ZOOM, 1 / (reach * LEAST_PIXEL_SHARE));
     return Math.min(Math.max(scale, filling * LEAST_ZOOM), most);

@@ -44,3 +44,11 @@ test('the scale bar is as long as it says', () => {
   const [, { lines }, { text }] = scaleBarFigures(camera, (length) => `${length} m`);
   expect([text, lines[0].at(-1)[0] - lines[0][0][0]]).toEqual(['2 m', 74]);
 });
+
+test('a camera that was framed while it had no size recovers', () => {
+  const camera = new PlanCamera(0, 0);
+  camera.extent = { minX: 0, minY: 0, maxX: 6, maxY: 4 };
+  camera.fit(camera.extent);
+  camera.zoomAt(2);
+  expect(camera.center).toEqual([3, 2]);
+});
