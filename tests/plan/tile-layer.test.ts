@@ -112,7 +112,9 @@ test('a tile that fails is reported once, and the others come', async () => {
   const { layer, camera, requests, errors, finish } = setUp();
   layer.update(camera);
   requests[0].reject(new Error('No memory'));
+  expect(layer.isLoading).toBe(true);
   const patches = await finish();
+  expect([layer.isLoading, layer.isComplete]).toEqual([false, false]);
   expect([errors.length, requests.length, patches.filter(({ image }) => image).length]).toEqual([
     1, 9, 8,
   ]);

@@ -63,6 +63,11 @@ export class TileLayer<Image extends Bitmap = ImageBitmap> {
     return this.missing.size === 0;
   }
 
+  /** Whether tiles of the last frame are still to come. One that has failed is not. */
+  get isLoading(): boolean {
+    return !this.isComplete && this.running > 0;
+  }
+
   /** Drops every tile, held or on its way. Null frees the layer. */
   setSource(source: TileSource<Image> | null): void {
     this.source = source;

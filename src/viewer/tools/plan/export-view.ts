@@ -29,6 +29,7 @@ async function finishedTiles(
     context.canvas.width = Math.round(camera.width * devicePixelRatio);
     context.canvas.height = Math.round(camera.height * devicePixelRatio);
     sheet.paintTiles(context);
-  } while (!sheet.tiles.isComplete);
+  } while (sheet.tiles.isLoading);
+  if (!sheet.tiles.isComplete) throw new Error('The plan was not exported: a part is missing.');
   return context;
 }

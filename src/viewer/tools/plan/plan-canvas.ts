@@ -70,7 +70,7 @@ export class PlanCanvas extends Emitter<'drawn'> {
     const { sheet, editor, context } = this;
     sheet.paintTiles(context);
     paintFigures(context, [...sheet.figures(editor), ...editor.figures()], devicePixelRatio);
-    this.element.ariaBusy = String(this.isDrawRequested || !sheet.tiles.isComplete);
+    this.element.ariaBusy = String(this.isDrawRequested || sheet.tiles.isLoading);
     this.emit('drawn');
   }
 

@@ -56,8 +56,10 @@ export class Sheet extends Emitter<'change'> {
     this.tiles = new TileLayer({
       concurrency: workers.size,
       onTile: () => this.emit('change'),
-      onError: (error) =>
-        viewer.messages.error(`A part of the plan is missing. ${messageOf(error)}`),
+      onError: (error) => {
+        viewer.messages.error(`A part of the plan is missing. ${messageOf(error)}`);
+        this.emit('change');
+      },
     });
     settings.on(['view', 'cut'], () => (this.madeOutlines = undefined), signal);
     settings.on(['view', 'cut', 'shading'], () => this.dropTiles(), signal);
