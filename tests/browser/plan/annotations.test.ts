@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { chooseTool, useViewer } from '../../support/viewer.js';
+import { chooseTool, openText, useViewer } from '../../support/viewer.js';
 import {
   addPin,
   downloaded,
@@ -74,6 +74,12 @@ test('editing requests no tile, and its results are exported and shown in 3D', a
   await settled(page);
   expect((await seenTiles(page)).requests).toBe(requests);
 
+  await page.evaluate(() => (window.refusesTiles = true));
+  await press(page, 'Height colour');
+  await settled(page);
+  await press(page, 'PNG');
+  await expect.poll(() => alertText(page)).toContain('was not exported');
+
   await chooseTool(page, 'Overview');
   expect(await page.locator('.scene-labels > *').allTextContents()).toEqual([MARKUP]);
 });
@@ -86,7 +92,9 @@ test('annotations outlast a reload, a failed import, other writers and a full st
   await expect
     .poll(() => alertText(page))
     .toContain('notes.json was not imported. Annotation 1 needs');
-  await importText(page, FIXTURE);
+  await importText(page, Buffer.from(FIXTURE.replace('掘削 🚧', 'Küche'), 'latin1'));
+  await expect.poll(() => alertText(page)).toContain('not imported. It is not saved as UTF-8');
+  await importText(page, `\ufeff${FIXTURE.replaceAll('\n', '\r\n')}`);
   await expect.poll(() => savedNote(page)).toContain('4 annotations');
   expect(await page.locator('#notices').textContent()).toContain('made on another model');
 
@@ -119,4 +127,17 @@ test('annotations outlast a reload, a failed import, other writers and a full st
   expect(JSON.parse(await downloaded(page, 'Export')).annotations).toHaveLength(6);
   const mayLeave = () => dispatchEvent(new Event('beforeunload', { cancelable: true }));
   expect(await page.evaluate(mayLeave)).toBe(false);
+
+  await openText(page, 'sail.obj', 'v 0 0 0\nv 4 0 0\nv 0 1 3\nf 1 2 3\n');
+  expect(await page.evaluate(mayLeave)).toBe(false);
+  const pin = { id: 'a', type: 'pin', axis: 'y', points: [[1, 0, 1]], text: 'Two\nlines' };
+  await importText(page, JSON.stringify({ ...JSON.parse(FIXTURE), annotations: [pin] }));
+  await expect.poll(() => page.locator('#notices').textContent()).toContain('Added 1 ');
+  await page.locator('#plan').press('Control+a');
+  expect(await page.getByLabel('Text', { exact: true }).inputValue()).toBe('Two lines');
+  // If this fingerprint changes, users no longer find the annotations that they have stored.
+  expect(JSON.parse(await downloaded(page, 'Export'))).toMatchObject({
+    model: '9396cac4c922479c',
+    annotations: [pin],
+  });
 });

@@ -22,7 +22,9 @@ function watchTiles() {
     }
 
     postMessage(message, ...rest) {
-      if (message?.path?.[0] === 'render') seen.requests++;
+      const isForTile = message?.path?.[0] === 'render';
+      if (isForTile && window.refusesTiles) throw new RangeError('No memory');
+      if (isForTile) seen.requests++;
       super.postMessage(message, ...rest);
     }
   };

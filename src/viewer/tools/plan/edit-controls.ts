@@ -62,7 +62,9 @@ export function mountEditControls(
     undo.disabled = !annotations.canUndo;
     redo.disabled = !annotations.canRedo;
     remove.disabled = selected.size === 0;
-    if (only && text.value !== only.text) text.value = only.text;
+    // The field would drop the line breaks of imported text, and join the words around them.
+    const line = only?.text.replace(/[\r\n]+/g, ' ') ?? '';
+    if (text.value !== line) text.value = line;
     if (only?.type === 'rectangle' && document.activeElement !== angle) {
       angle.value = formatFixed(MathUtils.radToDeg(rectangleAngle(sheet.layer.pointsOf(only))), 1);
     }

@@ -108,8 +108,17 @@ export class Notebook extends Emitter<'open' | 'change'> {
 async function read(file: File): Promise<AnnotationFile> {
   try {
     if (file.size > LARGEST_FILE) throw new Error(`It is over ${formatBytes(LARGEST_FILE)}`);
-    return readAnnotations(await file.text());
+    return readAnnotations(decode(await file.arrayBuffer()));
   } catch (cause) {
     throw new Error(`${file.name} was not imported. ${messageOf(cause)}.`, { cause });
+  }
+}
+
+/** Strictly, or the accents of a file in another encoding would be lost in silence. */
+function decode(bytes: ArrayBuffer): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new Error('It is not saved as UTF-8', { cause });
   }
 }
