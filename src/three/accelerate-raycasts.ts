@@ -1,4 +1,4 @@
-import type { Object3D } from 'three';
+import { Mesh, SkinnedMesh, type Object3D } from 'three';
 import type { BuildOptions } from '../index.js';
 import { TreeWorker, type TreeSettings } from '../offload/index.js';
 import { disposeObjectTrees, treesInUse } from './bounds-tree-of.js';
@@ -17,8 +17,15 @@ export interface AccelerateAsyncOptions extends TreeSettings {
   onProgress?: (fraction: number) => void;
 }
 
+/** As a mesh does that repeats its vertex shader for picking. No tree can tell when those move. */
+function computesOwnVertices(object: Drawable): boolean {
+  const { prototype } = 'isSkinnedMesh' in object ? SkinnedMesh : Mesh;
+  return 'isMesh' in object && object.getVertexAttribute !== prototype.getVertexAttribute;
+}
+
 /** Without a `raycast` of its own making, as `Line2` has, or an object that opts out of picking. */
 function isPickedByGeometry(object: Drawable): boolean {
+  if (computesOwnVertices(object)) return false;
   if ('isGLBufferAttribute' in (object.geometry.attributes.position ?? {})) return false;
   const method: Raycast = Reflect.get(object, 'raycast');
   if (method === treeRaycast || method === acceleratedRaycast) return true;

@@ -58,6 +58,13 @@ export class BoundsTreeHelper extends LineSegments<BufferGeometry, LineBasicMate
     this.geometry.setAttribute('position', new Float32BufferAttribute(ends, 3));
   }
 
+  /** The copy shows the same object. */
+  override clone(recursive?: boolean): this {
+    const helper = new BoundsTreeHelper(this.object, this.depth);
+    helper.displayParents = this.displayParents;
+    return helper.copy(this, recursive) as this;
+  }
+
   /** The helper is never picked. */
   override raycast(): void {}
 

@@ -6,12 +6,14 @@ import {
   Points,
   type BatchedMesh,
   type BufferGeometry,
+  type InstancedMesh,
 } from 'three';
 import { BatchedShape } from './batched-shape.js';
 import { BoundsTree } from './bounds-tree.js';
 import { isPosed, type Drawable } from './drawn-attribute.js';
 import { DrawnShape, PosedShape } from './drawn-shape.js';
 import { drawMode, type DrawMode } from './geometry-primitives.js';
+import { InstanceTree } from './instance-tree.js';
 import { isBatched, isInstanced, partsOf } from './scene-part.js';
 
 /** A geometry's own tree reads it through one of these, which no user can pose or repoint. */
@@ -27,6 +29,7 @@ const STAND_INS: Record<DrawMode, new (geometry: BufferGeometry) => Drawable> = 
 const restTrees = new WeakMap<BufferGeometry, Partial<Record<DrawMode, BoundsTree>>>();
 const poseTrees = new WeakMap<Drawable, BoundsTree>();
 const batchTrees = new WeakMap<BatchedMesh, BoundsTree[]>();
+const instanceTrees = new WeakMap<InstancedMesh, InstanceTree>();
 
 function insert<Key extends object, Value>(
   map: WeakMap<Key, Value>,
@@ -63,6 +66,10 @@ export function boundsTreeOf(object: Drawable, geometryId = 0): BoundsTree {
   return poseTrees.get(object) ?? insert(poseTrees, object, new BoundsTree(new PosedShape(object)));
 }
 
+export function instanceTreeOf(mesh: InstancedMesh): InstanceTree {
+  return instanceTrees.get(mesh) ?? insert(instanceTrees, mesh, new InstanceTree());
+}
+
 /** The trees that a ray at the object would use now. */
 export function treesInUse(object: Drawable): BoundsTree[] {
   if (!isBatched(object)) return [boundsTreeOf(object)];
@@ -76,5 +83,6 @@ export function disposeGeometryTrees(geometry: BufferGeometry): void {
 export function disposeObjectTrees(object: Drawable): void {
   disposeGeometryTrees(object.geometry);
   poseTrees.get(object)?.dispose();
+  instanceTrees.get(object as InstancedMesh)?.dispose();
   batchTrees.get(object as BatchedMesh)?.forEach((tree) => tree.dispose());
 }

@@ -43,12 +43,13 @@ export function closestPointToObject(
   return best && describe(best.part, best.hit);
 }
 
-/** To a sphere around the part. NaN if its matrix is not finite. */
+/** To a sphere around the part. NaN if it is empty, hidden by a scale of 0, or not finite. */
 function leastDistance(part: ScenePart, point: Vector3Like): number {
   const bounds = boundsTreeOf(part.object, part.geometryId);
-  if (bounds.tree.size === 0) return NaN;
   const matrix = worldMatrixOf(part);
-  const radius = bounds.sphere.radius * Math.sqrt(squaredStretch(matrix.elements));
+  const stretch = Math.sqrt(squaredStretch(matrix.elements));
+  if (stretch === 0 || bounds.tree.size === 0) return NaN;
+  const radius = bounds.sphere.radius * stretch;
   return centre.copy(bounds.sphere.center).applyMatrix4(matrix).distanceTo(point) - radius;
 }
 

@@ -9,21 +9,25 @@ export class DrawnShape implements Shape {
   readonly isPosed: boolean = false;
   start = 0;
   private count = 0;
+  private readonly seen = { start: 0, count: 0 };
   private readonly watch = new GeometryWatch();
 
   constructor(readonly object: Drawable) {}
 
   read(): MeshPrimitives<3> {
-    return geometryPrimitives(this.object);
+    return geometryPrimitives(this.object, { start: this.start, count: this.count });
   }
 
   poll(): Change {
     const { geometry } = this.object;
     const change = this.watch.poll(geometry);
     const { start, count } = geometry.drawRange;
-    if (start === this.start && count === this.count) return change;
-    this.start = start;
-    this.count = count;
+    if (start === this.seen.start && count === this.seen.count) return change;
+    Object.assign(this.seen, { start, count });
+    // Unlike the GPU, three.js picks a triangle, or reaches a vertex, that the range only begins.
+    const step = 'isMesh' in this.object ? 3 : 1;
+    this.start = Math.max(start, 0);
+    this.count = step * Math.ceil((start + count - this.start) / step);
     return 'reshaped';
   }
 }
@@ -31,8 +35,8 @@ export class DrawnShape implements Shape {
 /** The same, moved by a skin or by morph targets. */
 export class PosedShape extends DrawnShape {
   override readonly isPosed = true;
-  /** Every number that the posed positions depend on, other than the positions at rest. */
-  private readonly pose: number[] = [];
+  /** All that the posed positions depend on, other than the positions at rest. */
+  private readonly pose: unknown[] = [];
   private place = 0;
   private hasMoved = false;
 
@@ -43,7 +47,9 @@ export class PosedShape extends DrawnShape {
     const { skeleton, bindMatrix, bindMatrixInverse } = this.object as SkinnedMesh;
     this.place = 0;
     this.see(morphTargetInfluences);
-    this.see([skinIndex, skinWeight, ...(geometry.morphAttributes.position ?? [])].map(versionOf));
+    const attributes = [skinIndex, skinWeight, ...(geometry.morphAttributes.position ?? [])];
+    this.see([attributes.length, geometry.morphTargetsRelative, ...attributes]);
+    this.see(attributes.map(versionOf));
     if (skeleton) {
       this.see(bindMatrix.elements);
       this.see(bindMatrixInverse.elements);
@@ -60,7 +66,7 @@ export class PosedShape extends DrawnShape {
     return isMoved ? 'moved' : change;
   }
 
-  private see(values: number[]): void {
+  private see(values: unknown[]): void {
     const { pose, place } = this;
     for (let at = 0; at < values.length; at++) {
       if (pose[place + at] === values[at]) continue;

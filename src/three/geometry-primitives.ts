@@ -65,8 +65,9 @@ export function geometryPrimitives(
   const vertexCount = positions.length / 3;
   const index = vertexCount > 0 ? object.geometry.index?.array : undefined;
   const available = index?.length ?? vertexCount;
-  const start = Math.min(range.start, available);
-  const length = Math.min(range.count, available - start);
+  const start = Math.min(Math.max(range.start, 0), available);
+  const end = Math.min(range.start + range.count, available);
+  const length = Math.max(Math.floor(end - start), 0);
 
   // Like the GPU, drop an incomplete last primitive.
   const inGroupsOf = (corners: number): TypedArray | undefined =>

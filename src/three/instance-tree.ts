@@ -23,14 +23,19 @@ export class InstanceTree {
     const { instanceMatrix, count } = mesh;
     const state = [instanceMatrix, instanceMatrix.version, count, ...box.min, ...box.max];
     if (state.some((value, at) => value !== this.seen[at])) {
-      this.tree?.dispose();
-      this.tree = null;
+      this.dispose();
       this.seen = state;
-      this.rays = 0;
     }
     if (++this.rays <= RAYS_BEFORE_BUILD) return null;
     this.tree ??= this.build(mesh, box);
     return idsNearRay(this.tree, ray, roundingMargin(this.extent, ray));
+  }
+
+  /** Frees the tree. Later rays build it again. */
+  dispose(): void {
+    this.tree?.dispose();
+    this.tree = null;
+    this.rays = 0;
   }
 
   /** Each instance stands in the tree as the diagonal of its box. */

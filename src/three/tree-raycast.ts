@@ -12,11 +12,10 @@ import {
   type Object3D,
   type Raycaster,
 } from 'three';
-import { boundsTreeOf } from './bounds-tree-of.js';
+import { boundsTreeOf, instanceTreeOf } from './bounds-tree-of.js';
 import type { BoundsTree } from './bounds-tree.js';
 import type { Drawable } from './drawn-attribute.js';
 import type { PosedShape } from './drawn-shape.js';
-import { InstanceTree } from './instance-tree.js';
 import { toLocalRay } from './local-ray.js';
 import { raycastThin } from './raycast-thin.js';
 import { hasStrayGroup, TriangleCaster, wantsFirstOnly } from './triangle-caster.js';
@@ -38,7 +37,6 @@ export const STOCK_RAYCASTS = /* @__PURE__ */ Object.entries({
   raycast: Reflect.get(prototype, 'raycast'),
 }));
 
-const instanceTrees = new WeakMap<InstancedMesh, InstanceTree>();
 const caster = /* @__PURE__ */ new TriangleCaster();
 const objectRay = /* @__PURE__ */ new Ray();
 const matrix = /* @__PURE__ */ new Matrix4();
@@ -96,8 +94,7 @@ function raycastInstances(
   hits: Intersection[],
 ): void {
   if (!toLocalRay(raycaster.ray, mesh.matrixWorld, objectRay)) return;
-  if (!instanceTrees.has(mesh)) instanceTrees.set(mesh, new InstanceTree());
-  const near = instanceTrees.get(mesh)!.near(mesh, bounds.box, objectRay);
+  const near = instanceTreeOf(mesh).near(mesh, bounds.box, objectRay);
   for (let at = 0; at < (near?.length ?? mesh.count); at++) {
     raycastInstance(mesh, near?.[at] ?? at, bounds, raycaster, hits);
   }

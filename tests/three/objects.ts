@@ -140,6 +140,9 @@ export const OBJECTS = {
   'groups and a draw range': () => ranged(grouped(knot().toNonIndexed(), THREE_GROUPS), 150, 990),
   'a draw range': () => ranged(new Mesh(knot(), material()), 300, 750),
   'a draw range that starts mid-triangle': () => ranged(new Mesh(knot(), material()), 302, 750),
+  'a draw range that ends mid-triangle': () =>
+    ranged(new Mesh(new THREE.BoxGeometry(2, 2, 2), material()), 0, 19),
+  'a draw range that starts below zero': () => ranged(new Mesh(knot(), material()), -300, 1050),
   'interleaved attributes': () => new Mesh(interleaved(), material()),
   'quantised attributes': () => new Mesh(quantised(), material()),
   'half floats': () =>
@@ -157,6 +160,7 @@ export const OBJECTS = {
   points: () => new THREE.Points(scatter()),
   'indexed, quantised points in a range': () => ranged(new THREE.Points(quantised()), 100, 900),
   'a line': () => ranged(new THREE.Line(scatter()), 5, 80),
+  'a line that is part-way through an animation': () => ranged(new THREE.Line(scatter()), -2, 20.5),
   'a loop': () => ranged(new THREE.LineLoop(scatter()), 7, 12),
   'indexed, interleaved segments': () => ranged(new THREE.LineSegments(interleaved()), 11, 901),
   'a scene of all kinds': () =>

@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { AabbTree } from 'boxwood-bvh';
 import {
   accelerateRaycasts,
   boundsTreeOf,
@@ -112,6 +113,15 @@ describe('no stale hits', () => {
     'another side': [plain, (mesh) => (mesh.material.side = THREE.BackSide)],
     'other morph weights': [make.morphed, (mesh) => (mesh.morphTargetInfluences[1] = 0.9)],
     'morph weights back at zero': [make.morphed, (mesh) => mesh.morphTargetInfluences.fill(0)],
+    'a new morph target': [
+      make.morphed,
+      ({ geometry: { morphAttributes } }) =>
+        (morphAttributes.position[0] = morphAttributes.position[1].clone()),
+    ],
+    'morph targets that become relative': [
+      OBJECTS['absolute morph targets'],
+      (mesh) => (mesh.geometry.morphTargetsRelative = true),
+    ],
     'a moved bone': [make.skinned, (mesh) => (mesh.skeleton.bones[1].rotation.z = -0.7)],
     'moved instances': [
       OBJECTS['many instances'],
@@ -211,11 +221,13 @@ describe('input that a tree cannot take', () => {
     }
   });
 
-  test('empty geometries and a scale of zero give no hits', () => {
+  test('empty geometries, a negative count and a scale of zero give no hits', () => {
+    const undrawn = new Mesh(make.knot(), make.material());
+    undrawn.geometry.setDrawRange(0, -3);
     const flattened = new Mesh(make.knot(), make.material());
     flattened.scale.y = 0;
     const root = new THREE.Group().add(new Mesh(), new THREE.Points(), new THREE.Line(), flattened);
-    accelerateRaycasts(make.placed(root));
+    accelerateRaycasts(make.placed(root.add(undrawn)));
     expect(randomRaycasters(30).flatMap((caster) => caster.intersectObject(root))).toEqual([]);
   });
 });
@@ -230,6 +242,25 @@ test('objects with a raycast of their own keep it, and restoreRaycasts undoes th
   restoreRaycasts(root);
   expect([mesh.raycast, unpickable.raycast]).toEqual([Mesh.prototype.raycast, ignore]);
   expect(() => tree.bounds()).toThrow(/disposed/);
+});
+
+test('a mesh that computes its own vertices is picked where it puts them', () => {
+  class Squashed extends Mesh {
+    getVertexAttribute(name, vertex, target) {
+      return super.getVertexAttribute(name, vertex, target).multiplyScalar(0.8);
+    }
+  }
+  const mesh = accelerateRaycasts(new Squashed(make.knot(), make.material()));
+  expectStockHits(mesh);
+});
+
+test('restoreRaycasts frees the tree over the instances too', () => {
+  const mesh = accelerateRaycasts(make.OBJECTS['many instances']());
+  for (const raycaster of randomRaycasters(20)) raycaster.intersectObject(mesh);
+  const dispose = vi.spyOn(AabbTree.prototype, 'dispose');
+  restoreRaycasts(mesh);
+  expect(dispose).toHaveBeenCalledTimes(2);
+  dispose.mockRestore();
 });
 
 test('meshes share the tree of their geometry, and outlive each other', () => {

@@ -126,3 +126,18 @@ test("the helper's boxes hold every triangle at any depth, and follow the mesh",
   expect(randomRaycasters(20).flatMap((caster) => caster.intersectObject(helper))).toEqual([]);
   expect(drawnBoxes(new BoundsTreeHelper(instanced(4, 1), 1))).toHaveLength(3 * 4);
 });
+
+test('a scene with a helper can be cloned', () => {
+  const mesh = new Mesh(knot());
+  const helper = new BoundsTreeHelper(mesh, 2);
+  const [, copy] = new THREE.Scene().add(mesh, helper).clone().children;
+  expect(drawnBoxes(copy)).toEqual(drawnBoxes(helper));
+});
+
+test('an instance that is hidden by a scale of zero is not the closest', () => {
+  const mesh = new THREE.InstancedMesh(new THREE.BoxGeometry(), undefined, 2);
+  mesh.setMatrixAt(0, new Matrix4().makeScale(0, 0, 0));
+  mesh.setMatrixAt(1, new Matrix4().makeTranslation(5, 0, 0));
+  const nearest = closestPointToObject(mesh, new Vector3(1, 0, 0));
+  expect(nearest).toMatchObject({ instanceId: 1, distance: 3.5 });
+});
