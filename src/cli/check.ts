@@ -56,7 +56,7 @@ export function checkModel(model: ReadModel, allowed: Fault[] = []): CheckResult
     duplicateFaces: health.duplicateFaces.length,
     selfIntersections: health.selfIntersections.length,
     insideOutShells: health.shells.filter(({ isInsideOut }) => isInsideOut).length,
-    leftOut: model.warnings.filter((warning) => warning.includes('left out')).length,
+    leftOut: model.leftOut,
   };
   // Contacts can use up the search, and then no self-intersection has been ruled out.
   const isUnsure = health.isCutShort && !allowed.includes('selfIntersections');

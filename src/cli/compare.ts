@@ -45,6 +45,13 @@ function reachOf({ tree }: ReadModel): number {
   return Math.max(...min.concat(max).map(Math.abs));
 }
 
+function warningsOf(model: ReadModel): string[] {
+  const loose = countOf(model, 'segments') + countOf(model, 'points');
+  if (loose === 0 || countOf(model, 'triangles') === 0) return model.warnings;
+  const unsampled = `${model.path}: only its triangles were sampled, not its lines or points.`;
+  return [...model.warnings, unsampled];
+}
+
 export function compareModels(
   reference: ReadModel,
   measured: ReadModel,
@@ -75,7 +82,7 @@ export function compareModels(
     tolerance: tolerance ?? null,
     withinTolerance:
       tolerance === undefined ? null : shareWhere(field, (value) => Math.abs(value) <= limit),
-    warnings: [...reference.warnings, ...measured.warnings],
+    warnings: [reference, measured].flatMap(warningsOf),
   };
 }
 

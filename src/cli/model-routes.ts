@@ -20,16 +20,19 @@ export async function modelRoutes(models: string[]): Promise<Map<string, string>
     for (const reference of new Set(references)) {
       const found =
         (await findSideFile(path, reference)) ?? (await renamedLibrary(path, references));
-      const written = reference.replaceAll('\\', '/');
-      const asked = posix.join(
-        route,
-        '..',
-        isRelative(written) ? written : posix.basename(written),
-      );
+      const asked = askedRoute(route, reference);
       if (found && !routes.has(asked)) routes.set(asked, found);
     }
   }
   return routes;
+}
+
+/** Where the viewer asks for a reference. If that leads out of all routes, it tries the bare name. */
+function askedRoute(from: string, reference: string): string {
+  const written = reference.replaceAll('\\', '/');
+  const staysInside =
+    isRelative(written) && !posix.join('.', from, '..', written).startsWith('../');
+  return posix.join(from, '..', staysInside ? written : posix.basename(written));
 }
 
 /** As in the viewer, an OBJ's only MTL may have been renamed along with it. */

@@ -10,16 +10,23 @@ export interface ReadModel {
   path: string;
   tree: SceneTree;
   warnings: string[];
+  /** How many of the warnings tell of data that was not read. */
+  leftOut: number;
 }
 
 export async function readModel(path: string): Promise<ReadModel> {
   const source = await sourceOf(path);
+  // So far, notices can only tell of what a zip holds beside the model.
+  const unopened = source.notices.length;
   const tree =
     source.format === 'gltf'
       ? await (await import('./read-gltf-tree.js')).readGltfTree(source)
       : await readMeshTree(source, source.format);
   if (tree.size === 0) throw new FileError(source.file.name, 'no geometry found');
-  return { path, tree, warnings: source.notices };
+  const losses = source.notices
+    .slice(unopened)
+    .filter((notice) => notice.replace(source.file.name, '').includes('left out'));
+  return { path, tree, warnings: source.notices, leftOut: unopened + losses.length };
 }
 
 async function sourceOf(path: string): Promise<ModelSource> {

@@ -25,8 +25,6 @@ wrong arguments or a file that cannot be read.`;
 
 /** Returns the exit status. A viewer's server is still running then. */
 export async function runCommand(args: string[], surroundings: Surroundings): Promise<number> {
-  // Names and quotations from a file must not steer the terminal.
-  const printable = (text: string): string => text.replace(/[^\P{Cc}\n]/gu, '\ufffd').trimEnd();
   const print = (text: string): void => surroundings.print(printable(text));
   const printError = (text: string): void => surroundings.printError(printable(text));
   let status = EXIT.passed;
@@ -50,6 +48,7 @@ export async function runCommand(args: string[], surroundings: Surroundings): Pr
   const program = new Command('boxwood')
     .description('Opens, checks and compares meshes: glTF, GLB, OBJ, STL and PLY.')
     .version(version)
+    .helpCommand(true)
     .exitOverride()
     .enablePositionalOptions()
     .configureOutput({ writeOut: print, writeErr: printError })
@@ -102,6 +101,13 @@ export async function runCommand(args: string[], surroundings: Surroundings): Pr
     printError(`error: ${(error as Error).message}`);
     return EXIT.error;
   }
+}
+
+/** Names and quotations from a file must not steer the terminal. JSON reads these escapes back. */
+function printable(text: string): string {
+  const escape = (control: string): string =>
+    `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return text.replace(/[^\P{Cc}\n]/gu, escape).trimEnd();
 }
 
 /** The server is of use without one, as over SSH. */

@@ -111,6 +111,34 @@ describe('check', () => {
     expect(await boxwood('check', file, '--allow', 'duplicateFaces')).toMatchObject({ status: 1 });
   });
 
+  test('a zip whose other models were not checked does not pass', async () => {
+    const [sound, open] = [cube, cube.slice(1)].map((faces) => Buffer.from(toStl(faces)));
+    const file = write('two.zip', zipSync({ 'sound.stl': sound, 'open.stl': open }));
+    expect(await boxwood('check', file, '--json')).toMatchObject({
+      status: 1,
+      faults: { leftOut: 1 },
+    });
+  });
+
+  test("triangles beyond a binary STL's count are data left out", async () => {
+    const facets = [...cube, ...cube].map((face) => toBuffer([[0, 0, 0], face.flat()]));
+    const header = Buffer.alloc(84);
+    header.writeUint32LE(12, 80);
+    const bytes = Buffer.concat([header, ...facets.flatMap((facet) => [facet, Buffer.alloc(2)])]);
+    const result = await boxwood('check', write('undercounted.stl', bytes), '--json');
+    expect(result).toMatchObject({
+      status: 1,
+      triangles: 12,
+      faults: { leftOut: 1, openEdges: 0 },
+    });
+  });
+
+  test("a file's name is no fault, and comes back from the JSON as it is", async () => {
+    const file = write('left out \u0085.obj', `${toObj(cube)}unknown statement\n`);
+    const result = await boxwood('check', file, '--json');
+    expect(result).toMatchObject({ status: 0, file, warnings: [expect.stringMatching(/skipped/)] });
+  });
+
   test('shells of one object that cross are a fault, and parts of an assembly are not', async () => {
     const [first, second] = [cube, cubeFaces(2, [0.5, 0.6, 0.7])].map(toObj);
     const one = await boxwood('check', write('one.obj', first + second), '--json');
@@ -147,6 +175,12 @@ describe('compare', () => {
     expect(result).toMatchObject({ status: 0, withinTolerance: 1 });
   });
 
+  test('says so if the lines or points beside a surface were not sampled', async () => {
+    const file = write('wire.obj', `${toObj(cube)}v 0 0 9\nl 1 -1\n`);
+    const { warnings } = await boxwood('compare', cubeFile, file, '--json');
+    expect(warnings).toEqual([expect.stringContaining('wire.obj: only its triangles')]);
+  });
+
   test('a missing piece fails, but not with --one-way or for a point cloud', async () => {
     const piece = write('piece.obj', toObj(cube.slice(0, 2)));
     const cloud = write('cloud.obj', 'v 1 0 0\nv 0 1.001 0\n');
@@ -167,7 +201,7 @@ test.each([
   [['check', write('notes.txt', 'hello')], 'notes.txt: this is no model'],
   [['check', write('comma.obj', 'v 0,5 0 0')], 'comma.obj, line 1: "0,5" is not a number'],
   [['check', write('cut.gltf', '{"asset": {"version"')], 'cut.gltf: it is not valid JSON'],
-  [['check', write('lost.gltf', toGltf(cube, 'lo\x1bst.bin'))], 'lo\ufffdst.bin was not found'],
+  [['check', write('lost.gltf', toGltf(cube, 'lo\x1bst.bin'))], 'lo\\u001bst.bin was not found'],
   [['check', write('bare.gltf', '{"asset":{"version":"2.0"}}')], 'no geometry found'],
   [['check'], "missing required argument 'file'"],
   [['check', cubeFile, '--allow', 'holes'], 'Choose from openEdges'],
@@ -191,6 +225,7 @@ test('with --json an unreadable file is still one JSON object', async () => {
 });
 
 test('--help and --version', async () => {
+  expect((await boxwood('help', 'check')).out).toContain('--allow');
   expect(await boxwood('--version')).toMatchObject({ status: 0, out: version });
   expect(await boxwood('--help')).toMatchObject({
     status: 0,

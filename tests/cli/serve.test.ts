@@ -69,6 +69,7 @@ test.each([
   ['a.gltf', toGltf(cube, 'side%20file.bin'), 'side file.bin', 'side file.bin'],
   ['a.glb', toGlb(toGltf(cube, undefined, { images: [{ uri: 'a.png' }] })), 'a.png', 'a.png'],
   ['a.ply', toPly(cube, 'comment TextureFile skin.jpg'), 'skin.jpg', 'skin.jpg'],
+  ['far.obj', `mtllib ${'..\\'.repeat(20)}far.mtl\n${toObj(cube)}`, 'far.mtl', 'far.mtl'],
   ['renamed.obj', `mtllib old.mtl\n${toObj(cube)}`, 'old.mtl', 'renamed.mtl'],
 ])('serves the side file of %s', async (name, content, reference, onDisk) => {
   write(`sides/${onDisk}`, '# side');

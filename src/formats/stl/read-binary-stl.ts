@@ -52,7 +52,8 @@ async function countFacets(source: ByteSource, warnings: string[]): Promise<numb
   const count = declared === 0 && room === held ? held : declared;
   if (count === 0) throw new FileError(name, 'no geometry found: the header counts 0 triangles');
   if (count < held) {
-    warnings.push(`The header counts ${count} triangles; bytes for ${held - count} more follow.`);
+    const surplus = `bytes for ${held - count} more follow, and were left out`;
+    warnings.push(`The header counts ${count} triangles; ${surplus}.`);
   }
   checkLimit(name, 'primitives', count);
   return count;
