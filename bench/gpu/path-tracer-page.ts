@@ -71,6 +71,14 @@ export async function measurePace({
   return { firstMilliseconds, samplesPerSecond: 1000 / (await millisecondsPerSample(render)) };
 }
 
+/**
+ * Unlike the peer, Boxwood starts every image with the same samples. Left in the converged image,
+ * those that are being judged would flatter its error.
+ */
+function withoutFirst(converged: Float32Array, first: Float32Array): Float32Array {
+  return converged.map((value, at) => (CONVERGED * value - first[at]) / (CONVERGED - 1));
+}
+
 /** The Cornell room, lit by its own lamp, after a number of samples or else a time. */
 export async function measureError(request: {
   name: TracerName;
@@ -91,7 +99,8 @@ export async function measureError(request: {
   const shown = (image: Float32Array): Float32Array =>
     image.filter((_, at) => at % 4 < 3).map((value) => Math.min(value, 1));
   const mean = (values: Float32Array): number => values.reduce((a, b) => a + b) / values.length;
-  const converged = shown(await render(CONVERGED * samples));
+  const longer = await render(CONVERGED * samples);
+  const converged = shown(request.name === 'boxwood' ? withoutFirst(longer, pixels) : longer);
   const error = Math.sqrt(mean(shown(pixels).map((value, at) => (value - converged[at]) ** 2)));
   return { samples, milliseconds, error, meanLevel: mean(converged) };
 }
