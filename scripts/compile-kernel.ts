@@ -1,18 +1,17 @@
 // Compiles the AssemblyScript kernel and embeds it in a module, so that it has no path to configure.
 
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const TARGET = join('src', 'kernel', 'compiled.ts');
 
-const OPTIONS = {
-  optimizeLevel: '3',
-  shrinkLevel: '0',
-  runtime: 'stub',
-  enable: 'simd',
-  outFile: 'kernel.wasm',
-};
+const COMPILER = 'node_modules/assemblyscript/bin/asc.js';
+const OUTPUT = 'node_modules/.cache/boxwood/kernel.wasm';
+const OPTIONS = '--optimizeLevel 3 --shrinkLevel 0 --noAssert --runtime stub --enable simd';
+/** They warn of 64-bit memory and of vectors crossing to JavaScript; the kernel has neither. */
+const SILENCED = '--disableWarning 201 --disableWarning 112';
 
 /** Of all that the kernel may import, of these options and of the compiler's version. */
 function hashInputs(): string {
@@ -33,23 +32,10 @@ function hashInputs(): string {
 const heading = `// Made by scripts/compile-kernel.ts, from ${hashInputs()}.`;
 if (existsSync(TARGET) && readFileSync(TARGET, 'utf8').startsWith(heading)) process.exit();
 
-const { default: asc } = await import('assemblyscript/asc');
-let wasm: Uint8Array | undefined;
-const { error, stderr } = await asc.main(
-  [
-    'src/kernel/assembly/index.ts',
-    '--noAssert',
-    ...Object.entries(OPTIONS).flatMap(([name, value]) => [`--${name}`, value]),
-  ],
-  {
-    writeFile(_name, contents) {
-      wasm = contents as Uint8Array;
-    },
-  },
-);
-if (error || !wasm) throw new Error(`The kernel did not compile:\n${stderr.toString()}`);
-
-writeFileSync(
-  TARGET,
-  `${heading}\nexport const KERNEL_BASE64: string =\n  '${Buffer.from(wasm).toString('base64')}';\n`,
-);
+// As a command: importing the compiler would bring its global types into the whole project.
+const options = `${OPTIONS} ${SILENCED} --outFile ${OUTPUT}`.split(' ');
+execFileSync(process.execPath, [COMPILER, 'src/kernel/assembly/index.ts', ...options], {
+  stdio: 'inherit',
+});
+const base64 = readFileSync(OUTPUT, 'base64');
+writeFileSync(TARGET, `${heading}\nexport const KERNEL_BASE64: string =\n  '${base64}';\n`);

@@ -1,5 +1,5 @@
-import type { FirstHitRace } from '../gpu/first-hit-page.js';
-import { inBrowser, SOFTWARE_RENDERED } from '../gpu/in-browser.js';
+import type { FirstHitRace } from '../browser/first-hit-page.js';
+import { inBrowser, SOFTWARE_RENDERED } from '../browser/in-browser.js';
 import type { Suite } from '../suite.js';
 import { figure, geometricMean, printTable, times } from '../table.js';
 

@@ -1,5 +1,5 @@
-import { inBrowser, SOFTWARE_RENDERED, type CallPage } from '../gpu/in-browser.js';
-import type { Convergence, Pace } from '../gpu/path-tracer-page.js';
+import { inBrowser, SOFTWARE_RENDERED, type CallPage } from '../browser/in-browser.js';
+import type { Convergence, Pace } from '../browser/path-tracer-page.js';
 import { generateModels, loadFile } from '../load-models.js';
 import type { Model } from '../model.js';
 import type { Suite } from '../suite.js';

@@ -1,5 +1,5 @@
-import { inBrowser } from '../gpu/in-browser.js';
-import type { FrameCost } from '../plan/frame-page.js';
+import { inBrowser } from '../browser/in-browser.js';
+import type { FrameCost } from '../browser/plan-frame-page.js';
 import { CONTENDERS, raceIndexes } from '../plan/index-race.js';
 import type { Suite } from '../suite.js';
 import { figure, printTable, times } from '../table.js';
@@ -63,7 +63,7 @@ function printFrames(costs: FrameCost[]): void {
 const suite: Suite = async () => {
   printIndexes();
   await inBrowser(async (callPage) => {
-    printFrames(await callPage('../plan/frame-page', 'timeFrames', null, ANNOTATION_COUNTS));
+    printFrames(await callPage('plan-frame-page', 'timeFrames', null, ANNOTATION_COUNTS));
   });
 };
 

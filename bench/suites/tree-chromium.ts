@@ -1,4 +1,4 @@
-import { inBrowser } from '../gpu/in-browser.js';
+import { inBrowser } from '../browser/in-browser.js';
 import { printModel, printSummary } from '../races/print-reports.js';
 import type { ModelReport } from '../races/run-races.js';
 import type { Suite } from '../suite.js';
@@ -8,7 +8,7 @@ const suite: Suite = (context) =>
   inBrowser(async (callPage) => {
     const reports: ModelReport[] = [];
     for await (const model of context.models()) {
-      reports.push(await callPage('../races/race-page', 'race', model, model.name));
+      reports.push(await callPage('race-page', 'race', model, model.name));
       printModel(reports.at(-1)!);
     }
     printSummary('Chromium', reports);

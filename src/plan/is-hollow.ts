@@ -26,7 +26,7 @@ function justInside(ring: Vec2[]): Vec2 {
   let area = 0;
   const [originX, originY] = ring[0];
   ring.forEach((end, at) => {
-    const start = ring.at(at - 1);
+    const start = ring.at(at - 1)!;
     area += (start[0] - originX) * (end[1] - originY) - (end[0] - originX) * (start[1] - originY);
     if (distanceBetween(start, end) > distanceBetween(from, to)) [from, to] = [start, end];
   });

@@ -59,7 +59,7 @@ export class Outlines {
     for (const loop of section.loops) {
       const points = flatten(loop);
       for (let at = loop.closed ? 0 : 1; at < points.length; at++) {
-        positions.push(...points.at(at - 1), ...points[at]);
+        positions.push(...points.at(at - 1)!, ...points[at]);
         this.owners.push(solidOf.get(loop));
       }
     }
@@ -108,7 +108,7 @@ export class Outlines {
       const [start, end] = clipSegment(a, b, view);
       if (!start) continue;
       const last = lines.at(-1);
-      if (last && distanceBetween(last.at(-1), start) === 0) last.push(end);
+      if (last && distanceBetween(last.at(-1)!, start) === 0) last.push(end);
       else lines.push([start, end]);
     }
     return lines;

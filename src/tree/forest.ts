@@ -108,7 +108,7 @@ export class Forest extends PrimitiveReader implements Searchable {
 
     const ids = [...this.waiting];
     const kept = [...this.trees];
-    while (kept.length > 0 && (isMostlyStale || kept.at(-1).data.order.length <= 2 * ids.length)) {
+    while (kept.length > 0 && (isMostlyStale || kept.at(-1)!.data.order.length <= 2 * ids.length)) {
       const merged = kept.pop()!;
       for (const id of merged.data.order) if (this.isCurrent(merged, id)) ids.push(id);
     }

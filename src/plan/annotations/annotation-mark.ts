@@ -41,13 +41,15 @@ export class AnnotationMark {
   /** Whether its lines or its pin meet a box of pixels. The inside of a rectangle does not count. */
   meets(region: Rect): boolean {
     const padded = padRect(region, this.type === 'pin' ? PIN_RADIUS : 0);
-    return this.points.some((to, at) => clipSegment(this.points.at(at - 1), to, padded).length > 0);
+    return this.points.some(
+      (to, at) => clipSegment(this.points.at(at - 1)!, to, padded).length > 0,
+    );
   }
 
   /** Whether a pixel is inside a rectangle: on the same side of all four edges. */
   encloses([x, y]: Vec2): boolean {
     const sides = this.points.map(([toX, toY], at) => {
-      const [fromX, fromY] = this.points.at(at - 1);
+      const [fromX, fromY] = this.points.at(at - 1)!;
       return Math.sign((toX - fromX) * (y - fromY) - (toY - fromY) * (x - fromX));
     });
     return Math.abs(sides.reduce((sum, side) => sum + side)) === 4;

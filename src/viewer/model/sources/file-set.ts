@@ -8,7 +8,7 @@ export interface FileEntry {
 }
 
 export function baseName(path: string): string {
-  return path.split(/[\\/]/).at(-1);
+  return path.split(/[\\/]/).at(-1)!;
 }
 
 /** The folders and name of a path, spelled one way whatever system wrote it. */

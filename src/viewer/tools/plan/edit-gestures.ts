@@ -162,7 +162,7 @@ export class EditGestures {
   }
 
   private hasSize(places: Vec2[]): boolean {
-    const sides = places.map((place, at) => distanceBetween(place, places.at(at - 1)));
+    const sides = places.map((place, at) => distanceBetween(place, places.at(at - 1)!));
     return Math.min(...sides) * this.plan.camera.scale >= LEAST_LENGTH;
   }
 

@@ -2,7 +2,7 @@ import { launchChromium } from '../../scripts/chromium.js';
 import { serveSource } from '../../scripts/source-server.js';
 import type { Model } from '../model.js';
 
-/** Calls an export of a module in `bench/gpu`, in a page of its own, which can fetch the model. */
+/** Calls an export of a module in `bench/browser`, in a page of its own, which can fetch the model. */
 export type CallPage = <Result>(
   module: string,
   name: string,
@@ -28,7 +28,7 @@ export async function inBrowser(work: (callPage: CallPage) => Promise<void>): Pr
       await page.goto(`${server.url}tests/support/blank.html`);
       const call = `(module) => module.${name}(${JSON.stringify(argument)})`;
       return page
-        .evaluate<never>(`import('/bench/gpu/${module}.ts').then(${call})`)
+        .evaluate<never>(`import('/bench/browser/${module}.ts').then(${call})`)
         .finally(() => page.close());
     });
   } finally {

@@ -9,7 +9,7 @@ import {
   type Annotation,
 } from 'boxwood-bvh/plan';
 import { leastTimes } from '../timing.js';
-import { scatter, VIEW } from './scatter.js';
+import { scatter, VIEW } from '../plan/scatter.js';
 
 export interface FrameCost {
   /** Annotations that a frame draws, on average. */
