@@ -4,15 +4,20 @@ import { answers, type RaceMaker } from './race.js';
 
 const COUNT = 40_000;
 
-export const rayRaces: RaceMaker = (workload) => {
-  const rays = workload.rays(COUNT);
+function castByPeer(rays: Float64Array): (bvh: MeshBVH) => Float64Array {
   const peerRay = new Ray();
-  const peer = (bvh: MeshBVH): Float64Array =>
-    answers(COUNT, (index) => {
+  return (bvh) =>
+    answers(rays.length / 6, (index) => {
       peerRay.origin.fromArray(rays, 6 * index);
       peerRay.direction.fromArray(rays, 6 * index + 3);
       return bvh.raycastFirst(peerRay, DoubleSide)?.distance ?? Infinity;
     });
+}
+
+export const rayRaces: RaceMaker = (workload) => {
+  const rays = workload.rays(COUNT);
+  const atVertices = workload.raysAtVertices(2000);
+  const peer = castByPeer(rays);
   return [
     {
       name: 'firstIntersection',
@@ -26,5 +31,10 @@ export const rayRaces: RaceMaker = (workload) => {
         }),
     },
     { name: 'castRays', peer, ours: (tree) => tree.castRays(rays).distances },
+    {
+      name: 'castRays, aimed at vertices',
+      peer: castByPeer(atVertices),
+      ours: (tree) => tree.castRays(atVertices).distances,
+    },
   ];
 };

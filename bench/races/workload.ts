@@ -15,11 +15,13 @@ export class Workload {
 
   /** From a sphere around the model, at points of its box. */
   rays(count: number): Float64Array {
-    const centre = this.box.getCenter(new Vector3());
-    return fill(count, () => {
-      const origin = this.direction().multiplyScalar(this.diagonal).add(centre);
-      return [...origin, ...this.inBox().sub(origin).normalize()];
-    });
+    return this.raysAt(count, () => this.inBox());
+  }
+
+  /** From a sphere around the model, at its vertices: the worst case for exact arithmetic. */
+  raysAtVertices(count: number): Float64Array {
+    const { indices } = this.model;
+    return this.raysAt(count, () => this.vertex(indices[Math.floor(random() * indices.length)]));
   }
 
   pointsInBox(count: number): Float64Array {
@@ -43,6 +45,14 @@ export class Workload {
       Math.acos(2 * random() - 1),
       2 * Math.PI * random(),
     );
+  }
+
+  private raysAt(count: number, target: () => Vector3): Float64Array {
+    const centre = this.box.getCenter(new Vector3());
+    return fill(count, () => {
+      const origin = this.direction().multiplyScalar(this.diagonal).add(centre);
+      return [...origin, ...target().sub(origin).normalize()];
+    });
   }
 
   private inBox(): Vector3 {

@@ -33,7 +33,7 @@ const RECORD_BYTES = 32;
 /** The kernel loads four words at a time. */
 const OVERRUN_BYTES = 16;
 
-export const leafBytesOf = ({ count, cornerCount }: KernelMesh): number =>
+const leafBytesOf = ({ count, cornerCount }: KernelMesh): number =>
   count * (4 + 12 * cornerCount) + OVERRUN_BYTES;
 
 /** Weak, so that one job after another reuses the scratch and an idle program gives it back. */
