@@ -15,16 +15,7 @@ import {
 import { Box3, Euler, Frustum, Matrix4, PerspectiveCamera, Triangle, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { cornersOf, distanceTo } from '../support/oracle.js';
-import {
-  ascending,
-  cube,
-  knot,
-  minus,
-  scaled,
-  plus,
-  primitivesOf,
-  randomVectors,
-} from '../support/shapes.js';
+import { ascending, cube, knot, minus, scaled, plus, randomVectors } from '../support/shapes.js';
 
 const tree = AabbTree.build(knot());
 const random = randomVectors(1);
