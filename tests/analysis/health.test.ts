@@ -278,3 +278,22 @@ describeWithCorpus('scans', () => {
     expect([openEdges.count, shells.length]).toEqual([0, 1]);
   });
 });
+
+test('a shell in the box of another, but not in that solid, is no cavity', () => {
+  const bore = [0, 1, 2].flatMap((x) => [0, 1, 2].map((y) => [x, y, 0])).toSpliced(4, 1);
+  const [ring, pin] = [voxels(bore), block([1.25, 1.25, 0.25], [1.75, 1.75, 0.75])];
+  for (const [faces, insideOut] of [
+    [
+      [...ring, ...turned(pin)],
+      [false, true],
+    ],
+    [
+      [...turned(ring), ...pin],
+      [true, false],
+    ],
+  ]) {
+    const { volume, shells } = meshHealth(treeOf(faces));
+    expect(volume).toBeCloseTo(8.125, 12);
+    expect(shells.map(({ isInsideOut }) => isInsideOut)).toEqual(insideOut);
+  }
+});

@@ -1,8 +1,9 @@
-import { boxHolds, emptyBox, growBox, type Box } from '../../geometry/box.js';
+import { emptyBox, growBox, type Box } from '../../geometry/box.js';
 import { blankCorners, boxOfCorners } from '../../geometry/corners.js';
 import { vectorAt } from '../../geometry/position-table.js';
 import { blankVector, type Vec3 } from '../../geometry/vector.js';
 import { EdgeKind, NO_RING, kindOfEdge } from './edge-rings.js';
+import { markInsideOut } from './inside-out.js';
 import { areaNormal, faceOfEdge, readFace, type WeldedMesh } from './welded-mesh.js';
 
 /** Faces that hang together by their edges. */
@@ -44,24 +45,12 @@ export function findShells(mesh: WeldedMesh, rings: Int32Array): Shells {
     if (isNew) shells.push(flood.fillShell(face, shells.length));
   }
 
-  markInsideOut(shells);
+  markInsideOut(mesh, { shells, shellOf, facing });
   for (const shell of shells) if (shell.isInsideOut) shell.volume *= -1;
   for (let face = 0; face < facing.length; face++) {
     if (shellOf[face] >= 0 && shells[shellOf[face]].isInsideOut) facing[face] *= -1;
   }
   return { shells, shellOf, facing };
-}
-
-/** A shell that faces inward is a cavity if another lies around it. If not, all in it is turned. */
-function markInsideOut(shells: Shell[]): void {
-  const solids = shells.filter((shell) => !shell.isSheet);
-  if (solids.every((shell) => shell.volume >= 0)) return;
-  const largestFirst = shells.toSorted((a, b) => Math.abs(b.volume) - Math.abs(a.volume));
-  for (const shell of solids) {
-    const { min, max } = shell.bounds;
-    const outermost = largestFirst.find(({ bounds }) => boxHolds(bounds, min, max))!;
-    shell.isInsideOut = outermost.volume < 0 && !outermost.isSheet;
-  }
 }
 
 class Flood {
