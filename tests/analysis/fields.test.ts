@@ -156,6 +156,14 @@ describe('deviation', () => {
     expect(signedOffsets(holed, Float64Array.from(outside)).every((value) => value > 0)).toBe(true);
   });
 
+  test('a point beside a buried face is inside, where one solid is sunk into another', () => {
+    const [body, boss] = [block([0, 0, 0], [4, 4, 4]), block([3, 1, 1], [5, 3, 3])];
+    const probes = Float64Array.of(2.75, 2, 2, 4.25, 2, 2, 5.25, 2, 2);
+    for (const tree of [sceneOf(body, boss), treeOf([...body, ...boss])]) {
+      expect([...signedOffsets(tree, probes)]).toEqual([-0.25, -0.25, 0.25]);
+    }
+  });
+
   test('an open sheet has an above and a below', () => {
     const ground = block()
       .filter((face) => face.every(([, , z]) => z === 1))

@@ -19,18 +19,30 @@ const [point, normal, otherNormal] = blankCorners();
 /** The distance from each point to the tree, negative behind its surface. */
 export function signedOffsets(tree: AnyTree, points: Float64Array): Float64Array {
   const surface = surfaceOf(tree);
+  const hasSolids = hasSeveralSolids(tree);
   const { ids, distances } = tree.closestPoints(points);
   for (let at = 0; at < ids.length; at++) {
     const face = faceOfId(surface, ids[at]);
     if (face < 0 || distances[at] === 0) continue;
     closest.measure(vectorAt(points, at, point), readFace(surface, face, corners));
     const isBehind = findNormal(tree, surface, face)
-      ? heightOverClosest() < 0
+      ? heightOverClosest() < 0 || (hasSolids && tree.contains(point))
       : tree.contains(point);
     if (isBehind) distances[at] *= -1;
   }
   return distances;
 }
+
+/**
+ * Where one solid is sunk into another, a point in front of a buried face is still inside. That
+ * takes `contains`, which can be trusted if all faces are wound alike and none is on a sheet.
+ */
+const hasSeveralSolids = perRevision((tree: AnyTree): boolean => {
+  const { shells, facing } = surfaceOf(tree);
+  if (shells.some(({ isSheet }) => isSheet)) return false;
+  const solids = shells.filter(({ volume }) => volume > 0);
+  return solids.length > 1 && facing.every((way) => way === facing[0]);
+});
 
 const heightOverClosest = (): number =>
   (point[0] - closest.point[0]) * normal[0] +
