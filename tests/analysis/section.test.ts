@@ -1,7 +1,15 @@
 import { AabbTree, SceneTree, plane, points, triangles } from 'boxwood-bvh';
 import { planeAxes, section, sectionCaps, sectionToDxf, sectionToSvg } from 'boxwood-bvh/analysis';
 import fc from 'fast-check';
-import { CylinderGeometry, Matrix4, SphereGeometry, TorusGeometry, Triangle, Vector3 } from 'three';
+import {
+  CapsuleGeometry,
+  CylinderGeometry,
+  Matrix4,
+  SphereGeometry,
+  TorusGeometry,
+  Triangle,
+  Vector3,
+} from 'three';
 import { describe, expect, test } from 'vitest';
 import { describeWithCorpus } from '../support/corpus.js';
 import { plus, scaled } from '../support/shapes.js';
@@ -105,6 +113,89 @@ test('the ends of a generated cylinder are one loop each, despite its seam', () 
     expect(kinds(result)).toEqual(['solid']);
     expect(result.area).toBeCloseTo(Math.PI, 3);
     expect(result.perimeter).toBeCloseTo(2 * Math.PI, 3);
+  }
+});
+
+test.each([
+  ['sphere', new SphereGeometry(1, 16, 8)],
+  ['torus', new TorusGeometry(2, 0.5, 8, 16)],
+  ['cylinder', new CylinderGeometry(1, 1, 2, 16)],
+  ['capsule', new CapsuleGeometry(1, 1)],
+])('no plane slips through the seam of a generated %s that was turned', (_, geometry) => {
+  const tree = treeOf(facesOf(geometry));
+  const quarter = (axis) => new Matrix4()[`makeRotation${axis}`](Math.PI / 2);
+  const trees = [...'XYZ']
+    .map(quarter)
+    .flatMap((matrix) => [
+      treeOf(facesOf(geometry.clone().applyMatrix4(matrix))),
+      new SceneTree([{ tree, matrix: matrix.elements }]),
+    ]);
+  const normals = [0, 1, 2].flatMap((axis) => [1, -1].map((way) => [0, 0, 0].with(axis, way)));
+  for (const each of [tree, ...trees]) {
+    for (const normal of normals) {
+      const result = section(each, plane([0, 0, 0], normal));
+      const beside = section(each, plane(scaled(normal, 1e-7), normal));
+      expect(kinds(result)).toEqual(kinds(beside));
+      expect(result.area).toBeCloseTo(beside.area, 5);
+    }
+  }
+});
+
+test('a slab that a matrix has turned level is whole at its top and its bottom', () => {
+  const tree = treeOf(block([-5, -5, 0], [5, 5, 1]));
+  for (const y of [0, 0.5, 2]) {
+    const matrix = new Matrix4().makeRotationX(-Math.PI / 2).setPosition(0, y, 0).elements;
+    const scene = new SceneTree([{ tree, matrix }]);
+    for (const height of [y, y + 1]) {
+      expect(section(scene, plane([0, height, 0], [0, 1, 0])).area).toBeCloseTo(100, 10);
+    }
+    expect(section(scene, plane([0, y - 1e-12, 0], [0, 1, 0])).loops).toEqual([]);
+  }
+});
+
+test('meshes of one solid that meet in the plane give one outline', () => {
+  const isAt = (z) => (face) => face.every((corner) => corner[2] === z);
+  const split = (faces, test) =>
+    sceneOf(
+      faces.filter(test),
+      faces.filter((face) => !test(face)),
+    );
+  const step = voxels([
+    [0, 0, 0],
+    [1, 0, 0],
+    [1, 0, 1],
+  ]);
+  const tower = voxels([
+    [0, 0, 0],
+    [0, 0, 1],
+  ]);
+  for (const [scene, area, perimeter] of [
+    [split(block(), isAt(1)), 1, 4],
+    [sceneOf(...block().map((face) => [face])), 1, 4],
+    [split(step, isAt(1)), 2, 6],
+    [split(tower, (face) => face.some(([, , z]) => z > 1)), 1, 4],
+  ]) {
+    for (const up of [1, -1]) {
+      const result = section(scene, level(1, up));
+      expect([kinds(result), result.area, result.perimeter]).toEqual([['solid'], area, perimeter]);
+    }
+  }
+});
+
+test('a flat face is whole although its wall was meshed apart from it', () => {
+  const isFlat = ([a, b, c]) => a[1] === b[1] && b[1] === c[1];
+  const ends = facesOf(new CylinderGeometry(1, 1, 2, 90)).filter(isFlat);
+  const wall = facesOf(new CylinderGeometry(1, 1, 2, 120, 1, true));
+  const tree = treeOf([...ends, ...wall]);
+  for (const [y, up] of [
+    [1, 1],
+    [1, -1],
+    [-1, 1],
+    [-1, -1],
+  ]) {
+    const result = section(tree, plane([0, y, 0], [0, up, 0]));
+    expect(result.area).toBeCloseTo(Math.PI, 2);
+    expect(kinds(result)).toEqual(['solid']);
   }
 });
 

@@ -8,7 +8,7 @@ const HAIRLINE = 2 ** -21;
  * CAD faces that were meshed one by one leave wider ones. They are bridged only to close a loop,
  * and up to this share of both the mesh's size and the loop's length.
  */
-const CRACK = 2 ** -10;
+export const CRACK = 2 ** -10;
 
 /** As `traceCycles`, with the cycles that cracks interrupt. `size` is that of the mesh. */
 export function traceMended(sketch: Sketch, links: Link[], size: number): Traced {

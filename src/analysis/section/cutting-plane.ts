@@ -69,6 +69,14 @@ export class CuttingPlane {
     return toNumber([exactDot(integers[0], exactSubtract(integers[1], integers[2])), unit * unit]);
   }
 
+  /** As `heightOf`, but 0 if moving each coordinate by `slack` could reach the plane. */
+  roundedHeightOf(corner: Vec3, slack: number): number {
+    const { normal, axis } = this;
+    const height = this.heightOf(corner);
+    const scale = axis >= 0 ? 1 : Math.abs(normal[0]) + Math.abs(normal[1]) + Math.abs(normal[2]);
+    return Math.abs(height) <= slack * scale ? 0 : height;
+  }
+
   /** Where an edge rises through the plane. All faces on that edge get the same bits. */
   crossing(below: Vec3, depth: number, above: Vec3, height: number): Vec3 {
     if (height === 0) return above;

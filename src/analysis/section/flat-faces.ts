@@ -1,5 +1,7 @@
+import { AabbTree } from '../../tree/aabb-tree.js';
+import { segments } from '../../tree/mesh-primitives.js';
 import { nextEdge } from '../surface/welded-mesh.js';
-import { traceMended } from './close-cracks.js';
+import { CRACK, traceMended } from './close-cracks.js';
 import { ringHolds, toRings, type Ring } from './rings.js';
 import { keyOf, toggleLinks, type Link, type Sketch } from './sketch.js';
 
@@ -35,25 +37,36 @@ export function addFlatFaces(
   const outline = toggleLinks(new Map(), under);
   const { cycles, loose } = traceMended(sketch, under, size);
   const solid = toRings(sketch, cycles);
-  // Only a closed outline has solid on its other side, for a patch to merge with.
-  const unclosed = new Set(loose.map(({ from, to }) => keyOf(from, to)));
   const { patches, edges } = findPatches(faces, outline);
+  const borders = [...patches].map((patch) => borderOf(sketch, faces, patch));
+  // Only a closed outline has solid on its other side, for a patch to merge with.
+  const unclosed = loose.filter(({ from, to }) => outline.delete(keyOf(from, to)));
 
   const astride: Link[][] = [];
-  for (const patch of patches) {
-    const border = borderOf(sketch, faces, patch);
+  for (const border of borders) {
     const probes = probesOf(sketch, faces, border);
     const covered = probes.filter(([x, y]) => isCovered(sketch, solid, x, y)).length;
     if (covered === probes.length) continue;
     if (covered > 0) astride.push(border);
-    else
-      toggleLinks(
-        outline,
-        border.filter(({ from, to }) => !unclosed.has(keyOf(from, to))),
-      );
+    else toggleLinks(outline, border);
   }
-  const openRims = rims.filter(({ from, to }) => !edges.has(keyOf(from, to)));
-  return [[...outline.values(), ...openRims], ...astride];
+  const strays = [...unclosed, ...rims].filter(({ from, to }) => !edges.has(keyOf(from, to)));
+  const free = clearOf(sketch, strays, borders.flat(), CRACK * size);
+  return [[...outline.values(), ...free], ...astride];
+}
+
+/** A wall that was meshed apart from the flat face that it meets repeats that face's border. */
+function clearOf(sketch: Sketch, links: Link[], borders: Link[], gap: number): Link[] {
+  if (links.length === 0) return links;
+  const { x, y } = sketch;
+  const positions = Float64Array.from(
+    borders.flatMap(({ from, to }) => [x[from], y[from], x[to], y[to]]),
+  );
+  const tree = AabbTree.build(segments({ positions, dimensions: 2 }));
+  const middles = links.flatMap(({ from, to }) => [(x[from] + x[to]) / 2, (y[from] + y[to]) / 2]);
+  const { distances } = tree.closestPoints(middles);
+  tree.dispose();
+  return links.filter((_, at) => distances[at] > gap);
 }
 
 const isCovered = (sketch: Sketch, rings: Ring[], x: number, y: number): boolean =>

@@ -1,5 +1,6 @@
 import type { Corners } from '../../geometry/corners.js';
 import { PositionTable } from '../../geometry/position-table.js';
+import { nextEdge } from '../surface/welded-mesh.js';
 import type { CuttingPlane } from './cutting-plane.js';
 import { addFlatFaces } from './flat-faces.js';
 import { keyOf, toggleLinks, type Link, type Sketch } from './sketch.js';
@@ -33,9 +34,18 @@ export class PartCut {
     return this.traces.length > 0 && this.traces.every(({ surplus }) => surplus === 0);
   }
 
-  addFace(corners: Corners): void {
+  /** The edges in the plane at which the part's surface ends. */
+  openEdges(): Link[] {
+    const { flatFaces: faces } = this;
+    const flat = faces.map((from, edge) => ({ from, to: faces[nextEdge(edge)] }));
+    const others = this.traces.filter(({ side, surplus }) => side !== 'through' && surplus !== 0);
+    return unpaired([...flat, ...others]).filter(({ from, to }) => from !== to);
+  }
+
+  /** @param slack How far rounding may have moved the corners. */
+  addFace(corners: Corners, slack: number): void {
     const { plane, sketch } = this;
-    const heights = corners.map((corner) => plane.heightOf(corner));
+    const heights = corners.map((corner) => plane.roundedHeightOf(corner, slack));
     const lowest = Math.min(heights[0], heights[1], heights[2]);
     const highest = Math.max(heights[0], heights[1], heights[2]);
     if (lowest < 0 && highest > 0) return this.addCrossing(corners, heights);

@@ -1,18 +1,11 @@
-import { blankCorners } from '../../geometry/corners.js';
-import { stretchOf } from '../../geometry/matrix.js';
-import { plane as planeQuery } from '../../geometry/queries.js';
-import { regionOfQuery } from '../../geometry/region.js';
-import { RegionTest } from '../../geometry/region-test.js';
-import { reach, subtract, type Vec3 } from '../../geometry/vector.js';
-import type { Instance } from '../../tree/scene-tree.js';
-import { rootBox } from '../../tree/tree-data.js';
-import { checkTree, instanceOf, partAt, type AnyTree } from '../any-tree.js';
+import type { Vec3 } from '../../geometry/vector.js';
+import { checkTree, partAt, type AnyTree } from '../any-tree.js';
 import { traitsOf } from '../surface/mesh-traits.js';
 import { traceMended } from './close-cracks.js';
 import { coveredArea } from './covered-area.js';
+import { cutParts, type Piece } from './cut-parts.js';
 import { CuttingPlane, planeAxes, type PlaneLike } from './cutting-plane.js';
 import { findHoles } from './find-holes.js';
-import { PartCut } from './part-cut.js';
 import { lengthOf, toRings, type Ring } from './rings.js';
 import { Sketch, type Link } from './sketch.js';
 import { traceChains } from './trace-chains.js';
@@ -54,7 +47,7 @@ export function section(tree: AnyTree, plane: PlaneLike): Section {
   checkTree(tree);
   const cutter = new CuttingPlane(plane);
   const sketch = new Sketch(planeAxes(cutter.normal));
-  const { rings, chains } = traceParts(tree, cutParts(tree, cutter, sketch), sketch);
+  const { rings, chains } = traceParts(cutParts(tree, cutter, sketch), sketch);
   rings.sort((a, b) => b.area - a.area);
   findHoles(sketch, rings, (part) => traitsOf(partAt(tree, part).tree).isWoundAlike);
   const loops = [...closedLoops(sketch, rings), ...chains];
@@ -63,17 +56,12 @@ export function section(tree: AnyTree, plane: PlaneLike): Section {
 }
 
 /** Each part closes its own loops first, so that parts which touch stay distinct. */
-function traceParts(
-  tree: AnyTree,
-  cuts: Map<number, PartCut>,
-  sketch: Sketch,
-): { rings: Ring[]; chains: SectionLoop[] } {
+function traceParts(pieces: Piece[], sketch: Sketch): { rings: Ring[]; chains: SectionLoop[] } {
   const rings: Ring[] = [];
   const leftOver: Link[][] = [];
   const partOfNode = new Map<number, number>();
   let largestOpen = 0;
-  for (const [part, cut] of cuts) {
-    const size = sizeOf(partAt(tree, part));
+  for (const { cut, part, size } of pieces) {
     const traced = cut.outlines(size).map((links) => traceMended(sketch, links, size));
     const cycles = traced.flatMap((it) => it.cycles);
     const loose = traced.flatMap((it) => it.loose);
@@ -94,31 +82,6 @@ function traceParts(
     rings: rings.concat(toRings(sketch, joined.cycles)),
     chains: chains.filter(({ length }) => length > 4 * sketch.blur),
   };
-}
-
-function cutParts(tree: AnyTree, plane: CuttingPlane, sketch: Sketch): Map<number, PartCut> {
-  const { source } = tree;
-  const test = new RegionTest(regionOfQuery(planeQuery(plane.point, plane.normal), 3));
-  const ids: number[] = [];
-  source.walkOverlaps({ locate: (box) => test.locate(box), visit: (id) => ids.push(id) < 0 });
-
-  const cuts = new Map<number, PartCut>();
-  const corners = blankCorners();
-  // By id, so that the result does not depend on how the tree was built.
-  for (const id of Uint32Array.from(ids).sort()) {
-    if (source.cornerCount(id) < 3) continue;
-    const part = instanceOf(tree, id);
-    if (!cuts.has(part)) cuts.set(part, new PartCut(plane, sketch));
-    source.readCorners(id, corners);
-    if (source.isMirrored(id)) corners.reverse();
-    cuts.get(part)!.addFace(corners);
-  }
-  return cuts;
-}
-
-function sizeOf({ tree, matrix }: Instance): number {
-  const { min, max } = rootBox(tree.data);
-  return reach(subtract(max, min)) * stretchOf(matrix);
 }
 
 function closedLoops(sketch: Sketch, rings: Ring[]): SectionLoop[] {

@@ -14,7 +14,7 @@ export interface WeldedMesh {
  * A coordinate that is this small a share of its vertex's largest is what rounding left of zero.
  * Generated spheres and cylinders have sin 2π on one side of their seam, and 0 on the other.
  */
-const RESIDUE = 2 ** -44;
+export const RESIDUE = 2 ** -44;
 
 export function weld({ positions, indices, count }: MeshPrimitives): WeldedMesh {
   const most = Math.min(positions.length / 3, 3 * count);
@@ -41,6 +41,13 @@ export function weld({ positions, indices, count }: MeshPrimitives): WeldedMesh 
 export function vertexIn(table: PositionTable, point: Vec3): number {
   const least = RESIDUE * reach(point);
   return table.indexOf(flush(point[0], least), flush(point[1], least), flush(point[2], least));
+}
+
+/** Sets what rounding left of zero to zero, in place. */
+export function dropResidue(point: Vec3): Vec3 {
+  const least = RESIDUE * reach(point);
+  for (let axis = 0; axis < 3; axis++) point[axis] = flush(point[axis], least);
+  return point;
 }
 
 const flush = (value: number, least: number): number => (Math.abs(value) < least ? 0 : value);

@@ -1,0 +1,124 @@
+import { emptyBox, type Box } from '../../geometry/box.js';
+import { blankCorners, type Corners } from '../../geometry/corners.js';
+import { stretchOf, transformPoint } from '../../geometry/matrix.js';
+import { plane as planeQuery } from '../../geometry/queries.js';
+import { regionOfQuery } from '../../geometry/region.js';
+import { RegionTest } from '../../geometry/region-test.js';
+import { ROUNDOFF } from '../../geometry/rounding.js';
+import { reach, subtract } from '../../geometry/vector.js';
+import type { Instance } from '../../tree/scene-tree.js';
+import { rootBox } from '../../tree/tree-data.js';
+import { instanceOf, partAt, perRevision, trianglePartsOf, type AnyTree } from '../any-tree.js';
+import { RESIDUE, dropResidue } from '../surface/welded-mesh.js';
+import type { CuttingPlane } from './cutting-plane.js';
+import { PartCut } from './part-cut.js';
+import { keyOf, type Sketch } from './sketch.js';
+
+/** What a plane cuts from one instance, or from several that are one surface. */
+export interface Piece {
+  cut: PartCut;
+  /** The instance, or -1 for several. */
+  part: number;
+  /** Of the largest mesh. */
+  size: number;
+}
+
+const corners = blankCorners();
+
+export function cutParts(tree: AnyTree, plane: CuttingPlane, sketch: Sketch): Piece[] {
+  const idsOfPart = trianglesNear(tree, plane);
+  const pieceOf = (parts: number[]): Piece => {
+    const cut = new PartCut(plane, sketch);
+    let size = 0;
+    for (const part of parts) {
+      const instance = partAt(tree, part);
+      const slack = slackOf(instance);
+      for (const id of idsOfPart.get(part)!) cut.addFace(readTriangle(tree, instance, id), slack);
+      size = Math.max(size, sizeOf(instance));
+    }
+    return { cut, part: parts.length > 1 ? -1 : parts[0], size };
+  };
+  const pieces = [...idsOfPart.keys()].map((part) => pieceOf([part]));
+  return groupsOf(pieces).map((group) =>
+    group.length > 1 ? pieceOf(group.map(({ part }) => part)) : group[0],
+  );
+}
+
+/** By id, so that the result does not depend on how the tree was built. */
+function trianglesNear(tree: AnyTree, plane: CuttingPlane): Map<number, number[]> {
+  const test = new RegionTest(regionOfQuery(planeQuery(plane.point, plane.normal), 3));
+  const margin = largestShiftOf(tree);
+  const wider = emptyBox();
+  const widen = ({ min, max }: Box): Box => {
+    for (let axis = 0; axis < 3; axis++) {
+      wider.min[axis] = min[axis] - margin;
+      wider.max[axis] = max[axis] + margin;
+    }
+    return wider;
+  };
+  const ids: number[] = [];
+  tree.source.walkOverlaps({
+    locate: (box) => test.locate(widen(box)),
+    visit: (id) => ids.push(id) < 0,
+  });
+
+  const idsOfPart = new Map<number, number[]>();
+  for (const id of Uint32Array.from(ids).sort()) {
+    if (tree.source.cornerCount(id) < 3) continue;
+    const part = instanceOf(tree, id);
+    if (!idsOfPart.get(part)?.push(id)) idsOfPart.set(part, [id]);
+  }
+  return idsOfPart;
+}
+
+/** Both sides of a seam get the same bits, so that no plane passes between them. */
+function readTriangle(tree: AnyTree, instance: Instance, id: number): Corners {
+  instance.tree.source.readCorners(id - instance.firstId, corners);
+  for (const corner of corners) transformPoint(instance.matrix, dropResidue(corner), corner);
+  if (tree.source.isMirrored(id)) corners.reverse();
+  return corners;
+}
+
+/** No coordinate of the instance is larger, nor any term that went into one. */
+function farthestOf({ tree, matrix }: Instance): number {
+  const { min, max } = rootBox(tree.data);
+  const offset = reach([matrix[12], matrix[13], matrix[14]]);
+  return 2 * Math.max(reach(min), reach(max)) * stretchOf(matrix) + offset;
+}
+
+/** A rotation rounds, even by π/2, and leaves the corners of a flat face at different heights. */
+function slackOf(instance: Instance): number {
+  const isTurned = [1, 2, 4, 6, 8, 9].some((entry) => instance.matrix[entry] !== 0);
+  return isTurned ? 8 * ROUNDOFF * farthestOf(instance) : 0;
+}
+
+/** More than the slack and the dropped residue of any corner together. */
+const largestShiftOf = perRevision((tree: AnyTree): number =>
+  trianglePartsOf(tree).reduce((most, part) => Math.max(most, 2 * RESIDUE * farthestOf(part)), 0),
+);
+
+function sizeOf({ tree, matrix }: Instance): number {
+  const { min, max } = rootBox(tree.data);
+  return reach(subtract(max, min)) * stretchOf(matrix);
+}
+
+/** Parts that end on the same edge in the plane, as a lid and its walls do, share one outline. */
+function groupsOf(pieces: Piece[]): Piece[][] {
+  if (pieces.length === 1) return [pieces];
+  const groupOf = new Map(pieces.map((piece) => [piece, [piece]]));
+  const firstAt = new Map<number, Piece>();
+  for (const piece of pieces) {
+    for (const { from, to } of piece.cut.openEdges()) {
+      const key = keyOf(from, to);
+      if (!firstAt.has(key)) firstAt.set(key, piece);
+      const [earlier, own] = [groupOf.get(firstAt.get(key)!)!, groupOf.get(piece)!];
+      if (earlier === own) continue;
+      const [larger, smaller] = earlier.length < own.length ? [own, earlier] : [earlier, own];
+      for (const member of smaller) {
+        larger.push(member);
+        groupOf.set(member, larger);
+      }
+    }
+  }
+  return [...new Set(groupOf.values())];
+}
