@@ -26,7 +26,7 @@ export function useViewer() {
     pages.push(page);
     page.on('pageerror', (error) => errors.push(error.stack));
     await prepare?.(page);
-    await page.goto(inject('serverUrl') + (model ? `?model=${encodeURIComponent(model)}` : ''));
+    await page.goto(inject('viewerUrl') + (model ? `?model=${encodeURIComponent(model)}` : ''));
     await page.waitForSelector('#model-name:not(:empty), [role=alert]:not(:empty)');
     return page;
   };

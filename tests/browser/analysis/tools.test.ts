@@ -170,7 +170,7 @@ test('Thickness can be cancelled, marks what is under its threshold and goes to 
   let release;
   const held = new Promise((resolve) => (release = resolve));
   const holdWorker = (page) =>
-    page.route('**/workers/queries.ts*', (route) => held.then(() => route.continue()));
+    page.route('**/assets/queries-*.js', (route) => held.then(() => route.continue()));
   const page = await openViewer({ viewport, prepare: holdWorker });
   const view = await openFromFront(page, { Box: hollow });
   await chooseTool(page, 'Thickness');

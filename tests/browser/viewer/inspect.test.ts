@@ -115,11 +115,15 @@ test('Cross-check loads the peer on demand and finds the three paths in agreemen
   const requests = [];
   const prepare = (page) => page.on('request', (request) => requests.push(request.url()));
   const page = await openViewer({ prepare });
-  const hasPeer = () => requests.some((url) => url.includes('three-mesh-bvh'));
-  expect(hasPeer()).toBe(false);
+  const hasPeer = async () => {
+    const scripts = requests.filter((url) => url.endsWith('.js'));
+    const texts = await Promise.all(scripts.map(async (url) => (await fetch(url)).text()));
+    return texts.some((text) => text.includes('MeshBVH'));
+  };
+  expect(await hasPeer()).toBe(false);
   await page.getByRole('button', { name: 'Cross-check' }).click();
   await page.locator('.report').waitFor();
-  expect(hasPeer()).toBe(true);
+  expect(await hasPeer()).toBe(true);
 
   const cells = (kind, column) =>
     page.locator(`.report .${kind} tr:has(td) > :nth-child(${column})`).allTextContents();

@@ -26,7 +26,7 @@ test('starts with a sample, asks no other host, and draws only after a change', 
   });
   expect(await title(page)).toMatch(/^still-life/);
   expect(await pick(page, 0, 0)).not.toBeNull();
-  const isOwn = (url) => url.replace(/^blob:/, '').startsWith(inject('serverUrl'));
+  const isOwn = (url) => url.replace(/^blob:/, '').startsWith(inject('viewerUrl'));
   expect(requests.filter((url) => !isOwn(url) && !url.startsWith('data:'))).toEqual([]);
 
   const draws = async () => nextFrames(page, 5).then(() => page.evaluate(() => window.draws));
