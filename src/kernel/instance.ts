@@ -7,7 +7,7 @@ export interface Kernel {
   memory: WebAssembly.Memory;
   heapStart(): number;
   stageMesh(...numbers: number[]): boolean;
-  packLeaves(nodes: number, nodeCount: number, order: number, leaves: number): void;
+  packLeaves(nodes: number, order: number, leaves: number): void;
   buildNodes(records: number, count: number, nodes: number): number;
   mailboxAddress(): number;
   castRun(nodes: number, leaves: number, count: number): void;

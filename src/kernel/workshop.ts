@@ -72,7 +72,7 @@ export class Workshop {
     const [nodes, ids, leaves] = this.stage(mesh, links.byteLength, order.byteLength, leafBytes);
     this.words(nodes, links.length).set(links);
     this.words(ids, order.length).set(order);
-    this.kernel.packLeaves(nodes, links.length / NODE_WORDS, ids, leaves);
+    this.kernel.packLeaves(nodes, ids, leaves);
     return { links: this.words(nodes, links.length), leaves: this.words(leaves, leafBytes / 4) };
   }
 

@@ -10,51 +10,78 @@ import {
 } from '../node-format';
 import { writeChildBox } from './child-box';
 import { all, least, most } from './lanes';
-import { cornerOffset, leafAddress, rowBytesOf } from './leaf';
-import { cornerCount, cornerOf } from './staged-mesh';
+import { leafAddress, rowBytesOf } from './leaf';
+import { cornerCount, vertexAt } from './staged-mesh';
+
+const LANE_BYTES = memory.data<i32>([0, 4, 8, 12], 16);
 
 /** Copies the staged mesh into `leaves`, and fits the nodes' boxes to it in the same sweep. */
-export function packLeaves(nodes: usize, nodeCount: u32, order: usize, leaves: usize): void {
-  for (let index = nodeCount; index > 0; index--) {
-    packNode(nodes, nodes + (index - 1) * NODE_BYTES, order, leaves);
-  }
+export function packLeaves(nodes: usize, order: usize, leaves: usize): void {
+  packNode(nodes, nodes, order, leaves);
 }
 
+/** Depth first, so that `order` is read and `leaves` are written straight through. */
 function packNode(nodes: usize, node: usize, order: usize, leaves: usize): void {
   for (let slot = node; slot < node + 4 * CHILDREN; slot += 4) {
     const link = load<u32>(slot, 4 * LINK);
-    if (link & COUNT_MASK) packLeaf(slot, link, order, leaves);
-    else if (link !== NO_CHILD) fitToNode(slot, nodes + (link >>> COUNT_BITS) * NODE_BYTES);
+    if (link & COUNT_MASK) {
+      packLeaf(slot, link, order, leaves);
+    } else if (link !== NO_CHILD) {
+      const child = nodes + (link >>> COUNT_BITS) * NODE_BYTES;
+      packNode(nodes, child, order, leaves);
+      fitToNode(slot, child);
+    }
   }
 }
 
+// The box of the leaf in progress.
+let leafLow: v128, leafHigh: v128;
+
+/**
+ * Rows are stored four words at a time, and so run over. Taking columns from the right and rows
+ * from the top, each store mends what the one before spoiled; the next leaf is mended last.
+ */
 function packLeaf(slot: usize, link: u32, order: usize, leaves: usize): void {
   const rowBytes = rowBytesOf(link);
   const leaf = leafAddress(leaves, link, cornerCount);
+  const leafEnd = leaf + (1 + 3 * cornerCount) * rowBytes;
+  const nextLeaf = v128.load(leafEnd);
   const ids = order + 4 * (link >>> COUNT_BITS);
-  const bOffset = cornerOffset(1, cornerCount, rowBytes);
-  const cOffset = cornerOffset(2, cornerCount, rowBytes);
-  let low = all(Infinity);
-  let high = all(-Infinity);
-  for (let lane: usize = 0; lane < rowBytes; lane += 4) {
-    const id = load<u32>(ids + lane);
-    const a = cornerOf(id, 0);
-    const b = cornerOf(id, 1);
-    const c = cornerOf(id, 2);
-    store<u32>(leaf + lane, id);
-    writeCorner(leaf + lane + rowBytes, rowBytes, a);
-    writeCorner(leaf + lane + bOffset, rowBytes, b);
-    writeCorner(leaf + lane + cOffset, rowBytes, c);
-    low = least(low, least(least(a, b), c));
-    high = most(high, most(most(a, b), c));
+  leafLow = all(Infinity);
+  leafHigh = all(-Infinity);
+  for (let lane = (<i32>(rowBytes - 4)) & ~15; lane >= 0; lane -= 16) {
+    // Lanes past the end of the leaf repeat the first, so that they add nothing to the box.
+    const isLive = i32x4.lt_s(
+      i32x4.splat(lane),
+      i32x4.sub(i32x4.splat(<i32>rowBytes), v128.load(LANE_BYTES)),
+    );
+    const four = v128.bitselect(v128.load(ids + lane), v128.load32_splat(ids), isLive);
+    v128.store(leaf + lane, four);
+    const firstPlaces = i32x4.mul(four, i32x4.splat(cornerCount));
+    for (let corner: u32 = 0; corner < cornerCount; corner++) {
+      const places = i32x4.add(firstPlaces, i32x4.splat(corner));
+      packCorners(leaf + lane + (1 + 3 * corner) * rowBytes, rowBytes, places);
+    }
   }
-  writeChildBox(slot, low, high);
+  v128.store(leafEnd, nextLeaf);
+  writeChildBox(slot, leafLow, leafHigh);
 }
 
-function writeCorner(at: usize, rowBytes: usize, corner: v128): void {
-  v128.store32_lane(at, corner, 0);
-  v128.store32_lane(at + rowBytes, corner, 1);
-  v128.store32_lane(at + 2 * rowBytes, corner, 2);
+/** One corner of each of four primitives, turned into three rows. */
+function packCorners(at: usize, rowBytes: usize, places: v128): void {
+  const a = vertexAt(i32x4.extract_lane(places, 0));
+  const b = vertexAt(i32x4.extract_lane(places, 1));
+  const c = vertexAt(i32x4.extract_lane(places, 2));
+  const d = vertexAt(i32x4.extract_lane(places, 3));
+  const xyOfAC = f32x4.shuffle(a, c, 0, 4, 1, 5);
+  const xyOfBD = f32x4.shuffle(b, d, 0, 4, 1, 5);
+  const zOfAC = f32x4.shuffle(a, c, 2, 6, 3, 7);
+  const zOfBD = f32x4.shuffle(b, d, 2, 6, 3, 7);
+  v128.store(at, f32x4.shuffle(xyOfAC, xyOfBD, 0, 4, 1, 5));
+  v128.store(at + rowBytes, f32x4.shuffle(xyOfAC, xyOfBD, 2, 6, 3, 7));
+  v128.store(at + 2 * rowBytes, f32x4.shuffle(zOfAC, zOfBD, 0, 4, 1, 5));
+  leafLow = least(leafLow, least(least(a, b), least(c, d)));
+  leafHigh = most(leafHigh, most(most(a, b), most(c, d)));
 }
 
 function fitToNode(slot: usize, node: usize): void {

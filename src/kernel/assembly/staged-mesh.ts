@@ -31,8 +31,11 @@ export function stageMesh(
   return !v128.any_true(faults);
 }
 
-/** The fourth lane holds whatever follows the vertex. */
 export function cornerOf(id: u32, corner: u32): v128 {
-  const place = id * cornerCount + storedCorner(corner, cornerCount);
+  return vertexAt(id * cornerCount + storedCorner(corner, cornerCount));
+}
+
+/** By its place among all corners. The fourth lane holds whatever follows the vertex. */
+export function vertexAt(place: u32): v128 {
   return v128.load(vertices + 12 * (indices ? load<u32>(indices + 4 * place) : place));
 }
