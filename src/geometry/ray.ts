@@ -113,7 +113,8 @@ export class Ray {
     const height = acX * qX + acY * qY + acZ * qZ;
     const heightError = aoError * abReach * acReach + DETERMINANT_FLOOR;
     const inverse = 1 / total;
-    const t = height * inverse;
+    // Divided, not multiplied by the inverse, so that round inputs give a round distance.
+    const t = height / total;
     const tError = 1.5 * (heightError + Math.abs(t) * totalError) * Math.abs(inverse);
     const last = this.isSegment ? 1 : Infinity;
     if (t + tError < 0 || t - tError > last) return Verdict.Apart;

@@ -96,7 +96,7 @@ export function crossTriangle(address: usize, rowBytes: usize): void {
   const height = acX * qX + acY * qY + acZ * qZ;
   const heightError = aoError * abReach * acReach + DETERMINANT_FLOOR;
   const inverse = 1 / total;
-  const t = height * inverse;
+  const t = height / total;
   const tError = 1.5 * (heightError + abs(t) * totalError) * abs(inverse);
   if (t + tError < 0) return;
   if (!((lowest > shareError || highest < -shareError) && tError < t * HIT_TOLERANCE))
