@@ -55,7 +55,7 @@ export function runRaces(model: Model): ModelReport {
     ...races.map((race) => timeRace(race, tree, peers)),
     timeBuild('build, against SAH', model, 'SAH 10'),
     timeBuild('build, against centre split', model, 'centre 10'),
-    timeRace({ name: 'refit', ours: refit, peer: refit }, tree, peers),
+    timeRace(refitRace(tree.size), tree, peers),
     ...cold,
   ];
   const { bytes, kernelBytes, primitives } = tree.stats();
@@ -73,9 +73,14 @@ export function runRaces(model: Model): ModelReport {
   };
 }
 
-function refit(tree: AabbTree | MeshBVH): number[] {
-  tree.refit();
-  return [];
+/** A small model is refitted many times, since a page's clock is coarse. */
+function refitRace(size: number): Race {
+  const repeats = Math.ceil(200_000 / size);
+  const refit = (tree: AabbTree | MeshBVH): Float64Array => {
+    for (let done = 0; done < repeats; done++) tree.refit();
+    return new Float64Array();
+  };
+  return { name: 'refit', ours: refit, peer: refit };
 }
 
 function timeRace(race: Race, tree: AabbTree, peers: Peer[]): Result {
