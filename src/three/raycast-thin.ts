@@ -1,5 +1,6 @@
 import { Ray, Vector3, type Intersection, type Line, type Points, type Raycaster } from 'three';
 import type { AabbTree, MeshPrimitives } from '../index.js';
+import { vertexAt } from '../tree/mesh-primitives.js';
 import type { BoundsTree } from './bounds-tree.js';
 import { drawMode, STRIDES } from './geometry-primitives.js';
 import { idsNearRay, roundingMargin, toLocalRay } from './local-ray.js';
@@ -56,6 +57,3 @@ export function thinFields(
   const index = mode === 'points' ? vertexAt(primitives, id) : shape.start + id * STRIDES[mode];
   return { index, ...NO_FACE };
 }
-
-const vertexAt = ({ indices }: MeshPrimitives, corner: number): number =>
-  indices ? indices[corner] : corner;

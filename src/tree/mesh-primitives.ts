@@ -102,7 +102,8 @@ export function checkDimensions(dimensions: number): void {
   }
 }
 
-const vertexAt = ({ indices }: MeshPrimitives, corner: number): number =>
+/** The vertex of a corner, by the corner's place among those of all primitives. */
+export const vertexAt = ({ indices }: MeshPrimitives, corner: number): number =>
   indices ? indices[corner] : corner;
 
 export function readCorners(mesh: MeshPrimitives, id: number, target: Corners): Corners {

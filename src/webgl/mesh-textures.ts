@@ -1,6 +1,7 @@
 import type { WebGLRenderer } from 'three';
 import type { AabbTree, MeshPrimitives } from '../index.js';
 import { NODE_ROWS, NODE_WORDS } from '../kernel/node-format.js';
+import { vertexAt } from '../tree/mesh-primitives.js';
 import { boxRadius, leafDepths } from './node-survey.js';
 import { RecordTexture } from './record-texture.js';
 
@@ -64,7 +65,8 @@ export class MeshTextures {
 
   /** Writes the layout that shaders/tree/layout.glsl describes, relative to the tree's origin. */
   private writeTriangles(tree: AabbTree, firstTriangle: number): void {
-    const { positions, indices, dimensions } = trianglesOf(tree)!;
+    const mesh = trianglesOf(tree)!;
+    const { positions, dimensions } = mesh;
     const { order, origin } = tree.data;
     const { words, floats } = this.triangles;
     const depths = leafDepths(tree.data);
@@ -72,7 +74,7 @@ export class MeshTextures {
       const id = order[place];
       const record = (firstTriangle + place) * TRIANGLE_TEXELS * 4;
       for (let corner = 0; corner < 3; corner++) {
-        const vertex = indices ? indices[id * 3 + corner] : id * 3 + corner;
+        const vertex = vertexAt(mesh, id * 3 + corner);
         for (let axis = 0; axis < 3; axis++) {
           const coordinate = axis < dimensions ? positions[vertex * dimensions + axis] : 0;
           floats[record + axis * 4 + corner] = coordinate - origin[axis];

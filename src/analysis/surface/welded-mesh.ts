@@ -1,7 +1,7 @@
 import type { Corners } from '../../geometry/corners.js';
 import { PositionTable, vectorAt } from '../../geometry/position-table.js';
 import { blankVector, reach, type Vec3 } from '../../geometry/vector.js';
-import type { MeshPrimitives } from '../../tree/mesh-primitives.js';
+import { vertexAt, type MeshPrimitives } from '../../tree/mesh-primitives.js';
 
 /** Triangles in which corners at one position are one vertex. */
 export interface WeldedMesh {
@@ -16,7 +16,8 @@ export interface WeldedMesh {
  */
 export const RESIDUE = 2 ** -44;
 
-export function weld({ positions, indices, count }: MeshPrimitives): WeldedMesh {
+export function weld(mesh: MeshPrimitives): WeldedMesh {
+  const { positions, count } = mesh;
   const most = Math.min(positions.length / 3, 3 * count);
   const table = new PositionTable(Math.min(most, count));
   const welded = new Float64Array(3 * most);
@@ -24,7 +25,7 @@ export function weld({ positions, indices, count }: MeshPrimitives): WeldedMesh 
   const faces = new Uint32Array(3 * count);
   const point = blankVector();
   for (let corner = 0; corner < faces.length; corner++) {
-    const own = indices ? indices[corner] : corner;
+    const own = vertexAt(mesh, corner);
     if (vertexOf[own] < 0) {
       const next = table.count;
       vertexOf[own] = vertexIn(table, vectorAt(positions, own, point));

@@ -2,6 +2,7 @@ import type { BufferGeometry, WebGLRenderer } from 'three';
 import type { AabbTree } from '../../index.js';
 import type { Drawable } from '../../three/drawn-attribute.js';
 import type { SceneIndex } from '../../three/scene-index.js';
+import { vertexAt } from '../../tree/mesh-primitives.js';
 import { trianglesOf, type MeshTextures } from '../mesh-textures.js';
 import type { Defines } from '../pass.js';
 import { RecordTexture } from '../record-texture.js';
@@ -96,13 +97,13 @@ export class VertexRows {
 
   private writeMesh(tree: AabbTree, object: Drawable, firstTriangle: number): void {
     const { words } = this.texture;
-    const { indices, count } = trianglesOf(tree)!;
+    const mesh = trianglesOf(tree)!;
     const rows = this.pack(object);
-    const groups = triangleGroups(object.geometry, count);
+    const groups = triangleGroups(object.geometry, mesh.count);
     tree.data.order.forEach((id, place) => {
       const record = (firstTriangle + place) * rows.length * 4;
       for (let corner = 0; corner < 3; corner++) {
-        const vertex = indices ? indices[id * 3 + corner] : id * 3 + corner;
+        const vertex = vertexAt(mesh, id * 3 + corner);
         for (let row = 0; row < rows.length; row++) {
           words[record + row * 4 + corner] = rows[row][vertex];
         }
