@@ -31,6 +31,9 @@ export const COUNT_MASK = 15;
 /** The link of an unused slot, whose box is inside out: low is +∞ and high is -∞. */
 export const NO_CHILD = 0;
 
+/** Of a builder's scratch for each primitive, which `assembly/box-record.ts` lays out. */
+export const RECORD_BYTES = 32;
+
 export const MAX_LEAF_SIZE = 8;
 /** Keeps a link within 31 bits. */
 export const MAX_PRIMITIVES = 1 << 27;

@@ -1,6 +1,6 @@
 import type { Vec3 } from '../geometry/vector.js';
 import { align, instantiateKernel, reserve } from './instance.js';
-import { NODE_BYTES, NODE_WORDS } from './node-format.js';
+import { NODE_BYTES, NODE_WORDS, RECORD_BYTES } from './node-format.js';
 
 /** A mesh as the kernel takes it: with `origin` subtracted, and rounded to float32. */
 export interface KernelMesh {
@@ -28,8 +28,6 @@ export interface PackedTree {
   leaves: Uint32Array;
 }
 
-/** Of scratch for the builder, as `assembly/box-record.ts` lays it out. */
-const RECORD_BYTES = 32;
 /** The kernel loads four words at a time. */
 const OVERRUN_BYTES = 16;
 

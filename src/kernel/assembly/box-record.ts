@@ -2,8 +2,6 @@
 //
 //   low x, low y, low z, id | high x, high y, high z, id
 
-export const RECORD_BYTES = 32;
-
 /** Set in the id, which rides through float lanes: as a subnormal it would slow them on x86. */
 const ID_MARK = 0x40000000;
 

@@ -7,8 +7,9 @@ import {
   MAX_LEAF_SIZE,
   NODE_BYTES,
   NO_CHILD,
+  RECORD_BYTES,
 } from '../node-format';
-import { RECORD_BYTES, idOfRecord, writeRecord } from './box-record';
+import { idOfRecord, writeRecord } from './box-record';
 import { writeChildBox } from './child-box';
 import { reportPlaced } from './host';
 import { all, least, most } from './lanes';

@@ -1,6 +1,6 @@
 // One step of the binned surface-area heuristic (Wald 2007), on all three axes at once.
 
-import { RECORD_BYTES } from './box-record';
+import { RECORD_BYTES } from '../node-format';
 import { add, all, least, most, mul, sub } from './lanes';
 
 const BINS = 8;
