@@ -1,0 +1,169 @@
+// Planes that lie in a seam, or where one mesh or solid ends and the next begins.
+
+import { SceneTree, plane } from 'boxwood-bvh';
+import { section } from 'boxwood-bvh/analysis';
+import fc from 'fast-check';
+import { CapsuleGeometry, CylinderGeometry, Matrix4, SphereGeometry, TorusGeometry } from 'three';
+import { expect, test } from 'vitest';
+import { plus, scaled } from '../support/shapes.js';
+import { kinds, level } from './cuts.js';
+import { block, facesOf, sceneOf, treeOf, voxels } from './solids.js';
+
+test('the seam of a generated sphere does not open its loops', () => {
+  const tree = treeOf(facesOf(new SphereGeometry(1, 48, 24)));
+  for (const normal of [
+    [0, 1, 0],
+    [0, 0, 1],
+    [1, 0, 0],
+    [1, 2, 3],
+  ]) {
+    for (const y of [0, 0.37])
+      expect(kinds(section(tree, plane([0, y, 0], normal)))).toEqual(['solid']);
+  }
+});
+
+test('the ends of a generated cylinder are one loop each, despite its seam', () => {
+  const tree = treeOf(facesOf(new CylinderGeometry(1, 1, 2, 500)));
+  for (const [y, up] of [
+    [1, 1],
+    [1, -1],
+    [-1, 1],
+    [-1, -1],
+  ]) {
+    const result = section(tree, plane([0, y, 0], [0, up, 0]));
+    expect(kinds(result)).toEqual(['solid']);
+    expect(result.area).toBeCloseTo(Math.PI, 3);
+    expect(result.perimeter).toBeCloseTo(2 * Math.PI, 3);
+  }
+});
+
+test.each([
+  ['sphere', new SphereGeometry(1, 16, 8)],
+  ['torus', new TorusGeometry(2, 0.5, 8, 16)],
+  ['cylinder', new CylinderGeometry(1, 1, 2, 16)],
+  ['capsule', new CapsuleGeometry(1, 1)],
+])('no plane slips through the seam of a generated %s that was turned', (_, geometry) => {
+  const tree = treeOf(facesOf(geometry));
+  const quarter = (axis) => new Matrix4()[`makeRotation${axis}`](Math.PI / 2);
+  const trees = [...'XYZ']
+    .map(quarter)
+    .flatMap((matrix) => [
+      treeOf(facesOf(geometry.clone().applyMatrix4(matrix))),
+      new SceneTree([{ tree, matrix: matrix.elements }]),
+    ]);
+  const normals = [0, 1, 2].flatMap((axis) => [1, -1].map((way) => [0, 0, 0].with(axis, way)));
+  for (const each of [tree, ...trees]) {
+    for (const normal of normals) {
+      const result = section(each, plane([0, 0, 0], normal));
+      const beside = section(each, plane(scaled(normal, 1e-7), normal));
+      expect(kinds(result)).toEqual(kinds(beside));
+      expect(result.area).toBeCloseTo(beside.area, 5);
+    }
+  }
+});
+
+test('a slab that a matrix has turned level is whole at its top and its bottom', () => {
+  const tree = treeOf(block([-5, -5, 0], [5, 5, 1]));
+  for (const y of [0, 0.5, 2]) {
+    const matrix = new Matrix4().makeRotationX(-Math.PI / 2).setPosition(0, y, 0).elements;
+    const scene = new SceneTree([{ tree, matrix }]);
+    for (const height of [y, y + 1]) {
+      expect(section(scene, plane([0, height, 0], [0, 1, 0])).area).toBeCloseTo(100, 10);
+    }
+    expect(section(scene, plane([0, y - 1e-12, 0], [0, 1, 0])).loops).toEqual([]);
+  }
+});
+
+test('meshes of one solid that meet in the plane give one outline', () => {
+  const isAt = (z) => (face) => face.every((corner) => corner[2] === z);
+  const split = (faces, test) =>
+    sceneOf(
+      faces.filter(test),
+      faces.filter((face) => !test(face)),
+    );
+  const step = voxels([
+    [0, 0, 0],
+    [1, 0, 0],
+    [1, 0, 1],
+  ]);
+  const tower = voxels([
+    [0, 0, 0],
+    [0, 0, 1],
+  ]);
+  for (const [scene, area, perimeter] of [
+    [split(block(), isAt(1)), 1, 4],
+    [sceneOf(...block().map((face) => [face])), 1, 4],
+    [split(step, isAt(1)), 2, 6],
+    [split(tower, (face) => face.some(([, , z]) => z > 1)), 1, 4],
+  ]) {
+    for (const up of [1, -1]) {
+      const result = section(scene, level(1, up));
+      expect([kinds(result), result.area, result.perimeter]).toEqual([['solid'], area, perimeter]);
+    }
+  }
+});
+
+test('a flat face is whole although its wall was meshed apart from it', () => {
+  const isFlat = ([a, b, c]) => a[1] === b[1] && b[1] === c[1];
+  const ends = facesOf(new CylinderGeometry(1, 1, 2, 90)).filter(isFlat);
+  const wall = facesOf(new CylinderGeometry(1, 1, 2, 120, 1, true));
+  const tree = treeOf([...ends, ...wall]);
+  for (const [y, up] of [
+    [1, 1],
+    [1, -1],
+    [-1, 1],
+    [-1, -1],
+  ]) {
+    const result = section(tree, plane([0, y, 0], [0, up, 0]));
+    expect(result.area).toBeCloseTo(Math.PI, 2);
+    expect(kinds(result)).toEqual(['solid']);
+  }
+});
+
+test('a face in the plane is whole although the walls under it are open or cracked', () => {
+  const cracked = [...block().slice(2), ...block([0, 0, 0], [1.0002, 1, 1]).slice(0, 2)];
+  for (const faces of [block().slice(2), cracked]) {
+    for (const z of [0, 1]) expect(section(treeOf(faces), level(z)).area).toBeCloseTo(1, 3);
+  }
+});
+
+test('solids that are stacked in one mesh are whole where they meet', () => {
+  const bed = block([0, 0, 0], [2, 3, 1]);
+  for (const [far, area] of [
+    [3, 6],
+    [2.5, 6],
+    [3.25, 6.5],
+  ]) {
+    const tree = treeOf([...bed, ...block([0, 1, 1], [2, far, 2])]);
+    for (const up of [1, -1]) expect(section(tree, level(1, up)).area).toBeCloseTo(area, 12);
+  }
+});
+
+test('generated solids are closed on any plane through their vertices', () => {
+  const shapes = [
+    new CylinderGeometry(1, 0.5, 2, 12, 2),
+    new SphereGeometry(1, 12, 8),
+    new TorusGeometry(2, 1, 8, 12),
+  ];
+  const normal = fc
+    .tuple(...Array(3).fill(fc.integer({ min: -2, max: 2 })))
+    .filter((it) => it.some(Boolean));
+  for (const faces of shapes.map(facesOf)) {
+    const tree = treeOf(faces);
+    // A plane through the far side of a seam could lie within its crack.
+    const vertices = faces
+      .flat()
+      .map((corner) => corner.map((at) => (Math.abs(at) < 1e-12 ? 0 : at)));
+    const areaAt = (point, normal, step) =>
+      section(tree, plane(plus(point, scaled(normal, step)), normal)).area;
+    const property = fc.property(fc.constantFrom(...vertices), normal, (point, normal) => {
+      const result = section(tree, plane(point, normal));
+      if (result.area > 0) expect(kinds(result)).not.toContain('open');
+      // Where a face is all but in the plane, the area leaps within this step.
+      const near = [-1e-5, 1e-5].map((step) => areaAt(point, normal, step));
+      expect(result.area).toBeGreaterThan(Math.min(...near) - 0.01);
+      expect(result.area).toBeLessThan(Math.max(...near) + 0.01);
+    });
+    fc.assert(property, { seed: 6, numRuns: 400 });
+  }
+});
