@@ -4,10 +4,12 @@ import { SceneTree, plane } from 'boxwood-bvh';
 import { section } from 'boxwood-bvh/analysis';
 import fc from 'fast-check';
 import { CapsuleGeometry, CylinderGeometry, Matrix4, SphereGeometry, TorusGeometry } from 'three';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { plus, scaled } from '../support/shapes.js';
 import { kinds, level } from './cuts.js';
-import { block, facesOf, sceneOf, treeOf, voxels } from './solids.js';
+import { block, facesOf, mapCorners, sceneOf, treeOf, voxels } from './solids.js';
+
+const isAt = (z) => (face) => face.every((corner) => corner[2] === z);
 
 test('the seam of a generated sphere does not open its loops', () => {
   const tree = treeOf(facesOf(new SphereGeometry(1, 48, 24)));
@@ -75,7 +77,6 @@ test('a slab that a matrix has turned level is whole at its top and its bottom',
 });
 
 test('meshes of one solid that meet in the plane give one outline', () => {
-  const isAt = (z) => (face) => face.every((corner) => corner[2] === z);
   const split = (faces, test) =>
     sceneOf(
       faces.filter(test),
@@ -103,21 +104,34 @@ test('meshes of one solid that meet in the plane give one outline', () => {
   }
 });
 
-test('a flat face is whole although its wall was meshed apart from it', () => {
-  const isFlat = ([a, b, c]) => a[1] === b[1] && b[1] === c[1];
-  const ends = facesOf(new CylinderGeometry(1, 1, 2, 90)).filter(isFlat);
-  const wall = facesOf(new CylinderGeometry(1, 1, 2, 120, 1, true));
-  const tree = treeOf([...ends, ...wall]);
-  for (const [y, up] of [
-    [1, 1],
-    [1, -1],
-    [-1, 1],
-    [-1, -1],
-  ]) {
-    const result = section(tree, plane([0, y, 0], [0, up, 0]));
-    expect(result.area).toBeCloseTo(Math.PI, 2);
-    expect(kinds(result)).toEqual(['solid']);
-  }
+describe('faces that were meshed apart give one outline, in one mesh or in several', () => {
+  const lid = (faces) => faces.filter(isAt(1));
+  const walls = (faces) => faces.filter((face) => !isAt(1)(face));
+  const can = (sides, middle = 0) =>
+    mapCorners(facesOf(new CylinderGeometry(1, 1, 2, sides)), ([x, y, z]) => [x, -z, y + middle]);
+  const storey = (cells) => block([0, 0, 1], [1, 1, 2], cells);
+  const base = (length, cells) => block([0, 0, 0], [length, 1, 1], cells);
+  const wider = block([-4e-4, -4e-4, 0], [1.0004, 1.0004, 1], 4);
+  const tread = block([1, 0, 0], [2, 1, 1], 2);
+
+  test.each([
+    ['a coarser lid', [lid(block()), walls(base(1, 3))], 1, 4],
+    ['a lid that juts out by a crack', [lid(wider), walls(block())], 1, 4],
+    ['a coarser round lid', [lid(can(90)), walls(can(120))], Math.PI, 2 * Math.PI],
+    ['a finer round lid', [lid(can(300)), walls(can(64))], Math.PI, 2 * Math.PI],
+    ['two storeys', [walls(block()), walls(storey(3))], 1, 4],
+    ['two round storeys', [walls(can(90)), walls(can(120, 2))], Math.PI, 2 * Math.PI],
+    ['a step', [lid(tread), walls(base(2, 3)), walls(storey(5))], 2, 6],
+  ])('%s', (_, meshes, area, perimeter) => {
+    for (const tree of [treeOf(meshes.flat()), sceneOf(...meshes)]) {
+      for (const up of [1, -1]) {
+        const result = section(tree, level(1, up));
+        expect(kinds(result)).toEqual(['solid']);
+        expect(result.area / area).toBeCloseTo(1, 2);
+        expect(result.perimeter / perimeter).toBeCloseTo(1, 2);
+      }
+    }
+  });
 });
 
 test('a face in the plane is whole although the walls under it are open or cracked', () => {

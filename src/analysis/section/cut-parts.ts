@@ -1,7 +1,7 @@
 import { emptyBox, type Box } from '../../geometry/box.js';
 import { blankCorners, type Corners } from '../../geometry/corners.js';
 import { stretchOf, transformPoint } from '../../geometry/matrix.js';
-import { plane as planeQuery } from '../../geometry/queries.js';
+import { plane as planeQuery, sphere } from '../../geometry/queries.js';
 import { regionOfQuery } from '../../geometry/region.js';
 import { RegionTest } from '../../geometry/region-test.js';
 import { ROUNDOFF } from '../../geometry/rounding.js';
@@ -10,9 +10,12 @@ import type { Instance } from '../../tree/scene-tree.js';
 import { rootBox } from '../../tree/tree-data.js';
 import { instanceOf, partAt, perRevision, trianglePartsOf, type AnyTree } from '../any-tree.js';
 import { RESIDUE, dropResidue } from '../surface/welded-mesh.js';
+import { CRACK } from './close-cracks.js';
 import type { CuttingPlane } from './cutting-plane.js';
+import { DisjointSets } from './disjoint-sets.js';
+import { linkTree, middleOf } from './near-links.js';
 import { PartCut } from './part-cut.js';
-import { keyOf, type Sketch } from './sketch.js';
+import type { Sketch } from './sketch.js';
 
 /** What a plane cuts from one instance, or from several that are one surface. */
 export interface Piece {
@@ -39,7 +42,7 @@ export function cutParts(tree: AnyTree, plane: CuttingPlane, sketch: Sketch): Pi
     return { cut, part: parts.length > 1 ? -1 : parts[0], size };
   };
   const pieces = [...idsOfPart.keys()].map((part) => pieceOf([part]));
-  return groupsOf(pieces).map((group) =>
+  return groupsOf(pieces, sketch).map((group) =>
     group.length > 1 ? pieceOf(group.map(({ part }) => part)) : group[0],
   );
 }
@@ -102,23 +105,20 @@ function sizeOf({ tree, matrix }: Instance): number {
   return reach(subtract(max, min)) * stretchOf(matrix);
 }
 
-/** Parts that end on the same edge in the plane, as a lid and its walls do, share one outline. */
-function groupsOf(pieces: Piece[]): Piece[][] {
+/** Parts that end along each other in the plane, as a lid and its walls do, share one outline. */
+function groupsOf(pieces: Piece[], sketch: Sketch): Piece[][] {
   if (pieces.length === 1) return [pieces];
-  const groupOf = new Map(pieces.map((piece) => [piece, [piece]]));
-  const firstAt = new Map<number, Piece>();
-  for (const piece of pieces) {
-    for (const { from, to } of piece.cut.openEdges()) {
-      const key = keyOf(from, to);
-      if (!firstAt.has(key)) firstAt.set(key, piece);
-      const [earlier, own] = [groupOf.get(firstAt.get(key)!)!, groupOf.get(piece)!];
-      if (earlier === own) continue;
-      const [larger, smaller] = earlier.length < own.length ? [own, earlier] : [earlier, own];
-      for (const member of smaller) {
-        larger.push(member);
-        groupOf.set(member, larger);
-      }
+  const ends = pieces.flatMap(({ cut, size }, piece) =>
+    cut.openEdges().map(({ from, to }) => ({ from, to, piece, gap: CRACK * size })),
+  );
+  const sets = new DisjointSets(pieces.length);
+  const tree = linkTree(sketch, ends);
+  for (const end of ends) {
+    for (const id of tree.intersectedIds(sphere(middleOf(sketch, end), end.gap))) {
+      // The smaller part says how wide a crack may be.
+      if (end.gap <= ends[id].gap) sets.join(end.piece, ends[id].piece);
     }
   }
-  return [...new Set(groupOf.values())];
+  tree.dispose();
+  return sets.groups().map((group) => group.map((piece) => pieces[piece]));
 }

@@ -1,8 +1,10 @@
 import type { Corners } from '../../geometry/corners.js';
 import { PositionTable } from '../../geometry/position-table.js';
 import { nextEdge } from '../surface/welded-mesh.js';
+import { CRACK } from './close-cracks.js';
 import type { CuttingPlane } from './cutting-plane.js';
 import { addFlatFaces } from './flat-faces.js';
+import { clearOf } from './near-links.js';
 import { keyOf, toggleLinks, type Link, type Sketch } from './sketch.js';
 import { traceChains } from './trace-chains.js';
 import { linksByNode, traceCycles } from './trace-cycles.js';
@@ -74,11 +76,17 @@ export class PartCut {
         .map(({ from, to, surplus }) => (surplus < 0 ? { from: to, to: from } : { from, to }));
 
     const below = on('below');
-    const hasFaceBelow = new Set(below.map(({ from, to }) => keyOf(from, to)));
     const under = [...on('through'), ...unpaired(below)];
-    const rims = unpaired(on('above')).filter(({ from, to }) => !hasFaceBelow.has(keyOf(from, to)));
+    const ends = new Set(this.openEdges().map(({ from, to }) => keyOf(from, to)));
+    const seams = below.filter(({ from, to }) => ends.has(keyOf(from, to)));
+    const hasFaceBelow = new Set(below.map(({ from, to }) => keyOf(from, to)));
+    const rising = unpaired(on('above')).filter(
+      ({ from, to }) => !hasFaceBelow.has(keyOf(from, to)),
+    );
+    // A wall that goes on above a seam repeats the outline below it.
+    const rims = clearOf(this.sketch, rising, seams, CRACK * meshSize);
     if (this.flatFaces.length === 0) return [[...under, ...rims]];
-    return addFlatFaces(this.sketch, this.flatFaces, under, rims, meshSize);
+    return addFlatFaces(this.sketch, this.flatFaces, { under, seams, rims }, meshSize);
   }
 
   /** Faces that are back to back stay if they are a sheet that stands free, such as a leaf. */

@@ -1,0 +1,26 @@
+// Faces that were meshed apart share no edge where they meet, so their seam is found by distance.
+
+import { AabbTree } from '../../tree/aabb-tree.js';
+import { segments } from '../../tree/mesh-primitives.js';
+import type { Link, Sketch } from './sketch.js';
+
+export function linkTree({ x, y }: Sketch, links: Link[]): AabbTree<2> {
+  const positions = Float64Array.from(
+    links.flatMap(({ from, to }) => [x[from], y[from], x[to], y[to]]),
+  );
+  return AabbTree.build(segments({ positions, dimensions: 2 }));
+}
+
+export const middleOf = ({ x, y }: Sketch, { from, to }: Link): number[] => [
+  (x[from] + x[to]) / 2,
+  (y[from] + y[to]) / 2,
+];
+
+/** The links that do not run along any of `others`, to within `gap`. */
+export function clearOf(sketch: Sketch, links: Link[], others: Link[], gap: number): Link[] {
+  if (links.length === 0 || others.length === 0) return links;
+  const tree = linkTree(sketch, others);
+  const { distances } = tree.closestPoints(links.flatMap((link) => middleOf(sketch, link)));
+  tree.dispose();
+  return links.filter((_, at) => distances[at] > gap);
+}
