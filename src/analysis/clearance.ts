@@ -5,6 +5,9 @@ import type { Instance } from '../tree/scene-tree.js';
 import { rootBox } from '../tree/tree-data.js';
 import { closestPair, type ClosestPair } from '../tree/two-trees.js';
 import { partsOf, type AnyTree } from './any-tree.js';
+import { facesOfShells, shellTree } from './surface/shell-tree.js';
+import { surfaceOf } from './surface/surface.js';
+import { faceOfId } from './surface/world-mesh.js';
 
 /** The least distance between two surfaces, and a point on each that shows it. */
 export interface Clearance extends ClosestPair {
@@ -25,6 +28,25 @@ export function clearance(first: AnyTree, second: AnyTree): Clearance | null {
   if (liesIn(first, nearest.points[0], second)) return { ...nearest, relation: 'first-inside' };
   const isSecondInside = liesIn(second, nearest.points[1], first);
   return { ...nearest, relation: isSecondInside ? 'second-inside' : 'apart' };
+}
+
+/**
+ * How near two bodies of one mesh come, as in an STL file of an assembly. Each is the shell that a
+ * triangle lies on. Null unless the ids are those of triangles of two different shells.
+ *
+ * @example
+ * const gap = shellClearance(tree, [firstHit.id, secondHit.id]);
+ */
+export function shellClearance(tree: AnyTree, ids: [number, number]): Clearance | null {
+  const surface = surfaceOf(tree);
+  const all = facesOfShells(surface);
+  const faces = ids.map((id) => all[surface.shellOf[faceOfId(surface, id)]]);
+  if (!faces[0] || !faces[1] || faces[0] === faces[1]) return null;
+  const trees = faces.map((own) => shellTree(surface, surface, own));
+  const found = clearance(trees[0], trees[1])!;
+  for (const own of trees) own.dispose();
+  const [first, second] = found.ids.map((id, side) => surface.ids[faces[side][id]]);
+  return { ...found, ids: [first, second] };
 }
 
 const boxOf = ({ tree, matrix }: Instance): Box =>

@@ -1,10 +1,11 @@
 export type { AnyTree, ProgressOptions } from './any-tree.js';
-export { clearance, type Clearance } from './clearance.js';
+export { clearance, shellClearance, type Clearance } from './clearance.js';
 export { deviation, type Deviation } from './fields/deviation.js';
 export { histogram, shareWhere, type Distribution, type Field } from './fields/distribution.js';
 export { fieldToCsv } from './fields/field-csv.js';
 export { signedOffsets } from './fields/signed-offsets.js';
-export type { Cells, SamplingOptions } from './fields/surface-cells.js';
+export type { SamplingOptions } from './fields/spacing.js';
+export type { Cells } from './fields/surface-cells.js';
 export { wallThickness, type WallThickness } from './fields/wall-thickness.js';
 export type { EdgeList } from './health/faults.js';
 export { meshHealth, type HealthReport } from './health/mesh-health.js';

@@ -133,6 +133,15 @@ export class QueryPool {
     return this.once([first, second], options, (remote, [a, b]) => remote.clearance(a, b));
   }
 
+  /** In one worker. */
+  shellClearance(
+    tree: AnyTree,
+    ids: [number, number],
+    options: BatchOptions = {},
+  ): Promise<Clearance | null> {
+    return this.once([tree], options, (remote, [key]) => remote.shellClearance(key, ids));
+  }
+
   /** Terminates the workers, and rejects every call, pending or later. */
   dispose(): void {
     this.workers.dispose();

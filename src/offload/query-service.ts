@@ -9,6 +9,7 @@ import {
 import {
   clearance,
   meshHealth,
+  shellClearance,
   signedOffsets,
   type Clearance,
   type HealthReport,
@@ -56,6 +57,10 @@ export class QueryService extends TreeShelf {
 
   clearance(first: number, second: number): Clearance | null {
     return clearance(this.treeAt(first), this.treeAt(second));
+  }
+
+  shellClearance(key: number, ids: [number, number]): Clearance | null {
+    return shellClearance(this.treeAt(key), ids);
   }
 }
 

@@ -1,10 +1,11 @@
-import { AabbTree, SceneTree, points } from 'boxwood-bvh';
+import { AabbTree, SceneTree, points, segments } from 'boxwood-bvh';
 import {
   clearance,
   deviation,
   fieldToCsv,
   histogram,
   shareWhere,
+  shellClearance,
   signedOffsets,
   wallThickness,
 } from 'boxwood-bvh/analysis';
@@ -120,6 +121,21 @@ describe('deviation', () => {
     expect(() => deviation(new SceneTree(), cloudOf([0, 0, 0]))).toThrow(/empty/);
   });
 
+  test('lines are sampled along their length, and beside a surface they set only the extremes', () => {
+    const wire = AabbTree.build(segments({ positions: [0.5, 0.5, 0, 0.5, 0.5, 1] }));
+    const cube = treeOf(block());
+    expect([...deviation(cube, wire, { spacing: 0.25 }).values]).toEqual([
+      0, -0.25, -0.5, -0.25, 0,
+    ]);
+    expect(deviation(cube, wire, { spacing: Infinity }).values).toHaveLength(2);
+    expect(() => deviation(wire, wire, { spacing: 1e-9 })).toThrow(/more than 20000000/);
+
+    const mixed = new SceneTree([cube, wire, cloudOf([0, 0, 3])].map((tree) => ({ tree })));
+    const result = deviation(cube, mixed, { spacing: 0.25 });
+    expect(result).toMatchObject({ min: -0.5, max: 2, rms: expect.closeTo(0, 12) });
+    expect(deviation(mixed, cube, { spacing: 0.25 }).hausdorff.fromReference).toBe(2);
+  });
+
   test('every sign is right near the edges and corners of a tetrahedron, however it is wound', () => {
     const faces = facesOf(new TetrahedronGeometry());
     const planes = faces.map((face) =>
@@ -201,5 +217,15 @@ describe('clearance', () => {
       2, 1, 1, 3,
     ]);
     expect(clearance(row, new SceneTree())).toBeNull();
+  });
+
+  test('between the shells of one mesh, whichever way their faces are wound', () => {
+    const spoilt = big.map((face, at) => (at % 3 ? face : face.toReversed()));
+    const tree = treeOf([...block(), ...block([7, 0, 0], [8, 1, 1]), ...spoilt]);
+    const { distance, relation, ids, points } = shellClearance(tree, [20, 3]);
+    expect([distance, relation, points[0][0], points[1][0]]).toEqual([6, 'apart', 7, 1]);
+    expect(ids.map((id) => Math.floor(id / 12))).toEqual([1, 0]);
+    expect(shellClearance(tree, [30, 0])).toMatchObject({ distance: 2, relation: 'second-inside' });
+    expect([shellClearance(tree, [0, 11]), shellClearance(tree, [0, 99])]).toEqual([null, null]);
   });
 });

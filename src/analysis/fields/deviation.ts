@@ -4,10 +4,12 @@ import { partsOf, trianglePartsOf, type AnyTree } from '../any-tree.js';
 import { areaNormal, readFace } from '../surface/welded-mesh.js';
 import { worldMeshOf } from '../surface/world-mesh.js';
 import { distributionOf, type Distribution, type Field } from './distribution.js';
+import { looseSamples } from './loose-samples.js';
 import { signedOffsets } from './signed-offsets.js';
-import { cutIntoCells, type SamplingOptions } from './surface-cells.js';
+import type { SamplingOptions } from './spacing.js';
+import { cutIntoCells } from './surface-cells.js';
 
-/** A mesh's vertices and points across its coarse faces, or the points of a cloud. */
+/** A mesh's vertices and points across its coarse faces, and then its lines and points. */
 export interface DeviationSamples extends Omit<Field, 'values'> {
   /** Triangles over `points` that cover the surface, to draw the field with. Empty for a cloud. */
   faces: Uint32Array;
@@ -37,10 +39,21 @@ export function deviation(
 
 export function deviationSamples(tree: AnyTree, options: SamplingOptions): DeviationSamples {
   if (partsOf(tree).length === 0) throw new RangeError('There is nothing to compare: it is empty');
-  if (trianglePartsOf(tree).length === 0) return cloudSamples(tree);
+  const loose = looseSamples(tree, options);
+  if (trianglePartsOf(tree).length === 0) {
+    return {
+      points: loose,
+      weights: new Float64Array(loose.length / 3).fill(1),
+      faces: new Uint32Array(),
+    };
+  }
   const cells = cutIntoCells(worldMeshOf(tree), options);
-  const { positions: points, faces } = cells;
+  const points = new Float64Array(cells.positions.length + loose.length);
+  points.set(cells.positions);
+  points.set(loose, cells.positions.length);
+  // Beside a surface, lines and points stand for no area. They count in the extremes alone.
   const weights = new Float64Array(points.length / 3);
+  const { faces } = cells;
   const corners = blankCorners();
   const normal = blankVector();
   for (let cell = 0; cell < cells.ids.length; cell++) {
@@ -48,23 +61,6 @@ export function deviationSamples(tree: AnyTree, options: SamplingOptions): Devia
     for (let corner = 0; corner < 3; corner++) weights[faces[3 * cell + corner]] += share;
   }
   return { points, weights, faces };
-}
-
-/** Every point, and both ends of every segment. */
-function cloudSamples(tree: AnyTree): DeviationSamples {
-  const { source } = tree;
-  const parts = partsOf(tree);
-  const count = parts.reduce((sum, { tree }) => sum + tree.size * tree.source.cornerCount(), 0);
-  const points = new Float64Array(3 * count);
-  const corners = blankCorners();
-  let at = 0;
-  for (const { tree, firstId } of parts) {
-    for (let id = firstId; id < firstId + tree.size; id++) {
-      source.readCorners(id, corners);
-      for (let end = 0; end < source.cornerCount(id); end++) points.set(corners[end], 3 * at++);
-    }
-  }
-  return { points, weights: new Float64Array(count).fill(1), faces: new Uint32Array() };
 }
 
 export function reportDeviation(

@@ -2,22 +2,13 @@ import { blankCorners, type Corners } from '../../geometry/corners.js';
 import { advance, blankVector, dot, subtract, type Vec3 } from '../../geometry/vector.js';
 import { areaNormal, readFace, type WeldedMesh } from '../surface/welded-mesh.js';
 import type { WorldMesh } from '../surface/world-mesh.js';
-
-export interface SamplingOptions {
-  /**
-   * A face with a longer edge is cut into cells of about this size. Infinity cuts none.
-   * @defaultValue What cuts a coarse surface into about 100,000 cells.
-   */
-  spacing?: number;
-}
+import { checkSpacing, USUAL_SAMPLES, type SamplingOptions } from './spacing.js';
 
 /** A surface cut into small triangles. `ids` holds the triangle that each was cut from. */
 export type Cells = WorldMesh;
 
-const USUAL_CELLS = 100_000;
 /** Slivers take more cells than their area would. The default spacing grows to keep within this. */
 const MOST_USUAL_CELLS = 400_000;
-const MOST_CELLS = 20_000_000;
 
 /** Leaves small faces whole, and the mesh's own vertices first in `positions`. */
 export function cutIntoCells(mesh: WorldMesh, options: SamplingOptions): Cells {
@@ -90,16 +81,10 @@ function chooseSpacing(sizes: Sizes, { spacing }: SamplingOptions): number {
       return isCut(sizes, face, step) ? sum + (2 * (area / step + lengths[face])) / step : sum;
     }, 0);
 
-  if (spacing === undefined) {
-    let step = Math.sqrt((2 * areas.reduce((sum, area) => sum + area, 0)) / USUAL_CELLS);
-    while (cellsAt(step) > MOST_USUAL_CELLS) step *= 1.25;
-    return step;
-  }
-  if (!(spacing > 0)) throw new RangeError(`spacing is ${spacing}: it must be more than 0`);
-  if (cellsAt(spacing) > MOST_CELLS) {
-    throw new RangeError(`A spacing of ${spacing} would take more than ${MOST_CELLS} samples`);
-  }
-  return spacing;
+  if (spacing !== undefined) return checkSpacing(spacing, cellsAt(spacing));
+  let step = Math.sqrt((2 * areas.reduce((sum, area) => sum + area, 0)) / USUAL_SAMPLES);
+  while (cellsAt(step) > MOST_USUAL_CELLS) step *= 1.25;
+  return step;
 }
 
 /** Cuts faces into rows, so that a sliver's cells go with its length and not with its square. */
@@ -142,12 +127,12 @@ class Cutter {
 
   private addLine(from: Vec3, to: Vec3): Line {
     const across = subtract(to, from);
-    const line = { first: this.firstVertex + this.positions.length / 3, steps: 0 };
-    line.steps = this.stepsAlong(across);
-    for (let step = 0; step <= line.steps; step++) {
-      this.positions.push(...advance(from, across, step && step / line.steps));
+    const first = this.firstVertex + this.positions.length / 3;
+    const steps = this.stepsAlong(across);
+    for (let step = 0; step <= steps; step++) {
+      this.positions.push(...advance(from, across, step && step / steps));
     }
-    return line;
+    return { first, steps };
   }
 
   /** Fills the band between two lines, always stepping along the one that lags. */

@@ -17,7 +17,8 @@ import { outwardNormal, surfaceOf } from '../surface/surface.js';
 import { areaNormal, readFace } from '../surface/welded-mesh.js';
 import { faceOfId, worldMeshOf } from '../surface/world-mesh.js';
 import { distributionOf, type Distribution, type Field } from './distribution.js';
-import { cutIntoCells, type Cells, type SamplingOptions } from './surface-cells.js';
+import type { SamplingOptions } from './spacing.js';
+import { cutIntoCells, type Cells } from './surface-cells.js';
 
 /** A point in the middle of each cell. */
 export interface ThicknessSamples extends Omit<Field, 'values'> {

@@ -1,7 +1,7 @@
 import { boxHolds } from '../../geometry/box.js';
 import { vectorAt } from '../../geometry/position-table.js';
-import { AabbTree } from '../../tree/aabb-tree.js';
-import { triangles } from '../../tree/mesh-primitives.js';
+import type { AabbTree } from '../../tree/aabb-tree.js';
+import { facesOfShells, shellTree } from './shell-tree.js';
 import type { Shell, Shells } from './shells.js';
 import type { WeldedMesh } from './welded-mesh.js';
 
@@ -23,31 +23,25 @@ export function markInsideOut(mesh: WeldedMesh, found: Shells): void {
 }
 
 class Nesting {
-  /** Three vertices for each face of a shell, all wound alike. */
-  private readonly cornersOf: Map<Shell, number[]>;
+  private readonly facesOf: Map<Shell, number[]>;
   private readonly trees = new Map<Shell, AabbTree>();
 
   constructor(
     private readonly mesh: WeldedMesh,
-    { shells, shellOf, facing }: Shells,
+    private readonly found: Shells,
   ) {
-    const corners = shells.map((): number[] => []);
-    shellOf.forEach((shell, face) => {
-      const [a, b, c] = mesh.faces.subarray(3 * face, 3 * face + 3);
-      corners[shell]?.push(...(facing[face] > 0 ? [a, b, c] : [a, c, b]));
-    });
-    this.cornersOf = new Map(shells.map((shell, at) => [shell, corners[at]]));
+    this.facesOf = new Map(facesOfShells(found).map((faces, at) => [found.shells[at], faces]));
   }
 
   /** An open shell may be a piece of a cracked solid, and is judged by its box alone. */
   surrounds(outer: Shell, inner: Shell): boolean {
     if (!boxHolds(outer.bounds, inner.bounds.min, inner.bounds.max)) return false;
     if (outer === inner || outer.openEdges > 0) return true;
-    const corners = this.cornersOf.get(inner)!;
+    const faces = this.facesOf.get(inner)!;
     let inside = 0;
     for (let probe = 0; probe < PROBES; probe++) {
-      const vertex = corners[Math.floor((probe * corners.length) / PROBES)];
-      const point = vectorAt(this.mesh.positions, vertex);
+      const face = faces[Math.floor((probe * faces.length) / PROBES)];
+      const point = vectorAt(this.mesh.positions, this.mesh.faces[3 * face + (probe % 3)]);
       if (this.treeOf(outer).contains(point)) inside++;
     }
     return inside > PROBES / 2;
@@ -59,10 +53,7 @@ class Nesting {
 
   private treeOf(shell: Shell): AabbTree {
     if (!this.trees.has(shell)) {
-      const corners = this.cornersOf.get(shell)!;
-      const positions = new Float64Array(3 * corners.length);
-      corners.forEach((vertex, at) => positions.set(vectorAt(this.mesh.positions, vertex), 3 * at));
-      this.trees.set(shell, AabbTree.build(triangles({ positions })));
+      this.trees.set(shell, shellTree(this.mesh, this.found, this.facesOf.get(shell)!));
     }
     return this.trees.get(shell)!;
   }

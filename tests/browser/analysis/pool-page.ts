@@ -1,5 +1,11 @@
 import { AabbTree, SceneTree, points, segments } from 'boxwood-bvh';
-import { clearance, deviation, meshHealth, wallThickness } from 'boxwood-bvh/analysis';
+import {
+  clearance,
+  deviation,
+  meshHealth,
+  shellClearance,
+  wallThickness,
+} from 'boxwood-bvh/analysis';
 import { QueryPool, sendTrees, WorkerPool } from 'boxwood-bvh/worker';
 import { Matrix4 } from 'three';
 import { cube, knot, randomVectors } from '../../support/shapes.js';
@@ -51,6 +57,7 @@ export async function compareAnswers() {
     ],
     health: [pool.meshHealth(scene), meshHealth(scene)],
     clearance: [pool.clearance(tree, box), clearance(tree, box)],
+    shells: [pool.shellClearance(scene, [0, tree.size]), shellClearance(scene, [0, tree.size])],
   };
   const differing = [];
   for (const [name, [spread, own]] of Object.entries(pairs)) {
