@@ -1,4 +1,4 @@
-import type { MeshPrimitives, Vec3 } from 'boxwood-bvh';
+import type { Vec3 } from 'boxwood-bvh';
 import { meshHealth } from 'boxwood-bvh/analysis';
 import {
   decimalsFor,
@@ -6,7 +6,7 @@ import {
   formatNumber,
   formatVector,
 } from '../viewer/widgets/format-number.js';
-import type { ReadModel } from './read-model.js';
+import { countOf, type ReadModel } from './read-model.js';
 import { paragraphs, textTable } from './text-table.js';
 
 const LABELS = {
@@ -18,6 +18,7 @@ const LABELS = {
   selfIntersections: 'Self-intersections',
   insideOutShells: 'Inside-out shells',
   leftOut: 'Kinds of data left out',
+  noSurface: 'No surface',
 };
 
 export type Fault = keyof typeof LABELS;
@@ -57,6 +58,8 @@ export function checkModel(model: ReadModel, allowed: Fault[] = []): CheckResult
     selfIntersections: health.selfIntersections.length,
     insideOutShells: health.shells.filter(({ isInsideOut }) => isInsideOut).length,
     leftOut: model.leftOut,
+    // An OBJ that is cut short before its faces reads as a point cloud, which has no other fault.
+    noSurface: Number(health.triangles === 0),
   };
   // Contacts can use up the search, and then no self-intersection has been ruled out.
   const isUnsure = health.isCutShort && !allowed.includes('selfIntersections');
@@ -81,11 +84,6 @@ export function checkModel(model: ReadModel, allowed: Fault[] = []): CheckResult
     allowed,
     warnings: health.isCutShort ? [...model.warnings, cutShort] : model.warnings,
   };
-}
-
-export function countOf({ tree }: ReadModel, kind: MeshPrimitives['kind']): number {
-  const ofKind = tree.instances.filter((instance) => instance.tree.primitives.kind === kind);
-  return ofKind.reduce((sum, instance) => sum + instance.tree.size, 0);
 }
 
 export function describeCheck(result: CheckResult): string {

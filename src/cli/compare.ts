@@ -7,13 +7,13 @@ import {
   formatPercent,
   formatVector,
 } from '../viewer/widgets/format-number.js';
-import { countOf } from './check.js';
-import type { ReadModel } from './read-model.js';
+import { countOf, type ReadModel } from './read-model.js';
 import { paragraphs, textTable } from './text-table.js';
 
 export interface CompareOptions {
   tolerance?: number;
   oneWay?: boolean;
+  allow?: 'leftOut'[];
 }
 
 /** What `boxwood compare --json` prints. A deviation is positive outside the reference. */
@@ -34,6 +34,9 @@ export interface Comparison {
   tolerance: number | null;
   /** The share of the measured model's area, or of its points, that is within the tolerance. */
   withinTolerance: number | null;
+  /** Kinds of data that were not read, in either model. Unless allowed, they fail any tolerance. */
+  leftOut: number;
+  allowed: 'leftOut'[];
   warnings: string[];
 }
 
@@ -45,17 +48,10 @@ function reachOf({ tree }: ReadModel): number {
   return Math.max(...min.concat(max).map(Math.abs));
 }
 
-function warningsOf(model: ReadModel): string[] {
-  const loose = countOf(model, 'segments') + countOf(model, 'points');
-  if (loose === 0 || countOf(model, 'triangles') === 0) return model.warnings;
-  const unsampled = `${model.path}: only its triangles were sampled, not its lines or points.`;
-  return [...model.warnings, unsampled];
-}
-
 export function compareModels(
   reference: ReadModel,
   measured: ReadModel,
-  { tolerance, oneWay = false }: CompareOptions,
+  { tolerance, oneWay = false, allow = [] }: CompareOptions,
 ): Comparison {
   const field = deviation(reference.tree, measured.tree);
   const { min, max, mean, rms, hausdorff } = field;
@@ -67,10 +63,12 @@ export function compareModels(
 
   const limit = (tolerance ?? Infinity) + SAMPLE_ROUNDING * reachOf(reference);
   const worst = Math.abs(min) > Math.abs(max) ? field.minAt : field.maxAt;
+  const leftOut = reference.leftOut + measured.leftOut;
+  const isUnsure = tolerance !== undefined && leftOut > 0 && !allow.includes('leftOut');
   return {
     reference: reference.path,
     measured: measured.path,
-    ok: distance <= limit,
+    ok: distance <= limit && !isUnsure,
     samples: field.values.length,
     min,
     max,
@@ -82,12 +80,14 @@ export function compareModels(
     tolerance: tolerance ?? null,
     withinTolerance:
       tolerance === undefined ? null : shareWhere(field, (value) => Math.abs(value) <= limit),
-    warnings: [reference, measured].flatMap(warningsOf),
+    leftOut,
+    allowed: allow,
+    warnings: [...reference.warnings, ...measured.warnings],
   };
 }
 
 export function describeComparison(result: Comparison): string {
-  const { hausdorff, distance, tolerance, withinTolerance, worstPoint } = result;
+  const { hausdorff, distance, withinTolerance, worstPoint } = result;
   const rows: [string, string][] = [
     ['Samples', formatCount(result.samples)],
     ['Minimum', formatNumber(result.min)],
@@ -99,10 +99,18 @@ export function describeComparison(result: Comparison): string {
     ['Worst point', `(${formatVector(worstPoint, Math.min(decimalsFor(distance), 6))})`],
   ];
   if (withinTolerance !== null) rows.push(['Within the tolerance', formatPercent(withinTolerance)]);
-  const [verdict, relation] = result.ok ? ['Passed', 'within'] : ['Failed', 'past'];
   return paragraphs(
     `${result.measured} against ${result.reference}\n${textTable(rows)}`,
     result.warnings.join('\n'),
-    tolerance === null ? '' : `${verdict}: ${formatNumber(distance)} is ${relation} ${tolerance}.`,
+    verdictOf(result),
   );
+}
+
+function verdictOf({ ok, distance, tolerance, leftOut, allowed }: Comparison): string {
+  if (tolerance === null) return '';
+  if (ok) return `Passed: ${formatNumber(distance)} is within ${tolerance}.`;
+  if (leftOut > 0 && !allowed.includes('leftOut')) {
+    return 'Failed: data was left out. To compare the rest, add --allow leftOut.';
+  }
+  return `Failed: ${formatNumber(distance)} is past ${tolerance}.`;
 }

@@ -1,5 +1,11 @@
 import { AabbTree, SceneTree } from 'boxwood-bvh';
-import { FileError, partPrimitives, readMesh, type MeshFormat } from 'boxwood-bvh/formats';
+import {
+  FileError,
+  partPrimitives,
+  readMesh,
+  type MeshFormat,
+  type PartKind,
+} from 'boxwood-bvh/formats';
 import { localSource } from '../viewer/model/sources/local-source.js';
 import { formatOf, SUPPORTED } from '../viewer/model/sources/model-format.js';
 import type { ModelSource } from '../viewer/model/sources/model-source.js';
@@ -27,6 +33,11 @@ export async function readModel(path: string): Promise<ReadModel> {
     .slice(unopened)
     .filter((notice) => notice.replace(source.file.name, '').includes('left out'));
   return { path, tree, warnings: source.notices, leftOut: unopened + losses.length };
+}
+
+export function countOf({ tree }: ReadModel, kind: PartKind): number {
+  const ofKind = tree.instances.filter((instance) => instance.tree.primitives.kind === kind);
+  return ofKind.reduce((sum, instance) => sum + instance.tree.size, 0);
 }
 
 async function sourceOf(path: string): Promise<ModelSource> {

@@ -68,12 +68,7 @@ export async function runCommand(args: string[], surroundings: Surroundings): Pr
     .command('check')
     .description("print a model's size, volume and faults")
     .argument('<file>')
-    .addOption(
-      new Option(
-        '--allow <faults>',
-        `faults that may pass, by comma: ${FAULTS.join(', ')}`,
-      ).argParser(parseFaults),
-    )
+    .addOption(allowOption(FAULTS))
     .option('--json', 'print JSON')
     .action((file: string, options: JsonOption & { allow?: Fault[] }) =>
       report(async () => checkModel(await readModel(file), options.allow), describeCheck, options),
@@ -86,6 +81,7 @@ export async function runCommand(args: string[], surroundings: Surroundings): Pr
     .argument('<measured>', 'a mesh or a point cloud')
     .option('--tolerance <length>', "fail past this distance, in the files' unit", parseLength)
     .option('--one-way', 'let the measured model cover only part of the reference')
+    .addOption(allowOption(['leftOut']))
     .option('--json', 'print JSON')
     .action((reference: string, measured: string, options: JsonOption & CompareOptions) => {
       const work = async (): Promise<ReturnType<typeof compareModels>> =>
@@ -127,8 +123,12 @@ function parseLength(text: string): number {
   throw new InvalidArgumentError('It must be a number such as 0.05, without a unit.');
 }
 
-function parseFaults(text: string, earlier: Fault[] = []): Fault[] {
-  const faults = text.split(',').map((name) => name.trim() as Fault);
-  if (faults.every((fault) => FAULTS.includes(fault))) return [...earlier, ...faults];
-  throw new InvalidArgumentError(`Choose from ${FAULTS.join(', ')}.`);
+function allowOption(choices: Fault[]): Option {
+  const parse = (text: string, earlier: Fault[] = []): Fault[] => {
+    const faults = text.split(',').map((name) => name.trim() as Fault);
+    if (faults.every((fault) => choices.includes(fault))) return [...earlier, ...faults];
+    throw new InvalidArgumentError(`Choose from ${choices.join(', ')}.`);
+  };
+  const description = `faults that may pass, by comma: ${choices.join(', ')}`;
+  return new Option('--allow <faults>', description).argParser(parse);
 }

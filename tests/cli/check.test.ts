@@ -111,6 +111,13 @@ describe('check', () => {
     expect(await boxwood('check', file, '--allow', 'duplicateFaces')).toMatchObject({ status: 1 });
   });
 
+  test('an OBJ that is cut short before its faces does not pass', async () => {
+    const file = write('cut.obj', toObj(cube).replace(/^f.*/gm, ''));
+    const failed = { status: 1, points: 36, faults: { noSurface: 1 } };
+    expect(await boxwood('check', file, '--json')).toMatchObject(failed);
+    expect(await boxwood('check', file, '--allow', 'noSurface')).toMatchObject({ status: 0 });
+  });
+
   test('a zip whose other models were not checked does not pass', async () => {
     const [sound, open] = [cube, cube.slice(1)].map((faces) => Buffer.from(toStl(faces)));
     const file = write('two.zip', zipSync({ 'sound.stl': sound, 'open.stl': open }));
@@ -175,10 +182,34 @@ describe('compare', () => {
     expect(result).toMatchObject({ status: 0, withinTolerance: 1 });
   });
 
-  test('says so if the lines or points beside a surface were not sampled', async () => {
-    const file = write('wire.obj', `${toObj(cube)}v 0 0 9\nl 1 -1\n`);
-    const { warnings } = await boxwood('compare', cubeFile, file, '--json');
-    expect(warnings).toEqual([expect.stringContaining('wire.obj: only its triangles')]);
+  test.each([
+    ['a line', 'v 0 0 9\nl 1 -1', 8],
+    ['a point', 'v 0 0 9\np -1', 8],
+    ['a line whose ends lie on the surface', 'v 0 0 1\nv 0 0 -1\nl -1 -2', 1],
+  ])('%s beside the triangles of either model counts', async (_, loose, distance) => {
+    const file = write('wire.obj', toObj(cube) + loose);
+    for (const files of [
+      [cubeFile, file],
+      [file, cubeFile],
+    ]) {
+      const result = await boxwood('compare', ...files, '--tolerance', '0.5', '--json');
+      expect(result).toMatchObject({ status: 1, distance: expect.closeTo(distance, 4) });
+    }
+    expect((await boxwood('compare', file, file, '--tolerance', '0')).status).toBe(0);
+  });
+
+  test('data that was left out of either model fails a tolerance, unless it is allowed', async () => {
+    const file = write('nan.obj', `${toObj(cube)}v nan 0 0\nf 1 2 -1`);
+    for (const files of [
+      [cubeFile, file],
+      [file, cubeFile],
+    ]) {
+      const compare = (...more) => boxwood('compare', ...files, ...more);
+      const failed = { status: 1, out: expect.stringContaining('Failed: data was left out') };
+      expect(await compare('--tolerance', '1')).toMatchObject(failed);
+      expect(await compare('--tolerance', '1', '--allow', 'leftOut')).toMatchObject({ status: 0 });
+      expect(await compare('--json')).toMatchObject({ status: 0, leftOut: 1 });
+    }
   });
 
   test('a missing piece fails, but not with --one-way or for a point cloud', async () => {
