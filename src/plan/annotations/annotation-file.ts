@@ -7,12 +7,14 @@ const VERSION = 1;
 export interface AnnotationFile {
   /** The fingerprint of the model that they were made on. */
   model?: string;
+  /** Only in storage: names for the saves that went into this one, and last its own. */
+  lineage?: string[];
   annotations: Annotation[];
 }
 
 /** JSON with one annotation on each line, so that two versions compare well. */
-export function writeAnnotations({ model, annotations }: AnnotationFile): string {
-  const head = JSON.stringify({ format: FORMAT, version: VERSION, model }).slice(0, -1);
+export function writeAnnotations({ model, lineage, annotations }: AnnotationFile): string {
+  const head = JSON.stringify({ format: FORMAT, version: VERSION, model, lineage }).slice(0, -1);
   const lines = annotations.map(({ id, type, axis, points, text }) =>
     JSON.stringify({ id, type, axis, points, text }),
   );
@@ -21,7 +23,7 @@ export function writeAnnotations({ model, annotations }: AnnotationFile): string
 
 /** Reads all or nothing: it throws an error that names the first fault. */
 export function readAnnotations(text: string): AnnotationFile {
-  const { format, version, model, annotations } = fieldsOf(parse(text));
+  const { format, version, model, lineage, annotations } = fieldsOf(parse(text));
   if (format !== FORMAT) throw new Error('It is not a file of Boxwood annotations');
   if (typeof version === 'number' && version > VERSION) {
     throw new Error(`It is of version ${version}, which needs a newer Boxwood`);
@@ -32,6 +34,9 @@ export function readAnnotations(text: string): AnnotationFile {
   const ids = new Set<string>();
   return {
     model: typeof model === 'string' ? model : undefined,
+    lineage: Array.isArray(lineage)
+      ? lineage.filter((name) => typeof name === 'string')
+      : undefined,
     annotations: annotations.map((entry, at) => readAnnotation(entry, at + 1, ids)),
   };
 }

@@ -1,7 +1,8 @@
-import { isSame, type Annotation } from './annotation.js';
-import { readAnnotations, writeAnnotations } from './annotation-file.js';
+import { isSame, newAnnotationId, type Annotation } from './annotation.js';
+import { readAnnotations, writeAnnotations, type AnnotationFile } from './annotation-file.js';
 import { AnnotationSet } from './annotation-set.js';
 import { mergeAnnotations } from './merge-annotations.js';
+import { SaveHistory } from './save-history.js';
 
 /** As much of `localStorage` as a store needs. */
 export type TextStorage = Pick<Storage, 'length' | 'key' | 'getItem' | 'setItem'>;
@@ -14,8 +15,9 @@ export interface UnreadableValue {
 
 /**
  * Keeps a model's annotations in a storage that other tabs write to as well. Every save first
- * merges in what is there. A value that cannot be read is never written over: the store goes on
- * under the next key, as `<prefix>0`, `<prefix>1` and so on.
+ * merges in what is there, and an edit that another tab has saved over unawares is saved again. A
+ * value that cannot be read is never written over: the store goes on under the next key, as
+ * `<prefix>0`, `<prefix>1` and so on.
  */
 export class AnnotationStore {
   readonly annotations = new AnnotationSet();
@@ -29,6 +31,7 @@ export class AnnotationStore {
     text: null,
     annotations: [],
   };
+  private readonly history = new SaveHistory();
   private isSyncing = false;
 
   /**
@@ -75,24 +78,37 @@ export class AnnotationStore {
     if (text === this.known.text) return this.prefix + slot;
     if (slot > 0) this.read(storage.getItem(this.prefix + (slot - 1)));
     const theirs = this.read(text);
-    const base = this.known.annotations;
+    if (theirs) this.takeIn(text, theirs);
     // If the value is gone or unreadable, all that is held here counts as unsaved.
-    this.known = { text: theirs && text, annotations: theirs ?? [] };
-    if (theirs) this.annotations.adopt(mergeAnnotations(base, this.annotations.all(), theirs));
+    else this.known = { text: null, annotations: [] };
     return this.prefix + (theirs || text === null ? slot : slot + 1);
+  }
+
+  private takeIn(text: string | null, { lineage = [], annotations }: AnnotationFile): void {
+    // Saves in the history share the objects that are alike, so that each costs little memory.
+    const theirs = annotations.map((their) => {
+      const our = this.annotations.get(their.id);
+      return our && isSame(our, their) ? our : their;
+    });
+    const base = this.history.sharedWith(lineage) ?? this.known.annotations;
+    this.known = { text, annotations: theirs };
+    this.history.record(lineage, theirs);
+    this.annotations.adopt(mergeAnnotations(base, this.annotations.all(), theirs));
   }
 
   private save(storage: TextStorage, key: string): void {
     const annotations = this.annotations.all();
-    const text = writeAnnotations({ model: this.model, annotations });
+    const lineage = [...this.history.lineage, newAnnotationId()];
+    const text = writeAnnotations({ model: this.model, lineage, annotations });
     storage.setItem(key, text);
     this.known = { text, annotations };
+    this.history.record(lineage, annotations);
   }
 
-  private read(text: string | null): Annotation[] | null {
+  private read(text: string | null): AnnotationFile | null {
     if (text === null) return null;
     try {
-      return readAnnotations(text).annotations;
+      return readAnnotations(text);
     } catch (error) {
       this.unreadable = { text, reason: (error as Error).message };
       return null;
