@@ -6,9 +6,12 @@
 const uint BVH_ROOT = 0u;
 // No link has its top bit set. Read as a leaf, this one is empty.
 const uint BVH_DONE = 0x80000000u;
+// In place of the bits of a distance: beyond every limit.
+const uint BVH_UNWANTED = 0x7fffffffu;
 
-// Pairs of (the bits of a distance, a link).
-uvec2 bvhStack[BVH_STACK_SIZE];
+// Pairs of (the bits of a distance, a link). Floats that are not negative are ordered as their
+// bits are. Without an initial value, WebGL would clear the array in a loop for every pixel.
+uvec2 bvhStack[] = uvec2[](BVH_EMPTY_STACK);
 int bvhStackSize;
 // What is farther than this is of no more interest.
 float bvhLimit;
@@ -26,21 +29,20 @@ uint bvhLeafSize(uint link) {
   return link & BVH_COUNT_MASK;
 }
 
-// The next child that is still within the limit, or BVH_DONE.
+// Compared with a sign, since the limit may be negative.
+uint bvhLinkWithinLimit(uvec2 entry) {
+  return int(entry.x) < floatBitsToInt(bvhLimit) ? entry.y : BVH_DONE;
+}
+
+// The next child that is still within the limit, or BVH_DONE if there is none.
 uint bvhPop(int base) {
   uint link = BVH_DONE;
-  bool isLeft = bvhStackSize > base;
   do {
-    if (isLeft) {
-      uvec2 entry = bvhStack[--bvhStackSize];
-      if (uintBitsToFloat(entry.x) <= bvhLimit) link = entry.y;
-    }
-    isLeft = bvhStackSize > base;
-  } while (link == BVH_DONE && isLeft);
+    if (bvhStackSize > base) link = bvhLinkWithinLimit(bvhStack[--bvhStackSize]);
+  } while (link == BVH_DONE && bvhStackSize > base);
   return link;
 }
 
-// Floats that are not negative are ordered as their bits are.
 void bvhOrder(inout uvec2 nearer, inout uvec2 farther) {
   uvec2 first = nearer;
   bool swaps = farther.x < first.x;
@@ -49,8 +51,11 @@ void bvhOrder(inout uvec2 nearer, inout uvec2 farther) {
 }
 
 // Stacks the wanted children of a node, farthest first, and returns the link to follow next.
+// With none wanted it tries one from the stack. A loop here would hold up every node, so the rest
+// are left to the bvhPop that follows each leaf, be it the empty one.
 uint bvhDescend(vec4 distances, bvec4 wanted, uvec4 links, int base) {
-  uvec4 keys = floatBitsToUint(abs(distances)) | uvec4(not(wanted)) * BVH_NONE;
+  // The mask also takes the sign off a zero.
+  uvec4 keys = (floatBitsToUint(distances) | uvec4(not(wanted)) * BVH_NONE) & BVH_UNWANTED;
   uvec2 a = uvec2(keys.x, links.x);
   uvec2 b = uvec2(keys.y, links.y);
   uvec2 c = uvec2(keys.z, links.z);
@@ -60,10 +65,11 @@ uint bvhDescend(vec4 distances, bvec4 wanted, uvec4 links, int base) {
   bvhOrder(a, c);
   bvhOrder(b, d);
   bvhOrder(b, c);
-  if (d.x != BVH_NONE) bvhStack[bvhStackSize++] = d;
-  if (c.x != BVH_NONE) bvhStack[bvhStackSize++] = c;
-  if (b.x != BVH_NONE) bvhStack[bvhStackSize++] = b;
-  return a.x != BVH_NONE ? a.y : bvhPop(base);
+  if (d.x != BVH_UNWANTED) bvhStack[bvhStackSize++] = d;
+  if (c.x != BVH_UNWANTED) bvhStack[bvhStackSize++] = c;
+  if (b.x != BVH_UNWANTED) bvhStack[bvhStackSize++] = b;
+  if (a.x == BVH_UNWANTED && bvhStackSize > base) a = bvhStack[--bvhStackSize];
+  return bvhLinkWithinLimit(a);
 }
 
 #endif

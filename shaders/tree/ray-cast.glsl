@@ -62,13 +62,15 @@ void bvhCrossTriangle(uvec2 hit, ivec3 axes, vec3 origin, vec3 shear, float near
   // so two triangles agree about the edge between them, and a tie counts for both.
   vec3 left = x.yzx * y.zxy;
   vec3 right = y.yzx * x.zxy;
-  bool isInside = all(greaterThanEqual(left, right)) || all(lessThanEqual(left, right));
+  bool isInside = any(bvec2(all(greaterThanEqual(left, right)), all(lessThanEqual(left, right))));
   vec3 weights = abs(left - right);
   float total = weights.x + weights.y + weights.z;
   vec3 barycentric = weights / total;
   float t = dot(barycentric, z) * shear.z;
 
-  if (isInside && total > 0.0 && t >= near && t < bvhLimit && hit != bvhSkip) {
+  // `any` and `all` make one branch of what `||` and `&&` would make six.
+  bool isInRange = all(bvec3(total > 0.0, t >= near, t < bvhLimit));
+  if (all(bvec3(isInside, isInRange, hit != bvhSkip))) {
     bool isFront = any(greaterThan(left, right)) == (shear.z < 0.0);
     #ifdef BVH_FILTER
     if (!bvhAccepts(hit, barycentric, isFront)) return;

@@ -80,7 +80,7 @@ export class TreeTextures {
     Object.assign(material.defines, formatDefines(), {
       BVH_SCENE: this.tree instanceof SceneTree,
       BVH_SIDE_BITS: sideBits(this.renderer),
-      BVH_STACK_SIZE: this.stackSize,
+      BVH_EMPTY_STACK: Array(this.stackSize).fill('uvec2(0u)').join(),
     });
     material.needsUpdate = true;
     this.materials.add(material);
