@@ -9,14 +9,17 @@ export interface MaterialRange {
   count: number;
 }
 
-/** The triangles, the segments or the points of one object, group or solid. */
+/** The triangles, the segments or the points of one object, group or solid, in one place. */
 export interface MeshPart {
   name: string;
   kind: PartKind;
   /** Add it to a position to get the file's own coordinates. Zero unless the data is far away. */
   origin: Vec3;
-  /** Relative to `origin`. Only vertices that are used, and all of them finite. */
-  positions: Float32Array;
+  /**
+   * Relative to `origin`. Only vertices that are used, and all of them finite. Float64 only where
+   * `merge` has joined data that lies too far apart for float32.
+   */
+  positions: Float32Array | Float64Array;
   /** Three, two or one for each primitive. */
   indices: Uint32Array;
   /** For each primitive, the place in the file, from 0, of the polygon, line or point it is from. */
@@ -38,6 +41,12 @@ export interface MeshFile {
   textures: string[];
   /** What was left out, and why. */
   warnings: string[];
+  /**
+   * If far islands were cut out of any part, all parts before that. The viewer's fingerprint of a
+   * model, which users' annotations are stored under, is taken from these.
+   * @internal
+   */
+  uncut?: MeshPart[];
 }
 
 export const CORNERS_OF: Record<PartKind, number> = { triangles: 3, segments: 2, points: 1 };

@@ -57,7 +57,8 @@ const treeService = {
     const start = performance.now();
     const data = buildParts(file, { split, boxes });
     const buildMilliseconds = performance.now() - start;
-    const arrays = transferList(file.parts.flatMap((part): unknown[] => Object.values(part)));
+    const parts = file.parts.concat(file.uncut ?? []);
+    const arrays = transferList(parts.flatMap((part): unknown[] => Object.values(part)));
     return transfer({ file, data, buildMilliseconds }, [...data.flatMap(treeBuffers), ...arrays]);
   },
 };

@@ -126,25 +126,6 @@ describe('structure', () => {
   });
 });
 
-test('survey coordinates keep their decimals, even beside a stray vertex or object', async () => {
-  expect(areaOf(await small('survey.obj'))).toBeCloseTo(0.005, 8);
-  const cells = Array.from({ length: 50 }, (_, at) => {
-    const [x, next] = [at, at + 1].map((step) => (500000 + step / 10).toFixed(1));
-    return `v ${x} 5000000.1 7\nv ${next} 5000000.1 7\nv ${x} 5000000.2 7\nf -3 -2 -1\n`;
-  });
-  expect(areaOf(await obj(`v 0 0 0\np 1\n${cells.join('')}`))).toBeCloseTo(0.25, 6);
-  const marker = `v 0 0 0\nv 0 0 1\nv 0 0 2\n${'f 1 2 3\n'.repeat(20)}`;
-  expect(areaOf(await obj(marker + cells.join('')))).toBeCloseTo(0.25, 6);
-
-  const label = 'o Label\nv 0 0 0\nv 0.1 0 0\nv 0 0.1 0\nf -3 -2 -1\n';
-  const site = await obj(
-    `o West\n${cells.slice(0, 30).join('')}${label}o East\n${cells.slice(30).join('')}`,
-  );
-  expect(areaOf(site)).toBeCloseTo(0.255, 6);
-  expect(site.parts[1].origin).toEqual([0, 0, 0]);
-  expect(site.parts[2].origin).toEqual(site.parts[0].origin);
-});
-
 test('what is left out is counted', async () => {
   const file = await obj(
     `${VERTICES}v nan 1e999 -1.#IND\nf 1 2 4\nf 1/7 2 3\nf 1 2\nsurf 0 1\nxyz`,

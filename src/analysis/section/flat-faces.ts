@@ -2,7 +2,7 @@ import { faceOfEdge, nextEdge } from '../surface/welded-mesh.js';
 import { CRACK, traceMended } from './close-cracks.js';
 import { DisjointSets } from './disjoint-sets.js';
 import { clearOf, linkTree } from './near-links.js';
-import { ringHolds, toRings, type Ring } from './rings.js';
+import { ringHolds, toRings } from './rings.js';
 import { keyOf, toggleLinks, type Link, type Sketch } from './sketch.js';
 
 /** A piece of a patch's border, with the patch on its left. */

@@ -1,27 +1,24 @@
-import { MAX_COORDINATE } from '../../index.js';
+import type { Vec3 } from '../../index.js';
 import { FileError } from '../file-error.js';
 import { checkLimit } from '../limits.js';
 import { CORNERS_OF, type MaterialRange, type MeshFile, type MeshPart } from '../mesh-file.js';
 import { completeNormals } from './complete-normals.js';
+import { separateFarIslands } from './far-islands.js';
+import { OriginChooser } from './origin-chooser.js';
 import type { PolygonSoup, Run } from './polygon-soup.js';
 import { countPrimitives, PrimitiveList } from './primitive-list.js';
-import { VertexIndexer } from './vertex-indexer.js';
+import { VertexIndexer, type PositionsType } from './vertex-indexer.js';
 
 /** Some exporters start a group at every face. A tree and a draw call for each would crawl. */
 const MOST_PARTS = 5000;
 
-/** Turns what a reader found into indexed float32 parts. */
+/** Turns what a reader found into indexed parts. */
 export function assembleParts(soup: PolygonSoup, merge: boolean): MeshFile {
   const { file, materialLibraries, textures, warnings } = soup;
   const total = countPrimitives(soup, soup.runs);
   checkLimit(file, 'primitives', total);
   completeNormals(soup);
-  const indexer = new VertexIndexer(soup);
-  const isSound = findSoundVertices(soup);
-
-  const parts = runsByPart(soup, merge)
-    .map((runs) => assemblePart(soup, runs, isSound, indexer))
-    .filter((part) => part.faces.length > 0);
+  const { parts, uncut } = new Assembler(soup).assembleAll(merge);
   const lost = total - parts.reduce((sum, part) => sum + part.faces.length, 0);
   if (parts.length === 0) {
     const cause = lost > 0 ? 'every coordinate is NaN or infinite' : 'no face has three corners';
@@ -31,7 +28,7 @@ export function assembleParts(soup: PolygonSoup, merge: boolean): MeshFile {
     const kinds = [...new Set(soup.runs.map((run) => run.kind))].join(' and ');
     warnings.push(`${lost} of ${total} ${kinds} left out: a coordinate is NaN or infinite.`);
   }
-  return { parts, materialLibraries, textures, warnings };
+  return { parts, materialLibraries, textures, warnings, ...(uncut && { uncut }) };
 }
 
 function runsByPart(soup: PolygonSoup, merge: boolean): Run[][] {
@@ -43,40 +40,50 @@ function runsByPart(soup: PolygonSoup, merge: boolean): Run[][] {
   return groupBy(soup.runs, (run) => run.kind);
 }
 
-function assemblePart(
-  soup: PolygonSoup,
-  runs: Run[],
-  isSound: Uint8Array | null,
-  indexer: VertexIndexer,
-): MeshPart {
-  const [{ kind, part }] = runs;
-  const list = new PrimitiveList(soup, isSound, kind, countPrimitives(soup, runs));
-  const materials: MaterialRange[] = [];
-  for (const sameMaterial of groupBy(runs, (run) => run.material)) {
-    const start = list.count;
-    for (const run of sameMaterial) list.addRun(run);
-    const count = list.count - start;
-    if (count > 0) materials.push({ name: sameMaterial[0].material, start, count });
-  }
-  return {
-    name: runs.every((run) => run.part === part) ? part : '',
-    kind,
-    ...indexer.index(list.corners.subarray(0, list.count * CORNERS_OF[kind])),
-    faces: list.faces.subarray(0, list.count),
-    materials,
-  };
-}
+const isFilled = (part: MeshPart): boolean => part.faces.length > 0;
 
-/** Null if every vertex is sound. Half the limit leaves room for subtracting the origin. */
-function findSoundVertices({ positions, vertexCount }: PolygonSoup): Uint8Array | null {
-  const largest = MAX_COORDINATE / 2;
-  let isSound: Uint8Array | null = null;
-  for (let at = 0; at < positions.length; at++) {
-    if (Math.abs(positions.items[at]) <= largest) continue;
-    isSound ??= new Uint8Array(vertexCount).fill(1);
-    isSound[Math.floor(at / 3)] = 0;
+class Assembler {
+  private readonly indexer: VertexIndexer;
+  private readonly origins: OriginChooser;
+
+  constructor(private readonly soup: PolygonSoup) {
+    this.indexer = new VertexIndexer(soup);
+    this.origins = new OriginChooser(soup);
   }
-  return isSound;
+
+  assembleAll(merge: boolean): Pick<MeshFile, 'parts' | 'uncut'> {
+    const groups = runsByPart(this.soup, merge);
+    const whole = groups.map((runs) => this.assemble(runs));
+    const placed = whole.map(({ origin }, at) => ({ runs: groups[at], origin }));
+    const pieces = separateFarIslands(this.soup, placed);
+    const parts = whole.flatMap((part, at) => {
+      if (!pieces[at]) return part;
+      if (merge) return this.assemble(groups[at], part.origin, Float64Array);
+      return pieces[at].map(({ runs, origin }) => this.assemble(runs, origin));
+    });
+    const isCut = !merge && pieces.some(Boolean);
+    return { parts: parts.filter(isFilled), uncut: isCut ? whole.filter(isFilled) : undefined };
+  }
+
+  private assemble(runs: Run[], origin?: Vec3, Positions: PositionsType = Float32Array): MeshPart {
+    const [{ kind, part }] = runs;
+    const list = new PrimitiveList(this.soup, kind, countPrimitives(this.soup, runs));
+    const materials: MaterialRange[] = [];
+    for (const sameMaterial of groupBy(runs, (run) => run.material)) {
+      const start = list.count;
+      for (const run of sameMaterial) list.addRun(run);
+      const count = list.count - start;
+      if (count > 0) materials.push({ name: sameMaterial[0].material, start, count });
+    }
+    const corners = list.corners.subarray(0, list.count * CORNERS_OF[kind]);
+    return {
+      name: runs.every((run) => run.part === part) ? part : '',
+      kind,
+      ...this.indexer.index(corners, origin ?? this.origins.originOf(corners), Positions),
+      faces: list.faces.subarray(0, list.count),
+      materials,
+    };
+  }
 }
 
 function groupBy(runs: Run[], keyOf: (run: Run) => string): Run[][] {

@@ -1,4 +1,4 @@
-type Numbers = Float64Array | Float32Array | Int32Array;
+type Numbers = Float64Array | Float32Array | Int32Array | Uint8Array;
 
 /** A typed array that grows. `items` has spare room, all zero, beyond `length`. */
 export class NumberList<Items extends Numbers> {

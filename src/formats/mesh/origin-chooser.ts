@@ -35,13 +35,10 @@ export class OriginChooser {
       return origin.every((value, axis) => Math.abs(own.middle[axis] - value) <= reach);
     });
     if (!near) this.clusters.push(own);
-    return [...(near ?? own).origin];
+    return (near ?? own).origin;
   }
 
-  /**
-   * Along each axis the origin is zero, or the median if most of the data is far from zero. The
-   * median is not drawn away by a stray vertex, as the centre of the box is.
-   */
+  /** The median is not drawn away by a stray vertex, as the centre of the box is. */
   private survey(count: number, cornerAt: (place: number) => number): Cluster {
     const { corners, positions } = this.soup;
     const size = Math.min(SAMPLE_SIZE, count);
@@ -58,9 +55,13 @@ export class OriginChooser {
       quantile(values.map((value) => Math.abs(value - middle[axis])).sort(), 0.5),
     );
     const extent = Math.min(Math.max(...spans), STRAY * Math.max(...deviations) || Infinity);
-    const origin = middle.map((median) => (Math.abs(median) > FAR * extent ? median : 0)) as Vec3;
-    return { origin, middle, extent };
+    return { origin: originNear(middle, extent), middle, extent };
   }
+}
+
+/** Along each axis zero, or the middle of data that is far from zero. */
+export function originNear(middle: Vec3, extent: number): Vec3 {
+  return middle.map((value) => (Math.abs(value) > FAR * extent ? value : 0)) as Vec3;
 }
 
 function quantile(sorted: Float64Array, fraction: number): number {

@@ -1,7 +1,11 @@
+import { MAX_COORDINATE, maxAbs } from '../../geometry/vector.js';
 import { checkLimit } from '../limits.js';
 import type { PartKind } from '../mesh-file.js';
 import { Attribute } from './attribute.js';
 import { NumberList } from './number-list.js';
+
+/** Half the limit leaves room for subtracting the origin. */
+const LARGEST = MAX_COORDINATE / 2;
 
 /** What applies to elements until the file says otherwise. */
 export interface Style {
@@ -40,6 +44,7 @@ export class PolygonSoup {
   readonly warnings: string[] = [];
 
   private style: Style = { part: '', material: '', smoothingGroup: 0 };
+  private readonly unsound = new NumberList(Uint8Array);
   private openRun: Run | undefined;
   private readonly elementCounts = { triangles: 0, segments: 0, points: 0 };
 
@@ -51,7 +56,26 @@ export class PolygonSoup {
     return this.positions.length / 3;
   }
 
+  get elementCount(): number {
+    return this.starts.length - 1;
+  }
+
+  /** Whether a vertex may be used: none of its coordinates is NaN or infinite. */
+  isSound(vertex: number): boolean {
+    return vertex >= this.unsound.length || this.unsound.items[vertex] === 0;
+  }
+
+  soundVerticesOf(element: number): number[] {
+    const { corners, starts } = this;
+    const vertices: number[] = [];
+    for (let corner = starts.items[element]; corner < starts.items[element + 1]; corner++) {
+      if (this.isSound(corners.items[corner])) vertices.push(corners.items[corner]);
+    }
+    return vertices;
+  }
+
   addVertex(x: number, y: number, z: number): void {
+    if (!(maxAbs(x, y, z) <= LARGEST)) this.unsound.set(this.vertexCount, 1);
     this.positions.push(x);
     this.positions.push(y);
     this.positions.push(z);
@@ -81,14 +105,14 @@ export class PolygonSoup {
 
   /** Text has no counts to check beforehand, so it is checked as it comes. */
   private checkSize(): void {
-    checkLimit(this.file, 'primitives', this.starts.length - 1);
+    checkLimit(this.file, 'primitives', this.elementCount);
     checkLimit(this.file, 'vertices', this.vertexCount);
   }
 
   private startRun(kind: PartKind): Run {
     this.closeRun();
     const { part, material, smoothingGroup } = this.style;
-    const start = this.starts.length - 1;
+    const start = this.elementCount;
     const firstFace = this.elementCounts[kind];
     this.openRun = { part, material, smoothingGroup, kind, start, end: start, firstFace };
     this.runs.push(this.openRun);

@@ -22,10 +22,8 @@ export class PrimitiveList {
   readonly faces: Uint32Array;
   private readonly size: number;
 
-  /** @param isSound For each vertex, whether it may be used; null if they all may. */
   constructor(
     private readonly soup: PolygonSoup,
-    private readonly isSound: Uint8Array | null,
     kind: PartKind,
     capacity: number,
   ) {
@@ -66,9 +64,8 @@ export class PrimitiveList {
   }
 
   private areSound(start: number, end: number): boolean {
-    if (!this.isSound) return true;
     for (let corner = start; corner < end; corner++) {
-      if (!this.isSound[this.soup.corners.items[corner]]) return false;
+      if (!this.soup.isSound(this.soup.corners.items[corner])) return false;
     }
     return true;
   }

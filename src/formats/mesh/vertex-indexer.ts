@@ -2,13 +2,14 @@ import type { Vec3 } from '../../index.js';
 import type { MeshPart } from '../mesh-file.js';
 import { NO_VALUE, type Attribute } from './attribute.js';
 import { NumberList } from './number-list.js';
-import { OriginChooser } from './origin-chooser.js';
 import type { PolygonSoup } from './polygon-soup.js';
 
 type VertexArrays = Pick<
   MeshPart,
   'origin' | 'positions' | 'indices' | 'normals' | 'uvs' | 'colors'
 >;
+
+export type PositionsType = Float32ArrayConstructor | Float64ArrayConstructor;
 
 const NONE = -1;
 /** Bounds the search at the hub of a huge fan. A match that is missed only repeats a vertex. */
@@ -23,23 +24,20 @@ export class VertexIndexer {
   private readonly previous = new NumberList(Int32Array);
   /** For each vertex of the part, a corner that has its values. */
   private readonly examples = new NumberList(Int32Array);
-  private readonly origins: OriginChooser;
 
   constructor(private readonly soup: PolygonSoup) {
-    this.origins = new OriginChooser(soup);
     this.attributes = [soup.normals, soup.uvs, soup.colors].filter(({ isUsed }) => isUsed);
     this.latest = new Int32Array(soup.vertexCount).fill(NONE);
   }
 
   /** The arrays of one part. `corners` is overwritten, and becomes its indices. */
-  index(corners: Uint32Array): VertexArrays {
+  index(corners: Uint32Array, origin: Vec3, Positions: PositionsType): VertexArrays {
     const { soup, examples } = this;
-    const origin = this.origins.originOf(corners);
     this.replaceWithVertices(corners);
     const arrays = {
-      origin,
+      origin: [...origin] as Vec3,
       indices: corners,
-      positions: this.gatherPositions(origin),
+      positions: this.gatherPositions(origin, Positions),
       normals: this.gather(soup.normals, 0),
       uvs: this.gather(soup.uvs, 0),
       colors: this.gather(soup.colors, 1),
@@ -82,9 +80,9 @@ export class VertexIndexer {
     return true;
   }
 
-  private gatherPositions(origin: Vec3): Float32Array {
+  private gatherPositions(origin: Vec3, Positions: PositionsType): MeshPart['positions'] {
     const { soup, examples } = this;
-    const positions = new Float32Array(3 * examples.length);
+    const positions = new Positions(3 * examples.length);
     for (let made = 0; made < examples.length; made++) {
       const from = 3 * soup.corners.items[examples.items[made]];
       for (let axis = 0; axis < 3; axis++) {

@@ -8,4 +8,6 @@ export interface LoadedScene {
   faces: Map<BufferGeometry, Uint32Array>;
   /** Trees that were built as the file was read, and how long that took. */
   built?: { trees: Map<BufferGeometry, AabbTree>; milliseconds: number };
+  /** Set by a reader that has rearranged the geometry for precision: the one from before that. */
+  fingerprint?: string;
 }

@@ -1,7 +1,7 @@
 import type { AabbTree, MeshPrimitives } from 'boxwood-bvh';
 import type { SceneIndex } from 'boxwood-bvh/three';
 import { Matrix3, Matrix4, Vector3 } from 'three';
-import { ContentHash } from './content-hash.js';
+import { Fingerprint } from './fingerprint.js';
 import type { LoadOptions, ModelSummary } from './model.js';
 
 /** Triangles between two looks at the clock. */
@@ -29,28 +29,24 @@ export async function measureScene(
     sliceStart = performance.now();
   };
 
-  const hash = new ContentHash();
-  const hashed = new Set<ArrayLike<number>>();
+  const fingerprint = new Fingerprint();
   const figures = new Map<AabbTree, { area: number; vertices: number }>();
   for (const { tree, matrix } of scene.instances) {
     const primitives = tree.primitives as MeshPrimitives;
     if (!figures.has(tree)) {
       await pause();
-      if (!hashed.has(primitives.positions)) hash.add(primitives.positions);
-      hashed.add(primitives.positions);
-      hash.add(primitives.indices ?? []);
       const area = await areaOf(primitives, new Matrix3(), pause);
       figures.set(tree, { area, vertices: countUsedVertices(primitives) });
     }
     const own = figures.get(tree)!;
-    hash.add(matrix);
+    fingerprint.add(primitives, matrix);
     const linear = new Matrix3().setFromMatrix4(new Matrix4().fromArray(matrix));
     const factor = areaFactor(linear);
     summary.area += factor === null ? await areaOf(primitives, linear, pause) : factor * own.area;
     summary[primitives.kind] += primitives.count;
     summary.vertices += own.vertices;
   }
-  return { summary, fingerprint: hash.toString() };
+  return { summary, fingerprint: fingerprint.toString() };
 }
 
 /** The primitives of a glTF mesh often share one list of vertices. */

@@ -71,7 +71,7 @@ export class ModelLoader {
 
   private async complete(
     { file: { name }, notices }: ModelSource,
-    { root, faces, built }: LoadedScene,
+    { root, faces, built, fingerprint }: LoadedScene,
     options: LoadOptions,
   ): Promise<Model> {
     const disposeScene = disposerOf(root);
@@ -84,6 +84,7 @@ export class ModelLoader {
       const measured = await measureScene(index, options);
       if (!measured) throw new FileError(name, 'no geometry found');
       options.signal?.throwIfAborted();
+      measured.fingerprint = fingerprint ?? measured.fingerprint;
       const buildMilliseconds = built?.milliseconds ?? indexed.milliseconds;
       const split = options.split ?? 'sah';
       const geometryBytes = countGeometryBytes(root);

@@ -87,17 +87,60 @@ test('a primitive without positions, and a node scaled to nothing, cost nothing 
   expect(await inspect(file)).toMatchObject({ triangles: 2, area: 0.5, hit: { face: 0 } });
 });
 
-test('map coordinates in the vertices are drawn where they are', async () => {
+describe('map coordinates', () => {
   const [east, north] = [500_000, 5_000_000];
   const site = vectors([east, north, 0, east + 1, north, 0, east, north + 1, 0]);
-  const file = gltfOf([site], {
-    nodes: [
-      { mesh: 0, children: [1] },
-      { mesh: 0, translation: [3, 0, 0] },
+  const instanced = (triangle, places) => {
+    const extensions = { EXT_mesh_gpu_instancing: { attributes: { TRANSLATION: 1 } } };
+    return gltfOf([triangle, vectors(places)], { nodes: [{ mesh: 0, extensions }] });
+  };
+  const skinned = (triangle, translation) => {
+    const weights = {
+      bytes: floats(Array(3).fill([0.1, 0.2, 0.7, 0]).flat()),
+      count: 3,
+      type: 'VEC4',
+    };
+    const joints = { ...weights, bytes: shorts(Array(12).fill(0)), componentType: 5123 };
+    return gltfOf([triangle, joints, weights], {
+      nodes: [{ mesh: 0, skin: 0 }, { translation }],
+      skins: [{ joints: [1] }],
+      meshes: [{ primitives: [{ attributes: { POSITION: 0, JOINTS_0: 1, WEIGHTS_0: 2 } }] }],
+    });
+  };
+  const nodes = [
+    { mesh: 0, children: [1] },
+    { mesh: 0, translation: [3, 0, 0] },
+  ];
+  const near = vectors(TRIANGLE);
+
+  // If a fingerprint changes, users no longer find the annotations that they have stored.
+  test.each([
+    ['in the vertices', gltfOf([site], { nodes }), [east + 3, north], 'bae4fee8e5e9f584'],
+    [
+      'in instanced vertices',
+      instanced(site, [0, 0, 0, 3, 0.25, 0]),
+      [east + 3, north + 0.25],
+      '06a02651af412008',
     ],
+    [
+      'in instances',
+      instanced(near, [east, north, 0, east + 3, north, 0]),
+      [east + 3, north],
+      'bae4fee8e5e9f584',
+    ],
+    [
+      'in some instances',
+      instanced(near, [0, 0, 0, east, north, 0]),
+      [east, north],
+      '8745bbc4c93a4532',
+    ],
+    ['in skinned vertices', skinned(site, [0, 0.25, 0]), [east, north + 0.25], '82e80fddcd0e7bac'],
+    ['in bones', skinned(near, [east, north + 0.1, 0]), [east, north + 0.1], '82e80fddcd0e7bac'],
+  ])('%s are measured and drawn where they are', async (_, file, [x, y], fingerprint) => {
+    const model = await inspect(file);
+    expect(model.fingerprint).toBe(fingerprint);
+    expect(model.max).toEqual([x + 1, y + 1, 0].map((value) => expect.closeTo(value, 6)));
+    expect(await run('drawnShare', file, [x + 0.06, y + 0.06], 0.05)).toBe(1);
+    expect(await run('drawnShare', file, [x + 0.06, y - 0.06], 0.05)).toBe(0);
   });
-  const box = { min: [east, north, 0], max: [east + 4, north + 1, 0] };
-  expect(await inspect(file)).toMatchObject({ area: 1, ...box });
-  expect(await run('drawnShare', file, [east + 0.2, north + 0.2], 0.15)).toBe(1);
-  expect(await run('drawnShare', file, [east + 0.2, north - 0.2], 0.15)).toBe(0);
 });

@@ -285,6 +285,16 @@ describe('life of a model', () => {
     expect(await fingerprintOf('b.obj', texturedObj())).toBe(original);
     expect(await fingerprintOf('a.obj', texturedObj().replace('v -1', 'v -2'))).not.toBe(original);
   });
+
+  test('an island far from the rest of its part is exact, and keeps its fingerprint', async () => {
+    const corners = (x, y) =>
+      `v ${x} ${y} 0\nv ${x + 0.1} ${y} 0\nv ${x} ${y + 0.1} 0\nf -3 -2 -1\n`;
+    const site = [0, 1, 2].map((step) => corners(500_000.1 + step, 5_000_000.1)).join('');
+    const model = await inspect({ 'a.obj': `${site}${corners(0.2, 0.22)}l 1 2` });
+    // If this changes, users no longer find the annotations that they have stored.
+    expect(model.fingerprint).toBe('026a9fcb664e437d');
+    expect(model).toMatchObject({ area: expect.closeTo(0.02, 6), hit: { face: 3 } });
+  });
 });
 
 describeWithCorpus('GPU instancing', () => {

@@ -1,18 +1,19 @@
-import { Group, Matrix4, Quaternion, Vector3, type BufferAttribute, type Object3D } from 'three';
+import {
+  Matrix4,
+  Quaternion,
+  Vector3,
+  type BufferAttribute,
+  type Group,
+  type Object3D,
+} from 'three';
 import type { GLTFLoaderPlugin, GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import { TRIANGLES_MODE, type GltfJson } from './gltf-json.js';
-
-/** three.js would otherwise remake the matrix from a position, a rotation and a scale. */
-export function fixMatrix(object: Object3D, matrix: Matrix4): void {
-  object.matrix.copy(matrix);
-  object.matrixAutoUpdate = false;
-  object.matrixWorldNeedsUpdate = true;
-}
+import { copiesOf, fixMatrix } from './place-objects.js';
 
 /**
  * Places nodes as the file does where GLTFLoader does not. It distorts a matrix that shears or
  * flattens, ignores the GPU instancing of lines and points, and has mirrored instances drawn inside
- * out. Such instances become objects of their own, each with a `userData.instanceId`.
+ * out. Such instances become objects of their own.
  */
 export class PlacementPlugin implements GLTFLoaderPlugin {
   readonly name = 'BOXWOOD_placement';
@@ -31,16 +32,7 @@ export class PlacementPlugin implements GLTFLoaderPlugin {
   createNodeMesh(index: number): Promise<Group> | null {
     const matrices = this.copiesOfNode.get(index);
     if (!matrices) return null;
-    return this.parser.createNodeMesh(index).then((original) => {
-      const group = new Group();
-      matrices.forEach((matrix, instanceId) => {
-        const copy = original.clone();
-        fixMatrix(copy, matrix);
-        copy.traverse((piece) => (piece.userData.instanceId = instanceId));
-        group.add(copy);
-      });
-      return group;
-    });
+    return this.parser.createNodeMesh(index).then((original) => copiesOf(original, matrices));
   }
 
   private async takeOverInstancing(index: number): Promise<void> {

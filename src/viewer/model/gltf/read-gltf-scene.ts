@@ -3,6 +3,7 @@ import { PointsMaterial, type Material } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import type { GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { POINT_SIZE } from '../default-material.js';
+import { fingerprintOf } from '../fingerprint.js';
 import type { LoadedScene } from '../loaded-scene.js';
 import { disposerOf, drawablesUnder } from '../scene-resources.js';
 import type { ModelSource } from '../sources/model-source.js';
@@ -10,6 +11,7 @@ import { checkContainer } from './check-gltf.js';
 import type { GltfJson } from './gltf-json.js';
 import { leaveOutNonFinite } from './leave-out-non-finite.js';
 import { PlacementPlugin } from './placement-plugin.js';
+import { planSteadying } from './plan-steadying.js';
 import { recentreFarMeshes } from './recentre-far-meshes.js';
 import { repackPlugin } from './repack-plugin.js';
 import { SideFilePlugin } from './side-file-plugin.js';
@@ -39,7 +41,16 @@ export async function readGltfScene(
     const reason = 'left out: a coordinate is NaN or infinite';
     source.notices.push(`${source.file.name}: ${lost} triangles, segments or points ${reason}.`);
   }
-  return scene;
+  return steadied(scene);
+}
+
+async function steadied(scene: LoadedScene): Promise<LoadedScene> {
+  const changes = planSteadying(scene);
+  if (changes.length === 0) return scene;
+  const fingerprint = await fingerprintOf(scene.root);
+  for (const change of changes) change();
+  recentreFarMeshes(scene.root);
+  return { ...scene, fingerprint };
 }
 
 async function parse(

@@ -2,14 +2,13 @@ import {
   Box3,
   BufferAttribute,
   InstancedMesh,
-  Matrix4,
   SkinnedMesh,
   Vector3,
   type BufferGeometry,
   type Object3D,
 } from 'three';
 import { drawablesUnder } from '../scene-resources.js';
-import { fixMatrix } from './placement-plugin.js';
+import { takeUpOrigin } from './place-objects.js';
 
 /** Nearer to zero than this many times its size, a mesh is drawn to within a fraction of a pixel. */
 const FAR = 64;
@@ -26,7 +25,7 @@ interface Recentred {
 export function recentreFarMeshes(root: Object3D): void {
   root.updateMatrixWorld();
   const objects = drawablesUnder(root);
-  // Bones and instances have float32 matrices, which cannot take up the origin.
+  // The matrices of bones and instances are float32, so `planSteadying` sees to those.
   const isFixed = (one: Object3D): boolean =>
     one instanceof SkinnedMesh || one instanceof InstancedMesh;
   const movable = new Set(objects.map(({ geometry }) => geometry));
@@ -48,20 +47,23 @@ export function recentreFarMeshes(root: Object3D): void {
 
   for (const object of objects) {
     const origin = origins.get(object.geometry);
-    if (!origin) continue;
-    const shift = new Matrix4().makeTranslation(origin);
-    fixMatrix(object, object.matrix.multiply(shift));
-    shift.invert();
-    for (const child of object.children) fixMatrix(child, child.matrix.premultiply(shift));
+    if (origin) takeUpOrigin(object, origin);
   }
 }
 
-/** Exact, by Sterbenz's lemma: each coordinate is within a factor of two of what it loses. */
+/**
+ * What to take off the coordinates in a box, or null if it is near zero. For float32 that is exact,
+ * by Sterbenz's lemma, since each is within a factor of two of what it loses.
+ */
+export function originOf({ min, max }: Box3, far = FAR): Vector3 | null {
+  const reach = far * min.distanceTo(max);
+  const origin = new Vector3(...min.toArray().map((low) => (Math.abs(low) > reach ? low : 0)));
+  return origin.lengthSq() > 0 ? origin : null;
+}
+
 function recentre(given: BufferAttribute): Recentred | null {
-  const box = new Box3().setFromBufferAttribute(given);
-  const reach = FAR * box.min.distanceTo(box.max);
-  const origin = new Vector3(...box.min.toArray().map((low) => (Math.abs(low) > reach ? low : 0)));
-  if (origin.lengthSq() === 0) return null;
+  const origin = originOf(new Box3().setFromBufferAttribute(given));
+  if (!origin) return null;
   const positions = new BufferAttribute(new Float32Array(3 * given.count), 3);
   const point = new Vector3();
   for (let vertex = 0; vertex < given.count; vertex++) {
