@@ -109,8 +109,9 @@ export function describeCheck(result: CheckResult): string {
   ]);
   const remark = (fault: Fault): string =>
     faults[fault] === 0 ? '' : allowed.includes(fault) ? ' (allowed)' : ' ✗';
+  const listed = FAULTS.filter((fault) => fault !== 'noSurface' || faults.noSurface > 0);
   const health = textTable(
-    FAULTS.map((fault) => [LABELS[fault], formatCount(faults[fault]) + remark(fault)]),
+    listed.map((fault) => [LABELS[fault], formatCount(faults[fault]) + remark(fault)]),
   );
   const verdict = result.ok ? 'Passed.' : 'Failed.';
   return paragraphs(`${result.file}\n${figures}`, health, result.warnings.join('\n'), verdict);

@@ -48,6 +48,11 @@ function reachOf({ tree }: ReadModel): number {
   return Math.max(...min.concat(max).map(Math.abs));
 }
 
+const KINDS = ['points', 'segments', 'triangles'] as const;
+
+const dimensionOf = (model: ReadModel): number =>
+  KINDS.findLastIndex((kind) => countOf(model, kind) > 0);
+
 export function compareModels(
   reference: ReadModel,
   measured: ReadModel,
@@ -55,11 +60,11 @@ export function compareModels(
 ): Comparison {
   const field = deviation(reference.tree, measured.tree);
   const { min, max, mean, rms, hausdorff } = field;
-  // From a surface to a cloud, the distance only tells how sparse the cloud is.
-  const [isCloud, isOfCloud] = [measured, reference].map((at) => countOf(at, 'triangles') === 0);
+  // From a surface to lines or points, the distance only tells how sparse those are.
+  const excess = dimensionOf(reference) - dimensionOf(measured);
   let distance = Math.max(hausdorff.toReference, hausdorff.fromReference);
-  if (oneWay || (isCloud && !isOfCloud)) distance = hausdorff.toReference;
-  else if (isOfCloud && !isCloud) distance = hausdorff.fromReference;
+  if (oneWay || excess > 0) distance = hausdorff.toReference;
+  else if (excess < 0) distance = hausdorff.fromReference;
 
   const limit = (tolerance ?? Infinity) + SAMPLE_ROUNDING * reachOf(reference);
   const worst = Math.abs(min) > Math.abs(max) ? field.minAt : field.maxAt;

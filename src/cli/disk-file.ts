@@ -2,7 +2,8 @@ import { openAsBlob } from 'node:fs';
 import { access, constants, readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { FileError } from 'boxwood-bvh/formats';
-import { extensionOf, SIDE_EXTENSIONS } from '../viewer/model/sources/model-format.js';
+import { extensionOf } from '../viewer/model/sources/file-names.js';
+import { SIDE_EXTENSIONS } from '../viewer/model/sources/model-format.js';
 import type { SourceFile } from '../viewer/model/sources/model-source.js';
 
 /** A model is no reason to serve a key or a document, whatever it refers to. */

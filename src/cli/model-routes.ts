@@ -1,5 +1,5 @@
 import { posix, resolve, sep } from 'node:path';
-import { extensionOf } from '../viewer/model/sources/model-format.js';
+import { extensionOf } from '../viewer/model/sources/file-names.js';
 import { diskFile, findSideFile, isRelative } from './disk-file.js';
 import { sideReferences } from './side-references.js';
 

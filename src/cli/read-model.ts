@@ -6,8 +6,7 @@ import {
   type MeshFormat,
   type PartKind,
 } from 'boxwood-bvh/formats';
-import { localSource } from '../viewer/model/sources/local-source.js';
-import { formatOf, SUPPORTED } from '../viewer/model/sources/model-format.js';
+import { fileSource } from '../viewer/model/sources/local-source.js';
 import type { ModelSource } from '../viewer/model/sources/model-source.js';
 import { checkReadable, diskFile } from './disk-file.js';
 
@@ -21,7 +20,8 @@ export interface ReadModel {
 }
 
 export async function readModel(path: string): Promise<ReadModel> {
-  const source = await sourceOf(path);
+  await checkReadable(path);
+  const source = await fileSource(await diskFile(path), 'was not found beside it');
   // So far, notices can only tell of what a zip holds beside the model.
   const unopened = source.notices.length;
   const tree =
@@ -38,15 +38,6 @@ export async function readModel(path: string): Promise<ReadModel> {
 export function countOf({ tree }: ReadModel, kind: PartKind): number {
   const ofKind = tree.instances.filter((instance) => instance.tree.primitives.kind === kind);
   return ofKind.reduce((sum, instance) => sum + instance.tree.size, 0);
-}
-
-async function sourceOf(path: string): Promise<ModelSource> {
-  await checkReadable(path);
-  const file = await diskFile(path);
-  const format = await formatOf(file.name, file.content);
-  if (format === 'zip') return localSource([new File([file.content], file.name)]);
-  if (!format) throw new FileError(file.name, `this is no model. ${SUPPORTED}`);
-  return { file, format, notices: [], absence: 'was not found beside it' };
 }
 
 async function readMeshTree(

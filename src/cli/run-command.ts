@@ -67,7 +67,7 @@ export async function runCommand(args: string[], surroundings: Surroundings): Pr
   program
     .command('check')
     .description("print a model's size, volume and faults")
-    .argument('<file>')
+    .argument('<file>', 'a model, or a zip of one')
     .addOption(allowOption(FAULTS))
     .option('--json', 'print JSON')
     .action((file: string, options: JsonOption & { allow?: Fault[] }) =>
@@ -77,7 +77,7 @@ export async function runCommand(args: string[], surroundings: Surroundings): Pr
   program
     .command('compare')
     .description('print how far one model lies from another')
-    .argument('<reference>')
+    .argument('<reference>', 'the model as it should be')
     .argument('<measured>', 'a mesh or a point cloud')
     .option('--tolerance <length>', "fail past this distance, in the files' unit", parseLength)
     .option('--one-way', 'let the measured model cover only part of the reference')

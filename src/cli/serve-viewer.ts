@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { basename, dirname } from 'node:path';
 import send from 'send';
-import { unescapeUri } from '../viewer/model/sources/remote-source.js';
+import { unescapeUri } from '../viewer/model/sources/file-names.js';
 import { checkReadable, isSideFile } from './disk-file.js';
 import { modelRoutes, routeOf } from './model-routes.js';
 

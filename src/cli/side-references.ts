@@ -1,8 +1,8 @@
 import { readMaterials, readMesh } from 'boxwood-bvh/formats';
 import type { GltfJson } from '../viewer/model/gltf/gltf-json.js';
-import { extensionOf, formatOf } from '../viewer/model/sources/model-format.js';
+import { extensionOf, unescapeUri } from '../viewer/model/sources/file-names.js';
+import { formatOf } from '../viewer/model/sources/model-format.js';
 import type { SourceFile } from '../viewer/model/sources/model-source.js';
-import { unescapeUri } from '../viewer/model/sources/remote-source.js';
 
 /** Where a GLB gives the length of its JSON, and where that starts. */
 const GLB_LENGTH_AT = 12;

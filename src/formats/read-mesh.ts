@@ -34,8 +34,12 @@ export function meshFormatOf(name: string): MeshFormat | undefined {
  * const tree = AabbTree.build(partPrimitives(file.parts[0]));
  */
 export async function readMesh(content: FileContent, options: ReadOptions): Promise<MeshFile> {
+  if (!options?.name && !options?.format) throw new TypeError("Give the file's name, as { name }");
   const format = options.format ?? meshFormatOf(options.name);
   if (!format) throw new FileError(options.name, 'the name does not end in .obj, .stl or .ply');
+  if (!Object.hasOwn(READERS, format)) {
+    throw new TypeError(`format is "${format}": it must be 'obj', 'stl' or 'ply'`);
+  }
   const soup = await READERS[format](new ByteSource(content, options));
   const file = assembleParts(soup, options.merge ?? false);
   options.onProgress?.(1);

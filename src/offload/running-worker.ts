@@ -7,7 +7,9 @@ export type WorkerFactory = () => Worker | Promise<Worker>;
 export type StageProgress = (stage: string, fraction: number) => void;
 
 /** A worker crashed, failed to load or was terminated from outside. */
-export class WorkerStoppedError extends Error {}
+export class WorkerStoppedError extends Error {
+  override readonly name = 'WorkerStoppedError';
+}
 
 const START_MILLISECONDS = 60_000;
 

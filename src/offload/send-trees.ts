@@ -15,17 +15,16 @@ const CALLS_KEPT = 3;
 
 /** For each worker, the keys that its latest calls needed. */
 const histories = new WeakMap<RemoteShelf, number[][]>();
-const labels = new WeakMap<SendableTree, { state: string; key: number }>();
+const labels = new WeakMap<SendableTree, { revision: number; key: number }>();
 let lastKey = 0;
 
 const meshesOf = (tree: SendableTree): SendableTree[] =>
   tree instanceof SceneTree ? tree.instances.map((instance) => instance.tree) : [];
 
-/** A tree gets a new key with each change to it or to one of its meshes. */
+/** A tree gets a new key with each change. A scene's revision follows those of its meshes. */
 function keyOf(tree: SendableTree): number {
-  const meshRevisions = meshesOf(tree).reduce((sum, { revision }) => sum + revision, 0);
-  const state = `${tree.revision} ${meshRevisions}`;
-  if (labels.get(tree)?.state !== state) labels.set(tree, { state, key: ++lastKey });
+  const { revision } = tree;
+  if (labels.get(tree)?.revision !== revision) labels.set(tree, { revision, key: ++lastKey });
   return labels.get(tree)!.key;
 }
 

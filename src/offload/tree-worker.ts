@@ -5,7 +5,7 @@ import { copyPrimitives } from './copy-primitives.js';
 import type { WorkerFactory } from './running-worker.js';
 import { transferList } from './transfer-list.js';
 import type { FileSettings, ReadStage, TreeService, TreeSettings } from './tree-service.js';
-import { WorkerConnection } from './worker-connection.js';
+import { IDLE_MILLISECONDS, WorkerConnection } from './worker-connection.js';
 
 export interface TreeWorkerOptions {
   /**
@@ -41,9 +41,6 @@ export interface ReadResult {
   trees: AabbTree[];
   buildMilliseconds: number;
 }
-
-/** WebAssembly memory never shrinks, so only ending the worker frees what a large build took. */
-const IDLE_MILLISECONDS = 20_000;
 
 async function createEmbeddedWorker(): Promise<Worker> {
   const { default: EmbeddedWorker } = await import('../../workers/trees.ts?worker&inline');

@@ -1,6 +1,9 @@
 import type { Remote } from 'comlink';
 import { RunningWorker, type StageProgress, type WorkerFactory } from './running-worker.js';
 
+/** WebAssembly memory never shrinks, so only ending a worker frees what a large task took. */
+export const IDLE_MILLISECONDS = 20_000;
+
 export interface CallOptions {
   signal?: AbortSignal;
   /** Receives what the service passes to `reportProgress`. */

@@ -1,6 +1,6 @@
 import type { Remote } from 'comlink';
 import { WorkerStoppedError, type WorkerFactory } from './running-worker.js';
-import { WorkerConnection, type CallOptions } from './worker-connection.js';
+import { IDLE_MILLISECONDS, WorkerConnection, type CallOptions } from './worker-connection.js';
 
 export interface PoolOptions {
   /** The most workers at once. @defaultValue One less than the cores, from 2 to 8. */
@@ -36,7 +36,7 @@ export class WorkerPool<Service> {
   private readonly waiting = new Set<(connection: WorkerConnection<Service>) => void>();
 
   constructor(createWorker: WorkerFactory, options: PoolOptions = {}) {
-    const { size = usualSize(), idleMilliseconds = 20_000 } = options;
+    const { size = usualSize(), idleMilliseconds = IDLE_MILLISECONDS } = options;
     if (!Number.isInteger(size) || size < 1) {
       throw new RangeError(`size is ${size}: it must be a whole number, 1 or more`);
     }

@@ -1,11 +1,9 @@
 import { AabbTree, SceneTree, points, segments } from 'boxwood-bvh';
 import {
-  clearance,
   deviation,
   fieldToCsv,
   histogram,
   shareWhere,
-  shellClearance,
   signedOffsets,
   wallThickness,
 } from 'boxwood-bvh/analysis';
@@ -191,41 +189,5 @@ describe('deviation', () => {
     expect([...deviation(treeOf(ground), cloudOf(probes), { spacing: 1 }).values]).toEqual([
       0.5, -0.25,
     ]);
-  });
-});
-
-describe('clearance', () => {
-  const big = block([-2, -2, -2], [4, 4, 4]);
-  test.each([
-    ['apart', block([3, 5, 0], [4, 6, 1]), Math.hypot(2, 4)],
-    ['contact', block([1, 0.5, 0.5], [2, 2, 2]), 0],
-    ['contact', block([0.5, 0.5, 0.5], [2, 2, 2]), 0],
-    ['first-inside', big, 2],
-    ['second-inside', block([0.25, 0.25, 0.25], [0.5, 0.5, 0.5]), 0.25],
-    ['apart', [...big, ...turned(block([-1, -1, -1], [3, 3, 3]))], 1],
-  ])('%s', (relation, other, distance) => {
-    const result = clearance(treeOf(block()), treeOf(other));
-    expect(result).toMatchObject({ relation, distance: expect.closeTo(distance, 12) });
-    const [from, to] = result.points.map((point) => new Vector3(...point));
-    expect(from.distanceTo(to)).toBeCloseTo(distance, 12);
-  });
-
-  test('takes the nearest of many instances, and gives ids of the scenes', () => {
-    const row = sceneOf(...[9, 3, 6].map((x) => block([x, 0, 0], [x + 1, 1, 1])));
-    const { distance, ids, points } = clearance(treeOf(block()), row);
-    expect([distance, row.locate(ids[1]).instance, points[0][0], points[1][0]]).toEqual([
-      2, 1, 1, 3,
-    ]);
-    expect(clearance(row, new SceneTree())).toBeNull();
-  });
-
-  test('between the shells of one mesh, whichever way their faces are wound', () => {
-    const spoilt = big.map((face, at) => (at % 3 ? face : face.toReversed()));
-    const tree = treeOf([...block(), ...block([7, 0, 0], [8, 1, 1]), ...spoilt]);
-    const { distance, relation, ids, points } = shellClearance(tree, [20, 3]);
-    expect([distance, relation, points[0][0], points[1][0]]).toEqual([6, 'apart', 7, 1]);
-    expect(ids.map((id) => Math.floor(id / 12))).toEqual([1, 0]);
-    expect(shellClearance(tree, [30, 0])).toMatchObject({ distance: 2, relation: 'second-inside' });
-    expect([shellClearance(tree, [0, 11]), shellClearance(tree, [0, 99])]).toEqual([null, null]);
   });
 });

@@ -163,6 +163,12 @@ describe('refusals', () => {
     [Buffer.from(VERTICES, 'utf16le'), /ASCII or UTF-8/],
   ])('%j', (text, message) => expect(obj(text)).rejects.toThrow(message));
 
+  test('arguments that are wrong are named', async () => {
+    await expect(readMesh(VERTICES, { name: 'a.obj' })).rejects.toThrow('new Blob([text])');
+    await expect(readMesh(bytesOf(VERTICES))).rejects.toThrow('{ name }');
+    await expect(obj(VERTICES, { format: 'glb' })).rejects.toThrow('format is "glb"');
+  });
+
   test('a file past the size limit is not read at all', async () => {
     await expect(read('a.obj', { size: 5e9 })).rejects.toThrow(/more than the limit/);
   });

@@ -27,6 +27,11 @@ export class ByteSource {
   ) {
     this.name = options.name;
     this.content = content instanceof ArrayBuffer ? new Uint8Array(content) : content;
+    if (typeof this.content !== 'object' || !('size' in this.content || 'length' in this.content)) {
+      throw new TypeError(
+        'Give a Blob, a Uint8Array or an ArrayBuffer; for text, new Blob([text])',
+      );
+    }
     this.size = 'size' in this.content ? this.content.size : this.content.length;
     if (this.size === 0) throw new FileError(this.name, 'the file is empty');
     checkLimit(this.name, 'fileBytes', this.size);

@@ -1,5 +1,11 @@
 import { checkLimit, FileError } from 'boxwood-bvh/formats';
-import { itemBytesOf, TRIANGLES_MODE, type GltfAccessor, type GltfJson } from './gltf-json.js';
+import {
+  itemBytesOf,
+  TRIANGLES_MODE,
+  type GltfAccessor,
+  type GltfJson,
+  type GltfNode,
+} from './gltf-json.js';
 import { rootNodes } from './simplify-gltf.js';
 
 const GLB_MAGIC = 0x46546c67;
@@ -105,6 +111,7 @@ function checkNodes(file: string, json: GltfJson): void {
 
   let instances = 0;
   for (const index of walkNodes(file, json, scenes[0].nodes ?? [])) {
+    checkPlacement(file, nodes[index], index);
     const { mesh, extensions } = nodes[index];
     if (mesh === undefined) continue;
     const [accessor] = Object.values(extensions?.EXT_mesh_gpu_instancing?.attributes ?? {});
@@ -117,6 +124,15 @@ function checkNodes(file: string, json: GltfJson): void {
       file,
       `${instances} instances are more than the limit of ${MOST_INSTANCES}`,
     );
+  }
+}
+
+/** JSON has no NaN, so exporters write null for it, which three.js would take for zero. */
+function checkPlacement(file: string, node: GltfNode, index: number): void {
+  if (node.mesh === undefined && !node.children?.length) return;
+  for (const property of ['matrix', 'translation', 'rotation', 'scale'] as const) {
+    if (!node[property]?.includes(null as never)) continue;
+    throw new FileError(file, `the ${property} of node ${index} has null in place of a number`);
   }
 }
 

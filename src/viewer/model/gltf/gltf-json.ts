@@ -20,6 +20,9 @@ export interface GltfNode {
   mesh?: number;
   children?: number[];
   matrix?: number[];
+  translation?: number[];
+  rotation?: number[];
+  scale?: number[];
   extensions?: { EXT_mesh_gpu_instancing?: { attributes: Record<string, number> } };
 }
 

@@ -16,6 +16,9 @@ import { recentreFarMeshes } from './recentre-far-meshes.js';
 import { repackPlugin } from './repack-plugin.js';
 import { SideFilePlugin } from './side-file-plugin.js';
 
+/** Extensions that `simplifyGltf` or this reader see to, which GLTFLoader does not. */
+const OWN_EXTENSIONS = ['KHR_materials_pbrSpecularGlossiness', 'CESIUM_RTC'];
+
 /**
  * Reads glTF or GLB, for the viewer and for the command alike.
  * @param loader A new one, with the decoders that suit the platform.
@@ -67,6 +70,7 @@ async function parse(
     .register((parser) => sideFiles.attach(parser))
     .register((parser) => new PlacementPlugin(parser))
     .register(repackPlugin);
+  for (const extension of OWN_EXTENSIONS) loader.register(() => ({ name: extension }));
   try {
     return await loader.parseAsync(bytes, '');
   } catch (error) {

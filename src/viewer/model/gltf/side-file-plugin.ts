@@ -2,11 +2,11 @@ import { FileError } from 'boxwood-bvh/formats';
 import type { Texture } from 'three';
 import type { GLTFLoaderPlugin, GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import type { ModelSource } from '../sources/model-source.js';
-import { unescapeUri } from '../sources/remote-source.js';
+import { unescapeUri } from '../sources/file-names.js';
 import { textureNotices } from '../texture-notices.js';
 import { checkDocument } from './check-gltf.js';
 import type { GltfJson } from './gltf-json.js';
-import { OWN_EXTENSIONS, simplifyGltf } from './simplify-gltf.js';
+import { simplifyGltf } from './simplify-gltf.js';
 
 /** Stands for a file that is not to be had. Fetching it asks nothing of any host. */
 const NOTHING = 'data:,';
@@ -72,7 +72,7 @@ export class SideFilePlugin implements GLTFLoaderPlugin {
   private checkExtensions(): void {
     const { parser, source } = this;
     for (const name of this.json.extensionsRequired ?? []) {
-      if (name in parser.extensions || OWN_EXTENSIONS.includes(name)) continue;
+      if (name in parser.extensions) continue;
       if (!/material|te(xture|chnique)|light/i.test(name)) {
         throw new FileError(source.file.name, `it needs ${name}, which is not supported`);
       }

@@ -1,8 +1,5 @@
 import type { GltfJson, GltfMaterial } from './gltf-json.js';
 
-/** Extensions that {@link simplifyGltf} or the reader see to, which GLTFLoader does not. */
-export const OWN_EXTENSIONS = ['KHR_materials_pbrSpecularGlossiness', 'CESIUM_RTC'];
-
 /** Leaves one scene and no animations, so that only what is shown gets decoded. */
 export function simplifyGltf(json: GltfJson): void {
   json.nodes ??= json.meshes?.map((_, mesh) => ({ mesh }));

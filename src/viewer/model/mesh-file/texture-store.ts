@@ -1,6 +1,6 @@
 import type { TextureMap } from 'boxwood-bvh/formats';
 import { ClampToEdgeWrapping, RepeatWrapping, Texture } from 'three';
-import { extensionOf } from '../sources/model-format.js';
+import { extensionOf } from '../sources/file-names.js';
 import type { ModelSource, SourceFile } from '../sources/model-source.js';
 import { textureNotices } from '../texture-notices.js';
 

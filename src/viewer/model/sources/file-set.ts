@@ -1,3 +1,4 @@
+import { baseName } from './file-names.js';
 import type { SourceFile } from './model-source.js';
 
 /** A file that was given, or that lies in a zip and is inflated only when it is wanted. */
@@ -5,10 +6,6 @@ export interface FileEntry {
   path: string;
   size: number;
   open(): Promise<Blob>;
-}
-
-export function baseName(path: string): string {
-  return path.split(/[\\/]/).at(-1)!;
 }
 
 /** The folders and name of a path, spelled one way whatever system wrote it. */

@@ -1,8 +1,9 @@
 import { FileError } from 'boxwood-bvh/formats';
-import { baseName, openEntry, type FileEntry } from './file-set.js';
-import { extensionOf, formatOf, MODEL_EXTENSIONS, SUPPORTED } from './model-format.js';
-import type { ModelSource } from './model-source.js';
 import { listNames } from '../list-names.js';
+import { baseName, extensionOf } from './file-names.js';
+import { openEntry, type FileEntry } from './file-set.js';
+import { formatOf, MODEL_EXTENSIONS, SUPPORTED } from './model-format.js';
+import type { ModelSource, SourceFile } from './model-source.js';
 
 /** What macOS adds to folders and zips: "._part.obj" is no model. */
 const METADATA = /(^|\/)(__MACOSX\/|\._|\.DS_Store$)/;
@@ -28,6 +29,18 @@ export async function localSource(files: File[], signal?: AbortSignal): Promise<
   const notices = skipped ? [`Opened ${file.name}. Also given, but not opened: ${skipped}.`] : [];
   notices.push(...failures.map(({ message }) => `${message}.`));
   return { file, format, notices, absence: 'was not among the files given' };
+}
+
+/** One file that finds its own side files, unless it is a zip. */
+export async function fileSource(
+  file: SourceFile,
+  absence: string,
+  signal?: AbortSignal,
+): Promise<ModelSource> {
+  const format = await formatOf(file.name, file.content);
+  if (format === 'zip') return localSource([new File([file.content], file.name)], signal);
+  if (!format) throw new FileError(file.name, `this is no model. ${SUPPORTED}`);
+  return { file, format, notices: [], absence };
 }
 
 function entryOf(file: File): FileEntry {

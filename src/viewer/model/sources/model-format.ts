@@ -1,4 +1,5 @@
 import type { MeshFormat } from 'boxwood-bvh/formats';
+import { extensionOf } from './file-names.js';
 
 export type ModelFormat = MeshFormat | 'gltf';
 
@@ -32,10 +33,6 @@ const SIGNATURES: [ModelFormat | 'zip', RegExp][] = [
   ['stl', /^\s*solid\s/i],
   ['obj', /^(v\s+[-+.\d]|mtllib\s)/m],
 ];
-
-export function extensionOf(name: string): string {
-  return /\.([^./]+)$/.exec(name)?.[1].toLowerCase() ?? '';
-}
 
 /** By extension or, for a download that has none to go by, by how the file begins. */
 export async function formatOf(

@@ -1,27 +1,14 @@
 import { checkLimit, FileError } from 'boxwood-bvh/formats';
 import type { LoadOptions } from '../model.js';
-import { baseName } from './file-set.js';
-import { localSource } from './local-source.js';
-import { formatOf, SUPPORTED } from './model-format.js';
+import { baseName, unescapeUri } from './file-names.js';
+import { fileSource } from './local-source.js';
 import type { ModelSource, SourceFile } from './model-source.js';
 
 /** Downloads a model. Its side files are asked of its own host, and of no other. */
 export async function remoteSource(address: string, options: LoadOptions): Promise<ModelSource> {
   if (!URL.canParse(address, document.baseURI)) throw new FileError(address, 'this is not a URL');
   const file = await download(new URL(address, document.baseURI), options);
-  const format = await formatOf(file.name, file.content);
-  if (format === 'zip') return localSource([new File([file.content], file.name)], options.signal);
-  if (!format) throw new FileError(file.name, `this is no model. ${SUPPORTED}`);
-  return { file, format, notices: [], absence: "could not be fetched from the model's host" };
-}
-
-/** Undoes percent-escapes. Names such as "100%.png" are often written without them. */
-export function unescapeUri(uri: string): string {
-  try {
-    return decodeURIComponent(uri);
-  } catch {
-    return uri;
-  }
+  return fileSource(file, "could not be fetched from the model's host", options.signal);
 }
 
 async function download(url: URL, options: LoadOptions): Promise<SourceFile> {
