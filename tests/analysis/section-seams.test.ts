@@ -181,3 +181,10 @@ test('generated solids are closed on any plane through their vertices', () => {
     fc.assert(property, { seed: 6, numRuns: 400 });
   }
 });
+
+test('the overhang of a small lid is no crack, however large its mesh', () => {
+  const lid = block([-0.25, -0.25, 0], [1.25, 1.25, 1]).filter(isAt(1));
+  const post = block().filter((face) => !isAt(1)(face));
+  const tree = treeOf([...lid, ...post, ...block([0, 0, -2], [1000, 1, -1])]);
+  expect(section(tree, level(1)).area).toBe(2.25);
+});

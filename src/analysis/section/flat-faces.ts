@@ -1,7 +1,7 @@
 import { faceOfEdge, nextEdge } from '../surface/welded-mesh.js';
-import { CRACK, traceMended } from './close-cracks.js';
+import { traceMended } from './close-cracks.js';
 import { DisjointSets } from './disjoint-sets.js';
-import { clearOf, linkTree } from './near-links.js';
+import { clearOf, crackBeside, linkTree } from './near-links.js';
 import { ringHolds, toRings } from './rings.js';
 import { keyOf, toggleLinks, type Link, type Sketch } from './sketch.js';
 
@@ -52,8 +52,6 @@ export function addFlatFaces(
   const isCovered = ([x, y]: number[]): boolean =>
     solid.filter((ring) => ringHolds(sketch, ring, x, y)).length % 2 === 1;
   const seamTree = linkTree(sketch, seams);
-  const isOnSeam = (point: number[]): boolean =>
-    seamTree.closestPoint(point, { maxDistance: CRACK * size }) !== null;
 
   const astride: Link[][] = [];
   for (const border of borders) {
@@ -61,6 +59,8 @@ export function addFlatFaces(
     const outside = corners.filter((probe) => !isCovered(probe));
     if (outside.length === 0) continue;
     // A lid that was meshed apart from its walls may jut out over them by a crack's width.
+    const crack = { maxDistance: crackBeside(sketch, border, size) };
+    const isOnSeam = (point: number[]): boolean => seamTree.closestPoint(point, crack) !== null;
     if (outside.every(isOnSeam) && probesOf(sketch, faces, border, 1).some(isCovered)) continue;
     if (outside.length < corners.length) astride.push(border);
     else toggleLinks(outline, border);
@@ -69,7 +69,7 @@ export function addFlatFaces(
 
   // A wall that was meshed apart from the flat face that it meets repeats that face's border.
   const strays = [...unclosed, ...rims].filter(({ from, to }) => !edges.has(keyOf(from, to)));
-  const free = clearOf(sketch, strays, borders.flat(), CRACK * size);
+  const free = clearOf(sketch, strays, borders.flat(), size);
   return [[...outline.values(), ...free], ...astride];
 }
 

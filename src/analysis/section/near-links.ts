@@ -2,6 +2,7 @@
 
 import { AabbTree } from '../../tree/aabb-tree.js';
 import { segments } from '../../tree/mesh-primitives.js';
+import { CRACK } from './close-cracks.js';
 import type { Link, Sketch } from './sketch.js';
 
 export function linkTree({ x, y }: Sketch, links: Link[]): AabbTree<2> {
@@ -16,11 +17,18 @@ export const middleOf = ({ x, y }: Sketch, { from, to }: Link): number[] => [
   (y[from] + y[to]) / 2,
 ];
 
-/** The links that do not run along any of `others`, to within `gap`. */
-export function clearOf(sketch: Sketch, links: Link[], others: Link[], gap: number): Link[] {
+/** How wide a crack beside some links may be, in a mesh of this size. */
+export function crackBeside(sketch: Sketch, links: Link[], size: number): number {
+  const length = links.reduce((sum, { from, to }) => sum + sketch.distance(from, to), 0);
+  return CRACK * Math.min(size, length);
+}
+
+/** The links that do not run along any of `others`, across a crack. `size` is that of the mesh. */
+export function clearOf(sketch: Sketch, links: Link[], others: Link[], size: number): Link[] {
   if (links.length === 0 || others.length === 0) return links;
   const tree = linkTree(sketch, others);
   const { distances } = tree.closestPoints(links.flatMap((link) => middleOf(sketch, link)));
   tree.dispose();
+  const gap = crackBeside(sketch, others, size);
   return links.filter((_, at) => distances[at] > gap);
 }

@@ -1,7 +1,6 @@
 import type { Corners } from '../../geometry/corners.js';
 import { PositionTable } from '../../geometry/position-table.js';
 import { nextEdge } from '../surface/welded-mesh.js';
-import { CRACK } from './close-cracks.js';
 import type { CuttingPlane } from './cutting-plane.js';
 import { addFlatFaces } from './flat-faces.js';
 import { clearOf } from './near-links.js';
@@ -84,7 +83,7 @@ export class PartCut {
       ({ from, to }) => !hasFaceBelow.has(keyOf(from, to)),
     );
     // A wall that goes on above a seam repeats the outline below it.
-    const rims = clearOf(this.sketch, rising, seams, CRACK * meshSize);
+    const rims = clearOf(this.sketch, rising, seams, meshSize);
     if (this.flatFaces.length === 0) return [[...under, ...rims]];
     return addFlatFaces(this.sketch, this.flatFaces, { under, seams, rims }, meshSize);
   }
