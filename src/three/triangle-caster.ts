@@ -29,6 +29,8 @@ export function hasStrayGroup({ material, geometry }: Mesh): boolean {
 const RANGE_SLACK = 2 ** -10;
 /** Below this squared sine, a ray is too near a triangle's plane for float64 to place the hit. */
 const GRAZING = 2 ** -20;
+/** Up to this many hits, sorting by insertion is quick even at its worst. */
+const FEW_HITS = 64;
 
 /**
  * The tree decides which triangles a ray meets. The hits are then measured on the attributes, since
@@ -53,19 +55,21 @@ export class TriangleCaster {
   ): void {
     if (!this.aim(mesh.material, matrix, raycaster)) return;
     const { query, options } = this;
+    const before = hits.length;
     if (wantsFirstOnly(raycaster)) {
       const first = tree.firstIntersection(query, options);
-      const before = hits.length;
-      if (first) this.triangle.prefetch(bounds.shape, [first.id]);
-      if (first) this.report(first.id, mesh, bounds, matrix, raycaster, hits);
+      if (!first) return;
+      this.triangle.prefetch(bounds.shape, [first.id]);
+      this.report(first.id, mesh, bounds, matrix, raycaster, hits);
       // Otherwise three.js would pass through that triangle, and the caller picks among the rest.
-      if (!first || hits.length > before) return;
+      if (hits.length > before) return;
     }
     const ids = tree.intersectedIds(query, options);
     this.triangle.prefetch(bounds.shape, ids);
-    for (const id of inOrder(ids)) {
-      this.report(id, mesh, bounds, matrix, raycaster, hits);
-    }
+    // Of hits at one distance three.js gives the lowest face first. Either sort sees to that.
+    if (ids.length > FEW_HITS) ids.sort((a, b) => a - b);
+    for (const id of ids) this.report(id, mesh, bounds, matrix, raycaster, hits);
+    if (ids.length <= FEW_HITS) sortByInsertion(hits, before);
   }
 
   private aim(material: Mesh['material'], matrix: Matrix4, { ray, near, far }: Raycaster): boolean {
@@ -105,8 +109,10 @@ export class TriangleCaster {
     if (distance < near || distance > far) return;
 
     const { material, geometry } = mesh;
-    if (!Array.isArray(material))
-      return void hits.push(this.describe(mesh, point, distance, barycoord, 0));
+    if (!Array.isArray(material)) {
+      hits.push(this.describe(mesh, point, distance, barycoord, 0));
+      return;
+    }
     for (const { start, count, materialIndex = 0 } of geometry.groups) {
       if (element < start || element >= start + count || !material[materialIndex]) continue;
       if (material[materialIndex].side === (approach < 0 ? BackSide : FrontSide)) continue;
@@ -127,10 +133,17 @@ export class TriangleCaster {
   }
 }
 
-/** As three.js tests them, which decides between hits at one distance. Most rays are spared the sort. */
-function inOrder(ids: number[]): number[] {
-  if (ids.length > 2) return ids.sort((a, b) => a - b);
-  return ids.length === 2 && ids[0] > ids[1] ? [ids[1], ids[0]] : ids;
+const precedes = (a: Intersection, b: Intersection): boolean =>
+  a.distance === b.distance ? a.faceIndex! < b.faceIndex! : a.distance < b.distance;
+
+/** The tree finds hits nearly in order. So this is cheap, and then so is three.js's own sort. */
+function sortByInsertion(hits: Intersection[], start: number): void {
+  for (let next = start + 1; next < hits.length; next++) {
+    const hit = hits[next];
+    let at = next;
+    for (; at > start && precedes(hit, hits[at - 1]); at--) hits[at] = hits[at - 1];
+    hits[at] = hit;
+  }
 }
 
 function sideOf({ side }: Material): RayOptions['side'] {

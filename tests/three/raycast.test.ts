@@ -271,3 +271,15 @@ test('meshes share the tree of their geometry, and outlive each other', () => {
   restoreRaycasts(first);
   expectStockHits(second);
 });
+
+test.each([20, 200])('%i coincident triangles come in the order of their faces', (count) => {
+  const corners = Array.from({ length: count }, (_, face) => {
+    const size = 2 ** ((face * 7) % 10);
+    return [-size, -size, 0, size, -size, 0, 0, size, 0];
+  });
+  const geometry = new THREE.BufferGeometry();
+  geometry.setAttribute('position', new THREE.Float32BufferAttribute(corners.flat(), 3));
+  const raycaster = new Raycaster(new Vector3(0, 0, 1), new Vector3(0, 0, -1));
+  const hits = raycaster.intersectObject(accelerateRaycasts(new Mesh(geometry)));
+  expect(hits.map(({ faceIndex }) => faceIndex)).toEqual([...corners.keys()]);
+});
