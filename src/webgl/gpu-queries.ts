@@ -1,4 +1,5 @@
 import {
+  MathUtils,
   NearestFilter,
   RGBAIntegerFormat,
   UnsignedIntType,
@@ -14,8 +15,11 @@ import { wordTexture } from './record-texture.js';
 import { closestPointGlsl, rayCastGlsl } from './tree-glsl.js';
 import { TreeTextures } from './tree-textures.js';
 
-/** A draw answers at most a square of this side, so that none is long enough to lose the context. */
+/** A draw answers from one row of a square of this side to all of it. */
 const BATCH_SIDE = 256;
+/** What a draw should take. A driver resets the GPU after about two seconds. */
+const BATCH_MILLISECONDS = 100;
+const MOST_GROWTH = 8;
 const QUERY_WORDS = 8;
 
 export interface GpuQueryOptions {
@@ -34,8 +38,9 @@ export interface GpuClosestPoints extends GpuHits {
   points: Float64Array;
 }
 
-function countQueries(values: ArrayLike<number>, stride: number, what: string): number {
+function countQueries(values: ArrayLike<number>, stride: number): number {
   if (values.length % stride === 0) return values.length / stride;
+  const what = stride === 6 ? 'ray' : 'point';
   throw new RangeError(`Expected ${stride} numbers for each ${what}, but got ${values.length}`);
 }
 
@@ -51,6 +56,8 @@ export class GpuQueries {
   private readonly textures: TreeTextures;
   private readonly rayPass: Pass;
   private readonly pointPass: Pass;
+  /** How many rows the next draw of each pass may have. */
+  private readonly paces = new Map<Pass, number>();
   private readonly input = new Float32Array(BATCH_SIDE ** 2 * QUERY_WORDS);
   private readonly output = new Uint32Array(BATCH_SIDE ** 2 * 4);
   private readonly outputFloats = new Float32Array(this.output.buffer);
@@ -83,20 +90,18 @@ export class GpuQueries {
 
   /** The first hit of each ray, given as an origin and a direction of any length. */
   castRays(rays: ArrayLike<number>, options?: GpuQueryOptions): GpuHits {
-    countQueries(rays, 6, 'ray');
     return this.run(this.rayPass.define({ ANY_HIT: 'false' }), rays, 6, options);
   }
 
   /** 1 for each ray that hits anything, and 0 for the others. */
   anyHits(rays: ArrayLike<number>, options?: GpuQueryOptions): Uint8Array {
-    countQueries(rays, 6, 'ray');
     const { ids } = this.run(this.rayPass.define({ ANY_HIT: 'true' }), rays, 6, options);
     return Uint8Array.from(ids, (id) => Number(id >= 0));
   }
 
   /** The closest point of the triangles to each point. */
   closestPoints(points: ArrayLike<number>, options?: GpuQueryOptions): GpuClosestPoints {
-    const closest = new Float64Array(countQueries(points, 3, 'point') * 3);
+    const closest = new Float64Array(countQueries(points, 3) * 3);
     const hits = this.run(this.pointPass, points, 3, options, (first, count) => {
       this.read(count, 1);
       const point = new Vector3();
@@ -122,15 +127,13 @@ export class GpuQueries {
     { counts }: GpuQueryOptions = {},
     afterBatch?: (first: number, count: number) => void,
   ): GpuHits {
+    const total = countQueries(values, stride);
     this.textures.update();
-    const total = values.length / stride;
     const hits = { ids: new Int32Array(total), distances: new Float32Array(total) };
-    for (let first = 0; first < total; first += BATCH_SIDE ** 2) {
-      const count = Math.min(total - first, BATCH_SIDE ** 2);
+    for (let first = 0; first < total;) {
+      const count = Math.min(total - first, (this.paces.get(pass) ?? 1) * BATCH_SIDE);
       this.write(values, stride, first, count);
-      this.target.viewport.set(0, 0, Math.min(count, BATCH_SIDE), Math.ceil(count / BATCH_SIDE));
-      pass.draw(this.target);
-      this.read(count, 0);
+      this.answer(pass, count);
       for (let query = 0; query < count; query++) {
         const id = this.output[query * 4] | 0;
         hits.ids[first + query] = id;
@@ -139,8 +142,20 @@ export class GpuQueries {
         if (counts) counts.primitives += this.output[query * 4 + 3];
       }
       afterBatch?.(first, count);
+      first += count;
     }
     return hits;
+  }
+
+  /** Draws and reads back. One query may test every triangle, so the next draw is sized by this. */
+  private answer(pass: Pass, count: number): void {
+    const rows = Math.ceil(count / BATCH_SIDE);
+    const start = performance.now();
+    this.target.viewport.set(0, 0, Math.min(count, BATCH_SIDE), rows);
+    pass.draw(this.target);
+    this.read(count, 0);
+    const growth = Math.min(BATCH_MILLISECONDS / (performance.now() - start), MOST_GROWTH);
+    this.paces.set(pass, MathUtils.clamp(Math.floor(rows * growth), 1, BATCH_SIDE));
   }
 
   private write(values: ArrayLike<number>, stride: number, first: number, count: number): void {
@@ -149,11 +164,9 @@ export class GpuQueries {
       const start = (first + query) * stride;
       const record = query * QUERY_WORDS;
       vector.fromArray(values, start).sub(this.textures.origin).toArray(this.input, record);
-      if (stride > 3)
-        vector
-          .fromArray(values, start + 3)
-          .normalize()
-          .toArray(this.input, record + 4);
+      if (stride === 3) continue;
+      vector.fromArray(values, start + 3).normalize();
+      vector.toArray(this.input, record + 4);
     }
     this.queries.needsUpdate = true;
   }

@@ -184,6 +184,28 @@ export function countWork() {
   return { first, any, rays: 500 };
 }
 
+/** How many queries each draw takes, on a GPU that needs this long for one. */
+export function drawSizes(millisecondsEach, count) {
+  const gl = renderer.getContext();
+  const { drawArrays } = gl;
+  const sizes = [];
+  let clock = 0;
+  performance.now = () => clock;
+  gl.drawArrays = (...args) => {
+    const [, , width, height] = gl.getParameter(gl.VIEWPORT);
+    sizes.push(width * height);
+    clock += width * height * millisecondsEach;
+    drawArrays.apply(gl, args);
+  };
+  const places = Array.from({ length: count }, (_, at) => [0, 0, at]).flat();
+  const { distances } = withGpu(treeOf(new THREE.PlaneGeometry()), (gpu) =>
+    gpu.closestPoints(places),
+  );
+  delete performance.now;
+  delete gl.drawArrays;
+  return { sizes, wrong: distances.filter((found, at) => Math.abs(found - at) > 0.1).length };
+}
+
 /** What the heatmap counts on two squares behind each other, under each cut. */
 export function surveyUnder(cuts) {
   const tree = treeOf(new THREE.PlaneGeometry(4, 4).rotateZ(0.1));

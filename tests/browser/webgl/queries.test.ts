@@ -81,6 +81,14 @@ test('counts its work, which is little, and less for any hit', async () => {
   expect(any.primitives).toBeGreaterThan(0);
 });
 
+test('keeps draws short on a slow GPU, and few on a fast one', async () => {
+  const slow = await run('drawSizes', 0.1, 20_000);
+  const fast = await run('drawSizes', 0, 100_000);
+  expect(Math.max(...slow.sizes) * 0.1).toBeLessThan(200);
+  expect(fast.sizes.length).toBeLessThan(8);
+  expect([slow.wrong, fast.wrong]).toEqual([0, 0]);
+});
+
 test('the heatmap respects a cut, and counts depth through both levels', async () => {
   const cuts = [
     null,
