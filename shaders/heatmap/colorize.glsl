@@ -11,6 +11,7 @@ uniform vec3 ramp[RAMP_STOPS];
 uniform mat4 projection;
 // From the camera to where its rays start, along its axis.
 uniform float rayStart;
+uniform bool isSrgbOutput;
 
 in vec2 screenUv;
 out vec4 color;
@@ -37,8 +38,11 @@ void main() {
   vec4 counts = texture(work, screenUv);
   float count = dot(counts.xyz, metric);
   vec3 heat = rampAt((count - range.x) / (range.y - range.x));
-  if (counts.x > 0.0) {
-    color = vec4(heat * (1.0 - SHADING * (1.0 - texture(facing, screenUv).x)), 1.0);
+  bool isHit = counts.x > 0.0;
+  if (isHit) heat *= 1.0 - SHADING * (1.0 - texture(facing, screenUv).x);
+  if (!isSrgbOutput) heat = decodeSrgb(heat);
+  if (isHit) {
+    color = vec4(heat, 1.0);
     gl_FragDepth = depthAt(counts.w);
   } else {
     // Every ray visits the root.

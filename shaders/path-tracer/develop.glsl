@@ -1,5 +1,4 @@
-// Turns the film into a picture: exposure, tone mapping and sRGB. TONE_MAPPING names a function
-// of three.js.
+// Turns the film into a picture. TONE_MAPPING names a function of three.js, which also exposes.
 
 #include <tonemapping_pars_fragment>
 
@@ -7,9 +6,11 @@ uniform sampler2D color;
 uniform sampler2D albedo;
 uniform sampler2D denoisedLighting;
 uniform bool isDenoised;
+uniform bool isDisplay;
+uniform bool isSrgbOutput;
 uniform bool premultiplies;
-// The renderer's, sRGB-encoded. As in the raster view, it is not tone mapped.
-uniform vec4 clearColor;
+// Shows where the film is clear. As in the raster view, it is not tone mapped.
+uniform vec4 backdrop;
 
 in vec2 screenUv;
 out vec4 picture;
@@ -18,12 +19,17 @@ vec3 unpremultiplied(vec4 premultiplied) {
   return premultiplied.a > 0.0 ? premultiplied.rgb / premultiplied.a : vec3(0.0);
 }
 
+vec4 opaque(vec3 color) {
+  return vec4(isSrgbOutput ? encodeSrgb(color) : color, 1.0);
+}
+
 void main() {
   vec4 film = texture(color, screenUv);
   if (isDenoised) {
     film.rgb = texture(denoisedLighting, screenUv).rgb * reflectance(texture(albedo, screenUv));
   }
-  vec3 encoded = encodeSrgb(clamp(TONE_MAPPING(unpremultiplied(film)), 0.0, 1.0));
-  picture = mix(vec4(clearColor.rgb, 1.0) * clearColor.a, vec4(encoded, 1.0), film.a);
+  vec3 light = unpremultiplied(film);
+  if (isDisplay) light = clamp(TONE_MAPPING(light), 0.0, 1.0);
+  picture = mix(opaque(backdrop.rgb) * backdrop.a, opaque(light), film.a);
   if (!premultiplies) picture.rgb = unpremultiplied(picture);
 }

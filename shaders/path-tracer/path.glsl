@@ -2,9 +2,8 @@
 // Russian roulette. Drivers inline every call, so the tree is traversed from one place only.
 
 uniform int bounces;
-// What the camera sees where it misses: the environment, or else a premultiplied colour.
+// Otherwise the film stays clear where the camera misses.
 uniform bool showsEnvironment;
-uniform vec4 backgroundColor;
 
 const vec3 GROUND_COLOR = vec3(0.27);
 const int FIRST_ROULETTE_BOUNCE = 2;
@@ -62,18 +61,22 @@ void gather(vec3 radiance, float density) {
 // For a ray that has passed every triangle, and goes on to the ground or the sky.
 void leaveModel(int bounce) {
   float density;
-  vec4 sky = vec4(environmentToward(rayDirection, density), 1.0);
-  if (bounce == 0 && !showsEnvironment) sky = backgroundColor;
+  vec3 sky = environmentToward(rayDirection, density);
+  if (bounce == 0 && !showsEnvironment) {
+    sky = vec3(0.0);
+    pathColor.a = groundCoverage;
+  }
   if (seeksGuides) {
     // The same wherever the ray ends, so that the denoiser smooths the ground's fading rim.
-    guideAlbedo = min(throughput * mix(sky.rgb, GROUND_COLOR, groundCoverage), 1.0);
+    guideAlbedo = min(throughput * mix(sky, GROUND_COLOR, groundCoverage), 1.0);
     guideNormal = groundNormal * groundCoverage;
     seeksGuides = false;
   }
-  if (hitIsGround) return;
-  gather(sky.rgb, density);
-  pathColor.a = sky.a;
-  isAlive = false;
+  // A camera ray is shared between the two, since the denoiser does not smooth the alpha.
+  float groundShare = bounce == 0 ? groundCoverage : float(hitIsGround);
+  gather(sky * (1.0 - groundShare), density);
+  throughput *= groundShare;
+  isAlive = hitIsGround;
 }
 
 // Reads the surface that the ray has hit, and gathers what it emits.

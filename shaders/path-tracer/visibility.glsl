@@ -14,7 +14,7 @@ const int PUNCTUAL_RAY = 3;
 int rayKind;
 // If so, the hit has only a distance.
 bool hitIsGround;
-// The chance that the ground had of stopping the ray.
+// How much of the ray the ground stops: by chance, or that share of a camera ray.
 float groundCoverage;
 
 // Partial coverage stops a share of the rays. Each surface draws its own number for each ray.
@@ -62,7 +62,8 @@ float groundDistance(vec3 origin, vec3 direction) {
   float t = height / descent;
   float outward = distance(origin + t * direction, groundDisc.xyz) / groundDisc.w;
   groundCoverage = 1.0 - smoothstep(FADE_START, 1.0, outward);
-  return isStopped(groundCoverage, 0u) ? t : BVH_FAR;
+  bool isMet = rayKind == CAMERA_RAY ? groundCoverage > 0.0 : isStopped(groundCoverage, 0u);
+  return isMet ? t : BVH_FAR;
 }
 
 bool trace(int kind, vec3 origin, vec3 direction, float far) {

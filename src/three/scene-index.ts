@@ -1,6 +1,6 @@
 import type { BufferGeometry, Material, Object3D } from 'three';
 import { AabbTree, SceneTree, type BuildOptions, type MeshPrimitives } from '../index.js';
-import { isPosed } from './drawn-attribute.js';
+import { isPosed, poseOf } from './drawn-attribute.js';
 import { drawMode, geometryPrimitives, STRIDES } from './geometry-primitives.js';
 import {
   isPartShown,
@@ -22,9 +22,10 @@ const attributeKey = (attribute: Attribute): string =>
   `${'data' in attribute ? attribute.data.uuid : attribute.id}.${versionOf(attribute)}`;
 
 /** Changes with any edit that three.js would upload. */
-function geometryKey({ id, index, attributes, drawRange }: BufferGeometry): string {
-  const buffers = Object.values(attributes).concat(index ?? []);
-  return [id, drawRange.start, drawRange.count, ...buffers.map(attributeKey)].join();
+function geometryKey(geometry: BufferGeometry): string {
+  const { id, index, attributes, morphAttributes, drawRange, groups } = geometry;
+  const buffers = Object.values(attributes).concat(index ?? [], ...Object.values(morphAttributes));
+  return JSON.stringify([id, drawRange, groups, buffers.map(attributeKey)]);
 }
 
 /** Parts with the same key draw the same primitives, and so share a tree. */
@@ -32,7 +33,7 @@ function shapeKeys(parts: ScenePart[]): string[] {
   const geometries = new Set(parts.map(({ object }) => object.geometry));
   const keys = new Map([...geometries].map((geometry) => [geometry, geometryKey(geometry)]));
   return parts.map(({ object, geometryId }) => {
-    const kind = isPosed(object) ? `posed ${object.id}` : drawMode(object);
+    const kind = isPosed(object) ? `posed ${object.id} ${poseOf(object).join()}` : drawMode(object);
     return `${kind} ${keys.get(object.geometry)} ${geometryId}`;
   });
 }
@@ -142,7 +143,7 @@ export class SceneIndex {
   }
 
   /**
-   * This index, unless objects were added or removed, or their geometry edited. Then a new one,
+   * This index, unless objects were added or removed, or edited or posed. Then a new one,
    * which takes over the trees that still serve, frees the others, and builds those that it lacks.
    * @internal
    */

@@ -2,10 +2,12 @@ import {
   BufferAttribute,
   BufferGeometry,
   Camera,
+  ColorManagement,
   GLSL3,
   Mesh,
   NoBlending,
   RawShaderMaterial,
+  SRGBTransfer,
   type IUniform,
   type WebGLRenderer,
   type WebGLRenderTarget,
@@ -66,20 +68,42 @@ export class Pass {
     await this.renderer.compileAsync(this.triangle, this.camera);
   }
 
-  /** Draws to a target, or to the canvas for null, and leaves the renderer as it was. */
-  draw(target: WebGLRenderTarget | null, layer = 0): void {
+  /** Draws to a target, and leaves the renderer as it was. */
+  draw(target: WebGLRenderTarget, layer = 0): void {
     const { renderer } = this;
-    const { autoClear } = renderer;
     const previous = renderer.getRenderTarget();
-    renderer.autoClear = false;
+    const [face, level] = [renderer.getActiveCubeFace(), renderer.getActiveMipmapLevel()];
     renderer.setRenderTarget(target, layer);
-    renderer.render(this.triangle, this.camera);
-    renderer.setRenderTarget(previous);
-    renderer.autoClear = autoClear;
+    this.render();
+    renderer.setRenderTarget(previous, face, level);
+  }
+
+  /**
+   * Draws to the renderer's current target, and sets the uniforms `isDisplay` and `isSrgbOutput`:
+   * three.js tone maps and encodes only what goes to the canvas.
+   */
+  present(): void {
+    const { renderer, triangle } = this;
+    // Asked this late, since three.js may put a linear buffer of its own in the canvas's place.
+    triangle.onBeforeRender = () => {
+      const isDisplay = renderer.getRenderTarget() === null;
+      const isSrgb = ColorManagement.getTransfer(renderer.outputColorSpace) === SRGBTransfer;
+      this.set({ isDisplay, isSrgbOutput: isDisplay && isSrgb });
+    };
+    this.render();
+    triangle.onBeforeRender = () => {};
   }
 
   dispose(): void {
     this.material.dispose();
     this.triangle.geometry.dispose();
+  }
+
+  private render(): void {
+    const { renderer } = this;
+    const { autoClear } = renderer;
+    renderer.autoClear = false;
+    renderer.render(this.triangle, this.camera);
+    renderer.autoClear = autoClear;
   }
 }

@@ -1,4 +1,5 @@
 import { AlwaysDepth, Color, type WebGLRenderer } from 'three';
+import colorGlsl from '../../shaders/color.glsl?raw';
 import colorizeMain from '../../shaders/heatmap/colorize.glsl?raw';
 import countMain from '../../shaders/heatmap/count.glsl?raw';
 import view from '../../shaders/view.glsl?raw';
@@ -53,7 +54,7 @@ export class TraversalHeatmap {
     this.textures = new TreeTextures(renderer, tree);
     this.count = new Pass(renderer, rayCastGlsl + view + countMain);
     this.textures.attach(this.count.material);
-    this.colorize = new Pass(renderer, colorizeMain);
+    this.colorize = new Pass(renderer, colorGlsl + colorizeMain);
     this.colorize.material.setValues({ depthTest: true, depthWrite: true, depthFunc: AlwaysDepth });
     this.live = new LiveFilm(renderer, ATTACHMENTS, true);
     renderer.domElement.addEventListener('webglcontextlost', this.release);
@@ -80,7 +81,7 @@ export class TraversalHeatmap {
       .set({ work, facing, range: [min, max], ramp: colours.map(encoded) })
       .set({ metric: METRICS.map((name) => Number(name === metric)) })
       .set({ projection: this.camera.projectionMatrix, rayStart: rayStart(this.camera) })
-      .draw(this.renderer.getRenderTarget());
+      .present();
     return true;
   }
 

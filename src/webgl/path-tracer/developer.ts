@@ -7,6 +7,7 @@ import {
   NeutralToneMapping,
   ReinhardToneMapping,
   WebGLRenderTarget,
+  type Scene,
   type WebGLRenderer,
 } from 'three';
 import colorGlsl from '../../../shaders/color.glsl?raw';
@@ -15,6 +16,7 @@ import developMain from '../../../shaders/path-tracer/develop.glsl?raw';
 import estimateMain from '../../../shaders/path-tracer/estimate-noise.glsl?raw';
 import lightingGlsl from '../../../shaders/path-tracer/lighting.glsl?raw';
 import type { Film } from '../film.js';
+import { readFloats } from '../float-target.js';
 import { Pass } from '../pass.js';
 
 const TONE_MAPPINGS: Record<number, string | undefined> = {
@@ -39,13 +41,21 @@ export class Developer {
   private lighting = halfTarget();
   private spare = halfTarget();
 
-  constructor(private readonly renderer: WebGLRenderer) {
+  constructor(
+    private readonly renderer: WebGLRenderer,
+    private readonly scene: Scene,
+  ) {
     this.estimate = new Pass(renderer, colorGlsl + lightingGlsl + estimateMain);
     this.filter = new Pass(renderer, colorGlsl + denoiseMain);
     this.develop = new Pass(renderer, colorGlsl + lightingGlsl + developMain);
   }
 
-  /** Filters the film's lighting, and keeps the result for `draw`. */
+  /** The scene's background, if it is a colour. */
+  get background(): Color | null {
+    return this.scene.background instanceof Color ? this.scene.background : null;
+  }
+
+  /** Filters the film's lighting, and keeps the result for `present`. */
   denoise({ width, height, finished, samples }: Film): void {
     const [color, albedo, guides] = finished.textures;
     this.lighting.setSize(width, height);
@@ -57,18 +67,23 @@ export class Developer {
     }
   }
 
-  /** Draws sRGB-encoded colour, premultiplied if the target is a canvas that expects so. */
-  draw(film: Film, isDenoised: boolean, target: WebGLRenderTarget | null): void {
-    const { toneMapping, toneMappingExposure } = this.renderer;
-    const [color, albedo] = film.finished.textures;
-    const premultiplies = !target && this.renderer.getContextAttributes()?.premultipliedAlpha;
-    const clear = this.renderer.getClearColor(new Color()).convertLinearToSRGB();
-    this.develop
-      .define({ TONE_MAPPING: TONE_MAPPINGS[toneMapping] ?? 'LinearToneMapping' })
-      .set({ color, albedo, denoisedLighting: this.lighting.texture, isDenoised })
-      .set({ toneMappingExposure, premultiplies: Boolean(premultiplies) })
-      .set({ clearColor: [...clear, this.renderer.getClearAlpha()] })
-      .draw(target);
+  /** Draws to the renderer's current target. */
+  present(film: Film, isDenoised: boolean): void {
+    const premultiplies = Boolean(this.renderer.getContextAttributes()?.premultipliedAlpha);
+    this.load(film, isDenoised).set({ premultiplies }).present();
+  }
+
+  /** The film as it is, over the scene's background colour. Waits for the GPU. */
+  toPixels(film: Film): Float32Array {
+    const pixels = readFloats(this.renderer, film.finished);
+    if (!this.background) return pixels;
+    const behind = [...this.background, 1];
+    for (let pixel = 0; pixel < pixels.length; pixel += 4) {
+      const clear = 1 - pixels[pixel + 3];
+      for (let channel = 0; channel < 4; channel++)
+        pixels[pixel + channel] += clear * behind[channel];
+    }
+    return pixels;
   }
 
   /** The picture, top row first, as a 2D canvas takes it. Waits for the GPU. */
@@ -76,7 +91,9 @@ export class Developer {
     const { width, height } = film;
     const target = new WebGLRenderTarget(width, height, { depthBuffer: false });
     if (isDenoised) this.denoise(film);
-    this.draw(film, isDenoised, target);
+    this.load(film, isDenoised)
+      .set({ isDisplay: true, isSrgbOutput: true, premultiplies: false })
+      .draw(target);
     const bytes = new Uint8Array(width * height * 4);
     this.renderer.readRenderTargetPixels(target, 0, 0, width, height, bytes);
     target.dispose();
@@ -93,5 +110,17 @@ export class Developer {
     for (const part of [this.estimate, this.filter, this.develop, this.lighting, this.spare]) {
       part.dispose();
     }
+  }
+
+  private load(film: Film, isDenoised: boolean): Pass {
+    const { renderer, background } = this;
+    const [color, albedo] = film.finished.textures;
+    const backdrop = background
+      ? [...background, 1]
+      : [...renderer.getClearColor(new Color()), renderer.getClearAlpha()];
+    return this.develop
+      .define({ TONE_MAPPING: TONE_MAPPINGS[renderer.toneMapping] ?? 'LinearToneMapping' })
+      .set({ color, albedo, denoisedLighting: this.lighting.texture, isDenoised })
+      .set({ toneMappingExposure: renderer.toneMappingExposure, backdrop });
   }
 }

@@ -1,7 +1,6 @@
 import type { Scene, WebGLRenderer } from 'three';
 import { SceneIndex } from '../../three/scene-index.js';
 import type { DrawSample, Film } from '../film.js';
-import { readFloats } from '../float-target.js';
 import { LiveFilm } from '../live-film.js';
 import type { ViewCamera } from '../view-uniforms.js';
 import { Developer } from './developer.js';
@@ -52,7 +51,7 @@ export class PathTracer {
     this.ownsIndex = !index;
     this.integrator = new Integrator(renderer, scene, this.index);
     this.live = new LiveFilm(renderer, FILM_ATTACHMENTS);
-    this.developer = new Developer(renderer);
+    this.developer = new Developer(renderer, scene);
     const release = (): void => {
       this.live.clear();
       this.integrator.release();
@@ -92,8 +91,8 @@ export class PathTracer {
   }
 
   /**
-   * Call after adding, removing, moving or hiding objects, or editing geometry, materials or
-   * lights. It builds a tree only for a geometry that is new or edited.
+   * Call after adding, removing, moving, hiding or posing objects, or editing geometry, materials
+   * or lights. It builds a tree only for a geometry that is new, edited or newly posed.
    */
   update(): void {
     if (this.ownsIndex) this.currentIndex = this.index.renewed();
@@ -111,7 +110,7 @@ export class PathTracer {
     const { integrator, live, settings } = this;
     const canDraw = integrator.prepare();
     const view = integrator.describe(this.camera, settings);
-    live.follow([view, integrator.revision]);
+    live.follow([view, integrator.revision, this.developer.background]);
     if (live.samples === 0) this.picture.samples = 0;
     const draw = integrator.sampler(view);
     if (!canDraw || !live.advance(draw, this.wantedSamples, settings.frameBudget)) return false;
@@ -120,7 +119,10 @@ export class PathTracer {
     return true;
   }
 
-  /** The second half: draws the picture to the current target. False if there is none yet. */
+  /**
+   * The second half: draws the picture to the current target. False if there is none yet. As from
+   * `renderer.render`, a render target gets linear light that is not tone mapped.
+   */
   present(): boolean {
     const { shown } = this.live;
     if (!shown) return false;
@@ -129,13 +131,13 @@ export class PathTracer {
       this.developer.denoise(shown);
       this.picture.isDenoised = true;
     }
-    this.developer.draw(shown, denoise, this.renderer.getRenderTarget());
+    this.developer.present(shown, denoise);
     return true;
   }
 
   /** Linear, premultiplied RGBA before denoising and tone mapping, from the bottom row up. */
   renderPixels(options: StillOptions): Promise<Float32Array> {
-    return this.renderStill(options, (film) => readFloats(this.renderer, film.finished));
+    return this.renderStill(options, (film) => this.developer.toPixels(film));
   }
 
   /** The picture as the canvas would show it, at any size. */

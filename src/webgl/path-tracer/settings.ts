@@ -1,4 +1,4 @@
-import { Box3, Color, Matrix3, Matrix4, Vector3, type Scene } from 'three';
+import { Box3, Matrix3, Matrix4, Vector3, type Scene } from 'three';
 import type { Box } from '../../index.js';
 import { rayStart, type CutPlane, type PlainUniforms, type ViewCamera } from '../view-uniforms.js';
 
@@ -64,8 +64,6 @@ export function settingUniforms(
   bounds: Box | null,
   origin: Vector3,
 ): PlainUniforms {
-  const { background } = scene;
-  const isColor = background instanceof Color;
   const rotation = new Matrix4().makeRotationFromEuler(scene.environmentRotation);
   const up = scene.up.clone().normalize();
   const toFocus = settings.focusDistance - rayStart(camera);
@@ -77,7 +75,6 @@ export function settingUniforms(
     groundNormal: up.toArray(),
     environmentRotation: new Matrix3().setFromMatrix4(rotation).toArray(),
     environmentIntensity: scene.environmentIntensity,
-    showsEnvironment: settings.showEnvironment || (background !== null && !isColor),
-    backgroundColor: isColor ? [...background, 1] : [0, 0, 0, 0],
+    showsEnvironment: settings.showEnvironment || 'isTexture' in (scene.background ?? {}),
   };
 }

@@ -44,6 +44,10 @@ describe('the tracer', () => {
     expect(await run('restock')).toEqual(expected.map((step) => near(step)));
   });
 
+  test('follows morph targets, bones and groups', async () => {
+    expect(await run('repose')).toEqual(near([0.5, 0.25, 0.5, 1, 2]));
+  });
+
   test('leaves no geometry or texture on the GPU', async () => {
     expect(await run('leftovers')).toEqual([0, 0]);
   });
@@ -56,35 +60,18 @@ describe('the tracer', () => {
     expect(await run('collapseCanvas')).toBe(2);
   });
 
-  test("shows the renderer's clear colour where there is no background", async () => {
-    expect(await run('emptyPixels', [1, 0.4, 0])).toEqual([
-      [32, 64, 128, 255],
-      [32, 64, 128, 102],
-      [0, 0, 0, 0],
-    ]);
-  });
-
-  test('stops at its target, grades without tracing, and previews a move even when paused', async () => {
-    // 188 and 137 are 0.5 and 0.25 in sRGB.
-    expect(await run('runLive')).toEqual({
-      hasPictureAtFirst: false,
-      finished: [3, 1, 188],
-      darker: [3, 137],
-      pausedAndMoved: [true, 0],
-      resumed: 3,
-    });
-  });
-
   test('is sharp only at the focus distance', async () => {
     const [focused, nearer] = await run('blurAt', [5, 2.5]);
     expect(focused).toBeLessThan(0.001);
     expect(nearer).toBeGreaterThan(0.25);
   });
 
-  test('catches shadows on the ground', async () => {
-    const { shadowed, lit, without } = await run('groundLevels');
+  test('catches shadows on the ground, whose rim fades without noise', async () => {
+    const { shadowed, lit, rim, without } = await run('groundLevels');
     expect(shadowed).toEqual([0, 0, 0, 1]);
     expect(lit[0]).toBeGreaterThan(0.2);
+    expect(rim).toBeGreaterThan(0.1);
+    expect(rim).toBeLessThan(0.9);
     expect(without).toEqual([0, 0, 0, 0]);
   });
 
@@ -112,6 +99,48 @@ describe('the tracer', () => {
       'RangeError: An image can have 4096 pixels a side, not 4 × 5000',
       expect.stringMatching(/^AbortError/),
     ]);
+  });
+});
+
+describe('the picture', () => {
+  const run = (...args) => callInPage(page, 'tests/browser/webgl/presenting-page.ts', ...args);
+
+  test("shows the renderer's clear colour where there is no background", async () => {
+    expect(await run('emptyPixels', [1, 0.4, 0])).toEqual([
+      [32, 64, 128, 255],
+      [32, 64, 128, 102],
+      [0, 0, 0, 0],
+    ]);
+  });
+
+  test('stops at its target, grades without tracing, and previews a move even when paused', async () => {
+    // 188 and 137 are 0.5 and 0.25 in sRGB.
+    expect(await run('runLive')).toEqual({
+      hasPictureAtFirst: false,
+      finished: [3, 1, 188],
+      darker: [3, 137],
+      pausedAndMoved: [true, 0],
+      resumed: 3,
+    });
+  });
+
+  test('is tone mapped and encoded where three.js would, and its background is not', async () => {
+    const places = await run('againstRaster');
+    expect(places.target.raster).toEqual(near([0.5, 3]));
+    for (const [place, { traced, raster }] of Object.entries(places)) {
+      expect.soft(traced, place).toEqual(near(raster));
+    }
+  });
+
+  test('goes to the current face of a cube', async () => {
+    expect(await run('drawToCubeFace')).toEqual({
+      face: 3,
+      reds: [0, expect.closeTo(127.5, -0.1)],
+    });
+  });
+
+  test('of a heatmap is encoded once, behind an output buffer too', async () => {
+    expect(await run('heatThroughOutputBuffer')).toBe(128);
   });
 });
 

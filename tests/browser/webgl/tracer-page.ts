@@ -2,10 +2,15 @@ import { AabbTree } from 'boxwood-bvh';
 import * as THREE from 'three';
 import {
   assertSound,
+  canvasLevels,
   dataTexture,
+  finish,
   glowing,
+  lampTracer,
+  levelOf,
   matte,
   meanOf,
+  nextFrame,
   overhead,
   pixelsOf,
   renderer,
@@ -13,39 +18,6 @@ import {
   square,
   tracerOf,
 } from './tracing.js';
-
-const nextFrame = () => new Promise(requestAnimationFrame);
-const levelOf = async (tracer) => meanOf(await pixelsOf(tracer, 4, 4))[0];
-
-function canvasLevels() {
-  const gl = renderer.getContext();
-  const bytes = new Uint8Array(gl.drawingBufferWidth * gl.drawingBufferHeight * 4);
-  gl.readPixels(
-    0,
-    0,
-    gl.drawingBufferWidth,
-    gl.drawingBufferHeight,
-    gl.RGBA,
-    gl.UNSIGNED_BYTE,
-    bytes,
-  );
-  return bytes.filter((_, at) => at % 4 === 0);
-}
-
-async function finish(tracer) {
-  do {
-    await nextFrame();
-    tracer.render();
-  } while (tracer.isBusy);
-  assertSound();
-}
-
-/** A lamp of radiance 0.5 that fills the view. */
-function lampTracer(settings = {}, material = glowing(0.5)) {
-  const lamp = square(4, material);
-  const scene = sceneOf(0, lamp);
-  return { lamp, scene, tracer: tracerOf(scene, overhead(1), settings) };
-}
 
 export async function edit() {
   const { lamp, tracer } = lampTracer();
@@ -93,6 +65,33 @@ export async function restock() {
   return steps;
 }
 
+/** The level after each new pose of a skin with a morph target, and after new groups. */
+export async function repose() {
+  const geometry = new THREE.PlaneGeometry(4, 4);
+  const each = (...values) =>
+    new THREE.Float32BufferAttribute(Array(4).fill(values).flat(), values.length);
+  geometry.setAttribute('skinIndex', each(0, 0, 0, 0)).setAttribute('skinWeight', each(1, 0, 0, 0));
+  geometry.morphAttributes.position = [each(2, 0, 0)];
+  geometry.morphTargetsRelative = true;
+  geometry.addGroup(0, 6, 0);
+  const [lamp, bone] = [new THREE.SkinnedMesh(geometry, glowing(1)), new THREE.Bone()];
+  lamp.add(bone).bind(new THREE.Skeleton([bone]));
+  const tracer = tracerOf(sceneOf(0, lamp), overhead(1));
+  const levels = [];
+  for (const change of [
+    () => (lamp.morphTargetInfluences[0] = 1),
+    () => (bone.position.y = 2),
+    () => (geometry.morphAttributes.position[0] = each(0, 0, 0)),
+    () => (lamp.material = [glowing(2), glowing(4)]),
+    () => (geometry.groups[0].materialIndex = 1),
+  ]) {
+    change();
+    tracer.update();
+    levels.push(await levelOf(tracer));
+  }
+  return levels;
+}
+
 /** What a tracer leaves on the GPU once it has drawn, followed an addition and been disposed. */
 export async function leftovers() {
   const before = { ...renderer.info.memory };
@@ -135,42 +134,6 @@ export async function collapseCanvas() {
   return tracer.samples;
 }
 
-/** An empty pixel of the picture, under each alpha of the renderer's clear colour. */
-export async function emptyPixels(alphas) {
-  const { scene, tracer } = lampTracer();
-  scene.background = null;
-  tracer.camera.position.x = 10;
-  const pixels = [];
-  for (const alpha of alphas) {
-    renderer.setClearColor('#204080', alpha);
-    pixels.push([...(await tracer.renderPicture({ width: 1, height: 1, samples: 1 })).data]);
-  }
-  renderer.setClearColor('black', 0);
-  return pixels;
-}
-
-export async function runLive() {
-  renderer.setSize(200, 150);
-  const { tracer } = lampTracer({ targetSamples: 3 });
-  const log = { hasPictureAtFirst: tracer.present() };
-  await finish(tracer);
-  log.finished = [tracer.samples, tracer.progress, canvasLevels()[0]];
-
-  renderer.toneMappingExposure = 0.5;
-  tracer.render();
-  log.darker = [tracer.samples, canvasLevels()[0]];
-  renderer.toneMappingExposure = 1;
-
-  tracer.settings.paused = true;
-  tracer.camera.position.x = 10;
-  await finish(tracer);
-  log.pausedAndMoved = [tracer.samples <= 1, canvasLevels()[0]];
-  tracer.settings.paused = false;
-  await finish(tracer);
-  log.resumed = tracer.samples;
-  return log;
-}
-
 /** The share of light beside the edge of a lamp 5 away, with the focus at each distance. */
 export async function blurAt(focusDistances) {
   const lamp = square(4, glowing(1)).translateX(2);
@@ -184,7 +147,7 @@ export async function blurAt(focusDistances) {
   return spills;
 }
 
-/** The ground under a black square, then beside it from a near plane below it, then no ground. */
+/** The ground under a black square, beside it from a near plane below it, its rim, and none. */
 export async function groundLevels() {
   const shade = square(1, glowing(0), 1);
   const foot = square(0.01, glowing(0)).translateY(0.4);
@@ -196,8 +159,10 @@ export async function groundLevels() {
   const shadowed = (await pixelsOf(tracer, 1, 16))[0];
   tracer.camera.position.set(0.6, 0, -1);
   const lit = (await pixelsOf(tracer, 1, 16))[0];
+  tracer.camera.position.x = 2.6;
+  const rim = (await pixelsOf(tracer, 1, 1))[0][3];
   tracer.settings.ground = false;
-  return { shadowed, lit, without: (await pixelsOf(tracer, 1, 16))[0] };
+  return { shadowed, lit, rim, without: (await pixelsOf(tracer, 1, 16))[0] };
 }
 
 /** What is seen along -z: of an equirectangular sky, of it turned, and of a cube map. */

@@ -60,3 +60,31 @@ export const meanOf = (pixels) =>
   [0, 1, 2].map(
     (channel) => pixels.reduce((sum, pixel) => sum + pixel[channel], 0) / pixels.length,
   );
+
+export const levelOf = async (tracer) => meanOf(await pixelsOf(tracer, 4, 4))[0];
+
+/** A lamp of radiance 0.5 that fills the view. */
+export function lampTracer(settings = {}, material = glowing(0.5)) {
+  const lamp = square(4, material);
+  const scene = sceneOf(0, lamp);
+  return { lamp, scene, tracer: tracerOf(scene, overhead(1), settings) };
+}
+
+export const nextFrame = () => new Promise(requestAnimationFrame);
+
+export async function finish(tracer) {
+  do {
+    await nextFrame();
+    tracer.render();
+  } while (tracer.isBusy);
+  assertSound();
+}
+
+/** The red of each pixel of a renderer's canvas. */
+export function canvasLevels(owner = renderer) {
+  const gl = owner.getContext();
+  const { width, height } = gl.canvas;
+  const bytes = new Uint8Array(width * height * 4);
+  gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, bytes);
+  return bytes.filter((_, at) => at % 4 === 0);
+}
