@@ -19,6 +19,7 @@ function resize() {
   renderer.setPixelRatio(devicePixelRatio);
   renderer.setSize(innerWidth, innerHeight);
   camera.aspect = innerWidth / innerHeight;
+  camera.zoom = Math.min(camera.aspect / 1.3, 1); // An upright phone shows the whole scene too.
   camera.updateProjectionMatrix();
   draw();
 }
