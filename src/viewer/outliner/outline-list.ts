@@ -4,8 +4,8 @@ import { isShown, toggleShown } from '../workspace/visibility.js';
 import type { Workspace } from '../workspace/workspace.js';
 import type { Outline, OutlineRow } from './outline.js';
 
-/** In CSS pixels. */
-const ROW_HEIGHT = 28;
+/** In CSS pixels, for a finger or a mouse. */
+const ROW_HEIGHT = matchMedia('(pointer: coarse)').matches ? 36 : 28;
 
 /** An outline as an ARIA tree. Only the rows in sight are elements, so any number is fine. */
 export class OutlineList {
@@ -48,6 +48,7 @@ export class OutlineList {
     const row = fromTemplate(find(document, '#outline-row-template'));
     find(row, '.name').textContent = row.ariaLabel = row.title = name;
     find(row, '.eye').ariaLabel = `${isShown(node) ? 'Hide' : 'Show'} ${name}`;
+    row.ariaDescription = isShown(node) ? null : 'Hidden';
     row.classList.toggle('concealed', !isShown(node));
     row.dataset.place = String(place);
     row.ariaLevel = String(level);

@@ -1,4 +1,5 @@
 import { droppedFiles, FILE_PICKER_TYPES } from '../model/index.js';
+import type { Tool } from '../tools/tool.js';
 import type { Viewer } from '../viewer.js';
 import { find, fromTemplate } from '../widgets/markup.js';
 import type { Opener } from './opener.js';
@@ -10,36 +11,48 @@ const alreadyShown = (): void => {};
 
 /** The ways in for a user: the Open and Add buttons, a drop, the sample menu and `?model=`. */
 export function mountOpenControls({ messages }: Viewer, opener: Opener, toolbox: Toolbox): void {
-  const receive = (files: File[], how: 'open' | 'add'): void => {
-    const lone = files.length === 1 ? files[0].name.toLowerCase() : '';
-    const taker = toolbox.tools.find((tool) =>
-      tool.files?.extensions.some((extension) => lone.endsWith(extension)),
-    );
-    if (!taker) return void opener[how](files).catch(alreadyShown);
-    toolbox.choose(taker);
-    taker.files!.open(files[0]).catch((error: unknown) => messages.error(error));
-  };
+  const showError = (error: unknown): void => messages.error(error);
+
+  async function giveTo(tool: Tool, files: File[]): Promise<void> {
+    for (const file of files) {
+      toolbox.choose(tool);
+      await tool.files!.open(file).catch(showError);
+    }
+  }
+
+  async function receive(files: File[], how: 'open' | 'add'): Promise<void> {
+    const taker = toolbox.tools.find((tool) => filesFor(tool, files).length === files.length);
+    if (taker && files.length > 0) return giveTo(taker, files);
+    if (!(await opener[how](files).catch(alreadyShown))) return;
+    for (const tool of toolbox.tools) {
+      await giveTo(tool, (await tool.files?.companions?.(filesFor(tool, files))) ?? []);
+    }
+  }
 
   const toolTypes = toolbox.tools.flatMap((tool) => tool.files?.extensions ?? []);
   for (const how of ['open', 'add'] as const) {
     const picker = find<HTMLInputElement>(document, `#${how}-picker`);
     picker.accept = [FILE_PICKER_TYPES, ...toolTypes].join();
     picker.onchange = () => {
-      if (picker.files?.length) receive([...picker.files], how);
+      if (picker.files?.length) receive([...picker.files], how).catch(showError);
       picker.value = '';
     };
     find(document, `#${how}`).onclick = () => picker.click();
   }
 
   watchDrops((transfer, how) => {
-    droppedFiles(transfer).then(
-      (files) => receive(files, how),
-      (error: unknown) => messages.error(error),
-    );
+    droppedFiles(transfer)
+      .then((files) => receive(files, how))
+      .catch(showError);
   });
   fillSampleMenu(opener);
 
   openAddress(opener).catch(alreadyShown);
+}
+
+function filesFor(tool: Tool, files: File[]): File[] {
+  const extensions = tool.files?.extensions ?? [];
+  return files.filter(({ name }) => extensions.some((end) => name.toLowerCase().endsWith(end)));
 }
 
 /** Opens each `?model=` in turn, or else the first sample. */

@@ -1,14 +1,15 @@
-import { watchPointer, type Pointer } from '../stage/pointer.js';
+import { MIDDLE, watchPointer } from '../stage/pointer.js';
 import type { ActiveTool, Mode, Tool } from '../tools/tool.js';
 import type { Viewer } from '../viewer.js';
+import { watchKeyAim } from '../widgets/key-aim.js';
 import { find, textElement } from '../widgets/markup.js';
-import { pickAt } from '../workspace/pick-at.js';
+import { orbitAbout } from '../workspace/pick-at.js';
 import { TabList } from './tab-list.js';
 
 /** Shows the tabs, the tool bar and the active tool's panel, and passes input to that tool. */
 export class Toolbox {
   active: ActiveTool | null = null;
-  private chosen: Tool;
+  chosen: Tool;
   private visit = new AbortController();
   private readonly lastOfMode = new Map<Mode, Tool>();
   private readonly buttons = new Map<Tool, HTMLButtonElement>();
@@ -29,13 +30,7 @@ export class Toolbox {
     this.chosen = tools[0];
     this.choose(this.chosen);
     viewer.workspace.on('models', () => this.choose(this.chosen));
-
-    watchPointer(viewer.stage.canvas, {
-      move: (pointer) => this.active?.pointerMove?.(pointer),
-      leave: () => this.active?.pointerLeave?.(),
-      click: (pointer) => this.active?.click?.(pointer),
-      doubleClick: (pointer) => this.orbitAbout(pointer),
-    });
+    this.passInput();
   }
 
   choose(tool: Tool): void {
@@ -45,7 +40,6 @@ export class Toolbox {
     this.lastOfMode.set(tool.mode, tool);
     this.tabs.select(tool.mode);
     find(document, '#tool-panel').scrollTop = 0;
-    find(document, '#hint').textContent = tool.hint;
     const siblings = this.tools.filter(({ mode }) => mode === tool.mode);
     find(document, '#tool-bar').hidden = siblings.length < 2;
     for (const [other, button] of this.buttons) {
@@ -55,10 +49,32 @@ export class Toolbox {
     if (this.viewer.workspace.models.length > 0) this.activate();
   }
 
+  /** The 3D view, or the one that the tool shows in its place. */
+  focusView(): void {
+    (this.active?.view ?? this.viewer.stage.canvas).focus();
+  }
+
+  private passInput(): void {
+    const { stage } = this.viewer;
+    const leave = (): void => this.active?.pointerLeave?.();
+    watchPointer(stage.canvas, {
+      move: (pointer) => this.active?.pointerMove?.(pointer),
+      click: (pointer) => this.active?.click?.(pointer),
+      doubleClick: (pointer) => orbitAbout(this.viewer, pointer),
+      leave,
+    });
+    const followView = watchKeyAim(stage.canvas, {
+      move: () => this.active?.pointerMove?.(MIDDLE),
+      click: () => this.active?.click?.(MIDDLE),
+      leave,
+    });
+    stage.on('camera', followView);
+  }
+
   private activate(): void {
     this.visit = new AbortController();
     try {
-      this.active = this.chosen.activate(this.visit.signal);
+      this.active = this.chosen.activate(this.visit.signal, this.viewer);
     } catch (error) {
       this.deactivate();
       return this.viewer.messages.error(error);
@@ -78,13 +94,9 @@ export class Toolbox {
 
   private buttonFor(tool: Tool): HTMLButtonElement {
     const button = textElement('button', tool.name);
-    button.title = `${tool.name} (${tool.key.toUpperCase()})`;
+    button.title = `${tool.name} (${tool.key})`;
+    button.ariaKeyShortcuts = tool.key;
     button.onclick = () => this.choose(tool);
     return button;
-  }
-
-  private orbitAbout(pointer: Pointer): void {
-    const hit = pickAt(this.viewer, pointer);
-    if (hit) this.viewer.stage.rig.centreOn(hit.point);
   }
 }

@@ -21,7 +21,7 @@ export const ACCENT = '#a3d977';
 export const MARKED = '#ff4f8b';
 export const HOVERED = '#2fa8ff';
 
-/** Marks show through the models, in their own colour. */
+/** Marks show through the models, in their own colour. One that is given no points is hidden. */
 const ON_TOP = { depthTest: false, depthWrite: false, transparent: true, toneMapped: false };
 
 /** Places `mark` at the first point and returns all as offsets from it, which fit in float32. */
@@ -66,15 +66,11 @@ export class Dot extends Points<BufferGeometry, PointsMaterial> {
     const map = (disc ??= drawDisc());
     super(undefined, new PointsMaterial({ ...ON_TOP, color, size, map, sizeAttenuation: false }));
     this.renderOrder = 3;
-    this.hide();
+    this.visible = false;
   }
 
   show(points: Vec3[]): void {
     reshape(this, points);
-  }
-
-  hide(): void {
-    this.visible = false;
   }
 }
 
@@ -83,17 +79,13 @@ export class Stroke extends LineSegments2 {
   constructor(color = MARKED, width = 2) {
     super(undefined, new LineMaterial({ ...ON_TOP, color, linewidth: width }));
     this.renderOrder = 2;
-    this.hide();
+    this.visible = false;
   }
 
   /** Two points for each segment. */
   show(ends: Vec3[]): void {
     this.geometry.dispose();
     this.geometry = new LineSegmentsGeometry().setPositions(anchor(this, ends));
-  }
-
-  hide(): void {
-    this.visible = false;
   }
 }
 
@@ -103,15 +95,11 @@ export class Patch extends Mesh<BufferGeometry, MeshBasicMaterial> {
     super(undefined, new MeshBasicMaterial({ ...ON_TOP, color, opacity, side: DoubleSide }));
     this.material.forceSinglePass = true;
     this.renderOrder = 1;
-    this.hide();
+    this.visible = false;
   }
 
   /** Three points for each triangle. */
   show(corners: Vec3[]): void {
     reshape(this, corners);
-  }
-
-  hide(): void {
-    this.visible = false;
   }
 }

@@ -4,7 +4,9 @@ export interface Pointer {
   y: number;
 }
 
-export interface PointerListeners {
+export const MIDDLE: Pointer = { x: 0, y: 0 };
+
+interface PointerListeners {
   move(pointer: Pointer): void;
   leave(): void;
   click(pointer: Pointer): void;
@@ -14,7 +16,7 @@ export interface PointerListeners {
 /** A press that travels further, in CSS pixels, is a drag. */
 const CLICK_SLOP = 5;
 
-/** Reports hovering and clicks, but no drag. Enter clicks the middle of the canvas. */
+/** Reports hovering and clicks, but no drag. */
 export function watchPointer(canvas: HTMLElement, listeners: PointerListeners): void {
   let press: PointerEvent | null = null;
   const locate = (event: MouseEvent): Pointer => {
@@ -40,7 +42,4 @@ export function watchPointer(canvas: HTMLElement, listeners: PointerListeners): 
   });
   canvas.addEventListener('pointerleave', () => listeners.leave());
   canvas.addEventListener('dblclick', (event) => listeners.doubleClick(locate(event)));
-  canvas.addEventListener('keydown', (event) => {
-    if (event.key === 'Enter') listeners.click({ x: 0, y: 0 });
-  });
 }

@@ -1,4 +1,3 @@
-import type { Vec3 } from 'boxwood-bvh';
 import { fieldToCsv, type Field } from 'boxwood-bvh/analysis';
 import { FieldScene, type PaintedShape } from '../stage/field-scene.js';
 import type { Viewer } from '../viewer.js';
@@ -66,9 +65,4 @@ export class ColourMap {
     };
     this.viewer.jobs.start('Writing CSV', write);
   }
-}
-
-/** The point at an index of a flat list. */
-export function pointAt(points: Float64Array, index: number): Vec3 {
-  return [points[3 * index], points[3 * index + 1], points[3 * index + 2]];
 }

@@ -1,29 +1,35 @@
+import type { Viewer } from '../viewer.js';
 import { deviationTool } from './deviation/deviation-tool.js';
 import { healthTool } from './health/health-tool.js';
 import { heatmapTool } from './heatmap/heatmap-tool.js';
 import { measureTool } from './measure/measure-tool.js';
-import { moveTool } from './move/move-tool.js';
-import { overviewTool } from './overview/overview-tool.js';
+import { activateMove } from './move/move-tool.js';
+import { activateOverview } from './overview/overview-tool.js';
 import { pathTraceTool } from './path-trace/path-trace-tool.js';
-import { pickTool } from './pick/pick-tool.js';
+import { activatePick } from './pick/pick-tool.js';
 import { planTool } from './plan/plan-tool.js';
 import { probeTool } from './probe/probe-tool.js';
-import { sectionTool } from './section/section-tool.js';
+import { activateSection } from './section/section-tool.js';
 import { thicknessTool } from './thickness/thickness-tool.js';
-import type { ToolFactory } from './tool.js';
+import type { Tool } from './tool.js';
 
-/** Tabs and tool bars follow this order. The first tool is active at the start. */
-export const TOOLS: ToolFactory[] = [
-  overviewTool,
-  pickTool,
-  probeTool,
-  moveTool,
-  sectionTool,
-  measureTool,
-  thicknessTool,
-  deviationTool,
-  healthTool,
-  heatmapTool,
-  pathTraceTool,
-  planTool,
-];
+/**
+ * Tabs and tool bars follow this order, and the first tool is active at the start. A tool that keeps
+ * something between visits is made by a function, and keeps it in that closure.
+ */
+export function createTools(viewer: Viewer): Tool[] {
+  return [
+    { name: 'Overview', mode: 'Inspect', key: 'I', activate: activateOverview },
+    { name: 'Pick', mode: 'Inspect', key: 'P', activate: activatePick },
+    { name: 'Probe', mode: 'Inspect', key: 'B', ...probeTool(viewer) },
+    { name: 'Move', mode: 'Inspect', key: 'V', activate: activateMove },
+    { name: 'Section', mode: 'Inspect', key: 'S', activate: activateSection },
+    { name: 'Measure', mode: 'Inspect', key: 'M', ...measureTool(viewer) },
+    { name: 'Thickness', mode: 'Inspect', key: 'W', ...thicknessTool(viewer) },
+    { name: 'Deviation', mode: 'Inspect', key: 'D', ...deviationTool(viewer) },
+    { name: 'Health', mode: 'Inspect', key: 'E', ...healthTool(viewer) },
+    { name: 'Heatmap', mode: 'Heatmap', key: 'H', ...heatmapTool(viewer) },
+    { name: 'Path trace', mode: 'Path trace', key: 'T', ...pathTraceTool(viewer) },
+    { name: 'Plan', mode: 'Plan', key: 'N', ...planTool(viewer) },
+  ];
+}

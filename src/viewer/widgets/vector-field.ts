@@ -21,7 +21,8 @@ export class VectorField {
       input.oninput = () => {
         if (!input.validity.valid) return;
         this.isTyping = true;
-        onInput(this.value.with(axis, input.valueAsNumber) as Vec3);
+        this.value = this.value.with(axis, input.valueAsNumber) as Vec3;
+        onInput(this.value);
         this.isTyping = false;
       };
     });

@@ -39,6 +39,12 @@ export function selectAt(viewer: Viewer, pointer: Pointer): void {
   viewer.workspace.select(hit && viewer.workspace.index.parts[hit.instance].object);
 }
 
+/** Makes the point under the pointer the middle of the view, and the centre of its orbit. */
+export function orbitAbout(viewer: Viewer, pointer: Pointer): void {
+  const hit = pickAt(viewer, pointer);
+  if (hit) viewer.stage.rig.centreOn(hit.point);
+}
+
 /** The unit normal on the front of a triangle, which a mirroring matrix does not turn over. */
 export function faceNormal({ tree }: Workspace, id: number): Vector3 {
   const [a, b, c] = tree.corners(id).map((corner) => new Vector3(...corner));

@@ -138,7 +138,7 @@ test('Measure snaps, labels, follows a move, undoes and deletes; Probe gives a s
   expect(await labels()).toEqual(await values());
   expect(await page.getByText('<b>Base</b> and Peg are apart').count()).toBe(1);
 
-  await page.getByRole('button', { name: 'Delete', exact: true }).nth(1).click();
+  await press(page, 'Delete 36.87°');
   await page.keyboard.press('Delete');
   expect(await values()).toEqual(['5', 'R 2.5']);
   await page.keyboard.press('Control+z');
@@ -164,6 +164,21 @@ test('Measure snaps, labels, follows a move, undoes and deletes; Probe gives a s
   expect(await readout(page, 'Signed distance')).toBe('-0.25, inside');
   await page.getByLabel('Y', { exact: true }).fill('5');
   expect(await readout(page, 'Signed distance')).toBe('2, outside');
+});
+
+test('Measure finds the clearance of two bodies in one part', async () => {
+  const page = await openViewer({ viewport });
+  const bodies = [...block([0, 0, 0], [4, 3, 2]), ...block([5, 0, 0], [6, 1, 2])];
+  const view = await openFromFront(page, { Print: bodies });
+  await page.keyboard.press('m');
+  await press(page, 'Clearance');
+  await view.click(1, 1);
+  await view.click(3, 2);
+  await page.getByText('That is the same body').waitFor();
+  expect(await page.locator('.measurements li').count()).toBe(0);
+  await view.click(5.5, 0.5);
+  await page.getByText('A body of Print and another are apart').waitFor();
+  expect(await page.locator('.measurements strong').allTextContents()).toEqual(['Gap 1']);
 });
 
 test('Thickness can be cancelled, marks what is under its threshold and goes to it', async () => {

@@ -141,3 +141,29 @@ test('annotations outlast a reload, a failed import, other writers and a full st
     annotations: [pin],
   });
 });
+
+test('annotations that come with their model are imported, and other JSON is not', async () => {
+  const page = await openViewer({ viewport: { width: 720, height: 400 } });
+  const give = (files) =>
+    page.setInputFiles(
+      '#open-picker',
+      Object.entries(files).map(([name, text]) => ({
+        name,
+        mimeType: '',
+        buffer: Buffer.from(text),
+      })),
+    );
+  const notices = () => page.locator('#notices').textContent();
+  const sail = 'v 0 0 0\nv 4 0 0\nv 0 1 3\nf 1 2 3\n';
+  const annotations = [{ id: 'a', type: 'pin', axis: 'y', points: [[1, 0, 1]], text: 'Own' }];
+  const own = JSON.stringify({ ...JSON.parse(FIXTURE), model: '9396cac4c922479c', annotations });
+
+  await give({ 'hull.json': FIXTURE, 'own.json': own, 'sail.obj': sail, 'scan.json': '{}' });
+  await expect.poll(notices).toContain('Added 1 annotation from own.json');
+  expect(await notices()).toContain('not imported: hull.json.');
+  expect([await stored(page), await alertText(page)]).toEqual([annotations, '']);
+
+  await give({ 'revised.obj': sail.replace('4', '5'), 'own.json': own });
+  await expect.poll(notices).toContain('made on another model or revision');
+  expect(await savedNote(page)).toContain('1 annotation,');
+});

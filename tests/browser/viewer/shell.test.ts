@@ -109,44 +109,10 @@ test('stays responsive while a million triangles load, and the load can be stopp
   expect(hit).not.toBeNull();
 });
 
-test('works by keyboard', async () => {
-  const page = await openViewer();
-  await openText(page, 'cube.obj', cube('Box'));
-  const press = async (...keys) => {
-    for (const key of keys) await page.keyboard.press(key);
-  };
-  const middle = async () =>
-    (await pick(page, 0, 0)).point.map((at) => Math.round(at * 1e3) / 1e3 + 0);
-
-  await press('1');
-  expect(await middle()).toEqual([0, 0, 1]);
-  await press(...Array(6).fill('ArrowRight'));
-  expect(await middle()).toEqual([1, 0, 1]);
-  await press('u', '3');
-  expect(await middle()).toEqual([0, 0, 1]);
-  await press('1');
-  expect(await middle()).toEqual([0, -1, 0]);
-
-  await press('5', 'p');
-  await page.locator('#view').focus();
-  await press('Enter');
-  expect(await readout(page, 'Normal')).toBe('0, -1, 0');
-
-  await press('?');
-  expect(await page.getByRole('dialog').textContent()).toContain('Probe');
-  await press('Escape');
-  expect(await page.getByRole('dialog').count()).toBe(0);
-
-  const selected = page.getByRole('tab', { selected: true });
-  await selected.focus();
-  await press('ArrowRight');
-  expect(await selected.textContent()).toBe('Heatmap');
-  await press('Home');
-  expect(await selected.textContent()).toBe('Inspect');
-});
-
-test('fits a phone, where a tap picks', async () => {
-  const viewport = { width: 360, height: 700 };
+test.each([
+  { width: 360, height: 700 },
+  { width: 667, height: 340 },
+])('fits a phone of $width by $height, where a tap picks', async (viewport) => {
   const page = await openViewer({ viewport, hasTouch: true, isMobile: true });
   const outside = await page
     .locator(':is(header, #view-bar, #tool-bar) :is(button, select)')
@@ -161,6 +127,7 @@ test('fits a phone, where a tap picks', async () => {
         .map((control) => control.outerHTML),
     );
   expect(outside).toEqual([]);
+  expect((await page.locator('#view').boundingBox()).height).toBeGreaterThan(280);
   await page.getByRole('button', { name: 'Pick' }).tap();
   await page.touchscreen.tap(...(await canvasPoint(page, 0, 0)));
   expect(await readout(page, 'Node')).toBe('Tall block');

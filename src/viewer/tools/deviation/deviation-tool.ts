@@ -13,8 +13,9 @@ import { isWithin } from '../../workspace/lineage.js';
 import { subTree } from '../../workspace/sub-tree.js';
 import { BackgroundAnalysis } from '../background-analysis.js';
 import { closeUp, faceSurfaceAt } from '../close-up.js';
-import { ColourMap, pointAt } from '../colour-map.js';
-import type { ActiveTool, Tool } from '../tool.js';
+import { ColourMap } from '../colour-map.js';
+import { pointAt } from '../point-at.js';
+import type { ActiveTool, ToolBehaviour } from '../tool.js';
 import './deviation.css';
 import { ModelPair } from './model-pair.js';
 import markup from './panel.html?raw';
@@ -31,17 +32,11 @@ interface State {
 }
 
 /** Colours one model by how far it lies from another. */
-export function deviationTool(viewer: Viewer): Tool {
+export function deviationTool(viewer: Viewer): ToolBehaviour {
   const analysis = new BackgroundAnalysis<Deviation>(viewer, 'Comparing');
   const state: State = { analysis, pair: new ModelPair(viewer.workspace), range: null };
   viewer.workspace.on('models', () => (state.range = null));
-  return {
-    name: 'Deviation',
-    mode: 'Inspect',
-    key: 'd',
-    hint: 'Red lies outside the other model, and blue inside.',
-    activate: (signal) => activate(viewer, state, signal),
-  };
+  return { activate: (signal) => activate(viewer, state, signal) };
 }
 
 function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool {

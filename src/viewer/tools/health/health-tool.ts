@@ -7,20 +7,16 @@ import { find, fromMarkup, fromTemplate, textElement } from '../../widgets/marku
 import { Readout } from '../../widgets/readout.js';
 import { BackgroundAnalysis } from '../background-analysis.js';
 import { closeUp } from '../close-up.js';
-import type { ActiveTool, Tool } from '../tool.js';
+import type { ActiveTool, ToolBehaviour } from '../tool.js';
 import { FindingMark } from './finding-mark.js';
 import { listFindings, MOST_DRAWN, type Finding, type Piece } from './findings.js';
 import './health.css';
 import markup from './panel.html?raw';
 
 /** Counts, highlights and frames whatever keeps the visible parts from being clean solids. */
-export function healthTool(viewer: Viewer): Tool {
+export function healthTool(viewer: Viewer): ToolBehaviour {
   const analysis = new BackgroundAnalysis<HealthReport>(viewer, 'Checking the mesh');
   return {
-    name: 'Health',
-    mode: 'Inspect',
-    key: 'e',
-    hint: 'Click a finding to frame it, then step through.',
     activate(signal): ActiveTool {
       const view = new HealthView(viewer, signal);
       const present = (report: HealthReport | null): void => view.show(report);

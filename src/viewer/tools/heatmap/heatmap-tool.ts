@@ -2,7 +2,7 @@ import { TraversalHeatmap, type HeatMetric, type HeatScale } from 'boxwood-bvh/w
 import type { Viewer } from '../../viewer.js';
 import { createControls } from '../../widgets/controls.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
-import type { ActiveTool, Tool } from '../tool.js';
+import type { ActiveTool, ToolBehaviour } from '../tool.js';
 import { TracedView } from '../traced-view.js';
 import { fitScale, METRIC_TITLES } from './heat-scale.js';
 import { MeanCounts } from './mean-counts.js';
@@ -10,15 +10,9 @@ import markup from './panel.html?raw';
 import { treeControls } from './tree-controls.js';
 
 /** Colours each pixel by the work that the shader does for its ray. */
-export function heatmapTool(viewer: Viewer): Tool {
+export function heatmapTool(viewer: Viewer): ToolBehaviour {
   const choice = { metric: 'nodes' as HeatMetric };
-  return {
-    name: 'Heatmap',
-    mode: 'Heatmap',
-    key: 'h',
-    hint: 'The work that each ray takes. Change the split to compare two trees on one scale.',
-    activate: (signal) => activate(viewer, choice, signal),
-  };
+  return { activate: (signal) => activate(viewer, choice, signal) };
 }
 
 function activate(viewer: Viewer, choice: { metric: HeatMetric }, signal: AbortSignal): ActiveTool {

@@ -3,8 +3,8 @@ import type { SplitName } from '../../model/index.js';
 import type { Viewer } from '../../viewer.js';
 import { formatNumber } from '../../widgets/format-number.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
+import { SPLIT_TITLES } from '../split-titles.js';
 import { METRIC_TITLES } from './heat-scale.js';
-import { SPLIT_TITLES } from './tree-controls.js';
 
 /** A survey waits for the GPU, so it waits in turn for the view to rest this long. */
 const REST_MILLISECONDS = 150;

@@ -3,9 +3,8 @@ import type { Viewer } from '../../viewer.js';
 import { createControls } from '../../widgets/controls.js';
 import { formatCount } from '../../widgets/format-number.js';
 import { Readout } from '../../widgets/readout.js';
+import { SPLIT_TITLES } from '../split-titles.js';
 import { deepestLevel, LevelBoxes, MOST_BOXES } from './level-boxes.js';
-
-export const SPLIT_TITLES: Record<SplitName, string> = { sah: 'SAH', median: 'Median' };
 
 /** The choice of split, and the slider that shows the boxes of one level. */
 export function treeControls(viewer: Viewer, parent: HTMLElement, signal: AbortSignal): void {
@@ -18,14 +17,13 @@ export function treeControls(viewer: Viewer, parent: HTMLElement, signal: AbortS
   const level = gui.add(state, 'level', 0, 1, 1).name('Boxes of level');
 
   function rebuild(wanted: SplitName): void {
-    split.disable();
     jobs.start(`Building with the ${SPLIT_TITLES[wanted]} split`, async (job) => {
       try {
         await workspace.rebuild(wanted, job);
       } finally {
         // After a cancel this is the old split again.
         state.split = workspace.split;
-        split.enable().updateDisplay();
+        split.updateDisplay();
       }
     });
   }

@@ -1,28 +1,22 @@
-import type { SceneTree } from 'boxwood-bvh';
+import type { Shortcut } from '../../shortcut.js';
 import { edgesOf } from '../../stage/boxes.js';
 import type { Pointer } from '../../stage/pointer.js';
 import type { Viewer } from '../../viewer.js';
+import { bindChoice } from '../../widgets/choice.js';
 import type { Job } from '../../widgets/jobs.js';
-import { find, fromMarkup, textElement } from '../../widgets/markup.js';
+import { find, fromMarkup } from '../../widgets/markup.js';
 import { nodeName } from '../../workspace/node-name.js';
-import { subTree } from '../../workspace/sub-tree.js';
 import type { ActiveTool } from '../tool.js';
+import { Anchor } from './anchor.js';
+import { findClearance } from './clearance.js';
 import './measure.css';
-import {
-  Anchor,
-  figureOf,
-  layoutOf,
-  partOf,
-  PROMPTS,
-  type Kind,
-  type Measurement,
-} from './measurement.js';
+import { figureOf, layoutOf, PROMPTS, type Kind, type Measurement } from './measurement.js';
 import { MeasurementView } from './measurement-view.js';
 import markup from './panel.html?raw';
 import { faceAt, snapAt, type Snap } from './snap.js';
 
 /** What outlasts a visit to the tool. */
-export interface Notebook {
+export interface MeasureLog {
   kind: Kind;
   /** Each state of the list, the present one last. */
   history: Measurement[][];
@@ -31,23 +25,25 @@ export interface Notebook {
 /** One visit to the Measure tool: it turns clicks and keys into measurements. */
 export class MeasureSession implements ActiveTool {
   readonly panel = fromMarkup(markup);
+  readonly shortcuts: Shortcut[] = [
+    { keys: ['Ctrl+Z'], description: 'Undo', run: ({ shiftKey }) => shiftKey || this.undo() },
+    { keys: ['Esc'], description: 'Drop the points so far', run: () => this.startOver() },
+    { keys: ['Delete'], description: 'Delete the newest', run: () => this.deleteNewest() },
+  ];
+  private readonly showKind = bindChoice<Kind>(find(this.panel, '.kinds'), (kind) => {
+    this.log.kind = kind;
+    this.startOver();
+  });
   private readonly drawing: MeasurementView;
   private readonly inProgress = new Set<Measurement>();
   private picked: Anchor[] = [];
 
   constructor(
     private readonly viewer: Viewer,
-    private readonly notebook: Notebook,
+    private readonly log: MeasureLog,
     private readonly signal: AbortSignal,
   ) {
     this.drawing = new MeasurementView(viewer, this.panel, signal);
-    for (const kind of Object.keys(PROMPTS) as Kind[]) {
-      const button = find(this.panel, '.kinds').appendChild(textElement('button', kind));
-      button.onclick = () => {
-        notebook.kind = kind;
-        this.startOver();
-      };
-    }
     find(this.panel, '.undo').onclick = () => this.undo();
     find(this.panel, '.clear').onclick = () => this.record([]);
     viewer.workspace.on(['models', 'layout'], () => this.startOver(), signal);
@@ -56,7 +52,7 @@ export class MeasureSession implements ActiveTool {
   }
 
   private get measurements(): Measurement[] {
-    const { history } = this.notebook;
+    const { history } = this.log;
     return history[history.length - 1];
   }
 
@@ -69,7 +65,7 @@ export class MeasureSession implements ActiveTool {
   }
 
   click(pointer: Pointer): void {
-    const { kind } = this.notebook;
+    const { kind } = this.log;
     const snap = this.aimAt(pointer);
     if (!snap) return;
     const anchor = this.anchorAt(snap);
@@ -86,18 +82,9 @@ export class MeasureSession implements ActiveTool {
     }
   }
 
-  keyDown({ key, ctrlKey, metaKey, shiftKey }: KeyboardEvent): boolean {
-    const isDelete = key === 'Delete' || key === 'Backspace';
-    if (key.toLowerCase() === 'z' && (ctrlKey || metaKey) && !shiftKey) this.undo();
-    else if (this.picked.length > 0 && (key === 'Escape' || isDelete)) this.startOver();
-    else if (this.measurements.length > 0 && isDelete) this.record(this.measurements.slice(0, -1));
-    else return false;
-    return true;
-  }
-
   /** A part is chosen by its face, since a vertex nearby may be another part's. */
   private aimAt(pointer: Pointer): Snap | null {
-    return (this.notebook.kind === 'Clearance' ? faceAt : snapAt)(this.viewer, pointer);
+    return (this.log.kind === 'Clearance' ? faceAt : snapAt)(this.viewer, pointer);
   }
 
   private anchorAt({ point, instance }: Snap): Anchor {
@@ -106,10 +93,7 @@ export class MeasureSession implements ActiveTool {
 
   private refusalOf(anchor: Anchor, complete: Measurement | null): string | null {
     const { picked } = this;
-    if (this.notebook.kind === 'Clearance') {
-      const isSame = picked[0]?.part === anchor.part && picked[0].instanceId === anchor.instanceId;
-      return isSame ? 'That is the same part. Click another.' : null;
-    }
+    if (this.log.kind === 'Clearance') return null;
     const isRepeat = picked.some(({ point }) => String(point) === String(anchor.point));
     if (isRepeat) return 'That point is taken. Click another.';
     const isInLine = complete && !figureOf(this.viewer, complete);
@@ -117,14 +101,19 @@ export class MeasureSession implements ActiveTool {
   }
 
   private record(measurements: Measurement[]): void {
-    this.notebook.history.push(measurements);
+    this.log.history.push(measurements);
     this.startOver();
   }
 
   /** Takes back the last click, or else the last change to the list. */
   private undo(): void {
-    if (!this.picked.pop() && this.notebook.history.length > 1) this.notebook.history.pop();
+    if (!this.picked.pop() && this.log.history.length > 1) this.log.history.pop();
     this.refresh();
+  }
+
+  private deleteNewest(): void {
+    if (this.picked.length > 0) this.startOver();
+    else if (this.measurements.length > 0) this.record(this.measurements.slice(0, -1));
   }
 
   private startOver(): void {
@@ -133,12 +122,10 @@ export class MeasureSession implements ActiveTool {
   }
 
   private refresh(): void {
-    const { panel, picked, measurements, notebook } = this;
-    for (const button of panel.querySelectorAll('.kinds button')) {
-      button.ariaPressed = String(button.textContent === notebook.kind);
-    }
-    find(panel, '.prompt').textContent = PROMPTS[notebook.kind][picked.length];
-    find(panel, '.undo').toggleAttribute('disabled', picked.length + notebook.history.length === 1);
+    const { panel, picked, measurements, log } = this;
+    this.showKind(log.kind);
+    find(panel, '.prompt').textContent = PROMPTS[log.kind][picked.length];
+    find(panel, '.undo').toggleAttribute('disabled', picked.length + log.history.length === 1);
     find(panel, '.clear').toggleAttribute('disabled', measurements.length === 0);
     this.showList();
     this.showDraft(null);
@@ -152,10 +139,10 @@ export class MeasureSession implements ActiveTool {
   }
 
   private showDraft(snap: Snap | null): void {
-    const { kind } = this.notebook;
+    const { kind } = this.log;
     const anchors = snap ? [...this.picked, this.anchorAt(snap)] : this.picked;
     if (kind === 'Clearance') {
-      const lines = anchors.flatMap((anchor) => edgesOf(this.treeOf(anchor).bounds()!));
+      const lines = anchors.flatMap((anchor) => edgesOf(anchor.partTree().bounds()!));
       const label = snap && {
         text: nodeName(this.viewer.workspace, anchors[anchors.length - 1].part),
         point: snap.point,
@@ -174,27 +161,32 @@ export class MeasureSession implements ActiveTool {
     });
   }
 
-  private treeOf({ part, instanceId }: Anchor): SceneTree {
-    return subTree(
-      this.viewer.workspace,
-      (it) => partOf(it.object) === part && it.instanceId === instanceId,
-    );
-  }
-
   /** Finds a clearance that is new, or whose parts have been moved. */
   private findGap(measurement: Measurement): void {
     const layout = layoutOf(measurement);
     const isDue = measurement.kind === 'Clearance' && measurement.gap?.layout !== layout;
     if (!isDue || this.inProgress.has(measurement)) return;
-    const [first, second] = measurement.anchors.map((anchor) => this.treeOf(anchor));
     const work = async ({ signal }: Job): Promise<void> => {
-      const result = await this.viewer.pool.clearance(first, second, { signal });
-      measurement.gap = { result: result!, layout };
+      const result = await findClearance(this.viewer, measurement.anchors, signal);
+      if (!result) return this.withdraw(measurement);
+      measurement.gap = { result, layout };
       this.inProgress.delete(measurement);
       this.showList();
     };
     // One that is cancelled or fails stays in the set, and is tried again on the next visit.
     this.inProgress.add(measurement);
     this.viewer.jobs.start('Finding the clearance', work, this.signal);
+  }
+
+  /** As if its second click had been refused: it leaves no step to undo. */
+  private withdraw(measurement: Measurement): void {
+    this.log.history = this.log.history
+      .filter((list, step) => step === 0 || list.at(-1) !== measurement)
+      .map((list) => list.filter((other) => other !== measurement));
+    const isWaiting = this.log.kind === 'Clearance' && this.picked.length === 0;
+    if (isWaiting) this.picked = [measurement.anchors[0]];
+    this.refresh();
+    if (isWaiting)
+      find(this.panel, '.prompt').textContent = 'That is the same body. Click another.';
   }
 }

@@ -1,25 +1,19 @@
 import type { Viewer } from '../../viewer.js';
 import { isWithin } from '../../workspace/lineage.js';
-import type { Tool } from '../tool.js';
-import { MeasureSession, type Notebook } from './measure-session.js';
+import type { ToolBehaviour } from '../tool.js';
+import { MeasureSession, type MeasureLog } from './measure-session.js';
 
 /** Distances, angles, radii and clearances. They follow parts that are moved. */
-export function measureTool(viewer: Viewer): Tool {
+export function measureTool(viewer: Viewer): ToolBehaviour {
   const { workspace } = viewer;
-  const notebook: Notebook = { kind: 'Distance', history: [[]] };
+  const log: MeasureLog = { kind: 'Distance', history: [[]] };
   // Measurements go when their model is closed, and stay when another is added.
   workspace.on('models', () => {
-    const { history } = notebook;
+    const { history } = log;
     const kept = history[history.length - 1].filter(({ anchors }) =>
       anchors.every(({ part }) => isWithin(part, workspace.root)),
     );
-    notebook.history = [kept];
+    log.history = [kept];
   });
-  return {
-    name: 'Measure',
-    mode: 'Inspect',
-    key: 'm',
-    hint: 'Points snap to a vertex, an edge or a face.',
-    activate: (signal) => new MeasureSession(viewer, notebook, signal),
-  };
+  return { activate: (signal) => new MeasureSession(viewer, log, signal) };
 }

@@ -39,12 +39,15 @@ export class MeasurementView {
     const figures = measurements.map((measurement) => figureOf(this.viewer, measurement));
     const rows = measurements.map((measurement, at) => {
       const row = fromTemplate(find(this.panel, 'template'));
-      find(row, 'strong').textContent = figures[at]?.value ?? measurement.kind;
+      const value = figures[at]?.value ?? measurement.kind;
+      find(row, 'strong').textContent = value;
+      find(row, 'button').ariaLabel = `Delete ${value}`;
       find(row, '.note').textContent = figures[at]?.detail ?? 'No value yet';
       find(row, 'button').onclick = () => onDelete(measurement);
       return row;
     });
     find(this.panel, '.measurements').replaceChildren(...rows);
+    find(this.panel, '.spoken').textContent = figures.at(-1)?.value ?? '';
 
     const drawn = figures.filter((figure) => figure !== null);
     const dotsOf = ({ kind, anchors }: Measurement, at: number): Vec3[] =>

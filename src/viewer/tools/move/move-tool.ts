@@ -8,24 +8,14 @@ import { VectorField } from '../../widgets/vector-field.js';
 import { nodeName } from '../../workspace/node-name.js';
 import { selectAt } from '../../workspace/pick-at.js';
 import type { Workspace } from '../../workspace/workspace.js';
-import type { ActiveTool, Tool } from '../tool.js';
+import type { ActiveTool } from '../tool.js';
 import markup from './panel.html?raw';
 
 /** The gap that "Set aside" leaves, as a share of the wider of the two sides. */
 const GAP_SHARE = 0.1;
 
 /** Shifts the selected part or model. Only the tree over the instances changes. */
-export function moveTool(viewer: Viewer): Tool {
-  return {
-    name: 'Move',
-    mode: 'Inspect',
-    key: 'v',
-    hint: 'Select a part or a model, then drag or type.',
-    activate: (signal) => activate(viewer, signal),
-  };
-}
-
-function activate(viewer: Viewer, signal: AbortSignal): ActiveTool {
+export function activateMove(signal: AbortSignal, viewer: Viewer): ActiveTool {
   const { stage, workspace, units } = viewer;
   const panel = fromMarkup(markup);
   const handle = new Object3D();

@@ -9,8 +9,7 @@ import {
 } from '../../widgets/format-number.js';
 import type { ReadoutRow } from '../../widgets/readout.js';
 import type { Units } from '../../widgets/units.js';
-
-const SPLIT_NAMES = { sah: 'SAH', median: 'Median' };
+import { SPLIT_TITLES } from '../split-titles.js';
 
 function sum<Item>(items: readonly Item[], figure: (item: Item) => number): number {
   return items.reduce((total, item) => total + figure(item), 0);
@@ -39,7 +38,7 @@ export function treeRows(models: readonly Model[]): (ReadoutRow | false)[] {
   const stats = [...new Set(instances.map(({ tree }) => tree))].map((tree) => tree.stats());
   const weightedCost = sum(stats, ({ sahCost, primitives }) => sahCost * primitives);
   const primitives = sum(stats, (tree) => tree.primitives);
-  const splits = new Set(models.map(({ split }) => SPLIT_NAMES[split]));
+  const splits = new Set(models.map(({ split }) => SPLIT_TITLES[split]));
   const buildTime = formatDuration(sum(models, (model) => model.buildMilliseconds));
   return [
     stats.length > 1 && ['Meshes', formatCount(stats.length)],

@@ -4,22 +4,12 @@ import type { Viewer } from '../../viewer.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout } from '../../widgets/readout.js';
 import { selectAt } from '../../workspace/pick-at.js';
-import type { ActiveTool, Tool } from '../tool.js';
+import type { ActiveTool } from '../tool.js';
 import { modelRows, treeRows } from './overview-rows.js';
 import markup from './panel.html?raw';
 
 /** The figures of the open models and their trees, and how the models are shaded. */
-export function overviewTool(viewer: Viewer): Tool {
-  return {
-    name: 'Overview',
-    mode: 'Inspect',
-    key: 'i',
-    hint: 'Drag to orbit. Click to select a part.',
-    activate: (signal) => activate(viewer, signal),
-  };
-}
-
-function activate(viewer: Viewer, signal: AbortSignal): ActiveTool {
+export function activateOverview(signal: AbortSignal, viewer: Viewer): ActiveTool {
   const { stage, workspace, units } = viewer;
   const panel = fromMarkup(markup);
   panel.append(crossCheckPanel(viewer, signal));

@@ -5,7 +5,7 @@ import { formatCount } from '../../widgets/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { pickAt } from '../../workspace/pick-at.js';
-import type { ActiveTool, Tool } from '../tool.js';
+import type { ActiveTool, ToolBehaviour } from '../tool.js';
 import { TracedView } from '../traced-view.js';
 import { meterExposure } from './meter-exposure.js';
 import markup from './panel.html?raw';
@@ -15,14 +15,10 @@ import { ENVIRONMENT_EXTENSIONS, readEnvironment } from './read-environment.js';
 import { setupControls, type Grading } from './setup-controls.js';
 
 /** A progressive, physically based picture of the models. */
-export function pathTraceTool(viewer: Viewer): Tool {
+export function pathTraceTool(viewer: Viewer): ToolBehaviour {
   const grading: Grading = { exposure: 0, toneMapping: NeutralToneMapping };
   const setup = PhotoSetup.of(viewer);
   return {
-    name: 'Path trace',
-    mode: 'Path trace',
-    key: 't',
-    hint: 'Drop an .hdr or .exr file to light the scene. Click to focus the lens.',
     files: {
       extensions: ENVIRONMENT_EXTENSIONS,
       open: async (file) => setup.setEnvironment(await readEnvironment(file)),

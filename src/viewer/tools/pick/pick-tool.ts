@@ -1,3 +1,4 @@
+import type { Vec3 } from 'boxwood-bvh';
 import { Vector3 } from 'three';
 import { Dot, HOVERED, MARKED, Stroke } from '../../stage/marks.js';
 import { PrimitiveMark } from '../../stage/primitive-mark.js';
@@ -7,24 +8,14 @@ import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout } from '../../widgets/readout.js';
 import { faceNormal, pickAt, type PickHit } from '../../workspace/pick-at.js';
 import { sourceRows } from '../../workspace/source-rows.js';
-import type { ActiveTool, Tool } from '../tool.js';
+import type { ActiveTool } from '../tool.js';
 import markup from './panel.html?raw';
 
 /** The length of the normal on the screen, in CSS pixels. */
 const NORMAL_LENGTH = 48;
 
 /** Highlights what is under the pointer, and pins all that is known of it on a click. */
-export function pickTool(viewer: Viewer): Tool {
-  return {
-    name: 'Pick',
-    mode: 'Inspect',
-    key: 'p',
-    hint: 'Point at the model, and click to pin a hit.',
-    activate: (signal) => activate(viewer, signal),
-  };
-}
-
-function activate(viewer: Viewer, signal: AbortSignal): ActiveTool {
+export function activatePick(signal: AbortSignal, viewer: Viewer): ActiveTool {
   const { stage, workspace, units } = viewer;
   const panel = fromMarkup(markup);
   const showRows = hitReadouts(viewer, panel);
@@ -54,10 +45,7 @@ function activate(viewer: Viewer, signal: AbortSignal): ActiveTool {
     pointerMove: (pointer) => hover(pickAt(viewer, pointer)),
     pointerLeave: () => hover(null),
     click: (pointer) => pin(pickAt(viewer, pointer)),
-    keyDown(event) {
-      if (event.key === 'Escape') pin(null);
-      return false;
-    },
+    shortcuts: [{ keys: ['Esc'], description: 'Unpin the hit', run: () => pin(null) }],
   };
 }
 
@@ -69,15 +57,14 @@ function hitMarks(
   const primitive = stage.addOverlay(new PrimitiveMark(MARKED), signal);
   const dot = stage.addOverlay(new Dot(MARKED, 10), signal);
   const normal = stage.addOverlay(new Stroke(MARKED), signal);
+  const tipOf = ({ id, point }: PickHit): Vec3 => {
+    const length = NORMAL_LENGTH * stage.pixelSize(point);
+    return new Vector3(...point).addScaledVector(faceNormal(workspace, id), length).toArray();
+  };
   return (hit) => {
     primitive.show(hit?.corners);
     dot.show(hit ? [hit.point] : []);
-    normal.hide();
-    if (hit?.corners.length === 3) {
-      const length = NORMAL_LENGTH * stage.pixelSize(hit.point);
-      const tip = new Vector3(...hit.point).addScaledVector(faceNormal(workspace, hit.id), length);
-      normal.show([hit.point, tip.toArray()]);
-    }
+    normal.show(hit?.corners.length === 3 ? [hit.point, tipOf(hit)] : []);
     stage.requestDraw();
   };
 }

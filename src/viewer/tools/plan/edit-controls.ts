@@ -1,13 +1,13 @@
 import { MathUtils } from 'three';
+import { bindChoice } from '../../widgets/choice.js';
 import { formatCount, formatFixed } from '../../widgets/format-number.js';
 import { find } from '../../widgets/markup.js';
-import { bindChoice } from './choice.js';
 import type { EditMode, Editor } from './editor.js';
 import { rectangleAngle } from './shapes.js';
 import type { Sheet } from './sheet.js';
 
 const HOW: Record<EditMode, string> = {
-  select: 'Click one, or Shift-drag across several.',
+  select: 'Click an annotation to select it.',
   marquee: 'Drag across the annotations to select.',
   pin: 'Click where the pin goes.',
   dimension: 'Drag or click twice. Ends snap to outlines.',
@@ -39,7 +39,7 @@ export function mountEditControls(
   for (const field of [text, angle]) {
     field.onfocus = () => (visit = Symbol());
     field.onkeydown = ({ key, isComposing }) => {
-      if (!isComposing && (key === 'Enter' || key === 'Escape')) view.focus();
+      if (!isComposing && key === 'Enter') view.focus();
     };
   }
   text.oninput = () => editor.annotations.put([{ ...editor.only!, text: text.value }], visit);
@@ -70,6 +70,6 @@ export function mountEditControls(
     }
   }
   editor.on('change', refresh);
-  editor.on('added', () => editor.only?.type === 'pin' && text.focus());
+  editor.on('text', () => text.focus());
   refresh();
 }

@@ -21,9 +21,9 @@ const HANDLE_RADIUS = 4.5;
 
 /**
  * The selection and the edits to it. 'change' announces another mode, selection or annotation,
- * 'draft' an edit under way, and 'added' a new annotation that the user made.
+ * 'draft' an edit under way, and 'text' that the user is about to type.
  */
-export class Editor extends Emitter<'change' | 'draft' | 'added'> {
+export class Editor extends Emitter<'change' | 'draft' | 'text'> {
   mode: EditMode = 'select';
   selected: ReadonlySet<string> = new Set();
   /** Shown in place of the annotations with their ids, until they are committed. */
@@ -67,6 +67,10 @@ export class Editor extends Emitter<'change' | 'draft' | 'added'> {
     return handlesOf(only.type, points, this.plan.camera.scale);
   }
 
+  private get selectable(): Annotation[] {
+    return this.annotations.all().filter(({ id }) => this.sheet.layer.shows(id));
+  }
+
   setMode(mode: EditMode): void {
     this.mode = mode;
     this.abandon();
@@ -79,7 +83,20 @@ export class Editor extends Emitter<'change' | 'draft' | 'added'> {
   }
 
   selectAll(): void {
-    this.select(this.annotations.all().filter(({ id }) => this.sheet.layer.shows(id)));
+    this.select(this.selectable);
+  }
+
+  /** Steps through the annotations, and round from the last to the first. */
+  selectNext(step: 1 | -1): void {
+    const { selectable } = this;
+    const from = selectable.findIndex(({ id }) => this.selected.has(id));
+    const next = selectable.at(from < 0 ? Math.min(step, 0) : (from + step) % selectable.length);
+    this.select(next ? [next] : []);
+    this.setMode('select');
+  }
+
+  askForText(): void {
+    this.emit('text');
   }
 
   preview(drafts: Annotation[], marquee: Rect | null = null): void {
@@ -97,7 +114,7 @@ export class Editor extends Emitter<'change' | 'draft' | 'added'> {
     this.annotations.put([annotation]);
     this.selected = new Set([annotation.id]);
     this.setMode('select');
-    this.emit('added');
+    if (annotation.type === 'pin') this.askForText();
   }
 
   deleteSelection(): void {

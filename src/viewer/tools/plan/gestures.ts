@@ -23,7 +23,7 @@ export interface GestureListeners {
   zoom(factor: number, pixel: Vec2): void;
 }
 
-const MOUSE_REACH = 5;
+export const MOUSE_REACH = 5;
 const FINGER_REACH = 12;
 /** Octaves of zoom for each pixel of scrolling. A pinch on a trackpad comes as Ctrl and small steps. */
 const WHEEL_OCTAVES = 1 / 300;

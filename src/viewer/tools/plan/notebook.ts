@@ -1,18 +1,14 @@
 import {
   AnnotationSet,
   AnnotationStore,
-  readAnnotations,
   writeAnnotations,
-  type AnnotationFile,
   type UnreadableValue,
 } from 'boxwood-bvh/plan';
 import { Emitter } from '../../emitter.js';
 import type { Viewer } from '../../viewer.js';
 import { download, exportName } from '../../widgets/download.js';
-import { formatBytes, formatCount } from '../../widgets/format-number.js';
-import { messageOf } from '../../widgets/messages.js';
-
-const LARGEST_FILE = 100e6;
+import { formatCount } from '../../widgets/format-number.js';
+import { readAnnotationFile } from './annotation-files.js';
 
 /**
  * The annotations of the first open model, kept in the browser's storage. 'open' announces those of
@@ -70,7 +66,7 @@ export class Notebook extends Emitter<'open' | 'change'> {
   async import(file: File): Promise<void> {
     const { store } = this;
     if (!store) throw new Error('Open the model first, and then its annotations.');
-    const { model, annotations } = await read(file);
+    const { model, annotations } = await readAnnotationFile(file);
     const added = store.annotations.import(annotations).length;
     const known = annotations.length - added;
     const sentences = [
@@ -102,23 +98,5 @@ export class Notebook extends Emitter<'open' | 'change'> {
       this.emit('change');
     });
     return store;
-  }
-}
-
-async function read(file: File): Promise<AnnotationFile> {
-  try {
-    if (file.size > LARGEST_FILE) throw new Error(`It is over ${formatBytes(LARGEST_FILE)}`);
-    return readAnnotations(decode(await file.arrayBuffer()));
-  } catch (cause) {
-    throw new Error(`${file.name} was not imported. ${messageOf(cause)}.`, { cause });
-  }
-}
-
-/** Strictly, or the accents of a file in another encoding would be lost in silence. */
-function decode(bytes: ArrayBuffer): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch (cause) {
-    throw new Error('It is not saved as UTF-8', { cause });
   }
 }

@@ -8,8 +8,8 @@ import type { Plan, Sheet } from './sheet.js';
 /** Around a framed model, as a share of the shorter side of the room for it. */
 const FRAME_MARGIN = 0.06;
 
-/** Shows the sheet, at most once a frame. 'drawn' follows each frame. */
-export class PlanCanvas extends Emitter<'drawn'> {
+/** Shows the sheet, at most once a frame. 'moved' follows a pan or zoom, 'drawn' a frame. */
+export class PlanCanvas extends Emitter<'moved' | 'drawn'> {
   readonly element = fromMarkup(markup) as HTMLCanvasElement;
   private readonly context = this.element.getContext('2d', { alpha: false })!;
   private isDrawRequested = false;
@@ -31,6 +31,8 @@ export class PlanCanvas extends Emitter<'drawn'> {
     sheet.on('change', () => this.requestDraw());
     editor.on(['change', 'draft'], () => this.requestDraw());
     plan.settings.on('view', () => this.frame(), signal);
+    // With every part hidden at the start, there was nothing to frame.
+    plan.settings.on('cut', () => plan.camera.extent ?? this.frame(), signal);
     find(document, '#frame').addEventListener('click', () => this.frame(), { signal });
   }
 
@@ -40,20 +42,28 @@ export class PlanCanvas extends Emitter<'drawn'> {
     if (!bounds) return;
     camera.extent = settings.projection.rectOf(bounds);
     camera.fit(camera.extent, this.clearRoom());
-    this.isFramed = true;
-    this.requestDraw();
+    this.noticeMove(true);
   }
 
   pan(right: number, down: number): void {
     this.plan.camera.pan(right, down);
-    this.isFramed = false;
-    this.requestDraw();
+    this.noticeMove(false);
   }
 
   zoom(factor: number, pixel?: Vec2): void {
     this.plan.camera.zoomAt(factor, pixel);
-    this.isFramed = false;
+    this.noticeMove(false);
+  }
+
+  centreOn(place: Vec2): void {
+    this.plan.camera.center = place;
+    this.noticeMove(false);
+  }
+
+  private noticeMove(isFramed: boolean): void {
+    this.isFramed = isFramed;
     this.requestDraw();
+    this.emit('moved');
   }
 
   private requestDraw(): void {

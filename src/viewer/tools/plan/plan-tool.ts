@@ -1,18 +1,20 @@
 import { PlanCamera, TileWorkers, type Vec2 } from 'boxwood-bvh/plan';
 import type { Viewer } from '../../viewer.js';
+import { watchKeyAim } from '../../widgets/key-aim.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout } from '../../widgets/readout.js';
-import type { ActiveTool, Tool } from '../tool.js';
+import type { ActiveTool, ToolBehaviour } from '../tool.js';
 import { mountEditControls } from './edit-controls.js';
+import { companionsOf } from './annotation-files.js';
 import { EditGestures } from './edit-gestures.js';
 import { Editor } from './editor.js';
 import { mountFileControls } from './file-controls.js';
-import { watchGestures } from './gestures.js';
+import { MOUSE_REACH, watchGestures, type Touch } from './gestures.js';
 import { Notebook } from './notebook.js';
 import markup from './panel.html?raw';
 import { PlanCanvas } from './plan-canvas.js';
-import { planKeys } from './plan-keys.js';
 import { PlanSettings } from './plan-settings.js';
+import { planShortcuts } from './plan-shortcuts.js';
 import './plan.css';
 import { pointerRows } from './pointer-readout.js';
 import { showPinsInScene } from './scene-pins.js';
@@ -20,7 +22,7 @@ import { Sheet, type Plan } from './sheet.js';
 import { mountViewControls } from './view-controls.js';
 
 /** The model as a map: from above, cut at a height, to scale, with notes on it. */
-export function planTool(viewer: Viewer): Tool {
+export function planTool(viewer: Viewer): ToolBehaviour {
   const plan: Plan = {
     viewer,
     notebook: new Notebook(viewer),
@@ -32,11 +34,11 @@ export function planTool(viewer: Viewer): Tool {
   plan.settings.on('view', () => (plan.camera.extent = null));
   showPinsInScene(viewer, plan.notebook);
   return {
-    name: 'Plan',
-    mode: 'Plan',
-    key: 'n',
-    hint: 'Drag to pan. Scroll or pinch to zoom.',
-    files: { extensions: ['.json'], open: (file) => plan.notebook.import(file) },
+    files: {
+      extensions: ['.json'],
+      open: (file) => plan.notebook.import(file),
+      companions: (files) => companionsOf(viewer, files),
+    },
     activate: (signal) => activate(plan, signal),
   };
 }
@@ -47,7 +49,6 @@ function activate(plan: Plan, signal: AbortSignal): ActiveTool {
   const sheet = new Sheet(plan, signal);
   const editor = new Editor(plan, sheet, signal);
   const canvas = new PlanCanvas(plan, sheet, editor, signal);
-  const edits = new EditGestures(plan, sheet, editor);
   const view = canvas.element;
   const panel = fromMarkup(markup);
   mountViewControls(panel, plan, sheet, signal);
@@ -59,30 +60,50 @@ function activate(plan: Plan, signal: AbortSignal): ActiveTool {
   const showPointer = (): void => readout.show(pointerRows(plan, sheet, pointer));
   canvas.on('drawn', showPointer);
 
+  passInput(plan, canvas, editor, new EditGestures(plan, sheet, editor), (pixel) => {
+    pointer = pixel;
+    showPointer();
+  });
+  return {
+    panel,
+    view,
+    shortcuts: planShortcuts(plan, canvas, editor),
+    dispose: () => (plan.viewer.workspace.proposedCut = plan.settings.cut),
+  };
+}
+
+/** From the pointer, or from the sight that stands in for it. */
+function passInput(
+  { camera }: Plan,
+  canvas: PlanCanvas,
+  editor: Editor,
+  edits: EditGestures,
+  onHover: (pixel: Vec2 | null) => void,
+): void {
+  const view = canvas.element;
+  const hover = (touch: Touch | null): void => {
+    view.style.cursor = touch ? edits.hover(touch) : '';
+    onHover(touch && touch.pixel);
+  };
   watchGestures(view, {
-    hover(touch) {
-      pointer = touch && touch.pixel;
-      view.style.cursor = touch ? edits.hover(touch) : '';
-      showPointer();
-    },
+    hover,
     click: (touch) => edits.click(touch),
     drag: (touch) => edits.drag(touch),
     pan: (right, down) => canvas.pan(right, down),
     zoom: (factor, pixel) => canvas.zoom(factor, pixel),
   });
   view.ondblclick = ({ offsetX, offsetY }) => {
-    if (editor.only) find(panel, '.text').focus();
+    if (editor.only) editor.askForText();
     else if (editor.mode === 'select') canvas.zoom(2, [offsetX, offsetY]);
   };
-  view.onkeydown = (event) => {
-    if (event.key !== 'Enter') return;
-    const { width, height } = plan.camera;
-    edits.click({ pixel: [width / 2, height / 2], shift: event.shiftKey, reach: 5 });
+
+  const middle = (shift: boolean): Touch => {
+    return { pixel: [camera.width / 2, camera.height / 2], shift, reach: MOUSE_REACH };
   };
-  return {
-    panel,
-    view,
-    keyDown: planKeys(plan, canvas, editor),
-    dispose: () => (plan.viewer.workspace.proposedCut = plan.settings.cut),
-  };
+  const followView = watchKeyAim(view, {
+    move: () => hover(middle(false)),
+    leave: () => hover(null),
+    click: (shift) => edits.click(middle(shift)),
+  });
+  canvas.on('moved', followView);
 }

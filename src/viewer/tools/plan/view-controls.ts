@@ -1,8 +1,8 @@
 import { AXES, RAMPS, type Shading, type ViewName } from 'boxwood-bvh/plan';
+import { bindChoice } from '../../widgets/choice.js';
 import { formatFixed } from '../../widgets/format-number.js';
 import { find } from '../../widgets/markup.js';
 import { Slider } from '../../widgets/slider.js';
-import { bindChoice } from './choice.js';
 import type { Plan, Sheet } from './sheet.js';
 
 /** The direction, the cut and the shading, with its legend. */
@@ -59,16 +59,12 @@ function showLegend({ viewer, settings }: Plan, sheet: Sheet): void {
   const [min, max] = sheet.style.range.map((height) => sign * height);
   const decimals = Math.max(2 - Math.floor(Math.log10(Math.abs(max - min) || 1)), 0);
   const format = (value: number): string => formatFixed(value, Math.min(decimals, units.decimals));
-  // Long numbers leave room for the ends and the middle only.
-  const isCrowded = Math.max(format(min).length, format(max).length) > 5;
-  const isQuarter = (value: number): boolean =>
-    Math.round((4 * (value - min)) / (max - min)) % 2 === 1;
   const title = `${view === 'top' ? 'Height' : 'Depth'} (${axis.toUpperCase()})`;
   legend.show({
     title: units.label ? `${title} in ${units.label}` : title,
     colours: RAMPS.height,
     min,
     max,
-    format: (value) => (isCrowded && isQuarter(value) ? '' : format(value)),
+    format,
   });
 }

@@ -10,19 +10,15 @@ import { Readout } from '../../widgets/readout.js';
 import { VectorField } from '../../widgets/vector-field.js';
 import { pickAt } from '../../workspace/pick-at.js';
 import { sourceRows } from '../../workspace/source-rows.js';
-import type { ActiveTool, Tool } from '../tool.js';
+import type { ActiveTool, ToolBehaviour } from '../tool.js';
 import markup from './panel.html?raw';
 
 /** A 3D cursor that shows the nearest point of whatever is visible. */
-export function probeTool(viewer: Viewer): Tool {
+export function probeTool(viewer: Viewer): ToolBehaviour {
   const cursor = new Object3D();
   let isPlaced = false;
   viewer.workspace.on('models', () => (isPlaced = false));
   return {
-    name: 'Probe',
-    mode: 'Inspect',
-    key: 'b',
-    hint: 'Drag the cursor, type, or click the model.',
     activate(signal) {
       const place = (): void => {
         if (!isPlaced) cursor.position.copy(startingPlace(viewer));

@@ -4,7 +4,7 @@ import { Matrix4, Object3D, Vector3 } from 'three';
 import type { TransformControls } from 'three/addons/controls/TransformControls.js';
 import { centreOf, cornersOf, diagonalOf } from '../../stage/boxes.js';
 import { dragGizmo } from '../../stage/gizmo.js';
-import { ACCENT, sidesOfPolygon, Stroke } from '../../stage/marks.js';
+import { ACCENT, HOVERED, sidesOfPolygon, Stroke } from '../../stage/marks.js';
 import type { Viewer } from '../../viewer.js';
 import { keptSide, type Cut } from '../../workspace/cut.js';
 
@@ -25,6 +25,8 @@ export class PlaneHandle {
     viewer.stage.addOverlay(this.frame, signal);
     this.gizmo = dragGizmo(viewer.stage, this.handle, () => this.drag(), signal);
     this.gizmo.setSpace('local');
+    // Its axes are not the model's, and red would be lost on the faces of the cut.
+    this.gizmo.setColors('white', HOVERED, HOVERED, ACCENT);
     this.gizmo.showXY = this.gizmo.showYZ = this.gizmo.showXZ = false;
     this.setTurning(false);
   }
@@ -44,7 +46,7 @@ export class PlaneHandle {
     const { gizmo, handle, frame } = this;
     if (!cut || !bounds) {
       gizmo.detach();
-      return frame.hide();
+      return frame.show([]);
     }
     const { right, up } = planeAxes(cut.normal, this.viewer.stage.camera.up.toArray());
     const [x, y] = [new Vector3(...right), new Vector3(...up)];

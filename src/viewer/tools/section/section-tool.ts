@@ -8,29 +8,21 @@ import {
 import { Vector3 } from 'three';
 import { boxAround, centreOf } from '../../stage/boxes.js';
 import type { Viewer } from '../../viewer.js';
+import { bindChoice } from '../../widgets/choice.js';
 import { download, exportName } from '../../widgets/download.js';
 import { formatCount, formatVector } from '../../widgets/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { Slider } from '../../widgets/slider.js';
+import { VectorField } from '../../widgets/vector-field.js';
 import { sectionOf } from '../../workspace/section-of.js';
-import type { ActiveTool, Tool } from '../tool.js';
+import type { ActiveTool } from '../tool.js';
 import { axisOf, movedTo, nearestAxis, positionOf, spanOf } from './cut-position.js';
 import markup from './panel.html?raw';
 import { PlaneHandle } from './plane-handle.js';
 
 /** Sets the workspace's cut, which every other view respects until it is removed. */
-export function sectionTool(viewer: Viewer): Tool {
-  return {
-    name: 'Section',
-    mode: 'Inspect',
-    key: 's',
-    hint: 'Drag the arrow or the slider. The cut stays in other tools.',
-    activate: (signal) => activate(viewer, signal),
-  };
-}
-
-function activate(viewer: Viewer, signal: AbortSignal): ActiveTool {
+export function activateSection(signal: AbortSignal, viewer: Viewer): ActiveTool {
   const { stage, workspace, units } = viewer;
   const panel = fromMarkup(markup);
   const handle = new PlaneHandle(viewer, signal);
@@ -39,15 +31,17 @@ function activate(viewer: Viewer, signal: AbortSignal): ActiveTool {
     workspace.setCut(movedTo(workspace.cut!, position)),
   );
   find(panel, '.plane').append(slider.element);
-  const axisButtons = panel.querySelectorAll<HTMLElement>('.axes button');
+  const normalField = new VectorField('Normal', (normal) => {
+    if (new Vector3(...normal).lengthSq() > 0) workspace.setCut({ ...workspace.cut!, normal });
+  });
+  find(panel, '.normal').append(normalField.element);
+  const showAxis = bindChoice(find(panel, '.axes'), (axis) => cutSquareTo(viewer, Number(axis)));
   let bounds = workspace.tree.bounds();
 
   function refresh(): void {
     const { cut } = workspace;
     const section = sectionOf(workspace);
-    axisButtons.forEach(
-      (button, axis) => (button.ariaPressed = String(!!cut && axis === axisOf(cut))),
-    );
+    showAxis(String(cut && axisOf(cut)));
     for (const control of panel.querySelectorAll('.row button, input')) {
       const isEmptyExport = control.closest('.exports') !== null && !section?.loops.length;
       control.toggleAttribute('disabled', !cut || isEmptyExport);
@@ -55,6 +49,7 @@ function activate(viewer: Viewer, signal: AbortSignal): ActiveTool {
     find(panel, '.placeholder').hidden = cut !== null;
     find(panel, '.unit').hidden = units.label !== '';
     if (cut && bounds) slider.show(positionOf(cut), ...spanOf(cut, bounds), units.decimals);
+    if (cut) normalField.show(cut.normal, 4);
     readout.show(section ? rowsOf(viewer, section) : []);
     handle.show(cut, bounds);
     stage.requestDraw();
@@ -66,7 +61,6 @@ function activate(viewer: Viewer, signal: AbortSignal): ActiveTool {
     else cutSquareTo(viewer, nearestAxis(towardCamera(viewer).toArray()));
   }
 
-  axisButtons.forEach((button, axis) => (button.onclick = () => cutSquareTo(viewer, axis)));
   find(panel, '.flip').onclick = () => {
     const { point, normal } = workspace.cut!;
     workspace.setCut({ point, normal: new Vector3(...normal).negate().toArray() });
@@ -74,6 +68,7 @@ function activate(viewer: Viewer, signal: AbortSignal): ActiveTool {
   find(panel, '.turn').onclick = () => {
     handle.setTurning(!handle.isTurning);
     find(panel, '.turn').ariaPressed = String(handle.isTurning);
+    find(panel, '.normal').hidden = !handle.isTurning;
   };
   find(panel, '.face').onclick = () => lookAtCut(viewer);
   find(panel, '.svg').onclick = () => exportDrawing(viewer, 'svg');
@@ -125,12 +120,13 @@ function rowsOf(
 ): (ReadoutRow | false)[] {
   const holes = loops.filter(({ holeIn }) => holeIn !== null).length;
   const chains = loops.filter(({ closed }) => !closed).length;
+  const normal = new Vector3(...workspace.cut!.normal).normalize().toArray();
   return [
     ['Area', units.area(area)],
     ['Perimeter', units.length(perimeter)],
     ['Outlines', formatCount(loops.length - holes - chains)],
     ['Holes', formatCount(holes)],
     chains > 0 && ['Open chains', `${formatCount(chains)}, not filled`],
-    axisOf(workspace.cut!) < 0 && ['Normal', formatVector(workspace.cut!.normal, 3)],
+    axisOf(workspace.cut!) < 0 && ['Normal', formatVector(normal, 3)],
   ];
 }

@@ -10,7 +10,7 @@ import { Slider } from '../../widgets/slider.js';
 import { BackgroundAnalysis } from '../background-analysis.js';
 import { closeUp, faceSurfaceAt } from '../close-up.js';
 import { ColourMap } from '../colour-map.js';
-import type { ActiveTool, Tool } from '../tool.js';
+import type { ActiveTool, ToolBehaviour } from '../tool.js';
 import markup from './panel.html?raw';
 
 const TOO_THIN = '#e5382f';
@@ -26,17 +26,11 @@ interface State {
 }
 
 /** Colours the surface by how much solid lies behind it. */
-export function thicknessTool(viewer: Viewer): Tool {
+export function thicknessTool(viewer: Viewer): ToolBehaviour {
   const analysis = new BackgroundAnalysis<WallThickness>(viewer, 'Measuring walls');
   const state: State = { analysis, threshold: null };
   viewer.workspace.on('models', () => (state.threshold = null));
-  return {
-    name: 'Thickness',
-    mode: 'Inspect',
-    key: 'w',
-    hint: 'How much solid lies straight behind each spot.',
-    activate: (signal) => activate(viewer, state, signal),
-  };
+  return { activate: (signal) => activate(viewer, state, signal) };
 }
 
 function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool {
@@ -62,7 +56,8 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     const max = limit > usual ? roundUp(2 * limit) : usual;
     const alarm = { limit, colour: TOO_THIN };
     map.setScale({ title: 'Wall thickness', min: 0, max, ramp: RAMP, alarm });
-    slider.show(limit, 0, max, units.decimals);
+    // Not to `max`, which follows the threshold: a drag would chase the slider's own end.
+    slider.show(limit, 0, usual, units.decimals);
     readout.show(rowsOf(viewer, shown, limit));
   }
 

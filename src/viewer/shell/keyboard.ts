@@ -1,0 +1,42 @@
+import { keyName } from '../shortcut.js';
+import type { Viewer } from '../viewer.js';
+import { mountHelpSheet } from './help-sheet.js';
+import { shortcutGroups } from './shortcuts.js';
+import type { Toolbox } from './toolbox.js';
+
+/** These use the arrow keys, and leave the rest to shortcuts. Other fields use every key. */
+const STEPPED = '[type=radio], [type=checkbox], [type=range], [role=tab], [role=tree]';
+
+/** Sends each key to the focused control, to the active tool or to the viewer, in that order. */
+export function mountKeyboard(viewer: Viewer, toolbox: Toolbox): void {
+  const groups = shortcutGroups(viewer, toolbox);
+  const help = mountHelpSheet(groups, toolbox);
+
+  function onKey(event: KeyboardEvent): void {
+    if (help.open || event.isComposing) return;
+    const target = event.target as Element;
+    const isStepped = target.matches(STEPPED);
+    if (!isStepped && target.matches('input, select')) {
+      // Escape empties a search first.
+      const isSearching = target.matches('[type=search]:not(:placeholder-shown)');
+      if (event.key === 'Escape' && !isSearching) toolbox.focusView();
+      return;
+    }
+
+    const name = keyName(event);
+    if (isStepped && name === 'Arrows') return;
+    const { active } = toolbox;
+    const shortcuts = [active?.shortcuts ?? [], ...Object.values(groups)].flat();
+    const matches = shortcuts.filter(({ keys }) => keys.includes(name));
+    // Escape lets go of everything, and goes on to close a menu.
+    if (name === 'Esc') return matches.forEach((shortcut) => shortcut.run(event));
+    if (matches.length === 0) return;
+    event.preventDefault();
+    // Whoever aims with the arrows will want Enter to click there, not to press a button.
+    if (name === 'Arrows' && (active?.click ?? active?.view)) toolbox.focusView();
+    matches[0].run(event);
+  }
+
+  // On the way down, since lil-gui stops every key that is pressed on one of its controls.
+  addEventListener('keydown', onKey, { capture: true });
+}

@@ -1,0 +1,40 @@
+/** What some keys do, and their line on the help sheet. */
+export interface Shortcut {
+  /** As `keyName` writes them. */
+  keys: string[];
+  description: string;
+  run(event: KeyboardEvent): void;
+}
+
+const ARROWS: Record<string, [right: number, up: number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowDown: [0, -1],
+};
+const ALIASES: Record<string, string> = { '=': '+', '-': '−', Backspace: 'Delete', Escape: 'Esc' };
+
+/** In CSS pixels. A press is short enough to bring the sight within snapping reach of any point. */
+const PAN_STEP = 12;
+const HELD_PAN_STEP = 36;
+
+/** As the help sheet shows it: `F`, `Ctrl+Z`, `Esc` or `Arrows`. Shift is left to the shortcut. */
+export function keyName({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): string {
+  const cap = key.length === 1 ? key.toUpperCase() : key;
+  const name = key in ARROWS ? 'Arrows' : (ALIASES[key] ?? cap);
+  // Some keyboards need Alt to type punctuation.
+  if (altKey) return /^\w/.test(name) ? `Alt+${name}` : name;
+  return ctrlKey || metaKey ? `Ctrl+${name}` : name;
+}
+
+/** A step of some length in the direction of an arrow key. */
+export function arrowStep({ key }: KeyboardEvent, length: number): [right: number, up: number] {
+  const [right, up] = ARROWS[key];
+  return [right * length, up * length];
+}
+
+/** How far to drag a view for an arrow key, so that its middle goes that way. */
+export function arrowDrag(event: KeyboardEvent): [right: number, down: number] {
+  const [right, up] = arrowStep(event, event.repeat ? HELD_PAN_STEP : PAN_STEP);
+  return [-right, up];
+}

@@ -1,0 +1,40 @@
+import type { Clearance } from 'boxwood-bvh/analysis';
+import type { Viewer } from '../../viewer.js';
+import { nodeName } from '../../workspace/node-name.js';
+import type { Anchor } from './anchor.js';
+import { distanceFigure, type Figure } from './figures.js';
+
+const isOnePart = ([first, second]: Anchor[]): boolean =>
+  first.part === second.part && first.instanceId === second.instanceId;
+
+/** Between two parts, or two bodies of one part. Null if both anchors are on one body. */
+export function findClearance(
+  { pool }: Viewer,
+  anchors: Anchor[],
+  signal: AbortSignal,
+): Promise<Clearance | null> {
+  const tree = anchors[0].partTree();
+  if (!isOnePart(anchors)) return pool.clearance(tree, anchors[1].partTree(), { signal });
+  const [first, second] = anchors.map(({ point }) => tree.closestPoint(point)!.id);
+  return pool.shellClearance(tree, [first, second], { signal });
+}
+
+export function clearanceFigure(
+  { workspace, units }: Viewer,
+  anchors: Anchor[],
+  { points, distance, ...result }: Clearance,
+): Figure {
+  // Parts that were modelled to touch are left this far apart by rounding to float32.
+  const relation = distance < 10 ** -(units.decimals + 2) ? 'contact' : result.relation;
+  const names = anchors.map(({ part }) => nodeName(workspace, part));
+  const [first, second] = isOnePart(anchors) ? [`A body of ${names[0]}`, 'another'] : names;
+  const detail = {
+    apart: `${first} and ${second} are apart`,
+    contact: `${first} and ${second} touch or cross`,
+    'first-inside': `${first} is inside ${second}`,
+    'second-inside': `${first} holds ${second}`,
+  }[relation];
+  const line = distanceFigure(points, units);
+  const value = { apart: `Gap ${line.value}`, contact: 'In contact' }[relation as string];
+  return { ...line, detail, value: value ?? `Inside, by ${line.value}` };
+}
