@@ -60,17 +60,17 @@ void bvhApproachMesh(uvec3 mesh, vec3 point, mat3 toScene, vec3 stretch) {
   int base = bvhStackSize;
   uint link = BVH_ROOT;
   do {
-    while (bvhIsNode(link)) {
+    if (bvhIsNode(link)) do {
       link = bvhApproachNode(bvhNodes, mesh.y + bvhLinkIndex(link), point, stretch, base);
-    }
-    uint first = mesh.z + bvhLinkIndex(link);
-    for (uint triangle = first; triangle < first + bvhLeafSize(link); triangle++) {
+    } while (bvhIsNode(link));
+    uint triangle = mesh.z + bvhLinkIndex(link), end = triangle + bvhLeafSize(link);
+    if (triangle < end) do {
       mat3 corners = bvhMeshCorners(triangle) - mat3(point, point, point);
       #ifdef BVH_SCENE
       corners = toScene * corners;
       #endif
       bvhApproachTriangle(uvec2(mesh.x, triangle), corners);
-    }
+    } while (++triangle < end);
     link = bvhPop(base);
   } while (link != BVH_DONE);
 }
@@ -89,13 +89,13 @@ void bvhApproachPlacement(uint placement, vec3 point) {
 void bvhApproachScene(vec3 point) {
   uint link = bvhTopLink;
   do {
-    while (bvhIsNode(link)) {
+    if (bvhIsNode(link)) do {
       link = bvhApproachNode(bvhTopNodes, bvhLinkIndex(link), point, vec3(1.0), 0);
-    }
-    uint first = bvhLinkIndex(link);
-    for (uint placement = first; placement < first + bvhLeafSize(link); placement++) {
+    } while (bvhIsNode(link));
+    uint placement = bvhLinkIndex(link), end = placement + bvhLeafSize(link);
+    if (placement < end) do {
       bvhApproachPlacement(placement, point);
-    }
+    } while (++placement < end);
     link = bvhPop(0);
   } while (link != BVH_DONE);
 }

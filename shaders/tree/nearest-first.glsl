@@ -1,5 +1,6 @@
 // The stack of a nearest-first walk with a shrinking limit, shared by rays and closest points.
 // The walk of a mesh stacks its children on top of those of the top level, above a `base`.
+// Loops test at their ends, because a software renderer runs a `while` body once too often.
 #ifndef BVH_NEAREST_FIRST
 #define BVH_NEAREST_FIRST
 
@@ -35,6 +36,7 @@ uint bvhLinkWithinLimit(uvec2 entry) {
 }
 
 // The next child that is still within the limit, or BVH_DONE if there is none.
+// The `if` stays inside the loop: SwiftShader loses hits when it stands before it.
 uint bvhPop(int base) {
   uint link = BVH_DONE;
   do {

@@ -85,7 +85,6 @@ void bvhCrossTriangle(uvec2 hit, ivec3 axes, vec3 origin, vec3 shear, float near
 }
 
 // `mesh` is (placement, first node, first triangle). The ray is in the mesh's coordinates.
-// The loops test at their ends, because a software renderer runs a `while` body once too often.
 void bvhCrossMesh(uvec3 mesh, float radius, vec3 origin, vec3 direction, float near, bool stops) {
   mat3 slabs = bvhSlabs(origin, direction, radius);
   vec3 size = abs(direction);
