@@ -41,16 +41,19 @@ function shapeKeys(parts: ScenePart[]): string[] {
 const primitivesOf = (part: ScenePart): MeshPrimitives<3> =>
   geometryPrimitives(part.object, rangeOf(part));
 
-/** The parts under `root`, the key of each, and one part for each distinct key. */
-function survey(root: Object3D): {
+/** The parts under a root, the key of each, and one part for each distinct key. */
+interface Survey {
+  root: Object3D;
   parts: ScenePart[];
   keys: string[];
   shapes: Map<string, ScenePart>;
-} {
+}
+
+function survey(root: Object3D): Survey {
   refreshMatrices(root);
   const parts = listParts(root);
   const keys = shapeKeys(parts);
-  return { parts, keys, shapes: new Map(keys.map((key, part) => [key, parts[part]])) };
+  return { root, parts, keys, shapes: new Map(keys.map((key, part) => [key, parts[part]])) };
 }
 
 function refreshMatrices(root: Object3D): void {
@@ -88,34 +91,29 @@ export class SceneIndex {
     );
   }
 
+  private static over({ root, parts, keys }: Survey, trees: Map<string, AabbTree>): SceneIndex {
+    const placed = keys.map((key) => trees.get(key)!);
+    return new SceneIndex(root, parts, placed, keys);
+  }
+
   /** Builds every tree on this thread. */
   static build(root: Object3D, options?: BuildOptions): SceneIndex {
-    const { parts, keys, shapes } = survey(root);
+    const found = survey(root);
     const trees = new Map<string, AabbTree>();
-    for (const [key, part] of shapes) {
+    for (const [key, part] of found.shapes) {
       trees.set(key, AabbTree.build(primitivesOf(part), options));
     }
-    return new SceneIndex(
-      root,
-      parts,
-      keys.map((key) => trees.get(key)!),
-      keys,
-    );
+    return SceneIndex.over(found, trees);
   }
 
   /** Asks `buildTree` for the tree of every distinct geometry, all at once. */
   static async buildAsync(root: Object3D, buildTree: TreeSource): Promise<SceneIndex> {
-    const { parts, keys, shapes } = survey(root);
-    const builds = [...shapes].map(async ([key, part]) => {
+    const found = survey(root);
+    const builds = [...found.shapes].map(async ([key, part]) => {
       return [key, await buildTree(primitivesOf(part), part.object.geometry)] as const;
     });
     const trees = new Map(await Promise.all(builds));
-    return new SceneIndex(
-      root,
-      parts,
-      keys.map((key) => trees.get(key)!),
-      keys,
-    );
+    return SceneIndex.over(found, trees);
   }
 
   /** One index over several that lie under `root`. It borrows their trees, and never frees them. */
@@ -150,7 +148,8 @@ export class SceneIndex {
   renewed(): SceneIndex {
     const { root, keys: oldKeys } = this;
     if (!oldKeys) return this;
-    const { parts, keys, shapes } = survey(root);
+    const found = survey(root);
+    const { parts, keys, shapes } = found;
     const isSame = ({ object, instanceId }: ScenePart, at: number): boolean =>
       object === parts[at].object &&
       instanceId === parts[at].instanceId &&
@@ -162,8 +161,7 @@ export class SceneIndex {
       if (!trees.has(key)) trees.set(key, AabbTree.build(primitivesOf(part)));
     }
     for (const [key, tree] of trees) if (!shapes.has(key)) tree.dispose();
-    const placed = keys.map((key) => trees.get(key)!);
-    return new SceneIndex(root, parts, placed, keys);
+    return SceneIndex.over(found, trees);
   }
 
   /** The material that a primitive of an instance is drawn with. */
