@@ -18,6 +18,12 @@ const entryPoints = {
 /** Whatever is bundled keeps its licence beside it. */
 const license = { fileName: 'licenses.md' };
 
+/** The core's code compresses best in one piece, and apart from the kernel's text. */
+const CORE_CHUNKS = [
+  { name: 'kernel', test: /src.kernel.compiled/ },
+  { name: 'core', test: /src.index\.ts$/ },
+];
+
 /** One build, so that all entry points share one kernel. Nothing but three.js is imported by name. */
 const library: UserConfig['build'] = {
   license,
@@ -26,7 +32,11 @@ const library: UserConfig['build'] = {
   rolldownOptions: {
     external: [/^three($|\/)/],
     // Library mode keeps white space, which a page with an import map would have to download.
-    output: { chunkFileNames: 'chunks/[name]-[hash].js', minify: true },
+    output: {
+      chunkFileNames: 'chunks/[name]-[hash].js',
+      minify: true,
+      codeSplitting: { groups: CORE_CHUNKS },
+    },
   },
 };
 

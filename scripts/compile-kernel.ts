@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { textOfCode } from '../src/kernel/code-text.js';
 
 const TARGET = join('src', 'kernel', 'compiled.ts');
 
@@ -37,5 +38,5 @@ const options = `${OPTIONS} ${SILENCED} --outFile ${OUTPUT}`.split(' ');
 execFileSync(process.execPath, [COMPILER, 'src/kernel/assembly/index.ts', ...options], {
   stdio: 'inherit',
 });
-const base64 = readFileSync(OUTPUT, 'base64');
-writeFileSync(TARGET, `${heading}\nexport const KERNEL_BASE64: string =\n  '${base64}';\n`);
+const text = JSON.stringify(textOfCode(readFileSync(OUTPUT)));
+writeFileSync(TARGET, `${heading}\nexport const KERNEL_TEXT: string = ${text};\n`);

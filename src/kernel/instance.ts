@@ -1,4 +1,5 @@
-import { KERNEL_BASE64 } from './compiled.js';
+import { codeOfText } from './code-text.js';
+import { KERNEL_TEXT } from './compiled.js';
 
 export type Walk = (nodes: number, leaves: number, cornerCount: number) => void;
 
@@ -10,7 +11,9 @@ export interface Kernel {
   packLeaves(nodes: number, order: number, leaves: number): void;
   buildNodes(records: number, count: number, nodes: number): number;
   mailboxAddress(): number;
+  castOne(nodes: number, leaves: number): void;
   castRun(nodes: number, leaves: number, count: number): void;
+  approachRun(nodes: number, leaves: number, cornerCount: number, count: number): void;
   walkRay: Walk;
   walkPoint: Walk;
   walkPlane: Walk;
@@ -30,7 +33,7 @@ let compiled: WebAssembly.Module | undefined;
 
 /** A kernel with a memory of its own. The code is compiled once, on first use. */
 export function instantiateKernel(host: Host): Kernel {
-  compiled ??= new WebAssembly.Module(Uint8Array.from(atob(KERNEL_BASE64), (c) => c.charCodeAt(0)));
+  compiled ??= new WebAssembly.Module(codeOfText(KERNEL_TEXT));
   const imports = { host: { visitPrimitive() {}, takeLanes() {}, reportPlaced() {}, ...host } };
   return new WebAssembly.Instance(compiled, imports).exports as unknown as Kernel;
 }

@@ -70,7 +70,7 @@ test('the core with its kernel is under 35 kB gzipped, and imports no other pack
       files.add(join(dirname(file), specifier));
     }
   }
-  expect([...files].some((file) => readFileSync(file, 'utf8').includes('AGFzbQ'))).toBe(true);
+  expect([...files].filter((file) => /kernel-[^/]*$/.test(file))).toHaveLength(1);
   expect(bytes).toBeLessThan(35_000);
 });
 
