@@ -12,8 +12,8 @@ import {
 import { idOfRecord, writeRecord } from './box-record';
 import { writeChildBox } from './child-box';
 import { reportPlaced } from './host';
-import { all, least, most } from './lanes';
-import { halveRange, highShare, lowShare, splitRange } from './sah-split';
+import { add, all, least, most, mul, sub } from './lanes';
+import { halveRange, highShare, lowShare, sizeSample, splitRange } from './sah-split';
 import { cornerOf } from './staged-mesh';
 
 /** A child in the making: the start and the end of its records, and its share of the area. */
@@ -40,27 +40,43 @@ let nextReport: usize = 0;
 export function buildNodes(records: usize, count: u32, nodes: usize): u32 {
   firstRecord = records;
   firstNode = nodes;
-  nodeCount = 0;
+  nodeCount = 1;
   nextReport = records + REPORT_BYTES;
-  for (let id: u32 = 0; id < count; id++) {
-    const a = cornerOf(id, 0);
-    const b = cornerOf(id, 1);
-    const c = cornerOf(id, 2);
-    writeRecord(records + id * RECORD_BYTES, least(least(a, b), c), most(most(a, b), c), id);
-  }
-  buildNode(records, records + count * RECORD_BYTES, 1);
+  writeRecords(records, count);
+  buildNode(0, records, records + count * RECORD_BYTES, 1);
   for (let place: u32 = 0; place < count; place++) {
     store<u32>(records + 4 * place, idOfRecord(records + place * RECORD_BYTES));
   }
   return nodeCount;
 }
 
+function writeRecords(records: usize, count: u32): void {
+  let sizes = all(0);
+  let squares = all(0);
+  for (let id: u32 = 0; id < count; id++) {
+    const a = cornerOf(id, 0);
+    const b = cornerOf(id, 1);
+    const c = cornerOf(id, 2);
+    const low = least(least(a, b), c);
+    const high = most(most(a, b), c);
+    writeRecord(records + id * RECORD_BYTES, low, high, id);
+    const size = sub(high, low);
+    sizes = add(sizes, size);
+    squares = add(squares, mul(size, size));
+  }
+  sizeSample(count, sizes, squares);
+}
+
 /** Returns the node's link, and leaves its box in FINISHED. */
-function buildNode(start: usize, end: usize, depth: i32): u32 {
-  const index = nodeCount++;
+function buildNode(index: u32, start: usize, end: usize, depth: i32): u32 {
   const node = firstNode + index * NODE_BYTES;
   const ranges = RANGES + depth * CHILDREN * RANGE_BYTES;
   const childCount = divide(ranges, start, end, depth);
+
+  let nextIndex = nodeCount;
+  for (let range = ranges; range < ranges + childCount * RANGE_BYTES; range += RANGE_BYTES) {
+    nodeCount += <u32>!isLeaf(load<usize>(range), load<usize>(range, END));
+  }
 
   let low = all(Infinity);
   let high = all(-Infinity);
@@ -68,8 +84,9 @@ function buildNode(start: usize, end: usize, depth: i32): u32 {
     const range = ranges + child * RANGE_BYTES;
     const from = child < childCount ? load<usize>(range) : end;
     const to = child < childCount ? load<usize>(range, END) : end;
-    const isLeaf = to - from <= <usize>MAX_LEAF_SIZE * RECORD_BYTES;
-    const link = isLeaf ? buildLeaf(from, to) : buildNode(from, to, depth + 1);
+    const link = isLeaf(from, to)
+      ? buildLeaf(from, to)
+      : buildNode(nextIndex++, from, to, depth + 1);
     store<u32>(node + 4 * child, link, 4 * LINK);
     writeChildBox(node + 4 * child, v128.load(FINISHED), v128.load(FINISHED, 16));
     low = least(low, v128.load(FINISHED));
@@ -83,6 +100,10 @@ function buildNode(start: usize, end: usize, depth: i32): u32 {
     reportPlaced(<u32>((end - firstRecord) / RECORD_BYTES));
   }
   return index << COUNT_BITS;
+}
+
+function isLeaf(start: usize, end: usize): bool {
+  return end - start <= <usize>MAX_LEAF_SIZE * RECORD_BYTES;
 }
 
 /** Splits the largest part until there are four, or none is worth it. Parts stay in order. */

@@ -4,8 +4,8 @@ import { RECORD_BYTES } from '../node-format';
 import { add, all, least, most, mul, sub } from './lanes';
 
 const BINS = 8;
-/** A larger range is judged from an even sample of about this many boxes. */
-const SAMPLE_SIZE = 128;
+const SMALLEST_SAMPLE: f32 = 128;
+const LARGEST_SAMPLE: f32 = 4096;
 
 /** A bin is the low and the high corner of its box, then its count. */
 const BIN_BYTES: usize = 64;
@@ -26,9 +26,27 @@ const THICKNESS: f64 = 1.0 / 256;
 export let lowShare: f32 = 0;
 export let highShare: f32 = 0;
 
+/** A larger range is judged from an even sample of about this many boxes. */
+let sampleSize: usize = 0;
+
+/**
+ * A small sample misses the few long triangles that decide a CAD model's cost. So it grows with the
+ * mean square of the boxes' sizes over their squared mean, which is near 1 for a scan.
+ */
+export function sizeSample(count: u32, sumsOfSizes: v128, sumsOfSquares: v128): void {
+  const sum = sumOfAxes(sumsOfSizes);
+  const unevenness = (sumOfAxes(sumsOfSquares) / sum) * ((3 * <f32>count) / sum);
+  const wanted = min(SMALLEST_SAMPLE * unevenness, LARGEST_SAMPLE);
+  sampleSize = <usize>(wanted > SMALLEST_SAMPLE ? wanted : SMALLEST_SAMPLE);
+}
+
+function sumOfAxes(a: v128): f32 {
+  return f32x4.extract_lane(a, 0) + f32x4.extract_lane(a, 1) + f32x4.extract_lane(a, 2);
+}
+
 /** Partitions the records in place, and returns where the second part starts. Neither is empty. */
 export function splitRange(start: usize, end: usize): usize {
-  const stride = max<usize>((end - start) / (SAMPLE_SIZE * RECORD_BYTES), 1) * RECORD_BYTES;
+  const stride = max<usize>((end - start) / (sampleSize * RECORD_BYTES), 1) * RECORD_BYTES;
   let middle = splitBySample(start, end, stride);
   if (middle === start && stride > <usize>RECORD_BYTES) {
     middle = splitBySample(start, end, RECORD_BYTES);
