@@ -1,18 +1,6 @@
 import { clampToCorners, type Corners } from './corners.js';
-import { ROUNDOFF } from './rounding.js';
+import { DISTANCE_ERROR, SLIVER_ASPECT, SMALLEST_LENGTH } from './filter-bounds.js';
 import { blankVector, copyVector, maxAbs, type Vec3 } from './vector.js';
-
-/**
- * The normal of a triangle this many times longer than wide has lost half its digits. Its edges
- * alone then give the distance as well as its face could.
- */
-const SLIVER_ASPECT = 2 ** 24;
-
-/** The relative error of a distance, for each unit of a triangle's aspect. */
-const DISTANCE_ERROR = 64 * ROUNDOFF;
-
-/** Below this length, fourth powers underflow. */
-const SMALLEST_LENGTH = 2 ** -200;
 
 /**
  * The closest point of one primitive, in float64. Made to be reused. Primitives that share the

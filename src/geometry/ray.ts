@@ -1,6 +1,6 @@
 import type { Box } from './box.js';
 import type { Corners } from './corners.js';
-import { DETERMINANT_ERROR, DETERMINANT_FLOOR, HIT_TOLERANCE } from './hit-bounds.js';
+import { DETERMINANT_ERROR, DETERMINANT_FLOOR, HIT_TOLERANCE } from './filter-bounds.js';
 import type { RayQuery, SegmentQuery } from './queries.js';
 import { ROUNDOFF, UNDERFLOW, Verdict } from './rounding.js';
 import { blankVector, maxAbs, readDirection, readVector, type Dimensions } from './vector.js';

@@ -1,4 +1,5 @@
 import { align, reserve, type Kernel } from './instance.js';
+import { FETCH_BYTES } from './node-format.js';
 
 export interface Block {
   readonly address: number;
@@ -25,12 +26,13 @@ export class Heap {
       else this.gaps[index] = { address: gap.address + bytes, bytes: gap.bytes - bytes };
       return { address: gap.address, bytes };
     }
-    const end = this.top + bytes;
+    const address = this.top;
+    const end = address + bytes + FETCH_BYTES;
     // Each growth is slow and prompts a garbage collection, so take an eighth more if it is there.
     const fits = end <= this.kernel.memory.buffer.byteLength;
     if (!fits && !reserve(this.kernel, end * 1.125) && !reserve(this.kernel, end)) return null;
-    this.top = end;
-    return { address: end - bytes, bytes };
+    this.top += bytes;
+    return { address, bytes };
   }
 
   free(block: Block): void {

@@ -1,7 +1,7 @@
 import { copyVector, maxAbs, type Vec3 } from '../geometry/vector.js';
 import type { Block } from './heap.js';
 import { Leases, type Lease } from './leases.js';
-import { BLUR, DIRECTION, LIMIT, POSITION, REACH, STRETCH } from './mailbox.js';
+import { BLUR, DIRECTION, LIMIT, POSITION, REACH, SPREAD, STRETCH } from './mailbox.js';
 import { Walker, type KernelCollector, type KernelVisitor, type Layout } from './walker.js';
 
 /** What the kernel's copy is made from. */
@@ -87,21 +87,32 @@ export class KernelCopy implements Layout {
     return true;
   }
 
-  /** The mailbox, for a run of rays to be written to and read from; null if the kernel declines. */
+  /** The mailbox, for a run of queries to be written to and read from; null if the kernel declines. */
   openRun(): Float64Array | null {
-    const isFit = this.isExact && this.cornerCount === 3;
-    return isFit && this.aim(this.origin, null, null) ? walker.mailbox : null;
+    if (!this.isExact || walker.isBusy || !(this.reach < MAX_REACH)) return null;
+    const { mailbox } = walker;
+    mailbox[REACH] = this.reach;
+    mailbox[BLUR] = 0;
+    mailbox[STRETCH] = mailbox[SPREAD] = 1;
+    return mailbox;
   }
 
   castRun(count: number): void {
-    walker.kernel.castRun(this.nodes, this.leaves, count);
+    if (count === 1) walker.kernel.castOne(this.nodes, this.leaves);
+    else walker.kernel.castRun(this.nodes, this.leaves, count);
+  }
+
+  approachRun(count: number): void {
+    walker.kernel.approachRun(this.nodes, this.leaves, this.cornerCount, count);
   }
 
   walkRay(visitor: KernelVisitor): void {
     walker.walkNearest(walker.kernel.walkRay, this, visitor, this.firstId);
   }
 
-  walkPoint(visitor: KernelVisitor): void {
+  /** For `spread`, see `mailbox.ts`. */
+  walkPoint(visitor: KernelVisitor, spread: number): void {
+    walker.mailbox[SPREAD] = spread;
     walker.walkNearest(walker.kernel.walkPoint, this, visitor, this.firstId);
   }
 

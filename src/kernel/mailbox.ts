@@ -3,7 +3,7 @@
 
 /** Three numbers, relative to the tree's origin: where a ray starts, a point, a centre. */
 export const POSITION = 0;
-/** Three numbers: a ray's direction, or a plane's normal. */
+/** The three numbers after those: a ray's direction, or a plane's normal. */
 export const DIRECTION = 3;
 /** No coordinate of the tree exceeds this. */
 export const REACH = 6;
@@ -12,24 +12,37 @@ export const BLUR = 7;
 /** How far to search, in lengths of `DIRECTION` or times `STRETCH`. Below 0 it ends the walk. */
 export const LIMIT = 8;
 export const STRETCH = 9;
-/** The options of a run of rays. The id to skip is -1 for none; the facing is 0 for both sides. */
-export const NEAR = 10;
-export const FAR = 11;
-export const SKIP = 12;
-export const FACING = 13;
+/**
+ * A primitive at some distance rules out those beyond this many times that distance. It is 1 but
+ * for an uneven scale, and +∞ if more than the nearest is wanted.
+ */
+export const SPREAD = 10;
+/** The options of a run. The id to skip is -1 for none; the facing is 0 for both sides. */
+export const NEAR = 11;
+export const FAR = 12;
+export const SKIP = 13;
+export const FACING = 14;
+/** Three numbers: a guess at a point on a primitive, near the first point of a run; or NaN. */
+export const SEED = 15;
 
-// A run of rays, six numbers each, and then a record of the first hit of each.
+/** For the kernel's own use: two measurements. */
+export const SCRATCH = 18;
+export const SCRATCH_SIZE = 44;
+
+// A run of rays or points, six or three numbers each, and then a record of the hit of each.
 export const RUN_LENGTH = 64;
-export const RAYS = 14;
-export const HITS = RAYS + 6 * RUN_LENGTH;
+export const QUERIES = SCRATCH + SCRATCH_SIZE;
+export const HITS = QUERIES + 6 * RUN_LENGTH;
 export const HIT_ID = 0;
 export const HIT_DISTANCE = 1;
 /** Three numbers. */
 export const HIT_POINT = 2;
-/** The barycentric weights of the second and the third corner. */
+/** Three numbers: the barycentric weights. */
 export const HIT_WEIGHTS = 5;
-export const HIT_SIZE = 7;
-/** In place of an id: TypeScript has to cast this ray again. */
+/** For a point, the squared distance. */
+export const HIT_SQUARE = 8;
+export const HIT_SIZE = 9;
+/** In place of an id: TypeScript has to answer this query. */
 export const UNSETTLED = -2;
 
 export const MAILBOX_SIZE = HITS + HIT_SIZE * RUN_LENGTH;

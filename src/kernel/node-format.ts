@@ -34,6 +34,9 @@ export const NO_CHILD = 0;
 /** Of a builder's scratch for each primitive, which `assembly/box-record.ts` lays out. */
 export const RECORD_BYTES = 32;
 
+/** The kernel reads this far on from a child, whatever lies there, to bring its siblings near. */
+export const FETCH_BYTES = 512;
+
 export const MAX_LEAF_SIZE = 8;
 /** Keeps a link within 31 bits. */
 export const MAX_PRIMITIVES = 1 << 27;

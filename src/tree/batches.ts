@@ -2,6 +2,7 @@ import { ray } from '../geometry/queries.js';
 import { blankVector } from '../geometry/vector.js';
 import { UNSETTLED } from '../kernel/mailbox.js';
 import { batchOrder } from './batch-order.js';
+import { settlePoints } from './plain-points.js';
 import { settleRays } from './plain-rays.js';
 import type { Candidate, DistanceOptions, PointSearch } from './point-search.js';
 import type { RayOptions, RaySearch } from './ray-search.js';
@@ -58,7 +59,10 @@ export function closestPoints(
   const bounds = source.roughBounds();
   const point = blankVector().slice(0, dimensions);
   let found: Candidate | null = null;
-  answerAll(ids.length, bounds && batchOrder(ids.length, bounds, readPoint), 'Point', (index) => {
+  const order = bounds && batchOrder(ids.length, bounds, readPoint);
+  settlePoints(source.wholeCopy, points, order, options, batch);
+  answerAll(ids.length, order, 'Point', (index) => {
+    if (ids[index] !== UNSETTLED) return;
     readPoint(index, point);
     found = search.nearestAfter(source, point, options, found);
     ids[index] = found ? found.id : -1;

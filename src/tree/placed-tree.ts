@@ -140,7 +140,7 @@ export class PlacedTree {
   walkPoint(visitor: PointVisitor): void {
     const frame = this.frameFor(visitor, MAX_UNEVENNESS_FOR_POINTS);
     const copy = frame && this.aim(frame, visitor.point, null);
-    if (copy) copy.walkPoint(visitor);
+    if (copy) copy.walkPoint(visitor, visitor.spread * frame.unevenness);
     else this.walkNearest(visitor);
   }
 

@@ -9,44 +9,31 @@ import {
   HITS,
   HIT_DISTANCE,
   HIT_ID,
-  HIT_POINT,
   HIT_SIZE,
-  HIT_WEIGHTS,
   NEAR,
-  RAYS,
+  QUERIES,
   RUN_LENGTH,
   SKIP,
   UNSETTLED,
 } from '../kernel/mailbox.js';
 import type { RayBatch } from './batches.js';
 import { facingOf, type RayOptions } from './ray-search.js';
-import { readDistance, type Hit } from './searchable.js';
+import { readDistance } from './searchable.js';
 
-/** Null for a miss, and undefined if the ray is declined. */
+/** The mailbox, with the answer as its first hit; null if the ray is declined. */
 export function settleRay(
   copy: KernelCopy,
   { origin, direction }: RayQuery,
   options: RayOptions | undefined,
-): Hit | null | undefined {
+): Float64Array | null {
   const mailbox = origin?.length === 3 && direction?.length === 3 && openRun(copy, options);
-  if (!mailbox) return undefined;
+  if (!mailbox) return null;
   for (let axis = 0; axis < 3; axis++) {
-    mailbox[RAYS + axis] = origin[axis];
-    mailbox[RAYS + 3 + axis] = direction[axis];
+    mailbox[QUERIES + axis] = origin[axis];
+    mailbox[QUERIES + 3 + axis] = direction[axis];
   }
   copy.castRun(1);
-
-  const id = mailbox[HITS + HIT_ID] | 0;
-  if (id < 0) return id === UNSETTLED ? undefined : null;
-  const point = HITS + HIT_POINT;
-  const weightB = mailbox[HITS + HIT_WEIGHTS];
-  const weightC = mailbox[HITS + HIT_WEIGHTS + 1];
-  return {
-    id,
-    distance: mailbox[HITS + HIT_DISTANCE],
-    point: [mailbox[point], mailbox[point + 1], mailbox[point + 2]],
-    barycentric: [1 - weightB - weightC, weightB, weightC],
-  };
+  return mailbox[HITS + HIT_ID] === UNSETTLED ? null : mailbox;
 }
 
 /** Fills in the batch. A ray that is declined gets the id `UNSETTLED`. */
@@ -72,9 +59,9 @@ function settleRun(
 ): void {
   const count = Math.min(RUN_LENGTH, ids.length - start);
   if (rays instanceof Float64Array || rays instanceof Float32Array) {
-    mailbox.set(rays.subarray(6 * start, 6 * (start + count)), RAYS);
+    mailbox.set(rays.subarray(6 * start, 6 * (start + count)), QUERIES);
   } else {
-    for (let at = 0; at < 6 * count; at++) mailbox[RAYS + at] = rays[6 * start + at];
+    for (let at = 0; at < 6 * count; at++) mailbox[QUERIES + at] = rays[6 * start + at];
   }
   copy.castRun(count);
   for (let index = 0; index < count; index++) {
@@ -85,7 +72,8 @@ function settleRun(
 
 function openRun(copy: KernelCopy, options: RayOptions | undefined): Float64Array | null {
   const skip = options?.skip ?? -1;
-  const mailbox = typeof skip === 'number' && !options?.counts ? copy.openRun() : null;
+  const isPlain = copy.cornerCount === 3 && typeof skip === 'number' && !options?.counts;
+  const mailbox = isPlain ? copy.openRun() : null;
   if (!mailbox) return null;
   mailbox[NEAR] = readDistance(options?.near, 'near', 0);
   mailbox[FAR] = readDistance(options?.far, 'far', Infinity);

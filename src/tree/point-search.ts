@@ -11,6 +11,7 @@ import {
   exportVector,
   readVector,
   subtract,
+  type Dimensions,
   type Vec3,
   type VectorLike,
 } from '../geometry/vector.js';
@@ -34,7 +35,15 @@ export interface ClosestPointOptions extends DistanceOptions {
    * A guess that may shorten the search and never changes its answer: the id of a primitive, an
    * earlier result, or a point on a primitive.
    */
-  hint?: number | { id: number } | VectorLike | null;
+  hint?: Hint | null;
+}
+
+export type Hint = number | { id: number } | VectorLike;
+
+/** As an id or a point. */
+export function readHint(hint: Hint, dimensions: Dimensions): number | Vec3 {
+  if (typeof hint === 'number') return hint;
+  return 'id' in hint ? hint.id : readVector(hint, dimensions, 'The hint');
 }
 
 /** The closest point of one primitive. */
@@ -72,6 +81,10 @@ export class PointSearch implements PointVisitor {
   /** The kernel loads a primitive straight into the spare candidate. */
   get corners(): Corners {
     return this.kept[this.size].corners;
+  }
+
+  get spread(): number {
+    return this.wanted > 1 ? Infinity : 1;
   }
 
   /** The result is valid until the next search. */
@@ -142,15 +155,12 @@ export class PointSearch implements PointVisitor {
     this.wanted = k;
   }
 
-  private follow(hint: NonNullable<ClosestPointOptions['hint']>): void {
+  private follow(hint: Hint): void {
     const source = this.source!;
-    if (typeof hint === 'number' || 'id' in hint) {
-      const id = typeof hint === 'number' ? hint : hint.id;
-      if (source.isSearched(id)) this.visit(id);
-      source.walkPoint(this);
-    } else {
-      this.walkWithin(readVector(hint, source.dimensions, 'The hint'));
-    }
+    const guess = readHint(hint, source.dimensions);
+    if (typeof guess !== 'number') return this.walkWithin(guess);
+    if (source.isSearched(guess)) this.visit(guess);
+    source.walkPoint(this);
   }
 
   /** Searches no further than a guess at a point on a primitive, and again if that was wrong. */

@@ -2,6 +2,15 @@ import { exportBox, type Box } from '../geometry/box.js';
 import { blankCorners } from '../geometry/corners.js';
 import type { FlatQuery, Query, RayQuery, SegmentQuery, Shape } from '../geometry/queries.js';
 import { exportVector, type Dimensions, type VectorLike } from '../geometry/vector.js';
+import {
+  HITS,
+  HIT_DISTANCE,
+  HIT_ID,
+  HIT_POINT,
+  HIT_SQUARE,
+  HIT_WEIGHTS,
+} from '../kernel/mailbox.js';
+import { settlePoint } from './plain-points.js';
 import { castRays, closestPoints, type PointBatch, type RayBatch } from './batches.js';
 import { OverlapSearch, shapeMaker } from './overlap-search.js';
 import { settleRay } from './plain-rays.js';
@@ -85,8 +94,8 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
    */
   firstIntersection(query: RayQuery | SegmentQuery, options?: RayOptions): Found | null {
     const copy = this.source.wholeCopy;
-    const settled = copy && query.type === 'ray' ? settleRay(copy, query, options) : undefined;
-    if (settled !== undefined) return settled && this.publish(settled);
+    const mailbox = copy && query.type === 'ray' && settleRay(copy, query, options);
+    if (mailbox) return this.readHit(mailbox);
 
     const search = raySearches.take();
     search.begin(this.source, options).cast(query);
@@ -105,6 +114,9 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
 
   /** Null if there is no primitive within `maxDistance`. */
   closestPoint(point: VectorLike, options?: ClosestPointOptions): Found | null {
+    const mailbox = settlePoint(this.source, point, options);
+    if (mailbox) return this.readHit(mailbox);
+
     const search = pointSearches.take();
     const hit = search.nearest(this.source, point, options)?.toHit();
     pointSearches.giveBack(search);
@@ -113,6 +125,9 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
 
   /** Infinity if there is no primitive within `maxDistance`. */
   squaredDistance(point: VectorLike, options?: ClosestPointOptions): number {
+    const mailbox = settlePoint(this.source, point, options);
+    if (mailbox) return mailbox[HITS + HIT_ID] < 0 ? Infinity : mailbox[HITS + HIT_SQUARE];
+
     const search = pointSearches.take();
     const squared = search.nearest(this.source, point, options)?.squaredDistance ?? Infinity;
     pointSearches.giveBack(search);
@@ -166,6 +181,19 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
   protected publish(hit: Hit): Found {
     if (this.source.dimensions === 2) hit.point.pop();
     return hit as Found;
+  }
+
+  private readHit(mailbox: Float64Array): Found | null {
+    const id = mailbox[HITS + HIT_ID] | 0;
+    const point = HITS + HIT_POINT;
+    const weights = HITS + HIT_WEIGHTS;
+    if (id < 0) return null;
+    return this.publish({
+      id,
+      distance: mailbox[HITS + HIT_DISTANCE],
+      point: [mailbox[point], mailbox[point + 1], mailbox[point + 2]],
+      barycentric: [mailbox[weights], mailbox[weights + 1], mailbox[weights + 2]],
+    });
   }
 
   private search(query: Query, options: RayOptions | undefined, onFound: OnFound): void {

@@ -3,7 +3,7 @@ import { ClosestPoint } from '../geometry/closest-point.js';
 import { blankCorners, clampToCorners, type Corners } from '../geometry/corners.js';
 import { compareFractions, toNumber, type Fraction } from '../geometry/exact-arithmetic.js';
 import { ExactRay } from '../geometry/exact-ray.js';
-import { TIE_FACTOR } from '../geometry/hit-bounds.js';
+import { TIE_FACTOR } from '../geometry/filter-bounds.js';
 import type { RayQuery, SegmentQuery } from '../geometry/queries.js';
 import { Ray } from '../geometry/ray.js';
 import { Verdict } from '../geometry/rounding.js';

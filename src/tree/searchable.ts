@@ -15,6 +15,8 @@ export interface RayVisitor extends KernelVisitor, Omit<NearestVisitor, 'visit'>
 /** A nearest-first visitor that measures from a point, so the kernel can walk for it. */
 export interface PointVisitor extends KernelVisitor, Omit<NearestVisitor, 'visit'> {
   readonly point: Vec3;
+  /** 1 if a primitive rules out all that are further away; Infinity if it rules out none. */
+  readonly spread: number;
 }
 
 /** What a search needs of a tree, a scene or a dynamic tree. */

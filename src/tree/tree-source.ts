@@ -105,7 +105,8 @@ export class TreeSource extends PrimitiveReader implements Searchable {
 
   walkPoint(visitor: PointVisitor): void {
     const { copy } = this;
-    if (!visitor.counts && copy?.aim(visitor.point, null, null)) copy.walkPoint(visitor);
+    const { point, counts, spread } = visitor;
+    if (!counts && copy?.aim(point, null, null)) copy.walkPoint(visitor, spread);
     else walkNearest(this.data, visitor);
   }
 

@@ -15,7 +15,7 @@ import {
 import { Box3, Euler, Frustum, Matrix4, PerspectiveCamera, Triangle, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { cornersOf, distanceTo } from '../support/oracle.js';
-import { ascending, cube, knot, minus, scaled, plus, randomVectors } from '../support/shapes.js';
+import { ascending, cube, knot, scaled, plus, randomVectors } from '../support/shapes.js';
 
 const tree = AabbTree.build(knot());
 const random = randomVectors(1);
@@ -54,28 +54,6 @@ describe('batches', () => {
     expect([...wall.closestPoints([0, 0, 0, 3]).points]).toEqual([1, 0, 1, 1]);
     expect(wall.closestPoint([0, 0]).point).toEqual([1, 0]);
   });
-});
-
-test('the kernel and TypeScript agree to the last bit, on and beside edges, under every option', () => {
-  const precise = AabbTree.build(tree.primitives, { boxes: 'float64' });
-  const rays = cornersOf(tree.primitives)
-    .slice(0, 400)
-    .flatMap(([a, b], at) => {
-      const origin = random(at % 2 ? 2 : 200);
-      const target = plus(scaled(plus(a, b), 0.5), random(10 ** -(at % 18)));
-      return [...origin, ...minus(target, origin)];
-    });
-  for (const options of [{}, { side: 'back' }, { near: 1, far: 150 }, { skip: 7 }, { far: -1 }]) {
-    expect(tree.castRays(Float64Array.from(rays), options)).toEqual(
-      precise.castRays(rays, options),
-    );
-    for (let at = 0; at < rays.length; at += 6) {
-      const query = ray(rays.slice(at, at + 3), rays.slice(at + 3, at + 6));
-      expect(tree.firstIntersection(query, options)).toEqual(
-        precise.firstIntersection(query, options),
-      );
-    }
-  }
 });
 
 test('a batch large enough to be sorted keeps its order', () => {

@@ -1,17 +1,20 @@
-// Along any unit vector, no point of a triangle is nearer than its nearest corner. So any guess
-// at the direction of the closest point gives a lower bound on the distance, and a good guess
-// gives a tight one. Rounding in the guess can cost time but never an answer.
+// A guess at the closest point of a primitive bounds the distance from both sides: the guess is a
+// point of it, and along the way there no point of it is nearer than its nearest corner. A good
+// guess makes both bounds tight. Rounding in the guess can cost time but never an answer.
 
-import { UNDERFLOW, add, all, difference, dot, least, most, mul, sub } from './lanes';
+import { UNDERFLOW, add, all, dot, mul, sub } from './lanes';
 import { cornerOffset } from './leaf';
 import { pointX, pointY, pointZ } from './point-boxes';
 
-/** Lower bounds on the distances from the loaded point to four primitives, tight where within `radius`. */
-export function distanceBounds(
+/** The squared distances to the guesses, or NaN. Set only if a lane is within the radius. */
+export let upperBounds: v128;
+
+/** Lower bounds on the squared distances from the loaded point to four primitives. */
+export function lowerBounds(
   column: usize,
   rowBytes: usize,
   cornerCount: u32,
-  radius: f32,
+  squaredRadius: v128,
 ): v128 {
   const a = column + cornerOffset(0, cornerCount, rowBytes);
   const b = column + cornerOffset(1, cornerCount, rowBytes);
@@ -30,88 +33,79 @@ export function distanceBounds(
   let x = add(add(ax, bx), cx);
   let y = add(add(ay, by), cy);
   let z = add(add(az, bz), cz);
-  const rough = f32x4.div(
-    least3(dot(x, y, z, ax, ay, az), dot(x, y, z, bx, by, bz), dot(x, y, z, cx, cy, cz)),
-    lengthOf(x, y, z),
+  const rough = squaredDepth(
+    dot(x, y, z, ax, ay, az),
+    dot(x, y, z, bx, by, bz),
+    dot(x, y, z, cx, cy, cz),
+    dot(x, y, z, x, y, z),
   );
-  if (i32x4.all_true(f32x4.gt(rough, f32x4.splat(radius)))) return rough;
+  if (!lanesWithin(rough, squaredRadius)) return rough;
 
-  // Towards the closest point of the three edges.
-  const abX = sub(bx, ax);
-  const abY = sub(by, ay);
-  const abZ = sub(bz, az);
-  let t = footOnEdge(ax, ay, az, abX, abY, abZ);
-  x = add(ax, mul(t, abX));
-  y = add(ay, mul(t, abY));
-  z = add(az, mul(t, abZ));
-
-  const bcX = sub(cx, bx);
-  const bcY = sub(cy, by);
-  const bcZ = sub(cz, bz);
-  t = footOnEdge(bx, by, bz, bcX, bcY, bcZ);
-  let footX = add(bx, mul(t, bcX));
-  let footY = add(by, mul(t, bcY));
-  let footZ = add(bz, mul(t, bcZ));
-  let isNearer = isShorter(footX, footY, footZ, x, y, z);
-  x = v128.bitselect(footX, x, isNearer);
-  y = v128.bitselect(footY, y, isNearer);
-  z = v128.bitselect(footZ, z, isNearer);
-
+  const baX = sub(ax, bx);
+  const baY = sub(ay, by);
+  const baZ = sub(az, bz);
   const caX = sub(ax, cx);
   const caY = sub(ay, cy);
   const caZ = sub(az, cz);
-  t = footOnEdge(cx, cy, cz, caX, caY, caZ);
-  footX = add(cx, mul(t, caX));
-  footY = add(cy, mul(t, caY));
-  footZ = add(cz, mul(t, caZ));
-  isNearer = isShorter(footX, footY, footZ, x, y, z);
-  x = v128.bitselect(footX, x, isNearer);
-  y = v128.bitselect(footY, y, isNearer);
-  z = v128.bitselect(footZ, z, isNearer);
-  const toEdges = f32x4.div(
-    least3(dot(x, y, z, ax, ay, az), dot(x, y, z, bx, by, bz), dot(x, y, z, cx, cy, cz)),
-    lengthOf(x, y, z),
+  const bcX = sub(cx, bx);
+  const bcY = sub(cy, by);
+  const bcZ = sub(cz, bz);
+  const abSquared = dot(baX, baY, baZ, baX, baY, baZ);
+  const acSquared = dot(caX, caY, caZ, caX, caY, caZ);
+  const abDotAC = dot(baX, baY, baZ, caX, caY, caZ);
+  const alongAB = dot(ax, ay, az, baX, baY, baZ);
+  const alongAC = dot(ax, ay, az, caX, caY, caZ);
+
+  // The point's feet on the three edges' lines, and on the plane, as the weights of b and c.
+  const footAB = f32x4.div(alongAB, abSquared);
+  const footAC = f32x4.div(alongAC, acSquared);
+  const footCB = f32x4.div(dot(cx, cy, cz, bcX, bcY, bcZ), dot(bcX, bcY, bcZ, bcX, bcY, bcZ));
+  const lean = f32x4.div(abDotAC, abSquared);
+  const planeC = f32x4.div(sub(alongAC, mul(lean, alongAB)), sub(acSquared, mul(lean, abDotAC)));
+  const planeB = sub(footAB, mul(lean, planeC));
+
+  // The face, else an edge from a, else bc. Without an area the plane gives NaN, which chooses ab.
+  const one = all(1);
+  const isWithinAB = f32x4.ge(planeC, all(0));
+  const isPastAC = f32x4.lt(planeB, all(0));
+  const isOnFace = v128.andnot(v128.and(isWithinAB, f32x4.le(add(planeB, planeC), one)), isPastAC);
+  const isOnAB = v128.andnot(f32x4.lt(footAB, one), isWithinAB);
+  const isOnAC = v128.and(f32x4.lt(footAC, one), isPastAC);
+  const isFromA = v128.or(isOnAB, isOnAC);
+  const weightB = clamp(
+    v128.bitselect(v128.and(footAB, isOnAB), v128.bitselect(planeB, footCB, isOnFace), isFromA),
+    one,
+  );
+  const weightC = clamp(
+    v128.bitselect(v128.and(footAC, isOnAC), v128.bitselect(planeC, one, isOnFace), isFromA),
+    sub(one, weightB),
   );
 
-  // Along the normal, either way. Made a unit vector first, since it is the size of an area.
-  x = difference(abY, bcZ, abZ, bcY);
-  y = difference(abZ, bcX, abX, bcZ);
-  z = difference(abX, bcY, abY, bcX);
-  const shrink = f32x4.div(all(1), lengthOf(x, y, z));
-  x = mul(x, shrink);
-  y = mul(y, shrink);
-  z = mul(z, shrink);
-  const heightA = dot(x, y, z, ax, ay, az);
-  const heightB = dot(x, y, z, bx, by, bz);
-  const heightC = dot(x, y, z, cx, cy, cz);
-  const toPlane = most(
-    least3(heightA, heightB, heightC),
-    f32x4.neg(most(most(heightA, heightB), heightC)),
+  x = sub(sub(ax, mul(weightB, baX)), mul(weightC, caX));
+  y = sub(sub(ay, mul(weightB, baY)), mul(weightC, caY));
+  z = sub(sub(az, mul(weightB, baZ)), mul(weightC, caZ));
+  upperBounds = dot(x, y, z, x, y, z);
+  return squaredDepth(
+    dot(x, y, z, ax, ay, az),
+    dot(x, y, z, bx, by, bz),
+    dot(x, y, z, cx, cy, cz),
+    upperBounds,
   );
-  return most(toEdges, toPlane);
 }
 
 /** A NaN bound rules nothing out. */
-export function lanesWithin(bounds: v128, radius: f32): i32 {
-  return i32x4.bitmask(f32x4.gt(bounds, f32x4.splat(radius))) ^ 15;
+export function lanesWithin(bounds: v128, squaredRadius: v128): i32 {
+  return i32x4.bitmask(f32x4.gt(bounds, squaredRadius)) ^ 15;
 }
 
-function least3(a: v128, b: v128, c: v128): v128 {
-  return least(least(a, b), c);
+/** Compared as integers, so that NaN too ends up between 0 and `high`. */
+function clamp(value: v128, high: v128): v128 {
+  return i32x4.min_s(i32x4.max_s(value, all(0)), high);
 }
 
-/** Never too short, even where the squares underflow. */
-function lengthOf(x: v128, y: v128, z: v128): v128 {
-  return f32x4.sqrt(add(dot(x, y, z, x, y, z), all(UNDERFLOW * 1e-7)));
-}
-
-function isShorter(ax: v128, ay: v128, az: v128, bx: v128, by: v128, bz: v128): v128 {
-  return f32x4.lt(dot(ax, ay, az, ax, ay, az), dot(bx, by, bz, bx, by, bz));
-}
-
-/** How far along an edge its point closest to zero is, from 0 to 1. An edge of no length gives 0. */
-function footOnEdge(x: v128, y: v128, z: v128, edgeX: v128, edgeY: v128, edgeZ: v128): v128 {
-  const along = f32x4.neg(dot(x, y, z, edgeX, edgeY, edgeZ));
-  const t = f32x4.div(along, dot(edgeX, edgeY, edgeZ, edgeX, edgeY, edgeZ));
-  return least(all(1), most(all(0), t));
+/** How far along a direction the nearest corner is, squared, given the dot products with it. */
+function squaredDepth(a: v128, b: v128, c: v128, squaredLength: v128): v128 {
+  const depth = i32x4.max_s(i32x4.min_s(i32x4.min_s(a, b), c), all(0));
+  // The direction is never taken too short, even where its squares underflow.
+  return mul(f32x4.div(depth, add(squaredLength, all(UNDERFLOW * 1e-7))), depth);
 }

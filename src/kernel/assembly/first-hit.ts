@@ -7,9 +7,8 @@ import {
   DETERMINANT_FLOOR,
   HIT_TOLERANCE,
   TIE_FACTOR,
-} from '../../geometry/hit-bounds';
+} from '../../geometry/filter-bounds';
 import {
-  DIRECTION,
   FACING,
   FAR,
   HITS,
@@ -18,40 +17,41 @@ import {
   HIT_POINT,
   HIT_SIZE,
   HIT_WEIGHTS,
-  LIMIT,
   NEAR,
-  POSITION,
-  RAYS,
+  QUERIES,
   SKIP,
   UNSETTLED,
 } from '../mailbox';
-import { largestTerm, setTerm, term } from './host';
+import { LARGEST_POSITION, largestTerm, setTerm, term } from './host';
 import { maxAbs } from './lanes';
+import { aimRay, limitRay } from './ray-aim';
+import { INDEX } from './ray-record';
 
-/** The mailbox record of the ray in progress, and the length of its direction. */
-let hit: i32;
-let length: f64;
-
-/** Puts a ray of the run in place for a walk. False if it is not of an ordinary size, or is NaN. */
-export function startRay(index: i32): bool {
-  for (let axis = 0; axis < 3; axis++) {
-    setTerm(POSITION + axis, term(RAYS + 6 * index + axis));
-    setTerm(DIRECTION + axis, term(RAYS + 6 * index + 3 + axis));
-  }
-  const dx = term(DIRECTION);
-  const dy = term(DIRECTION + 1);
-  const dz = term(DIRECTION + 2);
-  length = sqrt(dx * dx + dy * dy + dz * dz);
-  hit = HITS + HIT_SIZE * index;
-  const isOrdinary = length > 1e-20 && length < 1e20 && largestTerm(POSITION) < 1e16;
+/** Puts a ray of the run in a record. False if it is not of an ordinary size, or is NaN. */
+export function startRay(ray: usize, index: i32): bool {
+  const origin = QUERIES + 6 * index;
+  const hit = HITS + HIT_SIZE * index;
+  const length = lengthAt(origin + 3);
+  const isOrdinary = length > 1e-20 && length < 1e20 && largestTerm(origin) < LARGEST_POSITION;
   setTerm(hit + HIT_ID, isOrdinary ? -1 : UNSETTLED);
   setTerm(hit + HIT_DISTANCE, Infinity);
-  setTerm(LIMIT, (term(FAR) * TIE_FACTOR) / length);
+  store<i32>(ray, index, INDEX);
+  aimRay(ray, origin, (term(FAR) * TIE_FACTOR) / length);
   return isOrdinary;
 }
 
+function lengthAt(direction: i32): f64 {
+  const x = term(direction);
+  const y = term(direction + 1);
+  const z = term(direction + 2);
+  return sqrt(x * x + y * y + z * z);
+}
+
 /** Tests the triangle whose id is at `address` in a leaf, and keeps it if it is the first so far. */
-export function crossTriangle(address: usize, rowBytes: usize): void {
+export function crossTriangle(ray: usize, address: usize, rowBytes: usize): void {
+  const origin = QUERIES + 6 * load<i32>(ray, INDEX);
+  const direction = origin + 3;
+  const hit = HITS + HIT_SIZE * load<i32>(ray, INDEX);
   const id = <f64>load<i32>(address);
   if (id === term(SKIP)) return;
   const ax = coordinate(address, rowBytes, 0);
@@ -63,12 +63,12 @@ export function crossTriangle(address: usize, rowBytes: usize): void {
   const acX = coordinate(address, rowBytes, 6) - ax;
   const acY = coordinate(address, rowBytes, 7) - ay;
   const acZ = coordinate(address, rowBytes, 8) - az;
-  const aoX = term(POSITION) - ax;
-  const aoY = term(POSITION + 1) - ay;
-  const aoZ = term(POSITION + 2) - az;
-  const dx = term(DIRECTION);
-  const dy = term(DIRECTION + 1);
-  const dz = term(DIRECTION + 2);
+  const aoX = term(origin) - ax;
+  const aoY = term(origin + 1) - ay;
+  const aoZ = term(origin + 2) - az;
+  const dx = term(direction);
+  const dy = term(direction + 1);
+  const dz = term(direction + 2);
 
   const pX = dy * acZ - dz * acY;
   const pY = dz * acX - dx * acZ;
@@ -91,7 +91,7 @@ export function crossTriangle(address: usize, rowBytes: usize): void {
   const lowest = min(min(shareA, shareB), shareC);
   const highest = max(max(shareA, shareB), shareC);
   if (lowest < -shareError && highest > shareError) return;
-  if (!(abs(total) > 4 * totalError)) return giveUp();
+  if (!(abs(total) > 4 * totalError)) return giveUp(ray, hit);
 
   const height = acX * qX + acY * qY + acZ * qZ;
   const heightError = aoError * abReach * acReach + DETERMINANT_FLOOR;
@@ -100,29 +100,30 @@ export function crossTriangle(address: usize, rowBytes: usize): void {
   const tError = 1.5 * (heightError + abs(t) * totalError) * abs(inverse);
   if (t + tError < 0) return;
   if (!((lowest > shareError || highest < -shareError) && tError < t * HIT_TOLERANCE))
-    return giveUp();
+    return giveUp(ray, hit);
 
-  const distance = t * length;
+  const distance = t * lengthAt(direction);
   const first = term(hit + HIT_DISTANCE);
   if (distance < term(NEAR) || distance > min(term(FAR), first * TIE_FACTOR)) return;
   if (total * term(FACING) < 0) return;
-  if (!(distance * TIE_FACTOR < first)) return giveUp();
+  if (!(distance * TIE_FACTOR < first)) return giveUp(ray, hit);
 
-  setTerm(LIMIT, t * TIE_FACTOR);
+  limitRay(ray, t * TIE_FACTOR);
   setTerm(hit + HIT_ID, id);
   setTerm(hit + HIT_DISTANCE, distance);
-  setTerm(hit + HIT_WEIGHTS, shareB * inverse);
-  setTerm(hit + HIT_WEIGHTS + 1, shareC * inverse);
-  writePoint(address, rowBytes, t);
+  setTerm(hit + HIT_WEIGHTS, 1 - shareB * inverse - shareC * inverse);
+  setTerm(hit + HIT_WEIGHTS + 1, shareB * inverse);
+  setTerm(hit + HIT_WEIGHTS + 2, shareC * inverse);
+  writePoint(hit, origin, address, rowBytes, t);
 }
 
 /** Clamped as `clampToCorners` does it. */
-function writePoint(address: usize, rowBytes: usize, t: f64): void {
+function writePoint(hit: i32, origin: i32, address: usize, rowBytes: usize, t: f64): void {
   for (let axis = 0; axis < 3; axis++) {
     const a = coordinate(address, rowBytes, axis);
     const b = coordinate(address, rowBytes, 3 + axis);
     const c = coordinate(address, rowBytes, 6 + axis);
-    const onRay = term(POSITION + axis) + t * term(DIRECTION + axis);
+    const onRay = term(origin + axis) + t * term(origin + 3 + axis);
     setTerm(hit + HIT_POINT + axis, min(max(onRay, min(min(a, b), c)), max(max(a, b), c)));
   }
 }
@@ -132,7 +133,9 @@ function coordinate(address: usize, rowBytes: usize, index: usize): f64 {
   return load<f32>(address + (1 + index) * rowBytes);
 }
 
-function giveUp(): void {
+/** No later hit is before −∞, and no box is within it. */
+function giveUp(ray: usize, hit: i32): void {
   setTerm(hit + HIT_ID, UNSETTLED);
-  setTerm(LIMIT, -1);
+  setTerm(hit + HIT_DISTANCE, -Infinity);
+  limitRay(ray, -Infinity);
 }

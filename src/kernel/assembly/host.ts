@@ -5,16 +5,19 @@ import { maxAbs } from './lanes';
 
 const MAILBOX = memory.data(8 * MAILBOX_SIZE, 16);
 
+/** A query of a run must lie within this, so that float32 squares stay finite. */
+export const LARGEST_POSITION: f64 = 1e16;
+
 export function mailboxAddress(): usize {
   return MAILBOX;
 }
 
 export function term(index: i32): f64 {
-  return load<f64>(MAILBOX + 8 * index);
+  return load<f64>(8 * index, MAILBOX);
 }
 
 export function setTerm(index: i32, value: f64): void {
-  store<f64>(MAILBOX + 8 * index, value);
+  store<f64>(8 * index, value, MAILBOX);
 }
 
 /** The largest magnitude among three terms. */

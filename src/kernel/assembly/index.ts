@@ -1,13 +1,16 @@
 // The WebAssembly SIMD kernel, in AssemblyScript. It builds trees, and walks them in float32.
-// A walk hands every primitive that float32 cannot settle to TypeScript, which decides it.
+// A walk hands every primitive that float32 cannot rule out to TypeScript, which decides it.
+// A run of plain queries is settled here in float64, but for those that need exact arithmetic.
 
 export { stageMesh } from './staged-mesh';
 export { packLeaves } from './pack-leaves';
 export { buildNodes } from './sah-build';
 export { mailboxAddress } from './host';
 export { walkPlane, walkSphere } from './overlap-walk';
+export { approachRun } from './point-run';
 export { walkPoint } from './point-walk';
-export { castRun, walkRay } from './ray-walk';
+export { castRun } from './ray-stream';
+export { castOne, walkRay } from './ray-walk';
 
 /** The first byte that the kernel does not use itself. */
 export function heapStart(): usize {

@@ -44,3 +44,17 @@ export const ROUNDOFF: f64 = 5.9604644775390625e-8;
 
 /** Added to an error bound, it covers underflow and is itself a normal float32. */
 export const UNDERFLOW: f64 = 1e-30;
+
+export function swapPairs(a: v128): v128 {
+  return i32x4.shuffle(a, a, 1, 0, 3, 2);
+}
+
+export function swapHalves(a: v128): v128 {
+  return i32x4.shuffle(a, a, 2, 3, 0, 1);
+}
+
+/** The least lane, in all four. Taken as unsigned, NaN and whatever is negative come last. */
+export function leastBits(a: v128): v128 {
+  const pairs = i32x4.min_u(a, swapPairs(a));
+  return i32x4.min_u(pairs, swapHalves(pairs));
+}

@@ -1,19 +1,11 @@
 // Planes and spheres meet many primitives, and float32 settles nearly all of them either way.
 
 import { DIRECTION, LIMIT } from '../mailbox';
-import {
-  AXIS_WORDS,
-  COUNT_BITS,
-  COUNT_MASK,
-  HIGH_X,
-  LINK,
-  NODE_BYTES,
-  NO_CHILD,
-} from '../node-format';
-import { distanceBounds, lanesWithin } from './distance-bound';
+import { AXIS_WORDS, COUNT_MASK, HIGH_X, LINK, NO_CHILD } from '../node-format';
+import { lanesWithin, lowerBounds } from './distance-bound';
 import { largestTerm, takeLanes, term } from './host';
 import { add, all, dot, least, most, mul, sub } from './lanes';
-import { cornerOffset, leafAddress, liveLanes, rowBytesOf } from './leaf';
+import { cornerOffset, leafAddress, liveLanes, nodeAddress, rowBytesOf } from './leaf';
 import {
   distanceError,
   innerRadius,
@@ -25,7 +17,7 @@ import {
   squaredGaps,
   squaredSpans,
 } from './point-boxes';
-import { ENTRY_BYTES, keyAt, linkAt, push } from './walk-stack';
+import { ENTRY_BYTES, WALK_STACK, keyAt, linkAt, push } from './walk-stack';
 
 let normalX: v128, normalY: v128, normalZ: v128;
 /** For a plane, the error of a height. */
@@ -54,7 +46,7 @@ export function walkSphere(nodes: usize, leaves: usize, cornerCount: u32): void 
 
 /** A key on the stack is 1 for a child that lies wholly inside the query. */
 function walk(nodes: usize, leaves: usize, cornerCount: u32, isSphere: bool): void {
-  for (let top = push(0, 0, 0); top > 0;) {
+  for (let top = push(WALK_STACK, 0, 0); top > WALK_STACK;) {
     top -= ENTRY_BYTES;
     const link = linkAt(top);
     const isInside = keyAt(top) === 1;
@@ -70,7 +62,7 @@ function walk(nodes: usize, leaves: usize, cornerCount: u32, isSphere: bool): vo
       }
       continue;
     }
-    const node = nodes + (link >>> COUNT_BITS) * NODE_BYTES;
+    const node = nodeAddress(nodes, link);
     const lanes = isInside ? 255 : isSphere ? boxesInSphere(node) : boxesOnPlane(node);
     for (let rest = lanes >> 4; rest; rest &= rest - 1) {
       const lane = ctz(rest);
@@ -119,7 +111,9 @@ function testLeaf(
   if (isSphere) {
     const sure = i32x4.bitmask(f32x4.lt(lowest, f32x4.splat(inner * inner)));
     if ((live & ~sure) === 0) return sure;
-    return sure | (lanesWithin(distanceBounds(column, rowBytes, cornerCount, outer), outer) << 4);
+    const squaredRadius = f32x4.splat(outer * outer);
+    const bounds = lowerBounds(column, rowBytes, cornerCount, squaredRadius);
+    return sure | (lanesWithin(bounds, squaredRadius) << 4);
   }
   // Negative by as much as the primitive reaches through the plane on its shallower side.
   const clearance = most(lowest, f32x4.neg(most(most(a, b), c)));

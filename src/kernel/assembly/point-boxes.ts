@@ -3,10 +3,11 @@
 import { BLUR, POSITION, REACH } from '../mailbox';
 import { HIGH_X, HIGH_Y, HIGH_Z, LOW_X, LOW_Y, LOW_Z } from '../node-format';
 import { largestTerm, term } from './host';
-import { ROUNDOFF, all, dot, most, sub } from './lanes';
+import { ROUNDOFF, add, all, dot, most, sub } from './lanes';
+import { keysOf } from './walk-stack';
 
 export let pointX: v128, pointY: v128, pointZ: v128;
-/** A float32 distance from the point, to a box or along a unit vector, is off by less than this. */
+/** A float32 distance from the point, to a box, to a guess or along a line, is off by less. */
 export let distanceError: f64;
 
 /** Its square is a normal float32, so it covers underflow in squared distances. */
@@ -18,9 +19,10 @@ export function loadPoint(): void {
   pointX = all(term(POSITION));
   pointY = all(term(POSITION + 1));
   pointZ = all(term(POSITION + 2));
-  // Rounding the point and the corners, then a difference, a unit vector and a dot product.
+  // Worst is a guess: 23 roundoffs from the point, the corners, their weighted sum and its length,
+  // and 8 more as a radius is made from it.
   distanceError =
-    20 * ROUNDOFF * (largestTerm(POSITION) + term(REACH)) + term(BLUR) + SMALLEST_RADIUS;
+    32 * ROUNDOFF * (largestTerm(POSITION) + term(REACH)) + term(BLUR) + SMALLEST_RADIUS;
 }
 
 /** Whatever is truly within `distance` is within this in float32. */
@@ -35,10 +37,25 @@ export function innerRadius(distance: f64): f32 {
 
 /** The squared distances to the nearest points of the boxes. */
 export function squaredGaps(node: usize): v128 {
-  const x = gap(v128.load(node, 4 * LOW_X), v128.load(node, 4 * HIGH_X), pointX);
-  const y = gap(v128.load(node, 4 * LOW_Y), v128.load(node, 4 * HIGH_Y), pointY);
-  const z = gap(v128.load(node, 4 * LOW_Z), v128.load(node, 4 * HIGH_Z), pointZ);
+  const x = i32x4.max_s(gapsAlong(node + 4 * LOW_X, pointX), all(0));
+  const y = i32x4.max_s(gapsAlong(node + 4 * LOW_Y, pointY), all(0));
+  const z = i32x4.max_s(gapsAlong(node + 4 * LOW_Z, pointZ), all(0));
   return dot(x, y, z, x, y, z);
+}
+
+/**
+ * Orders the boxes within the radius by their gaps. Of those that hold the point, the one whose
+ * far sides are nearest comes first: it is likeliest to hold the answer too.
+ */
+export function gapKeys(node: usize, squaredRadius: v128): v128 {
+  const gaps = squaredGaps(node);
+  const toFarSides = add(
+    add(gapsAlong(node + 4 * LOW_X, pointX), gapsAlong(node + 4 * LOW_Y, pointY)),
+    gapsAlong(node + 4 * LOW_Z, pointZ),
+  );
+  // Shifted, the bits keep their order and are less than those of any squared radius.
+  const tieBreaks = i32x4.shr_u(toFarSides, 8);
+  return keysOf(i32x4.max_s(gaps, tieBreaks), f32x4.gt(gaps, squaredRadius));
 }
 
 /** The squared distances to the farthest corners of the boxes. */
@@ -49,7 +66,13 @@ export function squaredSpans(node: usize): v128 {
   return dot(x, y, z, x, y, z);
 }
 
-/** At most one difference is positive, and as integers all negative floats are below 0. */
-function gap(low: v128, high: v128, position: v128): v128 {
-  return i32x4.max_s(i32x4.max_s(sub(low, position), sub(position, high)), i32x4.splat(0));
+/**
+ * Positive outside a slab. Inside it both differences are negative, and as integers the larger is
+ * that to the far side.
+ */
+function gapsAlong(lowRow: usize, position: v128): v128 {
+  return i32x4.max_s(
+    sub(v128.load(lowRow), position),
+    sub(position, v128.load(lowRow, 4 * HIGH_X)),
+  );
 }

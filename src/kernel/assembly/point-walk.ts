@@ -1,61 +1,114 @@
-import { LIMIT, STRETCH } from '../mailbox';
-import { COUNT_BITS, COUNT_MASK, NODE_BYTES } from '../node-format';
-import { distanceBounds, lanesWithin } from './distance-bound';
+// The walk for closest points. Most primitives that seem nearest when they are met soon lose to
+// another, so it only shortlists them, and narrows the search by their upper bounds in float32.
+
+import { LIMIT, SPREAD, STRETCH } from '../mailbox';
+import { COUNT_MASK } from '../node-format';
+import { fetchChildren } from './fetch-ahead';
+import { lanesWithin, lowerBounds, upperBounds } from './distance-bound';
 import { term, visitPrimitive } from './host';
-import { firstLane, leafAddress, liveLanes, rowBytesOf } from './leaf';
-import { loadPoint, outerRadius, squaredGaps } from './point-boxes';
-import { ENTRY_BYTES, keyAt, keysOf, linkAt, linkOf, nearestKey, pushFarther } from './walk-stack';
+import { add, all, leastBits, mul } from './lanes';
+import { deadLanes, firstLane, leafAddress, nodeAddress, rowBytesOf } from './leaf';
+import { offerPrimitive } from './nearest-primitive';
+import { distanceError, gapKeys, loadPoint, outerRadius } from './point-boxes';
+import {
+  ENTRY_BYTES,
+  WALK_STACK,
+  keyAt,
+  linkAt,
+  linkOf,
+  nearestKey,
+  pushFarther,
+} from './walk-stack';
 
-const BOUNDS = memory.data(16, 16);
+// An entry of the shortlist is the lower bounds of four primitives, and where those are.
+const COLUMN: usize = 16;
+const ROW_BYTES: usize = 20;
+const LISTING_BYTES: usize = 32;
+const SHORTLIST_BYTES: usize = 32 * LISTING_BYTES;
+const SHORTLIST = memory.data(<i32>SHORTLIST_BYTES, 16);
 
-/** Visits, roughly nearest first, each primitive that may be near enough to the mailbox's point. */
+/** In all lanes. Whatever is further than this in float32 is of no interest. */
+let squaredRadius: v128;
+let error: v128, spread: v128;
+
+/** Visits each primitive that may be near enough to the mailbox's point. */
 export function walkPoint(nodes: usize, leaves: usize, cornerCount: u32): void {
   loadPoint();
-  let radius = outerRadius(term(LIMIT) * term(STRETCH));
-  let top: usize = 0;
+  walk(nodes, leaves, cornerCount, false);
+}
+
+/** Offers the same primitives to `nearest-primitive.ts` instead. The point is loaded already. */
+export function settlePoint(nodes: usize, leaves: usize, cornerCount: u32): void {
+  walk(nodes, leaves, cornerCount, true);
+}
+
+function walk(nodes: usize, leaves: usize, cornerCount: u32, isSettling: bool): void {
+  squaredRadius = limitOfHost();
+  error = all(distanceError);
+  spread = all(term(SPREAD));
+  // Without upper bounds, only the visitor can narrow the search, so it is told at once.
+  const room = term(SPREAD) < Infinity ? SHORTLIST_BYTES : LISTING_BYTES;
+  let listed: usize = 0;
+  let top = WALK_STACK;
   let link: u32 = 0;
   while (true) {
     if (link & COUNT_MASK) {
       const rowBytes = rowBytesOf(link);
       let column = leafAddress(leaves, link, cornerCount);
       for (const rowEnd = column + rowBytes; column < rowEnd; column += 16) {
-        const bounds = distanceBounds(column, rowBytes, cornerCount, radius);
-        v128.store(BOUNDS, bounds);
-        let lanes = lanesWithin(bounds, radius) & liveLanes(column, rowEnd);
-        while (lanes) {
-          const nearest = nearestLane(lanes);
-          visitPrimitive(firstLane(column, nearest), rowBytes);
-          if (term(LIMIT) < 0) return;
-          radius = outerRadius(term(LIMIT) * term(STRETCH));
-          lanes &= ~nearest & lanesWithin(v128.load(BOUNDS), radius);
-        }
+        const dead = deadLanes(column, rowEnd);
+        const bounds = lowerBounds(column, rowBytes, cornerCount, squaredRadius);
+        if (i32x4.all_true(v128.or(f32x4.gt(bounds, squaredRadius), dead))) continue;
+        narrowTo(leastBits(v128.or(upperBounds, dead)));
+        v128.store(SHORTLIST + listed, v128.bitselect(all(Infinity), bounds, dead));
+        store<usize>(SHORTLIST + listed, column, COLUMN);
+        store<usize>(SHORTLIST + listed, rowBytes, ROW_BYTES);
+        listed += LISTING_BYTES;
+        if (listed < room) continue;
+        handOver(listed, cornerCount, isSettling);
+        listed = 0;
       }
     } else {
-      const node = nodes + (link >>> COUNT_BITS) * NODE_BYTES;
-      const squares = squaredGaps(node);
-      const keys = keysOf(squares, f32x4.gt(squares, f32x4.splat(radius * radius)));
+      const node = nodeAddress(nodes, link);
+      inline.always(fetchChildren(node, nodes, leaves, cornerCount));
+      const keys = inline.always(gapKeys(node, squaredRadius));
       const nearest = nearestKey(keys);
       if (nearest >= 0) {
-        top = pushFarther(top, node, keys);
+        top = inline.always(pushFarther(top, node, keys));
         link = linkOf(node, nearest);
         continue;
       }
     }
+    const limitKey = i32x4.extract_lane(squaredRadius, 0);
     do {
-      if (top === 0) return;
+      if (top === WALK_STACK) return handOver(listed, cornerCount, isSettling);
       top -= ENTRY_BYTES;
-    } while (keyAt(top) > reinterpret<i32>(radius * radius));
+    } while (keyAt(top) > limitKey);
     link = linkAt(top);
   }
 }
 
-/** The bit, of those in `lanes`, whose bound is least. */
-function nearestLane(lanes: i32): i32 {
-  let nearest = ctz(lanes);
-  for (let rest = lanes & (lanes - 1); rest; rest &= rest - 1) {
-    const lane = ctz(rest);
-    const isNearer = load<f32>(lane << 2, BOUNDS) < load<f32>(nearest << 2, BOUNDS);
-    nearest = select(lane, nearest, isNearer);
+function limitOfHost(): v128 {
+  const radius = outerRadius(max(term(LIMIT), 0) * term(STRETCH));
+  return f32x4.splat(radius * radius);
+}
+
+/** A primitive is truly within the error of its upper bound. NaN and +∞ change nothing. */
+function narrowTo(upperBound: v128): void {
+  const radius = add(mul(add(f32x4.sqrt(upperBound), error), spread), error);
+  squaredRadius = i32x4.min_u(squaredRadius, mul(radius, radius));
+}
+
+/** Has what is still within the radius measured in float64, the latest and likeliest first. */
+function handOver(listed: usize, cornerCount: u32, isSettling: bool): void {
+  for (let entry = SHORTLIST + listed; entry > SHORTLIST;) {
+    entry -= LISTING_BYTES;
+    const rowBytes = load<usize>(entry, ROW_BYTES);
+    for (let lanes = lanesWithin(v128.load(entry), squaredRadius); lanes; lanes &= lanes - 1) {
+      const address = firstLane(load<usize>(entry, COLUMN), lanes);
+      if (isSettling) offerPrimitive(address, rowBytes, cornerCount);
+      else visitPrimitive(address, rowBytes);
+    }
   }
-  return 1 << nearest;
+  if (!isSettling) squaredRadius = i32x4.min_u(squaredRadius, limitOfHost());
 }

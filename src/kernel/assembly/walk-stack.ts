@@ -2,11 +2,14 @@
 // distance is never negative, so its bits sort as an integer, and those bits are its key.
 
 import { LINK, MAX_DEPTH } from '../node-format';
+import { leastBits, swapHalves, swapPairs } from './lanes';
 
 /** Room for four more, since a push always writes four. */
 const CAPACITY = 3 * MAX_DEPTH + 8;
-const KEYS = memory.data(4 * CAPACITY, 16);
-const LINKS = memory.data(4 * CAPACITY, 16);
+const KEYS: usize = 0;
+const LINKS: usize = 4 * CAPACITY;
+export const STACK_BYTES: usize = 8 * CAPACITY;
+export const WALK_STACK = memory.data(<i32>STACK_BYTES, 16);
 
 /** In memory, since V8 would assemble a constant anew for each node. */
 const LANES = memory.data<i32>([0, 1, 2, 3], 16);
@@ -37,8 +40,7 @@ export function keysOf(distances: v128, misses: v128): v128 {
 
 /** Negative if every child is missed. */
 export function nearestKey(keys: v128): i32 {
-  const pairs = i32x4.min_u(keys, swapPairs(keys));
-  return i32x4.extract_lane(i32x4.min_u(pairs, swapHalves(pairs)), 0);
+  return i32x4.extract_lane(leastBits(keys), 0);
 }
 
 export function linkOf(node: usize, key: i32): u32 {
@@ -70,10 +72,13 @@ export function pushFarther(top: usize, node: usize, keys: v128): usize {
   return top + (3 - i32x4.extract_lane(i32x4.add(misses, swapHalves(misses)), 0)) * ENTRY_BYTES;
 }
 
-function swapPairs(a: v128): v128 {
-  return i32x4.shuffle(a, a, 1, 0, 3, 2);
-}
-
-function swapHalves(a: v128): v128 {
-  return i32x4.shuffle(a, a, 2, 3, 0, 1);
+/** Closes up the entries from `bottom` on that are within the limit, and returns the new top. */
+export function dropBeyond(bottom: usize, top: usize, limitKey: i32): usize {
+  let kept = bottom;
+  for (let entry = bottom; entry < top; entry += ENTRY_BYTES) {
+    const key = keyAt(entry);
+    push(kept, key, linkAt(entry));
+    kept += <usize>(key <= limitKey) * ENTRY_BYTES;
+  }
+  return kept;
 }

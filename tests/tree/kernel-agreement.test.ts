@@ -1,0 +1,119 @@
+// The kernel is invisible: it gives the answers of a tree with float64 boxes, which TypeScript
+// walks, to the last bit.
+
+import { AabbTree, SceneTree, edges, points, ray, triangles } from 'boxwood-bvh';
+import { Matrix4 } from 'three';
+import { expect, test } from 'vitest';
+import { cornersOf } from '../support/oracle.js';
+import { cube, knot, minus, plus, randomVectors, scaled } from '../support/shapes.js';
+
+const mesh = knot();
+const random = randomVectors(2);
+
+const bothPaths = (primitives) =>
+  ['float32', 'float64'].map((boxes) => AabbTree.build(primitives, { boxes }));
+
+/** At corners and the middles of edges, and at every remove from them, from 10 down to nothing. */
+const pointsAbout = (primitives) =>
+  cornersOf(primitives)
+    .slice(0, 150)
+    .flatMap(([a, b = a], at) =>
+      [a, scaled(plus(a, b), 0.5)].map((place) => plus(place, random(10 ** (1 - (at % 21))))),
+    );
+
+function expectSameClosestPoints([tree, precise], queries, options) {
+  expect(tree.closestPoints(queries.flat(), options)).toEqual(
+    precise.closestPoints(queries.flat(), options),
+  );
+  const answersOf = (each) =>
+    queries.map((point) => [
+      each.closestPoint(point, options),
+      each.squaredDistance(point, options),
+    ]);
+  expect(answersOf(tree)).toEqual(answersOf(precise));
+}
+
+test('rays on and beside edges, under every option', () => {
+  const [tree, precise] = bothPaths(mesh);
+  const rays = cornersOf(mesh)
+    .slice(0, 400)
+    .flatMap(([a, b], at) => {
+      const origin = random(at % 2 ? 2 : 200);
+      const target = plus(scaled(plus(a, b), 0.5), random(10 ** -(at % 18)));
+      return [...origin, ...minus(target, origin)];
+    });
+  for (const options of [{}, { side: 'back' }, { near: 1, far: 150 }, { skip: 7 }, { far: -1 }]) {
+    expect(tree.castRays(Float64Array.from(rays), options)).toEqual(
+      precise.castRays(rays, options),
+    );
+    for (let at = 0; at < rays.length; at += 6) {
+      const query = ray(rays.slice(at, at + 3), rays.slice(at + 3, at + 6));
+      expect(tree.firstIntersection(query, options)).toEqual(
+        precise.firstIntersection(query, options),
+      );
+    }
+  }
+});
+
+test('a run of rays through a tree as deep as any, some of them of extreme lengths', () => {
+  const sizes = Array.from({ length: 3000 }, (_, at) => 1.03 ** (at - 2000));
+  const positions = Float32Array.from(
+    sizes.flatMap((x) => [x, -x, -x, x, 2 * x, -x, x, -x, 2 * x]),
+  );
+  const [tree, precise] = bothPaths(triangles({ positions }));
+  const rays = Array.from({ length: 150 }, (_, at) => [
+    [sizes[20 * at] * 1.01, 0, 0],
+    scaled(plus([at % 2 ? 1 : -1, 0, 0], random(0.1)), at % 7 ? 1 : 1e30),
+  ]).flat(2);
+  const expected = precise.castRays(rays);
+  expect(new Set(expected.ids).size).toBeGreaterThan(100);
+  expect(tree.castRays(rays)).toEqual(expected);
+});
+
+test.each([
+  ['triangles', mesh],
+  ['segments', edges(mesh)],
+  ['points', points(mesh)],
+  ['a cube', cube()],
+  [
+    'triangles that are there twice, once reversed',
+    triangles({
+      ...mesh,
+      indices: Uint32Array.from([...mesh.indices.toReversed(), ...mesh.indices]),
+    }),
+  ],
+  [
+    'slivers',
+    triangles({ ...mesh, positions: mesh.positions.map((x, at) => (at % 3 ? x * 1e-7 : x)) }),
+  ],
+])('closest points of %s', (_, primitives) => {
+  const trees = bothPaths(primitives);
+  for (const maxDistance of [undefined, 0.01, 0, -Infinity]) {
+    expectSameClosestPoints(trees, pointsAbout(primitives), { maxDistance });
+  }
+});
+
+test('closest points where hundreds of triangles tie, or all but tie', () => {
+  const rim = (step) => [Math.cos(step / 100), Math.sin(step / 100), 0];
+  const fan = Array.from({ length: 628 }, (_, at) => [[0, 0, 1], rim(at), rim(at + 1)]);
+  const trees = bothPaths(triangles({ positions: Float32Array.from(fan.toReversed().flat(2)) }));
+  const onAxis = [5, 1, 0.5, -3].map((height) => [0, 0, height]);
+  expectSameClosestPoints(trees, [...onAxis, ...onAxis.map((point) => plus(point, random(1e-7)))]);
+});
+
+test('closest points of an unevenly scaled instance', () => {
+  const matrix = new Matrix4()
+    .makeRotationX(1)
+    .multiply(new Matrix4().makeScale(1, 1.2, 1)).elements;
+  const scenes = bothPaths(mesh).map((tree) => new SceneTree([{ tree, matrix }]));
+  expectSameClosestPoints(scenes, pointsAbout(mesh));
+});
+
+test('closest points from too far away for float32, among others', () => {
+  const queries = [random(2), [1e17, 0, 0], random(2), [0, -1e38, 1], random(1e15)];
+  const trees = bothPaths(cube());
+  expectSameClosestPoints(trees, queries);
+  for (const maxDistance of [undefined, -Infinity]) {
+    expect(() => trees[0].closestPoints([0, 0, 0, 0, NaN, 0], { maxDistance })).toThrow('Point 1');
+  }
+});
