@@ -6,7 +6,7 @@ import type { Primitives } from './primitives.js';
 import type { TreeData } from './tree-data.js';
 import { TreeSource } from './tree-source.js';
 import { checkSizes, faultsOf } from './validate.js';
-import { WindingField, canEnclose, type Warp } from './winding-number.js';
+import { WindingField, canEnclose, type Estimate, type Warp } from './winding-number.js';
 
 /**
  * A tree of axis-aligned boxes over one set of primitives. It reads the caller's arrays in place:
@@ -87,9 +87,9 @@ export class AabbTree<D extends Dimensions = 3> extends Enclosing<D> {
   }
 
   /** @internal */
-  windingAt(point: Vec3, ratio: number, warp: Warp | null = null): number {
+  windingAt(point: Vec3, estimate: Estimate, warp: Warp | null = null): number {
     if (!canEnclose(this.primitives)) return 0;
     this.windingField ??= new WindingField(this.source.data, this.primitives);
-    return this.windingField.at(point, ratio, warp);
+    return this.windingField.at(point, estimate, warp);
   }
 }

@@ -2,7 +2,7 @@ import { sphere } from '../geometry/queries.js';
 import { readVector, type Dimensions, type Vec3, type VectorLike } from '../geometry/vector.js';
 import { Queryable } from './queryable.js';
 import type { Hit } from './searchable.js';
-import { settledWinding } from './winding-number.js';
+import { settledWinding, type Estimate } from './winding-number.js';
 
 /**
  * Adds inside and outside. Triangles in space and segments in the plane enclose; they may have
@@ -15,7 +15,7 @@ export abstract class Enclosing<D extends Dimensions = 3, Found = Hit<D>> extend
   /** How often the boundary wraps a point: about 1 inside, 0 outside, and between near a hole. */
   windingNumber(point: VectorLike): number {
     const position = readVector(point, this.source.dimensions, 'The point');
-    return settledWinding((ratio) => this.windingAt(position, ratio));
+    return settledWinding((estimate) => this.windingAt(position, estimate));
   }
 
   /** Whether a point is on a primitive or enclosed by them, whichever way they are wound. */
@@ -30,5 +30,5 @@ export abstract class Enclosing<D extends Dimensions = 3, Found = Hit<D>> extend
   }
 
   /** See `WindingField.at`. @internal */
-  abstract windingAt(point: Vec3, ratio: number): number;
+  abstract windingAt(point: Vec3, estimate: Estimate): number;
 }

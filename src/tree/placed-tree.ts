@@ -16,6 +16,7 @@ import {
 import { ROUNDOFF } from '../geometry/rounding.js';
 import { MAX_COORDINATE, blankVector, maxAbs, reach, type Vec3 } from '../geometry/vector.js';
 import type { KernelCopy } from '../kernel/kernel-copy.js';
+import { PLANE } from '../kernel/mailbox.js';
 import type { AabbTree } from './aabb-tree.js';
 import type { PointVisitor, RayVisitor } from './searchable.js';
 import { rootBox } from './tree-data.js';
@@ -26,7 +27,7 @@ import {
   type NearestVisitor,
   type OverlapVisitor,
 } from './walks.js';
-import type { Warp } from './winding-number.js';
+import type { Estimate, Warp } from './winding-number.js';
 
 /** With scales more uneven than this, a ball in the mesh's own space culls too little. */
 const MAX_UNEVENNESS_FOR_POINTS = 1.5;
@@ -111,10 +112,10 @@ export class PlacedTree {
   walkOverlaps(visitor: OverlapVisitor, depth: number, isAllInside: boolean): boolean {
     const { matrix, firstId } = this;
     const { simple } = visitor;
-    if (simple && 'normal' in simple && !isAllInside) {
+    if (simple?.shape === PLANE && !isAllInside) {
       const frame = this.frameFor(visitor, MAX_UNEVENNESS);
-      const copy = frame && this.aim(frame, simple.point, pullBackNormal(matrix, simple.normal));
-      if (copy) return copy.walkPlane(visitor);
+      const copy = frame && this.aim(frame, simple.point, pullBackNormal(matrix, simple.vector));
+      if (copy) return copy.walkOverlaps(visitor, PLANE);
     }
     const world = emptyBox();
     const toWorld = (box: Box): Box => transformBox(matrix, box, world);
@@ -145,12 +146,12 @@ export class PlacedTree {
   }
 
   /** A mirrored solid winds about its inside the same way as the solid itself. */
-  windingAt(point: Vec3, ratio: number): number {
+  windingAt(point: Vec3, estimate: Estimate): number {
     const { matrix, tree } = this;
     // An outline encloses in its plane, but nothing in space.
     if (tree.primitives.kind !== 'triangles') return 0;
     this.warp ??= { matrix, cofactors: cofactorsOf(matrix), stretch: stretchOf(matrix) };
-    const winding = tree.windingAt(point, ratio, this.isUnmoved ? null : this.warp);
+    const winding = tree.windingAt(point, estimate, this.isUnmoved ? null : this.warp);
     return this.isMirrored ? -winding : winding;
   }
 

@@ -7,6 +7,7 @@ import { PlacedTree } from './placed-tree.js';
 import { SceneSource } from './scene-source.js';
 import type { Hit } from './searchable.js';
 import type { TreeData } from './tree-data.js';
+import type { Estimate } from './winding-number.js';
 
 /** A tree of triangles, segments or points, and where it stands. */
 export interface InstanceInput {
@@ -105,10 +106,10 @@ export class SceneTree extends Enclosing<3, SceneHit> {
   }
 
   /** Summed over the instances, since one solid is often several meshes. @internal */
-  windingAt(point: Vec3, ratio: number): number {
+  windingAt(point: Vec3, estimate: Estimate): number {
     let winding = 0;
     for (const instance of this.source.instances) {
-      if (instance.visible) winding += instance.windingAt(point, ratio);
+      if (instance.visible) winding += instance.windingAt(point, estimate);
     }
     return winding;
   }

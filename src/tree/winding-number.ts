@@ -22,7 +22,17 @@ const DIPOLE_SIZE = 8;
 const QUICK_RATIO = 2;
 const CAREFUL_RATIO = 8;
 
+/** The `cover` is 2 to 4 near one solid, and up to about this within an assembly. */
+const USUAL_COVER = 12;
+
 const scratch = blankVector();
+
+/** One sum of a winding number. */
+export interface Estimate {
+  readonly ratio: number;
+  /** Grows by the share of the view that each dipole would fill, were all its area face on. */
+  cover: number;
+}
 
 /** A matrix, with its `cofactorsOf` and `stretchOf`. Uneven scale changes solid angles. */
 export interface Warp {
@@ -36,9 +46,13 @@ export const canEnclose = (primitives: Primitives): primitives is MeshPrimitives
   primitives.kind === (primitives.dimensions === 3 ? 'triangles' : 'segments');
 
 /** Takes the quick estimate, unless it is near enough to ±1/2 for its error to matter. */
-export function settledWinding(windingAt: (ratio: number) => number): number {
-  const quick = windingAt(QUICK_RATIO);
-  return Math.abs(Math.abs(quick) - 0.5) > 0.35 ? quick : windingAt(CAREFUL_RATIO);
+export function settledWinding(windingAt: (estimate: Estimate) => number): number {
+  const first = { ratio: QUICK_RATIO, cover: 0 };
+  const quick = windingAt(first);
+  // Where many surfaces lie on one another, so do their errors.
+  const layers = Math.max(first.cover / USUAL_COVER, 1);
+  if (Math.abs(Math.abs(quick) - 0.5) > 0.35 * layers) return quick;
+  return windingAt({ ratio: CAREFUL_RATIO * layers, cover: 0 });
 }
 
 /** The dipole of every child of every node. It holds for the positions that it was made from. */
@@ -58,10 +72,11 @@ export class WindingField {
   }
 
   /** With a `warp`, both the point and the angles are those of the space that it leads to. */
-  at(point: Vec3, ratio: number, warp: Warp | null, node = 0): number {
+  at(point: Vec3, estimate: Estimate, warp: Warp | null, node = 0): number {
     const { dipoles, mesh } = this;
     const isSpace = mesh.dimensions === 3;
-    const farRatio = warp ? ratio * warp.stretch : ratio;
+    const stretch = warp ? warp.stretch : 1;
+    const farRatio = estimate.ratio * stretch;
     let winding = 0;
     for (let child = 0; child < CHILDREN; child++) {
       const link = this.data.links[node * NODE_WORDS + child + LINK];
@@ -77,9 +92,11 @@ export class WindingField {
         const normal = this.vectorAt(dipole + NORMAL, scratch);
         if (warp) transformDirection(warp.cofactors, normal, normal);
         const flux = x * normal[0] + y * normal[1] + z * normal[2];
-        winding += flux / (2 * Math.PI * distance * distance * (isSpace ? 2 * distance : 1));
+        const fullView = 2 * Math.PI * distance * (isSpace ? 2 * distance : 1);
+        winding += flux / (fullView * distance);
+        estimate.cover += (dipoles[dipole + AREA] * stretch * stretch) / fullView;
       } else if (leafSize(link) === 0) {
-        winding += this.at(point, ratio, warp, link >>> COUNT_BITS);
+        winding += this.at(point, estimate, warp, link >>> COUNT_BITS);
       } else {
         winding += this.ofLeaf(point, warp, link);
       }

@@ -1,4 +1,4 @@
-import { AabbTree, segments, triangles } from 'boxwood-bvh';
+import { AabbTree, SceneTree, segments, triangles } from 'boxwood-bvh';
 import { SphereGeometry } from 'three';
 import { expect, test } from 'vitest';
 import { primitivesOf, randomVectors } from '../support/shapes.js';
@@ -22,6 +22,15 @@ test('a hollow ball, with its winding number, whichever way it is wound', () => 
     expect(reversed.signedDistance(point)).toBeCloseTo(hollow.signedDistance(point), 12);
     if (Math.abs(expected) > 0.003)
       expect(Math.abs(hollow.windingNumber(point) - +(expected < 0))).toBeLessThan(0.15);
+  }
+});
+
+test('a hundred balls in one place have the inside of one', () => {
+  const tree = AabbTree.build(primitivesOf(new SphereGeometry(1, 32, 16)));
+  const heap = new SceneTree(Array.from({ length: 100 }, () => ({ tree })));
+  for (const point of somePoints.slice(0, 40).map((each) => each.map((x) => x / 2))) {
+    const radius = Math.hypot(...point);
+    if (Math.abs(radius - 1) > 0.01) expect(heap.contains(point)).toBe(radius < 1);
   }
 });
 
