@@ -16,8 +16,7 @@ export interface Kernel {
   approachRun(nodes: number, leaves: number, cornerCount: number, count: number): void;
   walkRay: Walk;
   walkPoint: Walk;
-  walkPlane: Walk;
-  walkSphere: Walk;
+  walkOverlaps: Walk;
 }
 
 /** The imports of `assembly/host.ts`. An instance needs only those of the exports that it runs. */

@@ -1,7 +1,7 @@
-import { copyVector, maxAbs, type Vec3 } from '../geometry/vector.js';
+import { copyVector, maxAbs, reach, subtract, type Vec3 } from '../geometry/vector.js';
 import type { Block } from './heap.js';
 import { Leases, type Lease } from './leases.js';
-import { BLUR, DIRECTION, LIMIT, POSITION, REACH, SPREAD, STRETCH } from './mailbox.js';
+import { BLUR, DIRECTION, POSITION, REACH, SHAPE, SPREAD, STRETCH } from './mailbox.js';
 import { Walker, type KernelCollector, type KernelVisitor, type Layout } from './walker.js';
 
 /** What the kernel's copy is made from. */
@@ -87,6 +87,14 @@ export class KernelCopy implements Layout {
     return true;
   }
 
+  /**
+   * Whether a shape about this point is worth a walk in float32. From further away all primitives
+   * would be in doubt. The point may be off by its last bits, as the middle of a box is.
+   */
+  isNear(point: Vec3): boolean {
+    return reach(subtract(point, this.origin)) + reach(point) * 2 ** -20 < 64 * this.reach;
+  }
+
   /** The mailbox, for a run of queries to be written to and read from; null if the kernel declines. */
   openRun(): Float64Array | null {
     if (!this.isExact || walker.isBusy || !(this.reach < MAX_REACH)) return null;
@@ -116,14 +124,10 @@ export class KernelCopy implements Layout {
     walker.walkNearest(walker.kernel.walkPoint, this, visitor, this.firstId);
   }
 
-  /** Returns whether the collector stopped the walk. */
-  walkPlane(collector: KernelCollector): boolean {
-    return walker.walkOverlaps(walker.kernel.walkPlane, this, collector, this.firstId);
-  }
-
-  walkSphere(collector: KernelCollector, radius: number): boolean {
-    walker.mailbox[LIMIT] = radius;
-    return walker.walkOverlaps(walker.kernel.walkSphere, this, collector, this.firstId);
+  /** For `shape`, see `mailbox.ts`. Returns whether the collector stopped the walk. */
+  walkOverlaps(collector: KernelCollector, shape: number): boolean {
+    walker.mailbox[SHAPE] = shape;
+    return walker.walkOverlaps(this, collector, this.firstId);
   }
 
   dispose(): void {

@@ -3,7 +3,7 @@
 
 /** Three numbers, relative to the tree's origin: where a ray starts, a point, a centre. */
 export const POSITION = 0;
-/** The three numbers after those: a ray's direction, or a plane's normal. */
+/** The next three: a ray's direction, a plane's normal, a sphere's radii or half a box's size. */
 export const DIRECTION = 3;
 /** No coordinate of the tree exceeds this. */
 export const REACH = 6;
@@ -25,8 +25,14 @@ export const FACING = 14;
 /** Three numbers: a guess at a point on a primitive, near the first point of a run; or NaN. */
 export const SEED = 15;
 
+/** Which of these three an overlap walk is for. */
+export const SHAPE = 18;
+export const PLANE = 0;
+export const SPHERE = 1;
+export const BOX = 2;
+
 /** For the kernel's own use: two measurements. */
-export const SCRATCH = 18;
+export const SCRATCH = 19;
 export const SCRATCH_SIZE = 44;
 
 // A run of rays or points, six or three numbers each, and then a record of the hit of each.

@@ -80,15 +80,10 @@ export class Walker {
   }
 
   /** Returns whether the collector stopped the walk. */
-  walkOverlaps(
-    walk: Walk,
-    layout: Layout,
-    collector: KernelCollector,
-    firstId: number | null,
-  ): boolean {
+  walkOverlaps(layout: Layout, collector: KernelCollector, firstId: number | null): boolean {
     this.collector = collector;
     this.isStopped = false;
-    this.run(walk, layout, firstId);
+    this.run(this.kernel.walkOverlaps, layout, firstId);
     return this.isStopped;
   }
 

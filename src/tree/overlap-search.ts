@@ -5,15 +5,25 @@ import type { FlatQuery, Query, Shape } from '../geometry/queries.js';
 import { regionOfQuery } from '../geometry/region.js';
 import { RegionTest } from '../geometry/region-test.js';
 import { SphereTest } from '../geometry/sphere-test.js';
-import { exportVector, readDirection, readVector, type Dimensions } from '../geometry/vector.js';
+import {
+  advance,
+  exportVector,
+  readDirection,
+  readVector,
+  subtract,
+  type Dimensions,
+  type Vec3,
+  type VectorLike,
+} from '../geometry/vector.js';
+import { BOX, PLANE, SPHERE } from '../kernel/mailbox.js';
 import { required, type CustomPrimitives } from './custom-primitives.js';
 import type { OnFound, Searchable } from './searchable.js';
-import type { Counts, OverlapVisitor } from './walks.js';
+import type { Counts, OverlapVisitor, SimpleShape } from './walks.js';
 
 /** Reports the primitives that meet a query, in no order, until `onFound` returns true. */
 export class OverlapSearch implements OverlapVisitor {
   private readonly test: RegionTest | SphereTest;
-  readonly simple: OverlapVisitor['simple'];
+  readonly simple: SimpleShape | undefined;
   private readonly corners = blankCorners();
 
   constructor(
@@ -46,15 +56,27 @@ export class OverlapSearch implements OverlapVisitor {
   }
 }
 
-function simpleShapeOf(query: Query, dimensions: Dimensions): OverlapVisitor['simple'] {
+/** The query has been checked. */
+function simpleShapeOf(query: Query, dimensions: Dimensions): SimpleShape | undefined {
+  const read = (vector: VectorLike): Vec3 =>
+    readVector(vector, dimensions, '', undefined, Infinity);
   if (query.type === 'sphere') {
-    return { point: readVector(query.center, dimensions, 'The center'), radius: query.radius };
+    const { center, radius } = query;
+    return { shape: SPHERE, point: read(center), vector: [radius, radius, radius] };
   }
-  if (query.type !== 'plane') return undefined;
-  return {
-    point: readVector(query.point, dimensions, 'The point'),
-    normal: readDirection(query.normal, dimensions, 'The normal'),
-  };
+  if (query.type === 'plane') {
+    return {
+      shape: PLANE,
+      point: read(query.point),
+      vector: readDirection(query.normal, dimensions, ''),
+    };
+  }
+  if (query.type !== 'box') return undefined;
+  const min = read(query.min);
+  const size = subtract(read(query.max), min);
+  // A 2D box is given depth, so that what lies in it is not also on its faces.
+  const vector: Vec3 = [size[0] / 2, size[1] / 2, dimensions === 2 ? Infinity : size[2] / 2];
+  return { shape: BOX, point: advance(min, size, 0.5), vector };
 }
 
 function meetsCustom(custom: CustomPrimitives, id: number, query: Query): boolean {

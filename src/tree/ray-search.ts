@@ -101,7 +101,10 @@ export class RaySearch implements RayVisitor {
   /** Every hit, in the order by which `first` is chosen. */
   castThrough(source: Searchable, query: RayQuery | SegmentQuery, options?: RayOptions): Hit[] {
     const entries: Entry[] = [];
-    const keep = (): undefined => void entries.push(Object.assign(new Entry(), this.first));
+    const keep = (): undefined => {
+      entries.push(this.first);
+      this.first = new Entry();
+    };
     this.begin(source, options, keep).cast(query);
     return entries.sort((a, b) => (this.precedes(a, b) ? -1 : 1)).map((entry) => this.hit(entry));
   }

@@ -89,11 +89,10 @@ export class TreeSource extends PrimitiveReader implements Searchable {
   walkOverlaps(visitor: OverlapVisitor): void {
     const { copy } = this;
     const { simple, counts } = visitor;
-    const normal = simple && 'normal' in simple ? simple.normal : null;
-    const isAimed = simple && !counts && copy?.aim(simple.point, normal, null);
-    if (!copy || !isAimed) walkOverlaps(this.data, visitor);
-    else if ('radius' in simple) copy.walkSphere(visitor, simple.radius);
-    else copy.walkPlane(visitor);
+    const isSimple = simple && !counts && copy?.isNear(simple.point);
+    if (isSimple && copy?.aim(simple.point, simple.vector, null))
+      copy.walkOverlaps(visitor, simple.shape);
+    else walkOverlaps(this.data, visitor);
   }
 
   walkRay(visitor: RayVisitor): void {

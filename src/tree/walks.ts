@@ -12,13 +12,19 @@ export interface Counts {
   primitives: number;
 }
 
+/** A query that the kernel can walk for, as its `SHAPE`, `POSITION` and `DIRECTION`. */
+export interface SimpleShape {
+  shape: number;
+  point: Vec3;
+  vector: Vec3;
+}
+
 export interface OverlapVisitor {
   /** The box is only valid during the call. The root's children have depth 1. */
   locate(box: Box, depth: number): Overlap;
   /** `isInside` if the primitive is known to count, as when a box around it was `Inside`. Returns true to stop the walk. */
   visit(id: number, isInside: boolean): boolean;
-  /** Says that the query is one of the two that the kernel can walk for. */
-  readonly simple?: { point: Vec3; normal: Vec3 } | { point: Vec3; radius: number };
+  readonly simple?: SimpleShape;
   /** Orders the children of each node, lowest first. */
   readonly priority?: (box: Box) => number;
   readonly counts?: Counts;

@@ -1,11 +1,21 @@
 // The kernel is invisible: it gives the answers of a tree with float64 boxes, which TypeScript
 // walks, to the last bit.
 
-import { AabbTree, SceneTree, edges, points, ray, triangles } from 'boxwood-bvh';
+import {
+  AabbTree,
+  SceneTree,
+  box,
+  edges,
+  plane,
+  points,
+  ray,
+  sphere,
+  triangles,
+} from 'boxwood-bvh';
 import { Matrix4 } from 'three';
 import { expect, test } from 'vitest';
 import { cornersOf } from '../support/oracle.js';
-import { cube, knot, minus, plus, randomVectors, scaled } from '../support/shapes.js';
+import { ascending, cube, knot, minus, plus, randomVectors, scaled } from '../support/shapes.js';
 
 const mesh = knot();
 const random = randomVectors(2);
@@ -115,5 +125,27 @@ test('closest points from too far away for float32, among others', () => {
   expectSameClosestPoints(trees, queries);
   for (const maxDistance of [undefined, -Infinity]) {
     expect(() => trees[0].closestPoints([0, 0, 0, 0, NaN, 0], { maxDistance })).toThrow('Point 1');
+  }
+});
+
+test.each([
+  ['float32', mesh],
+  ['survey', triangles({ ...mesh, positions: Float64Array.from(mesh.positions, (x) => 5e6 + x) })],
+  [
+    'minute',
+    triangles({ ...mesh, positions: Float64Array.from(mesh.positions, (x) => 1 + x / 2e14) }),
+  ],
+])('boxes, spheres and planes through the corners of %s data', (_, primitives) => {
+  const [tree, precise] = bothPaths(primitives);
+  const corners = cornersOf(primitives).map(([first]) => first);
+  for (let at = 0; at < 12; at++) {
+    const [a, b] = [corners[97 * at], corners[101 * at + 30]];
+    const [min, max] = [Math.min, Math.max].map((pick) => a.map((x, axis) => pick(x, b[axis])));
+    const shapes = [box(min, max), box(max, min), box(a, a), box([-1e9, min[1], -Infinity], max)];
+    for (const query of [...shapes, sphere(a, Math.hypot(...minus(a, b))), plane(a, [0, 1, at])]) {
+      expect(ascending(tree.intersectedIds(query))).toEqual(
+        ascending(precise.intersectedIds(query)),
+      );
+    }
   }
 });

@@ -6,7 +6,7 @@ export { stageMesh } from './staged-mesh';
 export { packLeaves } from './pack-leaves';
 export { buildNodes } from './sah-build';
 export { mailboxAddress } from './host';
-export { walkPlane, walkSphere } from './overlap-walk';
+export { walkOverlaps } from './overlap-walk';
 export { approachRun } from './point-run';
 export { walkPoint } from './point-walk';
 export { castRun } from './ray-stream';

@@ -1,9 +1,9 @@
 // A point against the four boxes of a node. For why its terms are globals, see `ray-boxes.ts`.
 
 import { BLUR, POSITION, REACH } from '../mailbox';
-import { HIGH_X, HIGH_Y, HIGH_Z, LOW_X, LOW_Y, LOW_Z } from '../node-format';
+import { HIGH_X, LOW_X, LOW_Y, LOW_Z } from '../node-format';
 import { largestTerm, term } from './host';
-import { ROUNDOFF, add, all, dot, most, sub } from './lanes';
+import { ROUNDOFF, add, all, dot, sub } from './lanes';
 import { keysOf } from './walk-stack';
 
 export let pointX: v128, pointY: v128, pointZ: v128;
@@ -35,35 +35,21 @@ export function innerRadius(distance: f64): f32 {
   return <f32>max(min(distance - distanceError, LARGEST_RADIUS), 0);
 }
 
-/** The squared distances to the nearest points of the boxes. */
-export function squaredGaps(node: usize): v128 {
-  const x = i32x4.max_s(gapsAlong(node + 4 * LOW_X, pointX), all(0));
-  const y = i32x4.max_s(gapsAlong(node + 4 * LOW_Y, pointY), all(0));
-  const z = i32x4.max_s(gapsAlong(node + 4 * LOW_Z, pointZ), all(0));
-  return dot(x, y, z, x, y, z);
-}
-
 /**
- * Orders the boxes within the radius by their gaps. Of those that hold the point, the one whose
- * far sides are nearest comes first: it is likeliest to hold the answer too.
+ * Orders the boxes within the radius by their squared distances. Of those that hold the point, the
+ * one whose far sides are nearest comes first: it is likeliest to hold the answer too.
  */
 export function gapKeys(node: usize, squaredRadius: v128): v128 {
-  const gaps = squaredGaps(node);
-  const toFarSides = add(
-    add(gapsAlong(node + 4 * LOW_X, pointX), gapsAlong(node + 4 * LOW_Y, pointY)),
-    gapsAlong(node + 4 * LOW_Z, pointZ),
-  );
+  const alongX = gapsAlong(node + 4 * LOW_X, pointX);
+  const alongY = gapsAlong(node + 4 * LOW_Y, pointY);
+  const alongZ = gapsAlong(node + 4 * LOW_Z, pointZ);
+  const x = i32x4.max_s(alongX, all(0));
+  const y = i32x4.max_s(alongY, all(0));
+  const z = i32x4.max_s(alongZ, all(0));
+  const squares = dot(x, y, z, x, y, z);
   // Shifted, the bits keep their order and are less than those of any squared radius.
-  const tieBreaks = i32x4.shr_u(toFarSides, 8);
-  return keysOf(i32x4.max_s(gaps, tieBreaks), f32x4.gt(gaps, squaredRadius));
-}
-
-/** The squared distances to the farthest corners of the boxes. */
-export function squaredSpans(node: usize): v128 {
-  const x = most(sub(pointX, v128.load(node, 4 * LOW_X)), sub(v128.load(node, 4 * HIGH_X), pointX));
-  const y = most(sub(pointY, v128.load(node, 4 * LOW_Y)), sub(v128.load(node, 4 * HIGH_Y), pointY));
-  const z = most(sub(pointZ, v128.load(node, 4 * LOW_Z)), sub(v128.load(node, 4 * HIGH_Z), pointZ));
-  return dot(x, y, z, x, y, z);
+  const tieBreaks = i32x4.shr_u(add(add(alongX, alongY), alongZ), 8);
+  return keysOf(i32x4.max_s(squares, tieBreaks), f32x4.gt(squares, squaredRadius));
 }
 
 /**
