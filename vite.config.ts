@@ -59,16 +59,16 @@ const viewer: UserConfig['build'] = {
   },
 };
 
+/** The viewer and the tests import the library by its public names. */
+const sourceAliases = Object.entries(entryPoints).map(([name, replacement]) => ({
+  find: new RegExp(name === 'index' ? '^boxwood-bvh$' : `^boxwood-bvh/${name}$`),
+  replacement,
+}));
+
 export default defineConfig(({ mode }) => ({
   base: './',
   publicDir: false,
-  // The viewer and the tests import the library by its public names.
-  resolve: {
-    alias: Object.entries(entryPoints).map(([name, replacement]) => ({
-      find: new RegExp(name === 'index' ? '^boxwood-bvh$' : `^boxwood-bvh/${name}$`),
-      replacement,
-    })),
-  },
+  resolve: { alias: mode === 'built' ? [] : sourceAliases },
   // Every dependency is an ES module. Pre-bundling would only reload the page when one is
   // imported on demand.
   optimizeDeps: { noDiscovery: true },

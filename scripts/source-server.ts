@@ -6,9 +6,13 @@ export interface SourceServer {
   close(): Promise<void>;
 }
 
-/** Serves the project from source on a free loopback port, and never reloads a page. */
-export async function serveSource(): Promise<SourceServer> {
+/**
+ * Serves the project from source on a free loopback port, and never reloads a page. In the mode
+ * `built`, pages get the library from `dist`, as users do.
+ */
+export async function serveSource(mode?: 'built'): Promise<SourceServer> {
   const server = await createServer({
+    mode,
     logLevel: 'error',
     server: { host: '127.0.0.1', port: 0, hmr: false, watch: null },
   });

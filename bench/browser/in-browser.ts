@@ -14,7 +14,7 @@ export const SOFTWARE_RENDERED = 'software-rendered by SwiftShader';
 
 /** Runs `work` with one headless browser. */
 export async function inBrowser(work: (callPage: CallPage) => Promise<void>): Promise<void> {
-  const server = await serveSource();
+  const server = await serveSource('built');
   const browser = await launchChromium();
   try {
     await work(async (module, name, model, argument) => {
