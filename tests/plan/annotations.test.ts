@@ -160,6 +160,34 @@ describe('the store', () => {
     expect(JSON.parse(storage.getItem(KEY)).lineage.at(-2)).toBe('1c8d5n4w0r6ze');
   });
 
+  describe('beside a writer that keeps no lineage', () => {
+    const writePlainly = (storage, text) =>
+      storage.setItem(KEY, writeAnnotations({ annotations: [pin('a', text)] }));
+
+    test('takes no edit for a conflict', () => {
+      const storage = memoryStorage();
+      const [editor, watcher] = [storage.openTab(), storage.openTab()];
+      for (const round of [1, 2, 3]) {
+        writePlainly(storage, `plain ${round}`);
+        for (const tab of [editor, watcher]) tab.sync();
+        editor.annotations.put([pin('a', `edit ${round}`)]);
+        watcher.sync();
+        expect(texts(watcher.annotations)).toEqual([`edit ${round}`]);
+      }
+    });
+
+    test('nor does a tab that has slept through its saves', () => {
+      const storage = memoryStorage();
+      const sleeper = storage.openTab();
+      sleeper.annotations.put([pin('a')]);
+      writePlainly(storage, 'plain');
+      storage.openTab().annotations.put([pin('b')]);
+      storage.openTab().annotations.put([pin('c')]);
+      sleeper.sync();
+      expect(texts(sleeper.annotations)).toEqual(['b', 'c', 'plain']);
+    });
+  });
+
   test('keeps the edits of two tabs that save at the same moment', () => {
     const tabs = laggingTabs(2);
     const [first, second] = tabs.map(({ annotations }) => annotations);

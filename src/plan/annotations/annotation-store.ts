@@ -78,21 +78,23 @@ export class AnnotationStore {
     if (text === this.known.text) return this.prefix + slot;
     if (slot > 0) this.read(storage.getItem(this.prefix + (slot - 1)));
     const theirs = this.read(text);
-    if (theirs) this.takeIn(text, theirs);
+    if (theirs) this.takeIn(text!, theirs);
     // If the value is gone or unreadable, all that is held here counts as unsaved.
     else this.known = { text: null, annotations: [] };
     return this.prefix + (theirs || text === null ? slot : slot + 1);
   }
 
-  private takeIn(text: string | null, { lineage = [], annotations }: AnnotationFile): void {
+  private takeIn(text: string, { lineage = [], annotations }: AnnotationFile): void {
     // Saves in the history share the objects that are alike, so that each costs little memory.
     const theirs = annotations.map((their) => {
       const our = this.annotations.get(their.id);
       return our && isSame(our, their) ? our : their;
     });
-    const base = this.history.sharedWith(lineage) ?? this.known.annotations;
+    const shared = this.history.sharedWith(lineage);
+    const base = shared ?? this.known.annotations;
     this.known = { text, annotations: theirs };
-    this.history.record(lineage, theirs);
+    if (shared) this.history.record(lineage, theirs);
+    else this.history.restart(text, lineage, theirs);
     this.annotations.adopt(mergeAnnotations(base, this.annotations.all(), theirs));
   }
 

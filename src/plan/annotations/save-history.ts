@@ -2,9 +2,8 @@ import type { Annotation } from './annotation.js';
 
 /** How far back two tabs can part and still find where. They hear of each other within a few. */
 const SAVES_KEPT = 32;
-/** Names for a storage before its first save, and for a value that has no lineage. */
+/** The name of a storage before its first save. */
 const EMPTY = 'empty';
-const UNNAMED = 'unnamed';
 
 /**
  * The saves that one tab has made or taken in. Browsers pass a save on to other tabs a moment late,
@@ -22,9 +21,25 @@ export class SaveHistory {
 
   /** The last name of a lineage is that of the save itself. */
   record(lineage: string[], annotations: Annotation[]): void {
-    const name = lineage.at(-1) ?? UNNAMED;
-    this.lineage = [...new Set([...this.lineage, ...lineage, name])].slice(-SAVES_KEPT);
-    this.saves.set(name, annotations);
+    this.lineage = [...new Set([...this.lineage, ...lineage])].slice(-SAVES_KEPT);
+    this.saves.set(lineage.at(-1)!, annotations);
     for (const old of this.saves.keys()) if (!this.lineage.includes(old)) this.saves.delete(old);
   }
+
+  /**
+   * Starts again from a value that shares no save with this history. One without a lineage is named
+   * by its text, so that every tab calls it the same.
+   */
+  restart(text: string, lineage: string[], annotations: Annotation[]): void {
+    this.lineage = [];
+    this.saves.clear();
+    this.record(lineage.length > 0 ? lineage : [hashOf(text)], annotations);
+  }
+}
+
+/** FNV-1a. */
+function hashOf(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
+  return (hash >>> 0).toString(36);
 }
