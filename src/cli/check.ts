@@ -21,6 +21,9 @@ const LABELS = {
   noSurface: 'No surface',
 };
 
+const CUT_SHORT = 'The search for intersections stopped at its limit, so there may be more.';
+const NO_SURFACE = 'The OBJ may be cut short. If it is a point cloud, add --allow noSurface.';
+
 export type Fault = keyof typeof LABELS;
 export const FAULTS = Object.keys(LABELS) as Fault[];
 
@@ -57,13 +60,15 @@ export function checkModel(model: ReadModel, allowed: Fault[] = []): CheckResult
     duplicateFaces: health.duplicateFaces.length,
     selfIntersections: health.selfIntersections.length,
     insideOutShells: health.shells.filter(({ isInsideOut }) => isInsideOut).length,
-    leftOut: model.leftOut,
-    // An OBJ that is cut short before its faces reads as a point cloud, which has no other fault.
-    noSurface: Number(health.triangles === 0),
+    leftOut: model.leftOut.length,
+    // Other formats say what they hold. An OBJ that is cut short just reads as a point cloud.
+    noSurface: Number(model.format === 'obj' && countOf(model, 'points') === tree.size),
   };
   // Contacts can use up the search, and then no self-intersection has been ruled out.
   const isUnsure = health.isCutShort && !allowed.includes('selfIntersections');
-  const cutShort = 'The search for intersections stopped at its limit, so there may be more.';
+  const warnings = [...model.warnings];
+  if (health.isCutShort) warnings.push(CUT_SHORT);
+  if (faults.noSurface && !allowed.includes('noSurface')) warnings.push(NO_SURFACE);
   const { min, max } = tree.bounds()!;
   return {
     file: path,
@@ -82,7 +87,7 @@ export function checkModel(model: ReadModel, allowed: Fault[] = []): CheckResult
     contacts: health.contacts.length,
     faults,
     allowed,
-    warnings: health.isCutShort ? [...model.warnings, cutShort] : model.warnings,
+    warnings,
   };
 }
 

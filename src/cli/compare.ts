@@ -53,6 +53,10 @@ const KINDS = ['points', 'segments', 'triangles'] as const;
 const dimensionOf = (model: ReadModel): number =>
   KINDS.findLastIndex((kind) => countOf(model, kind) > 0);
 
+/** Scanners write NaN where they saw nothing, so a cloud has lost nothing with such points. */
+const lossesOf = (model: ReadModel): number =>
+  model.leftOut.filter((cause) => cause !== 'notFinite' || dimensionOf(model) > 0).length;
+
 export function compareModels(
   reference: ReadModel,
   measured: ReadModel,
@@ -68,7 +72,7 @@ export function compareModels(
 
   const limit = (tolerance ?? Infinity) + SAMPLE_ROUNDING * reachOf(reference);
   const worst = Math.abs(min) > Math.abs(max) ? field.minAt : field.maxAt;
-  const leftOut = reference.leftOut + measured.leftOut;
+  const leftOut = lossesOf(reference) + lossesOf(measured);
   const isUnsure = tolerance !== undefined && leftOut > 0 && !allow.includes('leftOut');
   return {
     reference: reference.path,

@@ -6,7 +6,9 @@ export {
   type MaterialRange,
   type MeshFile,
   type MeshPart,
+  type Omission,
   type PartKind,
+  type PartPositions,
 } from './mesh-file.js';
 export { readMaterials, type MaterialLibrary, type MtlMaterial } from './obj/read-materials.js';
 export type { TextureMap } from './obj/texture-map.js';

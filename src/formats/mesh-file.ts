@@ -9,17 +9,20 @@ export interface MaterialRange {
   count: number;
 }
 
+/** Float64 only where `merge` has joined data that lies too far apart for float32. */
+export type PartPositions = Float32Array | Float64Array;
+
+/** Why some of a file's geometry was not read. */
+export type Omission = 'notFinite' | 'tooFewCorners' | 'beyondCounts' | 'unsupported';
+
 /** The triangles, the segments or the points of one object, group or solid, in one place. */
-export interface MeshPart {
+export interface MeshPart<Positions extends PartPositions = PartPositions> {
   name: string;
   kind: PartKind;
   /** Add it to a position to get the file's own coordinates. Zero unless the data is far away. */
   origin: Vec3;
-  /**
-   * Relative to `origin`. Only vertices that are used, and all of them finite. Float64 only where
-   * `merge` has joined data that lies too far apart for float32.
-   */
-  positions: Float32Array | Float64Array;
+  /** Relative to `origin`. Only vertices that are used, and all of them finite. */
+  positions: Positions;
   /** Three, two or one for each primitive. */
   indices: Uint32Array;
   /** For each primitive, the place in the file, from 0, of the polygon, line or point it is from. */
@@ -33,14 +36,16 @@ export interface MeshPart {
 }
 
 /** What an OBJ, STL or PLY file holds. Plain data, so it can be sent from a worker. */
-export interface MeshFile {
-  parts: MeshPart[];
+export interface MeshFile<Positions extends PartPositions = PartPositions> {
+  parts: MeshPart<Positions>[];
   /** The MTL files that an OBJ names. */
   materialLibraries: string[];
   /** The images that a PLY names. Each is the name of the material range that it covers. */
   textures: string[];
-  /** What was left out, and why. */
+  /** What was left out or ignored, as sentences for a user. */
   warnings: string[];
+  /** The cause of each warning that tells of lost geometry. */
+  leftOut: Omission[];
   /**
    * If far islands were cut out of any part, all parts before that. The viewer's fingerprint of a
    * model, which users' annotations are stored under, is taken from these.

@@ -33,6 +33,11 @@ export function meshFormatOf(name: string): MeshFormat | undefined {
  * const file = await readMesh(await openAsBlob('part.stl'), { name: 'part.stl', merge: true });
  * const tree = AabbTree.build(partPrimitives(file.parts[0]));
  */
+export function readMesh(
+  content: FileContent,
+  options: ReadOptions & { merge?: false },
+): Promise<MeshFile<Float32Array>>;
+export function readMesh(content: FileContent, options: ReadOptions): Promise<MeshFile>;
 export async function readMesh(content: FileContent, options: ReadOptions): Promise<MeshFile> {
   if (!options?.name && !options?.format) throw new TypeError("Give the file's name, as { name }");
   const format = options.format ?? meshFormatOf(options.name);

@@ -1,5 +1,5 @@
 import { transfer } from 'comlink';
-import { partPrimitives, type MeshFile } from '../formats/index.js';
+import { partPrimitives, type MeshFile, type PartPositions } from '../formats/index.js';
 import { AabbTree, type Dimensions, type MeshPrimitives } from '../index.js';
 import { copyPrimitives } from './copy-primitives.js';
 import type { WorkerFactory } from './running-worker.js';
@@ -35,8 +35,8 @@ export interface WorkerReadOptions extends FileSettings {
   onProgress?: (stage: ReadStage, fraction: number) => void;
 }
 
-export interface ReadResult {
-  file: MeshFile;
+export interface ReadResult<Positions extends PartPositions = PartPositions> {
+  file: MeshFile<Positions>;
   /** One for each of `file.parts`. */
   trees: AabbTree[];
   buildMilliseconds: number;
@@ -82,6 +82,11 @@ export class TreeWorker {
   }
 
   /** Reads an OBJ, STL or PLY file, and builds a tree for each of its parts. */
+  read(
+    content: Blob,
+    options: WorkerReadOptions & { merge?: false },
+  ): Promise<ReadResult<Float32Array>>;
+  read(content: Blob, options: WorkerReadOptions): Promise<ReadResult>;
   async read(content: Blob, options: WorkerReadOptions): Promise<ReadResult> {
     const { name, format, merge, split, boxes, signal, onProgress } = options;
     const { file, data, buildMilliseconds } = await this.connection.call(

@@ -6,7 +6,16 @@ import { describe, expect, test } from 'vitest';
 import { version } from '../../package.json';
 import { readModel } from '../../src/cli/read-model.js';
 import { corpusPath, describeWithCorpus } from '../support/corpus.js';
-import { cubeFaces, toBuffer, toGltf, toObj, toPly, toStl, useFolder } from './files.js';
+import {
+  cubeFaces,
+  toBuffer,
+  toGltf,
+  toObj,
+  toPly,
+  toPlyCloud,
+  toStl,
+  useFolder,
+} from './files.js';
 import { boxwood } from './run-boxwood.js';
 
 const write = useFolder();
@@ -105,9 +114,37 @@ describe('check', () => {
 
   test('an OBJ that is cut short before its faces does not pass', async () => {
     const file = write('cut.obj', toObj(cube).replace(/^f.*/gm, ''));
-    const failed = { status: 1, points: 36, faults: { noSurface: 1 } };
+    const failed = {
+      status: 1,
+      points: 36,
+      faults: { noSurface: 1 },
+      warnings: [expect.stringContaining('cut short')],
+    };
     expect(await boxwood('check', file, '--json')).toMatchObject(failed);
     expect(await boxwood('check', file, '--allow', 'noSurface')).toMatchObject({ status: 0 });
+  });
+
+  test.each([
+    ['cloud.ply', toPlyCloud(cube.flat())],
+    ['wire.obj', 'v 0 0 0\nv 1 0 0\nl 1 2\n'],
+  ])('%s says that it has no faces, and passes', async (name, content) => {
+    const result = await boxwood('check', write(name, content), '--json');
+    expect(result).toMatchObject({ status: 0, triangles: 0, warnings: [] });
+  });
+
+  test.each([
+    ['coordinate', [...cube, [0, 1, 2].map(() => [NaN, 0, 0])], {}, /1 triangles.* left out/],
+    ['placement', cube, { translation: [NaN, 5, 0] }, /Lid may be misplaced/],
+  ])('a glTF with a NaN %s is read, and fails', async (name, faces, node, warning) => {
+    const uri = `data:;base64,${toBuffer(faces).toString('base64')}`;
+    const gltf = toGltf(faces, uri, { nodes: [{ mesh: 0, name: 'Lid', ...node }] });
+    expect(await boxwood('check', write(`${name}.gltf`, gltf), '--json')).toMatchObject({
+      status: 1,
+      triangles: 12,
+      size: [2, 2, 2],
+      faults: { leftOut: 1 },
+      warnings: [expect.stringMatching(warning)],
+    });
   });
 
   test('a zip whose other models were not checked does not pass', async () => {
@@ -148,10 +185,6 @@ describe('check', () => {
   });
 });
 
-const misplaced = toGltf(cube, `data:;base64,${toBuffer(cube).toString('base64')}`, {
-  nodes: [{ mesh: 0, translation: [NaN, 0, 0] }],
-});
-
 test.each([
   [['check', 'nothing.obj'], 'nothing.obj: there is no such file'],
   [['chek', cubeFile], 'chek: there is no such file'],
@@ -161,7 +194,6 @@ test.each([
   [['check', write('cut.gltf', '{"asset": {"version"')], 'cut.gltf: it is not valid JSON'],
   [['check', write('lost.gltf', toGltf(cube, 'lo\x1bst.bin'))], 'lo\\u001bst.bin was not found'],
   [['check', write('bare.gltf', '{"asset":{"version":"2.0"}}')], 'no geometry found'],
-  [['check', write('null.gltf', misplaced)], 'the translation of node 0 has null'],
   [['check'], "missing required argument 'file'"],
   [['check', cubeFile, '--allow', 'holes'], 'Choose from openEdges'],
   [['compare', cubeFile, cubeFile, '--tolerance', '0,1'], 'It must be a number'],

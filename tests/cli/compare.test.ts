@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cubeFaces, toObj, toStl, useFolder } from './files.js';
+import { cubeFaces, toObj, toPlyCloud, toStl, useFolder } from './files.js';
 import { boxwood } from './run-boxwood.js';
 
 const write = useFolder();
@@ -56,6 +56,14 @@ test('data that was left out of either model fails a tolerance, unless it is all
     expect(await compare('--tolerance', '1', '--allow', 'leftOut')).toMatchObject({ status: 0 });
     expect(await compare('--json')).toMatchObject({ status: 0, leftOut: 1 });
   }
+});
+
+test("a scan's NaN points are no loss, but points beyond its count are", async () => {
+  const scan = toPlyCloud([...cube.flat(), ['nan', 'nan', 'nan']]);
+  const compare = (text) =>
+    boxwood('compare', cubeFile, write('scan.ply', text), '--tolerance', '0.1', '--json');
+  expect(await compare(scan)).toMatchObject({ status: 0, leftOut: 0 });
+  expect(await compare(`${scan}9 9 9\n`)).toMatchObject({ status: 1, leftOut: 1 });
 });
 
 test('a missing piece fails, but not with --one-way or for a point cloud', async () => {

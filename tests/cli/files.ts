@@ -50,6 +50,14 @@ export const toPly = (faces, ...comments) =>
     faces.map((_, face) => `3 ${3 * face} ${3 * face + 1} ${3 * face + 2}`),
   );
 
+export const toPlyCloud = (points) =>
+  lines(
+    `ply\nformat ascii 1.0\nelement vertex ${points.length}`,
+    ['x', 'y', 'z'].map((axis) => `property float ${axis}`),
+    'end_header',
+    points.map((point) => point.join(' ')),
+  );
+
 export const toBuffer = (faces) => Buffer.from(Float32Array.from(faces.flat(2)).buffer);
 
 /** A document for the buffer at `uri`. `more` replaces parts of it. */

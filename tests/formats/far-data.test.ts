@@ -55,6 +55,11 @@ describe.each([
   });
 });
 
+test('an island comes after the rest of its object, even if the file begins with it', async () => {
+  const { parts } = await read('a.ply', toPly([...marker, ...site]));
+  expect(parts.map(({ faces }) => faces.length)).toEqual([site.length, marker.length]);
+});
+
 test('objects that are spread evenly over a continent keep their digits', async () => {
   const objects = [0, 1, 2, 3, 4].map((step) =>
     row(
@@ -84,6 +89,7 @@ test('an island that two objects share has one origin, so that they still meet',
 test.each([
   ['a long beam', toObj(cubeFaces(0.3).map((face) => face.map(([x, y, z]) => [1e7 * x, y, z])))],
   ['two bodies a hundred sizes apart', toObj([...marker, ...row(1, [12.1, 0, 0])])],
+  ['a dense scan with an outlier', `${'v 0 0 0\nv 1 1 1\n'.repeat(100_000)}v 200.1 0 0`],
   ['a few scattered points', 'v 0.1 0.2 0.3\nv 70.1 0.2 9.1\nv 3.3 50.1 0.7\n'],
   [
     'what float32 holds exactly',

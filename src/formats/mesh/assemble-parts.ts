@@ -26,9 +26,11 @@ export function assembleParts(soup: PolygonSoup, merge: boolean): MeshFile {
   }
   if (lost > 0) {
     const kinds = [...new Set(soup.runs.map((run) => run.kind))].join(' and ');
-    warnings.push(`${lost} of ${total} ${kinds} left out: a coordinate is NaN or infinite.`);
+    const reason = 'a coordinate is NaN or infinite';
+    soup.leaveOut('notFinite', `${lost} of ${total} ${kinds} left out: ${reason}.`);
   }
-  return { parts, materialLibraries, textures, warnings, ...(uncut && { uncut }) };
+  const leftOut = [...soup.leftOut];
+  return { parts, materialLibraries, textures, warnings, leftOut, ...(uncut && { uncut }) };
 }
 
 function runsByPart(soup: PolygonSoup, merge: boolean): Run[][] {

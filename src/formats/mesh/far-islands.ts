@@ -15,7 +15,7 @@ export interface Placed {
 
 /**
  * Cuts each part into pieces, so that an island which float32 would spoil at its distance from
- * the part's origin has one of its own. Null for a part that holds no such island.
+ * the part's origin has one of its own. The rest comes first. Null for a part with no such island.
  */
 export function separateFarIslands(soup: PolygonSoup, parts: Placed[]): (Placed[] | null)[] {
   const islandOf = findIslands(soup);
@@ -26,7 +26,7 @@ export function separateFarIslands(soup: PolygonSoup, parts: Placed[]): (Placed[
     origins.set(island, originNear(advance(min, subtract(max, min), 0.5), sizeOf(island)));
   }
   return parts.map((part) => {
-    const pieces = cutUp(part.runs, (element) => origins.get(islandOf[element]) ?? part.origin);
+    const pieces = cutUp(part, (element) => origins.get(islandOf[element]) ?? part.origin);
     return pieces.some(({ origin }) => origin !== part.origin) ? pieces : null;
   });
 }
@@ -42,9 +42,9 @@ function spoiltIslands(
   parts: Placed[],
   islandOf: (Island | undefined)[],
 ): Set<Island> {
-  // A lone point has no size, so it is held to the standard of the bulk of the file.
+  // A lone point has no size, so it goes by that of the bulk of the file.
   const bulk = islandOf.find((island) => island && 2 * island.elements > islandOf.length);
-  const usual = (bulk && toleranceOf(bulk)) || Infinity;
+  const usual = (bulk && SHARE_OF_SIZE * sizeOf(bulk)) || Infinity;
   const spoilt = new Set<Island>();
   for (const { runs, origin } of parts) {
     for (const { start, end } of runs) {
@@ -70,9 +70,9 @@ function roundingOf(soup: PolygonSoup, element: number, origin: Vec3): number {
   return most;
 }
 
-function cutUp(runs: Run[], originOf: (element: number) => Vec3): Placed[] {
-  const pieces = new Map<Vec3, Placed>();
-  for (const run of runs) {
+function cutUp(part: Placed, originOf: (element: number) => Vec3): Placed[] {
+  const pieces = new Map<Vec3, Placed>([[part.origin, { runs: [], origin: part.origin }]]);
+  for (const run of part.runs) {
     for (let start = run.start, end = start; start < run.end; start = end) {
       const origin = originOf(start);
       while (end < run.end && originOf(end) === origin) end++;
@@ -81,5 +81,5 @@ function cutUp(runs: Run[], originOf: (element: number) => Vec3): Placed[] {
       pieces.get(origin)!.runs.push({ ...run, start, end, firstFace });
     }
   }
-  return [...pieces.values()];
+  return [...pieces.values()].filter(({ runs }) => runs.length > 0);
 }

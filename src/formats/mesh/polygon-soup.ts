@@ -1,6 +1,6 @@
 import { MAX_COORDINATE, maxAbs } from '../../geometry/vector.js';
 import { checkLimit } from '../limits.js';
-import type { PartKind } from '../mesh-file.js';
+import type { Omission, PartKind } from '../mesh-file.js';
 import { Attribute } from './attribute.js';
 import { NumberList } from './number-list.js';
 
@@ -42,6 +42,7 @@ export class PolygonSoup {
   readonly materialLibraries: string[] = [];
   readonly textures: string[] = [];
   readonly warnings: string[] = [];
+  readonly leftOut = new Set<Omission>();
 
   private style: Style = { part: '', material: '', smoothingGroup: 0 };
   private readonly unsound = new NumberList(Uint8Array);
@@ -72,6 +73,12 @@ export class PolygonSoup {
       if (this.isSound(corners.items[corner])) vertices.push(corners.items[corner]);
     }
     return vertices;
+  }
+
+  /** Warns that geometry was lost. */
+  leaveOut(cause: Omission, warning: string): void {
+    this.leftOut.add(cause);
+    this.warnings.push(warning);
   }
 
   addVertex(x: number, y: number, z: number): void {

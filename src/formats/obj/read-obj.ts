@@ -111,6 +111,7 @@ class ObjReader {
       throw scanner.error(reason);
     }
     if (FREE_FORM.has(keyword)) {
+      this.soup.leftOut.add('unsupported');
       this.tally.add('free-form curves and surfaces are left out; export polygons', scanner.line);
     } else if (!HARMLESS.has(keyword) && /[^\0#]/.test(keyword[0] ?? '#')) {
       this.tally.add('an unknown statement was skipped', scanner.line);
@@ -163,6 +164,7 @@ class ObjReader {
     soup.endElement(kind);
     const count = soup.corners.length - start;
     if (count < 3 && count < CORNERS_OF[kind]) {
+      soup.leftOut.add('tooFewCorners');
       this.tally.add('a face or line with too few corners was left out', scanner.line);
     }
   }

@@ -4,6 +4,7 @@ import { LineTally } from '../input/line-tally.js';
 import { scanLines } from '../input/scan-lines.js';
 import type { TextScanner } from '../input/text-scanner.js';
 import { NumberList } from '../mesh/number-list.js';
+import type { PolygonSoup } from '../mesh/polygon-soup.js';
 import type { PlyElement, PlyHeader } from './ply-header.js';
 import { readScalar } from './scalar-types.js';
 
@@ -35,12 +36,12 @@ const INCOMPLETE = -1;
 /** Some programs finish even a binary file with the end of a line. */
 const LINE_END_BYTES = 2;
 
-/** Returns warnings. */
 export async function readTextRecords(
   source: ByteSource,
   { elements, body }: PlyHeader,
   receiver: RecordReceiver,
-): Promise<string[]> {
+  soup: PolygonSoup,
+): Promise<void> {
   const records = elements.map((element) => new PlyRecord(source.name, element, 'line'));
   const receivers = records.map(receiver);
   let current = 0;
@@ -49,6 +50,7 @@ export async function readTextRecords(
   const tally = new LineTally();
   const readLine = (scanner: TextScanner): void => {
     if (current === records.length) {
+      soup.leftOut.add('beyondCounts');
       return tally.add("what lies beyond the header's counts was left out", scanner.line);
     }
     line = records[current].start = scanner.line;
@@ -61,7 +63,7 @@ export async function readTextRecords(
   };
   await scanLines(source, readLine, body);
   if (current < records.length) throw cutShort(source, elements[current], done, { line });
-  return tally.warnings();
+  soup.warnings.push(...tally.warnings());
 }
 
 function fillFromText(record: PlyRecord, scanner: TextScanner): void {
@@ -76,12 +78,12 @@ function fillFromText(record: PlyRecord, scanner: TextScanner): void {
   }
 }
 
-/** Returns warnings. */
 export async function readBinaryRecords(
   source: ByteSource,
   { elements, body, encoding }: PlyHeader,
   receiver: RecordReceiver,
-): Promise<string[]> {
+  soup: PolygonSoup,
+): Promise<void> {
   const little = encoding === 'binary_little_endian';
   let start = body.byte;
   for (const element of elements) {
@@ -106,9 +108,9 @@ export async function readBinaryRecords(
     }
   }
   const surplus = source.size - start;
-  return surplus > LINE_END_BYTES
-    ? [`${surplus} bytes beyond the header's counts were left out.`]
-    : [];
+  if (surplus > LINE_END_BYTES) {
+    soup.leaveOut('beyondCounts', `${surplus} bytes beyond the header's counts were left out.`);
+  }
 }
 
 /** Returns where the record ends, or `INCOMPLETE` if that is past the end of the view. */

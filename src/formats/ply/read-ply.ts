@@ -36,9 +36,10 @@ export async function readPly(source: ByteSource): Promise<PolygonSoup> {
   soup.positions.reserve(3 * vertexCount);
   const reader = new PlyReader(soup, vertexCount);
   const readRecords = header.encoding === 'ascii' ? readTextRecords : readBinaryRecords;
-  soup.warnings.push(...(await readRecords(source, header, (record) => reader.receiver(record))));
+  await readRecords(source, header, (record) => reader.receiver(record), soup);
   if (reader.shortFaces > 0) {
-    soup.warnings.push(`Faces with fewer than three corners were left out: ${reader.shortFaces}.`);
+    const warning = `Faces with fewer than three corners were left out: ${reader.shortFaces}.`;
+    soup.leaveOut('tooFewCorners', warning);
   }
   if (soup.runs.length === 0) soup.makePointCloud();
   scaleColors(soup.colors);
@@ -133,7 +134,9 @@ class PlyReader {
 
   private edgeReceiver(record: PlyRecord): () => void {
     const ends = find(record.element, NAMES.ends);
-    if (ends.length === 0) this.soup.warnings.push('Edges without "vertex1" were left out.');
+    if (ends.length === 0) {
+      this.soup.leaveOut('unsupported', 'Edges without "vertex1" were left out.');
+    }
     return () => {
       for (const place of ends) this.addCorner(record, record.scalars[place]);
       if (ends.length > 0) this.soup.endElement('segments');

@@ -19,7 +19,7 @@ export async function declaredSize(source: ByteSource): Promise<number> {
 
 export async function readBinaryStl(source: ByteSource): Promise<PolygonSoup> {
   const soup = new PolygonSoup(source.name);
-  const end = HEADER_BYTES + FACET_BYTES * (await countFacets(source, soup.warnings));
+  const end = HEADER_BYTES + FACET_BYTES * (await countFacets(source, soup));
   const baseColor = findBaseColor(await source.read(0, COUNT_AT));
   const welder = new VertexWelder(soup);
   const step = WINDOW_BYTES - (WINDOW_BYTES % FACET_BYTES);
@@ -34,7 +34,7 @@ export async function readBinaryStl(source: ByteSource): Promise<PolygonSoup> {
   return soup;
 }
 
-async function countFacets(source: ByteSource, warnings: string[]): Promise<number> {
+async function countFacets(source: ByteSource, soup: PolygonSoup): Promise<number> {
   const { name, size } = source;
   if (size < HEADER_BYTES) {
     throw new FileError(name, 'the file ends within the header of a binary STL', { byte: size });
@@ -53,7 +53,7 @@ async function countFacets(source: ByteSource, warnings: string[]): Promise<numb
   if (count === 0) throw new FileError(name, 'no geometry found: the header counts 0 triangles');
   if (count < held) {
     const surplus = `bytes for ${held - count} more follow, and were left out`;
-    warnings.push(`The header counts ${count} triangles; ${surplus}.`);
+    soup.leaveOut('beyondCounts', `The header counts ${count} triangles; ${surplus}.`);
   }
   checkLimit(name, 'primitives', count);
   return count;

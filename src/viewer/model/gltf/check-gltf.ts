@@ -1,11 +1,5 @@
 import { checkLimit, FileError } from 'boxwood-bvh/formats';
-import {
-  itemBytesOf,
-  TRIANGLES_MODE,
-  type GltfAccessor,
-  type GltfJson,
-  type GltfNode,
-} from './gltf-json.js';
+import { itemBytesOf, TRIANGLES_MODE, type GltfAccessor, type GltfJson } from './gltf-json.js';
 import { rootNodes } from './simplify-gltf.js';
 
 const GLB_MAGIC = 0x46546c67;
@@ -111,7 +105,6 @@ function checkNodes(file: string, json: GltfJson): void {
 
   let instances = 0;
   for (const index of walkNodes(file, json, scenes[0].nodes ?? [])) {
-    checkPlacement(file, nodes[index], index);
     const { mesh, extensions } = nodes[index];
     if (mesh === undefined) continue;
     const [accessor] = Object.values(extensions?.EXT_mesh_gpu_instancing?.attributes ?? {});
@@ -127,13 +120,14 @@ function checkNodes(file: string, json: GltfJson): void {
   }
 }
 
-/** JSON has no NaN, so exporters write null for it, which three.js would take for zero. */
-function checkPlacement(file: string, node: GltfNode, index: number): void {
-  if (node.mesh === undefined && !node.children?.length) return;
-  for (const property of ['matrix', 'translation', 'rotation', 'scale'] as const) {
-    if (!node[property]?.includes(null as never)) continue;
-    throw new FileError(file, `the ${property} of node ${index} has null in place of a number`);
-  }
+/** Of the nodes that are shown, those placed by a null. JSON has no NaN, so exporters write that. */
+export function nodesPlacedByNull(file: string, json: GltfJson): number[] {
+  return [...walkNodes(file, json, json.scenes![0].nodes ?? [])].filter((index) => {
+    const { mesh, children, matrix, translation, rotation, scale } = json.nodes![index];
+    const placesSomething = mesh !== undefined || Boolean(children?.length);
+    const numbers: unknown[] = [matrix, translation, rotation, scale].flat();
+    return placesSomething && numbers.includes(null);
+  });
 }
 
 function lookUp<Item>(file: string, items: Item[] | undefined, index: number, noun: string): Item {

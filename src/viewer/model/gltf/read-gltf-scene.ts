@@ -4,10 +4,11 @@ import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import type { GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { POINT_SIZE } from '../default-material.js';
 import { fingerprintOf } from '../fingerprint.js';
+import { listNames } from '../list-names.js';
 import type { LoadedScene } from '../loaded-scene.js';
 import { disposerOf, drawablesUnder } from '../scene-resources.js';
-import type { ModelSource } from '../sources/model-source.js';
-import { checkContainer } from './check-gltf.js';
+import { noteWarnings, type ModelSource } from '../sources/model-source.js';
+import { checkContainer, nodesPlacedByNull } from './check-gltf.js';
 import type { GltfJson } from './gltf-json.js';
 import { leaveOutNonFinite } from './leave-out-non-finite.js';
 import { PlacementPlugin } from './placement-plugin.js';
@@ -30,7 +31,8 @@ export async function readGltfScene(
 ): Promise<LoadedScene> {
   const gltf = await unlessAborted(parse(source, loader, signal), signal);
   const root = gltf.scene;
-  const center = (gltf.parser.json as GltfJson).extensions?.CESIUM_RTC?.center;
+  const json = gltf.parser.json as GltfJson;
+  const center = json.extensions?.CESIUM_RTC?.center;
   if (center) root.position.fromArray(center);
   restoreNames(gltf);
   recentreFarMeshes(root);
@@ -42,9 +44,18 @@ export async function readGltfScene(
   const lost = leaveOutNonFinite(scene);
   if (lost > 0) {
     const reason = 'left out: a coordinate is NaN or infinite';
-    source.notices.push(`${source.file.name}: ${lost} triangles, segments or points ${reason}.`);
+    const warning = `${lost} triangles, segments or points ${reason}.`;
+    noteWarnings(source, { warnings: [warning], leftOut: ['notFinite'] });
   }
+  noteNullPlacements(source, json);
   return steadied(scene);
+}
+
+function noteNullPlacements(source: ModelSource, json: GltfJson): void {
+  const names = nodesPlacedByNull(source.file.name, json).map((index) => nodeName(json, index));
+  if (names.length === 0) return;
+  const warning = `${listNames(names)} may be misplaced: a null in the placement was read as 0.`;
+  noteWarnings(source, { warnings: [warning], leftOut: ['placement'] });
 }
 
 async function steadied(scene: LoadedScene): Promise<LoadedScene> {
@@ -103,14 +114,17 @@ function explain(error: unknown): string {
   return `it is not valid ${error instanceof SyntaxError ? 'JSON' : 'glTF 2'} (${detail})`;
 }
 
+function nodeName({ nodes = [], meshes = [] }: GltfJson, index: number): string {
+  const { name, mesh = -1 } = nodes[index];
+  return String(name || meshes[mesh]?.name || `Node ${index}`);
+}
+
 /** GLTFLoader strips spaces and dots from names, and invents some such as "_instance_0". */
 function restoreNames({ scene, parser }: GLTF): void {
-  const { nodes = [], meshes = [] } = parser.json as GltfJson;
   scene.traverse((object) => {
     const index = parser.associations.get(object)?.nodes;
     if (index !== undefined) {
-      const { name, mesh = -1 } = nodes[index];
-      object.name = String(name || meshes[mesh]?.name || `Node ${index}`);
+      object.name = nodeName(parser.json as GltfJson, index);
     } else if (object.parent) {
       // One of a node's several primitives, or its light or camera.
       const material = (object as { material?: Material }).material?.name;

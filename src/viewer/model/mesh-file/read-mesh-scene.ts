@@ -15,7 +15,7 @@ import {
 import { Fingerprint } from '../fingerprint.js';
 import type { LoadedScene } from '../loaded-scene.js';
 import type { LoadOptions } from '../model.js';
-import type { ModelSource } from '../sources/model-source.js';
+import { noteWarnings, type ModelSource } from '../sources/model-source.js';
 import { loadMaterials } from './load-materials.js';
 import { PartMaterials } from './part-materials.js';
 
@@ -49,7 +49,7 @@ export async function readMeshScene(
     signal,
     onProgress: (stage, done) => onProgress?.(stage === 'reading' ? 'Reading' : 'Building', done),
   });
-  source.notices.push(...file.warnings.map((warning) => `${source.file.name}: ${warning}`));
+  noteWarnings(source, file);
   // This never rejects: a side file that fails becomes a notice, and the caller sees to an abort.
   const materials = new PartMaterials(await loadMaterials(source, file));
 

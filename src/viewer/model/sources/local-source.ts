@@ -28,7 +28,8 @@ export async function localSource(files: File[], signal?: AbortSignal): Promise<
   const skipped = listNames(others.map(({ path }) => baseName(path)));
   const notices = skipped ? [`Opened ${file.name}. Also given, but not opened: ${skipped}.`] : [];
   notices.push(...failures.map(({ message }) => `${message}.`));
-  return { file, format, notices, absence: 'was not among the files given' };
+  const leftOut = notices.map(() => 'unopened' as const);
+  return { file, format, notices, leftOut, absence: 'was not among the files given' };
 }
 
 /** One file that finds its own side files, unless it is a zip. */
@@ -40,7 +41,7 @@ export async function fileSource(
   const format = await formatOf(file.name, file.content);
   if (format === 'zip') return localSource([new File([file.content], file.name)], signal);
   if (!format) throw new FileError(file.name, `this is no model. ${SUPPORTED}`);
-  return { file, format, notices: [], absence };
+  return { file, format, notices: [], leftOut: [], absence };
 }
 
 function entryOf(file: File): FileEntry {
