@@ -3,6 +3,8 @@ export interface Shortcut {
   /** As `keyName` writes them. */
   keys: string[];
   description: string;
+  /** It is off while a tool shows a view of its own. */
+  needs3d?: boolean;
   run(event: KeyboardEvent): void;
 }
 

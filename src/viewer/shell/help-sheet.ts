@@ -14,7 +14,7 @@ export function mountHelpSheet(
   find(document, '#help-button').onclick = () => {
     const own = toolbox.active?.shortcuts ?? [];
     const taken = own.flatMap(({ keys }) => keys);
-    const isLeft = ({ keys }: Shortcut): boolean => !taken.includes(keys[0]);
+    const isLeft = (one: Shortcut): boolean => !taken.includes(one.keys[0]) && toolbox.allows(one);
     for (const [group, shortcuts] of Object.entries(groups)) list(group, shortcuts.filter(isLeft));
     list('active', own);
     find(sheet, 'h3.active').textContent = `In ${toolbox.chosen.name}`;

@@ -27,7 +27,7 @@ export function mountKeyboard(viewer: Viewer, toolbox: Toolbox): void {
     if (isStepped && name === 'Arrows') return;
     const { active } = toolbox;
     const shortcuts = [active?.shortcuts ?? [], ...Object.values(groups)].flat();
-    const matches = shortcuts.filter(({ keys }) => keys.includes(name));
+    const matches = shortcuts.filter((one) => one.keys.includes(name) && toolbox.allows(one));
     // Escape lets go of everything, and goes on to close a menu.
     if (name === 'Esc') return matches.forEach((shortcut) => shortcut.run(event));
     if (matches.length === 0) return;

@@ -63,9 +63,10 @@ function viewShortcuts(viewer: Viewer): Shortcut[] {
     {
       keys: ['C'],
       description: 'Orbit about what is in the middle',
+      needs3d: true,
       run: () => orbitAbout(viewer, MIDDLE),
     },
-    pressing('5', '#orthographic', 'Orthographic or perspective'),
+    { ...pressing('5', '#orthographic', 'Orthographic or perspective'), needs3d: true },
     pressing('U', '#up-axis', 'Switch the up axis'),
   ];
 }

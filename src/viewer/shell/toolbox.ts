@@ -1,3 +1,4 @@
+import type { Shortcut } from '../shortcut.js';
 import { MIDDLE, watchPointer } from '../stage/pointer.js';
 import type { ActiveTool, Mode, Tool } from '../tools/tool.js';
 import type { Viewer } from '../viewer.js';
@@ -52,6 +53,10 @@ export class Toolbox {
   /** The 3D view, or the one that the tool shows in its place. */
   focusView(): void {
     (this.active?.view ?? this.viewer.stage.canvas).focus();
+  }
+
+  allows({ needs3d }: Shortcut): boolean {
+    return !(needs3d && this.active?.view);
   }
 
   private passInput(): void {

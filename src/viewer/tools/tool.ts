@@ -23,7 +23,7 @@ export interface ToolBehaviour {
   files?: {
     extensions: string[];
     open(file: File): Promise<void>;
-    /** Of such files that came with the model just opened, those that belong to it. */
+    /** Of such files that came with the model just opened, those to open too. */
     companions?(files: File[]): Promise<File[]>;
   };
 }

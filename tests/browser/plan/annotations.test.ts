@@ -144,9 +144,9 @@ test('annotations outlast a reload, a failed import, other writers and a full st
 
 test('annotations that come with their model are imported, and other JSON is not', async () => {
   const page = await openViewer({ viewport: { width: 720, height: 400 } });
-  const give = (files) =>
+  const give = (files, picker = '#open-picker') =>
     page.setInputFiles(
-      '#open-picker',
+      picker,
       Object.entries(files).map(([name, text]) => ({
         name,
         mimeType: '',
@@ -165,5 +165,10 @@ test('annotations that come with their model are imported, and other JSON is not
 
   await give({ 'revised.obj': sail.replace('4', '5'), 'own.json': own });
   await expect.poll(notices).toContain('made on another model or revision');
+  expect(await savedNote(page)).toContain('1 annotation,');
+
+  // Those of an added model would be saved with the first.
+  await give({ 'hull.obj': sail, 'hull.json': FIXTURE }, '#add-picker');
+  await expect.poll(notices).toContain('Not made on revised.obj, and not imported: hull.json.');
   expect(await savedNote(page)).toContain('1 annotation,');
 });

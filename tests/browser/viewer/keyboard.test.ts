@@ -71,6 +71,11 @@ test('keys turn the view, choose tools and tabs, and pick and measure at the sig
   expect(await selected.textContent()).toBe('Plan');
   await press('ArrowRight');
   expect(await selected.textContent()).toBe('Inspect');
+
+  // The plan neither lists nor takes the keys of the 3D view that it hides.
+  await press('n', '5', '?');
+  expect(await page.getByRole('dialog').textContent()).not.toContain('Orthographic');
+  expect(await page.locator('#orthographic').getAttribute('aria-pressed')).toBe('true');
 });
 
 test('keys tilt a section, set a threshold, rebuild the tree and annotate the plan', async () => {

@@ -186,7 +186,7 @@ export class MeasureSession implements ActiveTool {
     const isWaiting = this.log.kind === 'Clearance' && this.picked.length === 0;
     if (isWaiting) this.picked = [measurement.anchors[0]];
     this.refresh();
-    if (isWaiting)
-      find(this.panel, '.prompt').textContent = 'That is the same body. Click another.';
+    if (!isWaiting) return;
+    find(this.panel, '.prompt').textContent = 'That is the same body. Click another.';
   }
 }

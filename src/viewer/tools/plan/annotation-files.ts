@@ -1,4 +1,5 @@
 import { readAnnotations, type AnnotationFile } from 'boxwood-bvh/plan';
+import { listNames } from '../../model/index.js';
 import type { Viewer } from '../../viewer.js';
 import { formatBytes } from '../../widgets/format-number.js';
 import { messageOf } from '../../widgets/messages.js';
@@ -6,14 +7,15 @@ import { messageOf } from '../../widgets/messages.js';
 const LARGEST_FILE = 100e6;
 
 /**
- * The annotation files that belong to the newest model, among JSON files that came with it. A
- * folder may hold those of other models too, and JSON that is none of ours.
+ * The annotation files to import, among JSON files that came with a model. A folder may hold those
+ * of other models too, and JSON that is none of ours. Only the first open model keeps annotations,
+ * so those of an added one would be saved with the wrong model.
  */
 export async function companionsOf(
   { workspace, messages }: Viewer,
   files: File[],
 ): Promise<File[]> {
-  const { name, fingerprint } = workspace.models.at(-1)!;
+  const { name, fingerprint } = workspace.models[0];
   const [found, own]: File[][] = [[], []];
   for (const file of files) {
     // By the text, so that a damaged file is found too, and its import names the fault.
@@ -22,10 +24,11 @@ export async function companionsOf(
     found.push(file);
     if (text.includes(`"${fingerprint}"`)) own.push(file);
   }
-  if (found.length < 2) return found;
+  if (found.length === 1 && workspace.models.length === 1) return found;
   const left = found.filter((file) => !own.includes(file)).map((file) => file.name);
-  if (left.length > 0)
-    messages.notice(`Not made on ${name}, and not imported: ${left.join(', ')}.`);
+  if (left.length > 0) {
+    messages.notice(`Not made on ${name}, and not imported: ${listNames(left)}.`);
+  }
   return own;
 }
 
