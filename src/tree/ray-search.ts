@@ -92,7 +92,7 @@ export class RaySearch implements RayVisitor {
     ray.read(query, source.dimensions);
     this.query = query;
     this.exact = null;
-    first.id = -1;
+    first.id = this.loadedId = -1;
     first.distance = Infinity;
     this.limit = (ray.isSegment ? Math.min(far, ray.length) : far) * TIE_FACTOR;
     if (far >= 0) source.walkRay(this);
@@ -121,14 +121,14 @@ export class RaySearch implements RayVisitor {
 
   visit(id: number, isLoaded = false): void {
     const { candidate, first, skip } = this;
+    if (isLoaded) this.loadedId = id;
     if (id === skip) return;
     if (this.counts) this.counts.primitives++;
     candidate.id = id;
     candidate.exactT = null;
     candidate.isAtNear = false;
     const source = this.source!;
-    if (!isLoaded && !source.custom) source.readCorners(id, this.corners);
-    this.loadedId = id;
+    if (!source.custom) this.cornersOf(id);
     if (!(source.custom ? this.enterCustom(candidate) : this.enter(candidate))) return;
     if (candidate.distance < this.near || candidate.distance > this.far) return;
     if (!this.onHit && !this.precedes(candidate, first)) return;
