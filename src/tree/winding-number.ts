@@ -49,10 +49,10 @@ export const canEnclose = (primitives: Primitives): primitives is MeshPrimitives
 export function settledWinding(windingAt: (estimate: Estimate) => number): number {
   const first = { ratio: QUICK_RATIO, cover: 0 };
   const quick = windingAt(first);
-  // Where many surfaces lie on one another, so do their errors.
+  // Where many surfaces lie on one another, so do their errors, and the doubt must outgrow them.
   const layers = Math.max(first.cover / USUAL_COVER, 1);
-  if (Math.abs(Math.abs(quick) - 0.5) > 0.35 * layers) return quick;
-  return windingAt({ ratio: CAREFUL_RATIO * layers, cover: 0 });
+  if (Math.abs(Math.abs(quick) - 0.5) > 0.35 * layers ** 2) return quick;
+  return windingAt({ ratio: CAREFUL_RATIO * Math.sqrt(layers), cover: 0 });
 }
 
 /** The dipole of every child of every node. It holds for the positions that it was made from. */
