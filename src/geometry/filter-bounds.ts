@@ -21,5 +21,5 @@ export const SLIVER_ASPECT: number = 16777216;
 /** The relative error of a distance, for each unit of a triangle's aspect: 64 roundoffs. */
 export const DISTANCE_ERROR: number = 32 * Number.EPSILON;
 
-/** Below this length, fourth powers underflow. */
-export const SMALLEST_LENGTH: number = 1e-60;
+/** Below this length, 2⁻²⁰⁰, fourth powers underflow. */
+export const SMALLEST_LENGTH: number = 6.223015277861142e-61;

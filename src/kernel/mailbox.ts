@@ -9,7 +9,7 @@ export const DIRECTION = 3;
 export const REACH = 6;
 /** The query and the primitives may be off by this much, from the rounding of a matrix product. */
 export const BLUR = 7;
-/** How far to search, in lengths of `DIRECTION` or times `STRETCH`. Below 0 it ends the walk. */
+/** How far to search, in lengths of `DIRECTION` or times `STRETCH`. Below 0 it ends a ray's walk. */
 export const LIMIT = 8;
 export const STRETCH = 9;
 /**
@@ -31,13 +31,13 @@ export const PLANE = 0;
 export const SPHERE = 1;
 export const BOX = 2;
 
-/** For the kernel's own use: two measurements. */
+/** For the kernel's own use: two of the measurements that `assembly/measurement.ts` lays out. */
 export const SCRATCH = 19;
-export const SCRATCH_SIZE = 44;
+export const MEASUREMENT_SIZE = 22;
 
 // A run of rays or points, six or three numbers each, and then a record of the hit of each.
 export const RUN_LENGTH = 64;
-export const QUERIES = SCRATCH + SCRATCH_SIZE;
+export const QUERIES = SCRATCH + 2 * MEASUREMENT_SIZE;
 export const HITS = QUERIES + 6 * RUN_LENGTH;
 export const HIT_ID = 0;
 export const HIT_DISTANCE = 1;

@@ -9,7 +9,7 @@ import { LIMIT, MAILBOX_SIZE } from './mailbox.js';
 
 /** What a nearest-first walk in the kernel reports to. */
 export interface KernelVisitor {
-  /** How far to search. Visiting may lower it; below 0 it ends the walk. */
+  /** How far to search. Visiting may lower it; below 0 it ends a ray's walk. */
   readonly limit: number;
   readonly corners: Corners;
   /** With `isLoaded`, `corners` already holds the primitive. */

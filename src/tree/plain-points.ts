@@ -47,7 +47,7 @@ export function settlePoint(
 
 function plantSeed(source: Searchable, hint: Hint, mailbox: Float64Array): void {
   const guess = readHint(hint, 3);
-  if (typeof guess !== 'number') mailbox.set(guess, SEED);
+  if (typeof guess === 'object') mailbox.set(guess, SEED);
   else if (source.isSearched(guess)) mailbox.set(source.readCorners(guess, hinted)[0], SEED);
 }
 

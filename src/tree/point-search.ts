@@ -43,7 +43,7 @@ export type Hint = number | { id: number } | VectorLike;
 /** As an id or a point. */
 export function readHint(hint: Hint, dimensions: Dimensions): number | Vec3 {
   if (typeof hint === 'number') return hint;
-  return 'id' in hint ? hint.id : readVector(hint, dimensions, 'The hint');
+  return 'id' in hint ? (hint.id ?? -1) : readVector(hint, dimensions, 'The hint');
 }
 
 /** The closest point of one primitive. */
@@ -158,7 +158,7 @@ export class PointSearch implements PointVisitor {
   private follow(hint: Hint): void {
     const source = this.source!;
     const guess = readHint(hint, source.dimensions);
-    if (typeof guess !== 'number') return this.walkWithin(guess);
+    if (typeof guess === 'object') return this.walkWithin(guess);
     if (source.isSearched(guess)) this.visit(guess);
     source.walkPoint(this);
   }

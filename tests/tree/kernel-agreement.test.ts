@@ -9,6 +9,7 @@ import {
   plane,
   points,
   ray,
+  segment,
   sphere,
   triangles,
 } from 'boxwood-bvh';
@@ -18,6 +19,10 @@ import { cornersOf } from '../support/oracle.js';
 import { ascending, cube, knot, minus, plus, randomVectors, scaled } from '../support/shapes.js';
 
 const mesh = knot();
+const twice = triangles({
+  ...mesh,
+  indices: Uint32Array.from([...mesh.indices.toReversed(), ...mesh.indices]),
+});
 const random = randomVectors(2);
 
 const bothPaths = (primitives) =>
@@ -39,6 +44,7 @@ function expectSameClosestPoints([tree, precise], queries, options) {
     queries.map((point) => [
       each.closestPoint(point, options),
       each.squaredDistance(point, options),
+      each.kNearest(point, 2, options),
     ]);
   expect(answersOf(tree)).toEqual(answersOf(precise));
 }
@@ -65,6 +71,20 @@ test('rays on and beside edges, under every option', () => {
   }
 });
 
+test('a skipped triangle leaves no mark on the hits about it', () => {
+  const [tree, precise] = bothPaths(twice);
+  for (const [a, b, c] of cornersOf(mesh).slice(0, 30)) {
+    const [start, middle] = [random(3), scaled(plus(plus(a, b), c), 1 / 3)];
+    const query = segment(start, plus(middle, minus(middle, start)));
+    for (const { id: skip } of precise.allHits(query)) {
+      expect(tree.allHits(query, { skip })).toEqual(precise.allHits(query, { skip }));
+      expect(tree.firstIntersection(query, { skip })).toEqual(
+        precise.firstIntersection(query, { skip }),
+      );
+    }
+  }
+});
+
 test('a run of rays through a tree as deep as any, some of them of extreme lengths', () => {
   const sizes = Array.from({ length: 3000 }, (_, at) => 1.03 ** (at - 2000));
   const positions = Float32Array.from(
@@ -85,13 +105,8 @@ test.each([
   ['segments', edges(mesh)],
   ['points', points(mesh)],
   ['a cube', cube()],
-  [
-    'triangles that are there twice, once reversed',
-    triangles({
-      ...mesh,
-      indices: Uint32Array.from([...mesh.indices.toReversed(), ...mesh.indices]),
-    }),
-  ],
+  ['a mesh far from zero', triangles({ ...mesh, positions: mesh.positions.map((x) => x + 1e4) })],
+  ['triangles that are there twice, once reversed', twice],
   [
     'slivers',
     triangles({ ...mesh, positions: mesh.positions.map((x, at) => (at % 3 ? x * 1e-7 : x)) }),
@@ -109,6 +124,16 @@ test('closest points where hundreds of triangles tie, or all but tie', () => {
   const trees = bothPaths(triangles({ positions: Float32Array.from(fan.toReversed().flat(2)) }));
   const onAxis = [5, 1, 0.5, -3].map((height) => [0, 0, height]);
   expectSameClosestPoints(trees, [...onAxis, ...onAxis.map((point) => plus(point, random(1e-7)))]);
+});
+
+test('closest points a subnormal step to either side of an edge, after others that lie on one', () => {
+  const positions = Float32Array.of(0, 0, 0, 4, 0, 0, 0, -4, 0, 0, 0, 0, 4, 0, 0, 0, 4, 0);
+  const beside = [
+    [2, 5e-324, 1],
+    [2, -5e-324, 1],
+  ];
+  const queries = Array.from({ length: 30 }, () => [random(9), random(9), ...beside]).flat();
+  expectSameClosestPoints(bothPaths(triangles({ positions })), queries);
 });
 
 test('closest points of an unevenly scaled instance', () => {

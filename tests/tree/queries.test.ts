@@ -114,6 +114,7 @@ test('no hint changes an answer, and a good one saves work', () => {
     for (const hint of [
       expected,
       expected.point,
+      { id: undefined },
       0,
       1e9,
       -1,

@@ -2,15 +2,24 @@
 // point of it, and along the way there no point of it is nearer than its nearest corner. A good
 // guess makes both bounds tight. Rounding in the guess can cost time but never an answer.
 
-import { UNDERFLOW, add, all, dot, mul, sub } from './lanes';
+import { add, all, dot, mul, sub } from './lanes';
 import { cornerOffset } from './leaf';
 import { pointX, pointY, pointZ } from './point-boxes';
 
-/** The squared distances to the guesses, or NaN. Set only if a lane is within the radius. */
+/**
+ * A guess is off by less than this many times `distanceError`: 23 roundoffs from the point, the
+ * corners, their weighted sum and its length, and 8 more as a radius is made from it.
+ */
+export const GUESS_ERRORS: f64 = 1.6;
+
+/** About the least normal float32. Added to a squared length, it covers underflow. */
+const LEAST_SQUARE: f64 = 1e-37;
+
+/** The squared distances to the guesses, or NaN. `boundDistances` sets them if a lane is within. */
 export let upperBounds: v128;
 
-/** Lower bounds on the squared distances from the loaded point to four primitives. */
-export function lowerBounds(
+/** Returns lower bounds on the squared distances from the loaded point to four primitives. */
+export function boundDistances(
   column: usize,
   rowBytes: usize,
   cornerCount: u32,
@@ -106,6 +115,5 @@ function clamp(value: v128, high: v128): v128 {
 /** How far along a direction the nearest corner is, squared, given the dot products with it. */
 function squaredDepth(a: v128, b: v128, c: v128, squaredLength: v128): v128 {
   const depth = i32x4.max_s(i32x4.min_s(i32x4.min_s(a, b), c), all(0));
-  // The direction is never taken too short, even where its squares underflow.
-  return mul(f32x4.div(depth, add(squaredLength, all(UNDERFLOW * 1e-7))), depth);
+  return mul(f32x4.div(depth, add(squaredLength, all(LEAST_SQUARE))), depth);
 }

@@ -17,7 +17,7 @@ import { cornerOffset } from './leaf';
 
 // A measurement is the record of a hit, and then these.
 export const ERROR = HIT_SIZE;
-/** Three numbers: from the point to the closest one, where that is on an edge. */
+/** Three numbers: from the point to the closest one, where that is on an edge; else NaN. */
 export const AWAY = ERROR + 1;
 /** Nine numbers. */
 export const CORNERS = AWAY + 3;
@@ -86,6 +86,7 @@ function approach(into: i32, a: i32, b: i32, c: i32): void {
     return;
   }
   const height = (apX * nX + apY * nY + apZ * nZ) / normalSquared;
+  setTerm(into + AWAY, NaN);
   setTerm(into + HIT_SQUARE, height * height * normalSquared);
   setTerm(into + HIT_POINT, clamp(term(POSITION) - height * nX, a));
   setTerm(into + HIT_POINT + 1, clamp(term(POSITION + 1) - height * nY, a + 1));

@@ -8,9 +8,9 @@ import {
   HIT_SIZE,
   HIT_WEIGHTS,
   LIMIT,
+  MEASUREMENT_SIZE,
   POSITION,
   SCRATCH,
-  SCRATCH_SIZE,
   UNSETTLED,
 } from '../mailbox';
 import { setTerm, term } from './host';
@@ -18,7 +18,7 @@ import { AWAY, CORNERS, ERROR, measure } from './measurement';
 
 // Two measurements, which trade places.
 let nearest: i32 = SCRATCH;
-let candidate: i32 = SCRATCH + SCRATCH_SIZE / 2;
+let candidate: i32 = SCRATCH + MEASUREMENT_SIZE;
 let isClear: bool = true;
 
 export function forgetNearest(): void {
@@ -42,10 +42,15 @@ export function offerPrimitive(address: usize, rowBytes: usize, cornerCount: u32
   if (isTie && !isNoNearer(cornerCount)) isClear = false;
 }
 
+/** The nearest so far is truly no further than this. */
+export function nearestLimit(): f64 {
+  return term(nearest + HIT_DISTANCE) + term(nearest + ERROR);
+}
+
 /** Writes the record of the hit. If a seed was wrong, the nearest may lie beyond the limit. */
 export function reportNearest(hit: i32): void {
   for (let field = 0; field < HIT_SIZE; field++) setTerm(hit + field, term(nearest + field));
-  const isFound = term(nearest + HIT_DISTANCE) + term(nearest + ERROR) <= term(LIMIT);
+  const isFound = nearestLimit() <= term(LIMIT);
   if (!(isClear && (isFound || term(LIMIT) >= term(FAR)))) setTerm(hit + HIT_ID, UNSETTLED);
 }
 

@@ -3,7 +3,7 @@
 
 import { DIRECTION, PLANE, SHAPE, SPHERE } from '../mailbox';
 import { HIGH_X, HIGH_Y, HIGH_Z, LOW_X, LOW_Y, LOW_Z } from '../node-format';
-import { lanesWithin, lowerBounds } from './distance-bound';
+import { boundDistances, lanesWithin } from './distance-bound';
 import { largestTerm, term } from './host';
 import { add, all, dot, least, most, mul, sub } from './lanes';
 import { cornerOffset } from './leaf';
@@ -76,7 +76,7 @@ export function testPrimitives(column: usize, rowBytes: usize, cornerCount: u32,
   const withCornerInside = sure(lowest);
   if ((live & ~withCornerInside) === 0) return withCornerInside;
   if (shape === SPHERE) {
-    const bounds = lowerBounds(column, rowBytes, cornerCount, outer);
+    const bounds = boundDistances(column, rowBytes, cornerCount, outer);
     return withCornerInside | (lanesWithin(bounds, outer) << 4);
   }
   const x = gapToCorners(column, rowBytes, cornerCount, pointX);

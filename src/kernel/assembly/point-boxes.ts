@@ -1,4 +1,5 @@
-// A point against the four boxes of a node. For why its terms are globals, see `ray-boxes.ts`.
+// A point against the four boxes of a node. Its terms are globals because V8 moves the computation
+// of locals into the branch of the loop that uses them.
 
 import { BLUR, POSITION, REACH } from '../mailbox';
 import { HIGH_X, LOW_X, LOW_Y, LOW_Z } from '../node-format';
@@ -7,7 +8,7 @@ import { ROUNDOFF, add, all, dot, sub } from './lanes';
 import { keysOf } from './walk-stack';
 
 export let pointX: v128, pointY: v128, pointZ: v128;
-/** A float32 distance from the point, to a box, to a guess or along a line, is off by less. */
+/** A float32 distance from the point, to a box or along a line, is off by less than this. */
 export let distanceError: f64;
 
 /** Its square is a normal float32, so it covers underflow in squared distances. */
@@ -19,10 +20,9 @@ export function loadPoint(): void {
   pointX = all(term(POSITION));
   pointY = all(term(POSITION + 1));
   pointZ = all(term(POSITION + 2));
-  // Worst is a guess: 23 roundoffs from the point, the corners, their weighted sum and its length,
-  // and 8 more as a radius is made from it.
+  // Rounding the point and the corners, then a difference, a length and a dot product.
   distanceError =
-    32 * ROUNDOFF * (largestTerm(POSITION) + term(REACH)) + term(BLUR) + SMALLEST_RADIUS;
+    20 * ROUNDOFF * (largestTerm(POSITION) + term(REACH)) + term(BLUR) + SMALLEST_RADIUS;
 }
 
 /** Whatever is truly within `distance` is within this in float32. */

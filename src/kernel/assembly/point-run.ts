@@ -13,7 +13,8 @@ import {
 import { LARGEST_POSITION, largestTerm, setTerm, term } from './host';
 import { forgetNearest, reportNearest } from './nearest-primitive';
 import { distanceError, loadPoint } from './point-boxes';
-import { settlePoint } from './point-walk';
+import { walkNearby } from './point-walk';
+import { startShortlist } from './shortlist';
 
 /** Finds the closest points to a run of points, without a call to TypeScript. Each seeds the next. */
 export function approachRun(nodes: usize, leaves: usize, cornerCount: u32, count: i32): void {
@@ -27,7 +28,8 @@ export function approachRun(nodes: usize, leaves: usize, cornerCount: u32, count
     const seeded = distanceToSeed() + distanceError;
     setTerm(LIMIT, seeded < term(FAR) ? seeded : term(FAR));
     forgetNearest();
-    settlePoint(nodes, leaves, cornerCount);
+    startShortlist(cornerCount, true);
+    walkNearby(nodes, leaves, cornerCount);
     reportNearest(hit);
     if (term(hit + HIT_ID) >= 0) copyPoint(hit + HIT_POINT, SEED);
   }

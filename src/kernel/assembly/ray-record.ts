@@ -33,5 +33,5 @@ export const INDEX: usize = 208;
 export const TOP: usize = 212;
 export const STACK: usize = 224;
 
-export const RAY_BYTES: usize = 224 + STACK_BYTES;
+export const RAY_BYTES: usize = STACK + STACK_BYTES;
 export const RAY_RECORDS = memory.data(<i32>RAY_BYTES * RUN_LENGTH, 64);

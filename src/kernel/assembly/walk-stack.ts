@@ -14,7 +14,7 @@ export const WALK_STACK = memory.data(<i32>STACK_BYTES, 16);
 /** In memory, since V8 would assemble a constant anew for each node. */
 const LANES = memory.data<i32>([0, 1, 2, 3], 16);
 
-/** Stack positions are byte offsets. */
+/** A position in a stack is the address of its key. */
 export const ENTRY_BYTES: usize = 4;
 
 export function keyAt(position: usize): i32 {
@@ -49,7 +49,8 @@ export function linkOf(node: usize, key: i32): u32 {
 
 /**
  * Pushes the children that are hit, but for the nearest, and returns the new top. It has no branch
- * to mispredict, and the next node need not wait for it.
+ * to mispredict, and the next node need not wait for it. The nearest is left at the new top: if all
+ * four are missed, that is one lower, and holds the child to go back to.
  */
 export function pushFarther(top: usize, node: usize, keys: v128): usize {
   // A sorting network, in shuffles that are one instruction each.
