@@ -34,21 +34,19 @@ function packNode(nodes: usize, node: usize, order: usize, leaves: usize): void 
   }
 }
 
-// The box of the leaf in progress.
-let leafLow: v128, leafHigh: v128;
-
 /**
  * Rows are stored four words at a time, and so run over. Taking columns from the right and rows
  * from the top, each store mends what the one before spoiled; the next leaf is mended last.
  */
 function packLeaf(slot: usize, link: u32, order: usize, leaves: usize): void {
+  const corners = cornerCount;
   const rowBytes = rowBytesOf(link);
   const leaf = leafAddress(leaves, link, cornerCount);
   const leafEnd = leaf + (1 + 3 * cornerCount) * rowBytes;
   const nextLeaf = v128.load(leafEnd);
   const ids = order + 4 * (link >>> COUNT_BITS);
-  leafLow = all(Infinity);
-  leafHigh = all(-Infinity);
+  let low = all(Infinity);
+  let high = all(-Infinity);
   for (let lane = (<i32>(rowBytes - 4)) & ~15; lane >= 0; lane -= 16) {
     // Lanes past the end of the leaf repeat the first, so that they add nothing to the box.
     const isLive = i32x4.lt_s(
@@ -57,22 +55,25 @@ function packLeaf(slot: usize, link: u32, order: usize, leaves: usize): void {
     );
     const four = v128.bitselect(v128.load(ids + lane), v128.load32_splat(ids), isLive);
     v128.store(leaf + lane, four);
-    const firstPlaces = i32x4.mul(four, i32x4.splat(cornerCount));
-    for (let corner: u32 = 0; corner < cornerCount; corner++) {
-      const places = i32x4.add(firstPlaces, i32x4.splat(corner));
-      packCorners(leaf + lane + (1 + 3 * corner) * rowBytes, rowBytes, places);
+    const first = i32x4.extract_lane(four, 0) * corners;
+    const second = i32x4.extract_lane(four, 1) * corners;
+    const third = i32x4.extract_lane(four, 2) * corners;
+    const fourth = i32x4.extract_lane(four, 3) * corners;
+    for (let corner: u32 = 0; corner < corners; corner++) {
+      const a = vertexAt(first + corner);
+      const b = vertexAt(second + corner);
+      const c = vertexAt(third + corner);
+      const d = vertexAt(fourth + corner);
+      storeAsRows(leaf + lane + (1 + 3 * corner) * rowBytes, rowBytes, a, b, c, d);
+      low = least(low, least(least(a, b), least(c, d)));
+      high = most(high, most(most(a, b), most(c, d)));
     }
   }
   v128.store(leafEnd, nextLeaf);
-  writeChildBox(slot, leafLow, leafHigh);
+  writeChildBox(slot, low, high);
 }
 
-/** One corner of each of four primitives, turned into three rows. */
-function packCorners(at: usize, rowBytes: usize, places: v128): void {
-  const a = vertexAt(i32x4.extract_lane(places, 0));
-  const b = vertexAt(i32x4.extract_lane(places, 1));
-  const c = vertexAt(i32x4.extract_lane(places, 2));
-  const d = vertexAt(i32x4.extract_lane(places, 3));
+function storeAsRows(at: usize, rowBytes: usize, a: v128, b: v128, c: v128, d: v128): void {
   const xyOfAC = f32x4.shuffle(a, c, 0, 4, 1, 5);
   const xyOfBD = f32x4.shuffle(b, d, 0, 4, 1, 5);
   const zOfAC = f32x4.shuffle(a, c, 2, 6, 3, 7);
@@ -80,8 +81,6 @@ function packCorners(at: usize, rowBytes: usize, places: v128): void {
   v128.store(at, f32x4.shuffle(xyOfAC, xyOfBD, 0, 4, 1, 5));
   v128.store(at + rowBytes, f32x4.shuffle(xyOfAC, xyOfBD, 2, 6, 3, 7));
   v128.store(at + 2 * rowBytes, f32x4.shuffle(zOfAC, zOfBD, 0, 4, 1, 5));
-  leafLow = least(leafLow, least(least(a, b), least(c, d)));
-  leafHigh = most(leafHigh, most(most(a, b), most(c, d)));
 }
 
 function fitToNode(slot: usize, node: usize): void {
