@@ -8,25 +8,25 @@ import { leastTimes } from '../timing.js';
 const COUNT = 5000;
 
 /** A tree over a corner of every `step`th triangle, which plays the part of CGAL's k-d tree. */
-function seederOf({ positions, indices }: Model, step: number): (point: number[]) => number {
+function seederOf({ positions, indices }: Model, step: number): (point: number[]) => number[] {
   const corners = indices.filter((_, at) => at % (3 * step) === 0);
   const seeds = AabbTree.build(points({ positions, indices: corners }));
-  return (point) => step * seeds.closestPoint(point)!.id;
+  return (point) => seeds.closestPoint(point)!.point;
 }
 
 /** How many times as fast as unseeded calls each way of seeding is. */
 function speedUps(model: Model, batch: Float64Array): number[] {
   const tree = AabbTree.build(triangles(model));
   const queries = Array.from({ length: COUNT }, (_, at) => [...batch.subarray(3 * at, 3 * at + 3)]);
-  const { ids } = tree.closestPoints(batch);
-  const seeded = (hintOf: (point: number[], at: number) => number | null) => () =>
+  const answers = queries.map((point) => tree.closestPoint(point)!.point);
+  const seeded = (hintOf: (point: number[], at: number) => number[] | null) => () =>
     queries.forEach((point, at) => tree.closestPoint(point, { hint: hintOf(point, at) }));
   const [unseeded, ...others] = leastTimes(
     [
       seeded(() => null),
       seeded(seederOf(model, 1)),
       seeded(seederOf(model, 64)),
-      seeded((_, at) => ids[at]),
+      seeded((_, at) => answers[at]),
       () => tree.closestPoints(batch),
     ],
     5,

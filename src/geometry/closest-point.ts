@@ -4,7 +4,8 @@ import { blankVector, copyVector, maxAbs, type Vec3 } from './vector.js';
 
 /**
  * The closest point of one primitive, in float64. Made to be reused. Primitives that share the
- * closest corner or edge give results that are equal to the last bit.
+ * closest corner or edge give results that are equal to the last bit. The kernel's
+ * `measurement.ts` follows it operation for operation.
  */
 export class ClosestPoint {
   readonly point = blankVector();

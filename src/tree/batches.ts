@@ -57,10 +57,11 @@ export function closestPoints(
   const readPoint = (index: number, target: number[]): void =>
     copyNumbers(points, dimensions * index, dimensions, target);
   const bounds = source.roughBounds();
-  const point = blankVector().slice(0, dimensions);
-  let found: Candidate | null = null;
   const order = bounds && batchOrder(ids.length, bounds, readPoint);
   settlePoints(source.wholeCopy, points, order, options, batch);
+
+  const point = blankVector().slice(0, dimensions);
+  let found: Candidate | null = null;
   answerAll(ids.length, order, 'Point', (index) => {
     if (ids[index] !== UNSETTLED) return;
     readPoint(index, point);

@@ -1,7 +1,6 @@
 // The short way for ordinary points and float32 meshes: the kernel settles them by itself. Anything
 // unusual, bad input included, is declined, and then goes the long way through `PointSearch`.
 
-import { blankCorners } from '../geometry/corners.js';
 import type { VectorLike } from '../geometry/vector.js';
 import type { KernelCopy } from '../kernel/kernel-copy.js';
 import {
@@ -23,32 +22,30 @@ import {
   type DistanceOptions,
   type Hint,
 } from './point-search.js';
-import { readDistance, type Searchable } from './searchable.js';
-
-const hinted = blankCorners();
+import { readDistance } from './searchable.js';
 
 /** The mailbox, with the answer as its first hit; null if the point is declined. */
 export function settlePoint(
-  source: Searchable,
+  copy: KernelCopy | null,
   point: VectorLike,
   options: ClosestPointOptions | undefined,
 ): Float64Array | null {
-  const copy = source.wholeCopy;
   const mailbox = copy && point?.length === 3 && openRun(copy, options);
   if (!mailbox) return null;
   mailbox[QUERIES] = point[0];
   mailbox[QUERIES + 1] = point[1];
   mailbox[QUERIES + 2] = point[2];
-  if (options?.hint !== undefined && options.hint !== null)
-    plantSeed(source, options.hint, mailbox);
+  const hint = options?.hint ?? null;
+  if (hint !== null) plantSeed(hint, mailbox);
   copy.approachRun(1);
   return mailbox[HITS + HIT_ID] === UNSETTLED ? null : mailbox;
 }
 
-function plantSeed(source: Searchable, hint: Hint, mailbox: Float64Array): void {
+/** An id is passed over: to fetch its corners from the caller's arrays costs more than it saves. */
+function plantSeed(hint: Hint, mailbox: Float64Array): void {
   const guess = readHint(hint, 3);
-  if (typeof guess === 'object') mailbox.set(guess, SEED);
-  else if (source.isSearched(guess)) mailbox.set(source.readCorners(guess, hinted)[0], SEED);
+  for (let axis = 0; typeof guess === 'object' && axis < 3; axis++)
+    mailbox[SEED + axis] = guess[axis];
 }
 
 /** Fills in the batch, in the given order. A point that is declined gets the id `UNSETTLED`. */

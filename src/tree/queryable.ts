@@ -2,21 +2,14 @@ import { exportBox, type Box } from '../geometry/box.js';
 import { blankCorners } from '../geometry/corners.js';
 import type { FlatQuery, Query, RayQuery, SegmentQuery, Shape } from '../geometry/queries.js';
 import { exportVector, type Dimensions, type VectorLike } from '../geometry/vector.js';
-import {
-  HITS,
-  HIT_DISTANCE,
-  HIT_ID,
-  HIT_POINT,
-  HIT_SQUARE,
-  HIT_WEIGHTS,
-} from '../kernel/mailbox.js';
-import { settlePoint } from './plain-points.js';
 import { castRays, closestPoints, type PointBatch, type RayBatch } from './batches.js';
 import { OverlapSearch, shapeMaker } from './overlap-search.js';
+import { settlePoint } from './plain-points.js';
 import { settleRay } from './plain-rays.js';
 import { PointSearch, type ClosestPointOptions, type DistanceOptions } from './point-search.js';
 import { RaySearch, narrowsRay, type RayOptions } from './ray-search.js';
 import type { Hit, OnFound, QueryOptions, Searchable, Vector } from './searchable.js';
+import { settledHit, settledSquare } from './settled-hit.js';
 import { Spare } from './spare.js';
 import { tightBounds } from './tight-bounds.js';
 import { traverse, type Visitor } from './traverse.js';
@@ -95,13 +88,13 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
   firstIntersection(query: RayQuery | SegmentQuery, options?: RayOptions): Found | null {
     const copy = this.source.wholeCopy;
     const mailbox = copy && query.type === 'ray' && settleRay(copy, query, options);
-    if (mailbox) return this.readHit(mailbox);
+    if (mailbox) return this.publishAny(settledHit(mailbox));
 
     const search = raySearches.take();
     search.begin(this.source, options).cast(query);
     const hit = search.first.id < 0 ? null : search.hit(search.first);
     raySearches.giveBack(search);
-    return hit && this.publish(hit);
+    return this.publishAny(hit);
   }
 
   /** Where a ray or a segment enters each primitive that it meets, nearest first. */
@@ -114,19 +107,19 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
 
   /** Null if there is no primitive within `maxDistance`. */
   closestPoint(point: VectorLike, options?: ClosestPointOptions): Found | null {
-    const mailbox = settlePoint(this.source, point, options);
-    if (mailbox) return this.readHit(mailbox);
+    const mailbox = settlePoint(this.source.wholeCopy, point, options);
+    if (mailbox) return this.publishAny(settledHit(mailbox));
 
     const search = pointSearches.take();
     const hit = search.nearest(this.source, point, options)?.toHit();
     pointSearches.giveBack(search);
-    return hit ? this.publish(hit) : null;
+    return this.publishAny(hit);
   }
 
   /** Infinity if there is no primitive within `maxDistance`. */
   squaredDistance(point: VectorLike, options?: ClosestPointOptions): number {
-    const mailbox = settlePoint(this.source, point, options);
-    if (mailbox) return mailbox[HITS + HIT_ID] < 0 ? Infinity : mailbox[HITS + HIT_SQUARE];
+    const mailbox = settlePoint(this.source.wholeCopy, point, options);
+    if (mailbox) return settledSquare(mailbox);
 
     const search = pointSearches.take();
     const squared = search.nearest(this.source, point, options)?.squaredDistance ?? Infinity;
@@ -183,17 +176,8 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
     return hit as Found;
   }
 
-  private readHit(mailbox: Float64Array): Found | null {
-    const id = mailbox[HITS + HIT_ID] | 0;
-    const point = HITS + HIT_POINT;
-    const weights = HITS + HIT_WEIGHTS;
-    if (id < 0) return null;
-    return this.publish({
-      id,
-      distance: mailbox[HITS + HIT_DISTANCE],
-      point: [mailbox[point], mailbox[point + 1], mailbox[point + 2]],
-      barycentric: [mailbox[weights], mailbox[weights + 1], mailbox[weights + 2]],
-    });
+  private publishAny(hit: Hit | null | undefined): Found | null {
+    return hit ? this.publish(hit) : null;
   }
 
   private search(query: Query, options: RayOptions | undefined, onFound: OnFound): void {

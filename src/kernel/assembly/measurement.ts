@@ -15,7 +15,7 @@ import { setTerm, term } from './host';
 import { maxAbs } from './lanes';
 import { cornerOffset } from './leaf';
 
-// A measurement is the record of a hit, and then these.
+// A measurement is the record of a hit and then these: `MEASUREMENT_SIZE` terms in all.
 export const ERROR = HIT_SIZE;
 /** Three numbers: from the point to the closest one, where that is on an edge; else NaN. */
 export const AWAY = ERROR + 1;
