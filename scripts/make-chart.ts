@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 
 const LABEL_WIDTH = 230;
-const PIXELS_PER_RATIO = 52;
+const PIXELS_PER_RATIO = 40;
 const ROW_HEIGHT = 30;
 const TOP = 44;
 const SERIES = [
