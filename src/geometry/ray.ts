@@ -66,7 +66,7 @@ export class Ray {
   /**
    * Möller and Trumbore's test (1997), with an error bound on each of its determinants. A ray
    * that passes within rounding of an edge, or of the triangle's plane, is left undecided.
-   * The kernel's `first-hit.ts` follows it operation for operation.
+   * The kernel's `clear-crossing.ts` follows it operation for operation.
    */
   cross(corners: Corners): Verdict {
     const { origin, step } = this;

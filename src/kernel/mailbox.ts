@@ -31,8 +31,11 @@ export const PLANE = 0;
 export const SPHERE = 1;
 export const BOX = 2;
 
+/** For a single ray: how many crossings to list, in no order; or 0 to find the first hit. */
+export const WANTED = 19;
+
 /** For the kernel's own use: two of the measurements that `assembly/measurement.ts` lays out. */
-export const SCRATCH = 19;
+export const SCRATCH = 20;
 export const MEASUREMENT_SIZE = 22;
 
 // A run of rays or points, six or three numbers each, and then a record of the hit of each.
@@ -50,5 +53,8 @@ export const HIT_SQUARE = 8;
 export const HIT_SIZE = 9;
 /** In place of an id: TypeScript has to answer this query. */
 export const UNSETTLED = -2;
+
+/** Where crossings are listed, their ids follow the first record, and its id is their count. */
+export const CROSSED = HITS + HIT_SIZE;
 
 export const MAILBOX_SIZE = HITS + HIT_SIZE * RUN_LENGTH;

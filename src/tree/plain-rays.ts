@@ -15,18 +15,20 @@ import {
   RUN_LENGTH,
   SKIP,
   UNSETTLED,
+  WANTED,
 } from '../kernel/mailbox.js';
 import type { RayBatch } from './batches.js';
 import { facingOf, type RayOptions } from './ray-search.js';
 import { readDistance } from './searchable.js';
 
-/** The mailbox, with the answer as its first hit; null if the ray is declined. */
+/** The mailbox, with the answer in it; null if the ray is declined. For `wanted`, see there. */
 export function settleRay(
   copy: KernelCopy,
   { origin, direction }: RayQuery,
   options: RayOptions | undefined,
+  wanted = 0,
 ): Float64Array | null {
-  const mailbox = origin?.length === 3 && direction?.length === 3 && openRun(copy, options);
+  const mailbox = origin?.length === 3 && direction?.length === 3 && openRun(copy, options, wanted);
   if (!mailbox) return null;
   for (let axis = 0; axis < 3; axis++) {
     mailbox[QUERIES + axis] = origin[axis];
@@ -43,7 +45,7 @@ export function settleRays(
   options: RayOptions | undefined,
   batch: RayBatch,
 ): void {
-  const mailbox = copy && openRun(copy, options);
+  const mailbox = copy && openRun(copy, options, 0);
   if (!mailbox) return void batch.ids.fill(UNSETTLED);
   for (let start = 0; start < batch.ids.length; start += RUN_LENGTH) {
     settleRun(copy, mailbox, rays, start, batch);
@@ -70,13 +72,18 @@ function settleRun(
   }
 }
 
-function openRun(copy: KernelCopy, options: RayOptions | undefined): Float64Array | null {
+function openRun(
+  copy: KernelCopy,
+  options: RayOptions | undefined,
+  wanted: number,
+): Float64Array | null {
   const skip = options?.skip ?? -1;
   const isPlain = copy.cornerCount === 3 && typeof skip === 'number' && !options?.counts;
   const mailbox = isPlain ? copy.openRun() : null;
   if (!mailbox) return null;
   mailbox[NEAR] = readDistance(options?.near, 'near', 0);
   mailbox[FAR] = readDistance(options?.far, 'far', Infinity);
+  mailbox[WANTED] = wanted;
   mailbox[SKIP] = skip as number;
   mailbox[FACING] = facingOf(options?.side);
   return mailbox;

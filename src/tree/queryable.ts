@@ -9,7 +9,7 @@ import { settleRay } from './plain-rays.js';
 import { PointSearch, type ClosestPointOptions, type DistanceOptions } from './point-search.js';
 import { RaySearch, narrowsRay, type RayOptions } from './ray-search.js';
 import type { Hit, OnFound, QueryOptions, Searchable, Vector } from './searchable.js';
-import { settledHit, settledSquare } from './settled-hit.js';
+import { reportCrossings, settledHit, settledSquare } from './settled-hit.js';
 import { Spare } from './spare.js';
 import { tightBounds } from './tight-bounds.js';
 import { traverse, type Visitor } from './traverse.js';
@@ -49,14 +49,14 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
 
   countIntersections(query: Query, options?: RayOptions): number {
     let count = 0;
-    this.search(query, options, () => void count++);
+    this.search(query, options, Infinity, () => void count++);
     return count;
   }
 
   /** Some primitive that meets the query. Which one depends on the tree. */
   anyIntersectedId(query: Query, options?: RayOptions): number | null {
     let found: number | null = null;
-    this.search(query, options, (id) => {
+    this.search(query, options, 1, (id) => {
       found = id;
       return true;
     });
@@ -66,7 +66,7 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
   /** Every primitive that meets the query, in no particular order. */
   intersectedIds(query: Query, options?: RayOptions): number[] {
     const ids: number[] = [];
-    this.search(query, options, (id) => void ids.push(id));
+    this.search(query, options, Infinity, (id) => void ids.push(id));
     return ids;
   }
 
@@ -180,8 +180,18 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
     return hit ? this.publish(hit) : null;
   }
 
-  private search(query: Query, options: RayOptions | undefined, onFound: OnFound): void {
+  /** `onFound` will stop the search at the `wanted`th primitive, so no more need be found. */
+  private search(
+    query: Query,
+    options: RayOptions | undefined,
+    wanted: number,
+    onFound: OnFound,
+  ): void {
     const { source } = this;
+    const copy = source.wholeCopy;
+    const mailbox = copy && query.type === 'ray' && settleRay(copy, query, options, wanted);
+    if (mailbox) return reportCrossings(mailbox, onFound);
+
     const isNarrowed = narrowsRay(options);
     if ((query.type === 'ray' || query.type === 'segment') && (isNarrowed || !source.custom)) {
       const search = raySearches.take();
@@ -201,7 +211,7 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
   ): Intersection[] {
     const shapeOf = shapeMaker(this.source, query);
     const found: Intersection[] = [];
-    this.search(query, options, (id) => {
+    this.search(query, options, wanted, (id) => {
       const shape = shapeOf(id);
       if (shape) found.push({ id, shape });
       return found.length >= wanted;

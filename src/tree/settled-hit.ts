@@ -1,6 +1,7 @@
 // Reads the answer to a single query that the kernel has settled.
 
 import {
+  CROSSED,
   HITS,
   HIT_DISTANCE,
   HIT_ID,
@@ -8,7 +9,7 @@ import {
   HIT_SQUARE,
   HIT_WEIGHTS,
 } from '../kernel/mailbox.js';
-import type { Hit } from './searchable.js';
+import type { Hit, OnFound } from './searchable.js';
 
 export function settledHit(mailbox: Float64Array): Hit | null {
   const id = mailbox[HITS + HIT_ID] | 0;
@@ -25,3 +26,8 @@ export function settledHit(mailbox: Float64Array): Hit | null {
 
 export const settledSquare = (mailbox: Float64Array): number =>
   mailbox[HITS + HIT_ID] < 0 ? Infinity : mailbox[HITS + HIT_SQUARE];
+
+export function reportCrossings(mailbox: Float64Array, onFound: OnFound): void {
+  const end = CROSSED + mailbox[HITS + HIT_ID];
+  for (let at = CROSSED; at < end; at++) if (onFound(mailbox[at] | 0)) return;
+}

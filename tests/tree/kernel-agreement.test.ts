@@ -67,7 +67,18 @@ test('rays on and beside edges, under every option', () => {
       expect(tree.firstIntersection(query, options)).toEqual(
         precise.firstIntersection(query, options),
       );
+      const ids = ascending(precise.intersectedIds(query, options));
+      expect(ascending(tree.intersectedIds(query, options))).toEqual(ids);
+      expect(ids.length > 0 ? ids : [null]).toContain(tree.anyIntersectedId(query, options));
     }
+  }
+});
+
+test('a ray through any number of layers', () => {
+  const layers = Array.from({ length: 700 }, (_, z) => [0, 0, z, 4, 0, z, 0, 4, z]);
+  const tree = AabbTree.build(triangles({ positions: Float32Array.from(layers.flat()) }));
+  for (let count = 0; count <= 700; count++) {
+    expect(tree.countIntersections(ray([1, 1, count - 0.5], [0, 0, -1]))).toBe(count);
   }
 });
 

@@ -5,7 +5,7 @@
 import { RUN_LENGTH } from '../mailbox';
 import { COUNT_MASK, NODE_BYTES } from '../node-format';
 import { fetchAhead } from './fetch-ahead';
-import { crossTriangle, startRay } from './first-hit';
+import { crossTriangle, startRay } from './clear-crossing';
 import { firstLane, leafAddress, liveLanes, nodeAddress, rowBytesOf } from './leaf';
 import { limitKeyOf } from './ray-aim';
 import { entryKeys } from './ray-boxes';

@@ -1,7 +1,7 @@
 import { LIMIT, POSITION } from '../mailbox';
 import { COUNT_MASK } from '../node-format';
 import { fetchChildren } from './fetch-ahead';
-import { crossTriangle, startRay } from './first-hit';
+import { crossTriangle, startRay } from './clear-crossing';
 import { term, visitPrimitive } from './host';
 import { firstLane, leafAddress, liveLanes, nodeAddress, rowBytesOf } from './leaf';
 import { aimRay, limitKeyOf, limitRay } from './ray-aim';

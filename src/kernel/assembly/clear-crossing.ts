@@ -1,6 +1,7 @@
-// The first hit of a ray, where it is a clear crossing. This repeats the float64 test of `Ray.cross`
-// operation for operation, so its results are the same to the last bit; crossing to TypeScript for
-// each ray would cost a third of its time. Whatever is not clear is left `UNSETTLED`.
+// The first hit of a ray, or all its hits, where they are clear crossings. This repeats the float64
+// test of `Ray.cross` operation for operation, so its results are the same to the last bit;
+// crossing to TypeScript for each ray would cost a third of its time. Whatever is not clear is left
+// `UNSETTLED`.
 
 import {
   DETERMINANT_ERROR,
@@ -9,6 +10,7 @@ import {
   TIE_FACTOR,
 } from '../../geometry/filter-bounds';
 import {
+  CROSSED,
   FACING,
   FAR,
   HITS,
@@ -17,10 +19,12 @@ import {
   HIT_POINT,
   HIT_SIZE,
   HIT_WEIGHTS,
+  MAILBOX_SIZE,
   NEAR,
   QUERIES,
   SKIP,
   UNSETTLED,
+  WANTED,
 } from '../mailbox';
 import { LARGEST_POSITION, largestTerm, setTerm, term } from './host';
 import { maxAbs } from './lanes';
@@ -33,7 +37,7 @@ export function startRay(ray: usize, index: i32): bool {
   const hit = HITS + HIT_SIZE * index;
   const length = lengthAt(origin + 3);
   const isOrdinary = length > 1e-20 && length < 1e20 && largestTerm(origin) < LARGEST_POSITION;
-  setTerm(hit + HIT_ID, isOrdinary ? -1 : UNSETTLED);
+  setTerm(hit + HIT_ID, isOrdinary ? (term(WANTED) > 0 ? 0 : -1) : UNSETTLED);
   setTerm(hit + HIT_DISTANCE, Infinity);
   store<i32>(ray, index, INDEX);
   aimRay(ray, origin, (term(FAR) * TIE_FACTOR) / length);
@@ -47,7 +51,7 @@ function lengthAt(direction: i32): f64 {
   return sqrt(x * x + y * y + z * z);
 }
 
-/** Tests the triangle whose id is at `address` in a leaf, and keeps it if it is the first so far. */
+/** Tests the triangle whose id is at `address` in a leaf, and lists it or keeps it if it is the first. */
 export function crossTriangle(ray: usize, address: usize, rowBytes: usize): void {
   const origin = QUERIES + 6 * load<i32>(ray, INDEX);
   const direction = origin + 3;
@@ -106,6 +110,7 @@ export function crossTriangle(ray: usize, address: usize, rowBytes: usize): void
   const first = term(hit + HIT_DISTANCE);
   if (distance < term(NEAR) || distance > min(term(FAR), first * TIE_FACTOR)) return;
   if (total * term(FACING) < 0) return;
+  if (term(WANTED) > 0) return listCrossing(ray, id);
   if (!(distance * TIE_FACTOR < first)) return giveUp(ray, hit);
 
   limitRay(ray, t * TIE_FACTOR);
@@ -115,6 +120,14 @@ export function crossTriangle(ray: usize, address: usize, rowBytes: usize): void
   setTerm(hit + HIT_WEIGHTS + 1, shareB * inverse);
   setTerm(hit + HIT_WEIGHTS + 2, shareC * inverse);
   writePoint(hit, origin, address, rowBytes, t);
+}
+
+function listCrossing(ray: usize, id: f64): void {
+  const count = <i32>term(HITS + HIT_ID);
+  if (CROSSED + count === MAILBOX_SIZE) return giveUp(ray, HITS);
+  setTerm(CROSSED + count, id);
+  setTerm(HITS + HIT_ID, count + 1);
+  if (count + 1 >= term(WANTED)) limitRay(ray, -Infinity);
 }
 
 /** Clamped as `clampToCorners` does it. */
