@@ -1,5 +1,4 @@
 import {
-  MathUtils,
   NearestFilter,
   RGBAIntegerFormat,
   UnsignedIntType,
@@ -10,6 +9,7 @@ import {
 import pointsMain from '../../shaders/queries/points.glsl?raw';
 import raysMain from '../../shaders/queries/rays.glsl?raw';
 import type { AabbTree, SceneTree } from '../index.js';
+import { DrawPace } from './draw-pace.js';
 import { Pass } from './pass.js';
 import { wordTexture } from './record-texture.js';
 import { closestPointGlsl, rayCastGlsl } from './tree-glsl.js';
@@ -17,9 +17,6 @@ import { TreeTextures } from './tree-textures.js';
 
 /** A draw answers from one row of a square of this side to all of it. */
 const BATCH_SIDE = 256;
-/** What a draw should take. A driver resets the GPU after about two seconds. */
-const BATCH_MILLISECONDS = 100;
-const MOST_GROWTH = 8;
 const QUERY_WORDS = 8;
 
 export interface GpuQueryOptions {
@@ -56,8 +53,7 @@ export class GpuQueries {
   private readonly textures: TreeTextures;
   private readonly rayPass: Pass;
   private readonly pointPass: Pass;
-  /** How many rows the next draw of each pass may have. */
-  private readonly paces = new Map<Pass, number>();
+  private readonly paces = new Map<Pass, DrawPace>();
   private readonly input = new Float32Array(BATCH_SIDE ** 2 * QUERY_WORDS);
   private readonly output = new Uint32Array(BATCH_SIDE ** 2 * 4);
   private readonly outputFloats = new Float32Array(this.output.buffer);
@@ -85,6 +81,7 @@ export class GpuQueries {
     this.pointPass = new Pass(renderer, closestPointGlsl + pointsMain);
     for (const pass of [this.rayPass, this.pointPass]) {
       this.textures.attach(pass.set({ queries: this.queries }).material);
+      this.paces.set(pass, new DrawPace(BATCH_SIDE));
     }
   }
 
@@ -131,7 +128,7 @@ export class GpuQueries {
     this.textures.update();
     const hits = { ids: new Int32Array(total), distances: new Float32Array(total) };
     for (let first = 0; first < total;) {
-      const count = Math.min(total - first, (this.paces.get(pass) ?? 1) * BATCH_SIDE);
+      const count = Math.min(total - first, this.paces.get(pass)!.rows * BATCH_SIDE);
       this.write(values, stride, first, count);
       this.answer(pass, count);
       for (let query = 0; query < count; query++) {
@@ -154,8 +151,7 @@ export class GpuQueries {
     this.target.viewport.set(0, 0, Math.min(count, BATCH_SIDE), rows);
     pass.draw(this.target);
     this.read(count, 0);
-    const growth = Math.min(BATCH_MILLISECONDS / (performance.now() - start), MOST_GROWTH);
-    this.paces.set(pass, MathUtils.clamp(Math.floor(rows * growth), 1, BATCH_SIDE));
+    this.paces.get(pass)!.learn(rows, performance.now() - start);
   }
 
   private write(values: ArrayLike<number>, stride: number, first: number, count: number): void {

@@ -184,8 +184,8 @@ export function countWork() {
   return { first, any, rays: 500 };
 }
 
-/** How many queries each draw takes, on a GPU that needs this long for one. */
-export function drawSizes(millisecondsEach, count) {
+/** How many queries each draw takes, on a GPU that needs this long for each, and for any draw. */
+export function drawSizes(millisecondsEach, count, lag = 0) {
   const gl = renderer.getContext();
   const { drawArrays } = gl;
   const sizes = [];
@@ -194,7 +194,7 @@ export function drawSizes(millisecondsEach, count) {
   gl.drawArrays = (...args) => {
     const [, , width, height] = gl.getParameter(gl.VIEWPORT);
     sizes.push(width * height);
-    clock += width * height * millisecondsEach;
+    clock += lag + width * height * millisecondsEach;
     drawArrays.apply(gl, args);
   };
   const places = Array.from({ length: count }, (_, at) => [0, 0, at]).flat();

@@ -89,6 +89,11 @@ test('keeps draws short on a slow GPU, and few on a fast one', async () => {
   expect([slow.wrong, fast.wrong]).toEqual([0, 0]);
 });
 
+test.each([60, 300])('takes few draws where even a small one needs %i ms', async (lag) => {
+  const { sizes } = await run('drawSizes', 0, 20_000, lag);
+  expect(sizes.length).toBeLessThan(10);
+});
+
 test('the heatmap respects a cut, and counts depth through both levels', async () => {
   const cuts = [
     null,
