@@ -14,18 +14,6 @@ export function isPosed(object: Drawable): boolean {
   return isSkinned || (object.morphTargetInfluences?.some((weight) => weight !== 0) ?? false);
 }
 
-/** The weights and matrices that make up a pose. They are the object's own arrays, not copies. */
-export function poseOf(object: Drawable): number[][] {
-  const { morphTargetInfluences = [], skeleton } = object as Partial<SkinnedMesh>;
-  const pose = [morphTargetInfluences];
-  if (!skeleton) return pose;
-  const { bindMatrix, bindMatrixInverse } = object as SkinnedMesh;
-  pose.push(bindMatrix.elements, bindMatrixInverse.elements);
-  for (const bone of skeleton.bones) pose.push(bone.matrixWorld.elements);
-  for (const inverse of skeleton.boneInverses) pose.push(inverse.elements);
-  return pose;
-}
-
 /**
  * The positions, normals or tangents that the vertex shader ends up with, three floats a vertex, in the
  * object's own coordinates. A plain float attribute is returned in place; all others are copied.

@@ -1,5 +1,6 @@
+import type { SkinnedMesh } from 'three';
 import type { MeshPrimitives } from '../index.js';
-import { poseOf, type Drawable } from './drawn-attribute.js';
+import type { Drawable } from './drawn-attribute.js';
 import { geometryPrimitives } from './geometry-primitives.js';
 import { GeometryWatch, versionOf, type Change, type Shape } from './shape.js';
 
@@ -41,13 +42,20 @@ export class PosedShape extends DrawnShape {
 
   /** Whether the pose has changed since the last `poll`. */
   hasNewPose(): boolean {
-    const { geometry } = this.object;
+    const { geometry, morphTargetInfluences = [] } = this.object;
     const { skinIndex, skinWeight } = geometry.attributes;
+    const { skeleton, bindMatrix, bindMatrixInverse } = this.object as SkinnedMesh;
     this.place = 0;
+    this.see(morphTargetInfluences);
     const attributes = [skinIndex, skinWeight, ...(geometry.morphAttributes.position ?? [])];
     this.see([attributes.length, geometry.morphTargetsRelative, ...attributes]);
     this.see(attributes.map(versionOf));
-    for (const values of poseOf(this.object)) this.see(values);
+    if (skeleton) {
+      this.see(bindMatrix.elements);
+      this.see(bindMatrixInverse.elements);
+      for (const bone of skeleton.bones) if (bone) this.see(bone.matrixWorld.elements);
+      for (const inverse of skeleton.boneInverses) this.see(inverse.elements);
+    }
     return this.hasMoved;
   }
 

@@ -1,6 +1,5 @@
 import type { BufferGeometry, Material, Object3D } from 'three';
 import { AabbTree, SceneTree, type BuildOptions, type MeshPrimitives } from '../index.js';
-import { isPosed, poseOf } from './drawn-attribute.js';
 import { drawMode, geometryPrimitives, STRIDES } from './geometry-primitives.js';
 import {
   isPartShown,
@@ -10,33 +9,13 @@ import {
   worldMatrixOf,
   type ScenePart,
 } from './scene-part.js';
-import { versionOf, type Attribute } from './shape.js';
+import { shapeKeys } from './shape-keys.js';
 
 /** Builds the tree of one geometry, perhaps in a worker, or returns one that it already has. */
 export type TreeSource = (
   primitives: MeshPrimitives<3>,
   geometry: BufferGeometry,
 ) => Promise<AabbTree>;
-
-const attributeKey = (attribute: Attribute): string =>
-  `${'data' in attribute ? attribute.data.uuid : attribute.id}.${versionOf(attribute)}`;
-
-/** Changes with any edit that three.js would upload. */
-function geometryKey(geometry: BufferGeometry): string {
-  const { id, index, attributes, morphAttributes, drawRange, groups } = geometry;
-  const buffers = Object.values(attributes).concat(index ?? [], ...Object.values(morphAttributes));
-  return JSON.stringify([id, drawRange, groups, buffers.map(attributeKey)]);
-}
-
-/** Parts with the same key draw the same primitives, and so share a tree. */
-function shapeKeys(parts: ScenePart[]): string[] {
-  const geometries = new Set(parts.map(({ object }) => object.geometry));
-  const keys = new Map([...geometries].map((geometry) => [geometry, geometryKey(geometry)]));
-  return parts.map(({ object, geometryId }) => {
-    const kind = isPosed(object) ? `posed ${object.id} ${poseOf(object).join()}` : drawMode(object);
-    return `${kind} ${keys.get(object.geometry)} ${geometryId}`;
-  });
-}
 
 const primitivesOf = (part: ScenePart): MeshPrimitives<3> =>
   geometryPrimitives(part.object, rangeOf(part));

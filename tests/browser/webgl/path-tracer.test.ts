@@ -48,6 +48,10 @@ describe('the tracer', () => {
     expect(await run('repose')).toEqual(near([0.5, 0.25, 0.5, 1, 2]));
   });
 
+  test('builds no tree for a skin that moves as a whole', async () => {
+    expect(await run('carrySkin')).toEqual([true, true, true, false]);
+  });
+
   test('leaves no geometry or texture on the GPU', async () => {
     expect(await run('leftovers')).toEqual([0, 0]);
   });

@@ -65,17 +65,23 @@ export async function restock() {
   return steps;
 }
 
-/** The level after each new pose of a skin with a morph target, and after new groups. */
-export async function repose() {
+const each = (...values) =>
+  new THREE.Float32BufferAttribute(Array(4).fill(values).flat(), values.length);
+
+function skinnedLamp() {
   const geometry = new THREE.PlaneGeometry(4, 4);
-  const each = (...values) =>
-    new THREE.Float32BufferAttribute(Array(4).fill(values).flat(), values.length);
   geometry.setAttribute('skinIndex', each(0, 0, 0, 0)).setAttribute('skinWeight', each(1, 0, 0, 0));
   geometry.morphAttributes.position = [each(2, 0, 0)];
   geometry.morphTargetsRelative = true;
   geometry.addGroup(0, 6, 0);
   const [lamp, bone] = [new THREE.SkinnedMesh(geometry, glowing(1)), new THREE.Bone()];
   lamp.add(bone).bind(new THREE.Skeleton([bone]));
+  return { lamp, bone, geometry };
+}
+
+/** The level after each new pose of a skin with a morph target, and after new groups. */
+export async function repose() {
+  const { lamp, bone, geometry } = skinnedLamp();
   const tracer = tracerOf(sceneOf(0, lamp), overhead(1));
   const levels = [];
   for (const change of [
@@ -90,6 +96,26 @@ export async function repose() {
     levels.push(await levelOf(tracer));
   }
   return levels;
+}
+
+/** Whether the tracer keeps its trees after each change to a skin, one of whose bones is missing. */
+export function carrySkin() {
+  const { lamp, bone } = skinnedLamp();
+  lamp.skeleton.bones.push(undefined);
+  lamp.skeleton.calculateInverses();
+  bone.rotation.z = 0.3;
+  const tracer = tracerOf(sceneOf(0, lamp), overhead(1));
+  return [
+    () => lamp.position.set(0.1, 20, 3),
+    () => lamp.rotation.set(1, 2, 3),
+    () => lamp.scale.setScalar(0.01),
+    () => (bone.rotation.z += 1e-6),
+  ].map((change) => {
+    const { index } = tracer;
+    change();
+    tracer.update();
+    return tracer.index === index;
+  });
 }
 
 /** What a tracer leaves on the GPU once it has drawn, followed an addition and been disposed. */
