@@ -22,15 +22,15 @@ const DIPOLE_SIZE = 8;
 const QUICK_RATIO = 2;
 const CAREFUL_RATIO = 8;
 
-/** The `cover` is 2 to 4 near one solid, and up to about this within an assembly. */
-const USUAL_COVER = 12;
+/** The `cover` is up to about 1 near one solid, and mostly under this within an assembly. */
+const USUAL_COVER = 4;
 
 const scratch = blankVector();
 
 /** One sum of a winding number. */
 export interface Estimate {
   readonly ratio: number;
-  /** Grows by the share of the view that each dipole would fill, were all its area face on. */
+  /** Grows by the share of the view that each dipole fills, whichever way it faces. */
   cover: number;
 }
 
@@ -75,8 +75,7 @@ export class WindingField {
   at(point: Vec3, estimate: Estimate, warp: Warp | null, node = 0): number {
     const { dipoles, mesh } = this;
     const isSpace = mesh.dimensions === 3;
-    const stretch = warp ? warp.stretch : 1;
-    const farRatio = estimate.ratio * stretch;
+    const farRatio = warp ? estimate.ratio * warp.stretch : estimate.ratio;
     let winding = 0;
     for (let child = 0; child < CHILDREN; child++) {
       const link = this.data.links[node * NODE_WORDS + child + LINK];
@@ -92,9 +91,9 @@ export class WindingField {
         const normal = this.vectorAt(dipole + NORMAL, scratch);
         if (warp) transformDirection(warp.cofactors, normal, normal);
         const flux = x * normal[0] + y * normal[1] + z * normal[2];
-        const fullView = 2 * Math.PI * distance * (isSpace ? 2 * distance : 1);
-        winding += flux / (fullView * distance);
-        estimate.cover += (dipoles[dipole + AREA] * stretch * stretch) / fullView;
+        const share = flux / (2 * Math.PI * distance * distance * (isSpace ? 2 * distance : 1));
+        winding += share;
+        estimate.cover += Math.abs(share);
       } else if (leafSize(link) === 0) {
         winding += this.at(point, estimate, warp, link >>> COUNT_BITS);
       } else {
