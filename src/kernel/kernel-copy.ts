@@ -25,6 +25,9 @@ export interface Placement {
 /** Float32 squares and their sums stay finite for coordinates up to this. */
 const MAX_REACH = 2 ** 56;
 
+/** From this many times its reach, the band of doubt about a shape is as wide as a fine triangle. */
+const NEAR_REACHES = 1024;
+
 let walker: Walker;
 let leases: Leases;
 
@@ -92,7 +95,9 @@ export class KernelCopy implements Layout {
    * would be in doubt. The point may be off by its last bits, as the middle of a box is.
    */
   isNear(point: Vec3): boolean {
-    return reach(subtract(point, this.origin)) + reach(point) * 2 ** -20 < 64 * this.reach;
+    return (
+      reach(subtract(point, this.origin)) + reach(point) * 2 ** -20 < NEAR_REACHES * this.reach
+    );
   }
 
   /** The mailbox, for a run of queries to be written to and read from; null if the kernel declines. */
