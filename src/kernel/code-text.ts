@@ -1,5 +1,5 @@
 // The kernel's code as printable ASCII, a character for each common byte. Base64 spreads bytes over
-// characters, which hides their repeats from gzip: it would make the core a twentieth larger.
+// characters, which hides their repeats from gzip: it would add about 2.7 kB to the core.
 
 /** A byte is one of this many digits, from `FIRST_DIGIT` on, after the prefix of its third. */
 const DIGITS = 86;

@@ -27,7 +27,7 @@ import {
   WANTED,
 } from '../mailbox';
 import { LARGEST_POSITION, largestTerm, setTerm, term } from './host';
-import { maxAbs } from './lanes';
+import { clampToCorners, lengthOf, maxAbs } from './lanes';
 import { aimRay, limitRay } from './ray-aim';
 import { INDEX } from './ray-record';
 
@@ -45,10 +45,7 @@ export function startRay(ray: usize, index: i32): bool {
 }
 
 function lengthAt(direction: i32): f64 {
-  const x = term(direction);
-  const y = term(direction + 1);
-  const z = term(direction + 2);
-  return sqrt(x * x + y * y + z * z);
+  return lengthOf(term(direction), term(direction + 1), term(direction + 2));
 }
 
 /** Tests the triangle whose id is at `address` in a leaf, and lists it or keeps it if it is the first. */
@@ -130,14 +127,13 @@ function listCrossing(ray: usize, id: f64): void {
   if (count + 1 >= term(WANTED)) limitRay(ray, -Infinity);
 }
 
-/** Clamped as `clampToCorners` does it. */
 function writePoint(hit: i32, origin: i32, address: usize, rowBytes: usize, t: f64): void {
   for (let axis = 0; axis < 3; axis++) {
     const a = coordinate(address, rowBytes, axis);
     const b = coordinate(address, rowBytes, 3 + axis);
     const c = coordinate(address, rowBytes, 6 + axis);
     const onRay = term(origin + axis) + t * term(origin + 3 + axis);
-    setTerm(hit + HIT_POINT + axis, min(max(onRay, min(min(a, b), c)), max(max(a, b), c)));
+    setTerm(hit + HIT_POINT + axis, clampToCorners(onRay, a, b, c));
   }
 }
 

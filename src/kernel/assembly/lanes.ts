@@ -39,6 +39,15 @@ export function maxAbs(x: f64, y: f64, z: f64): f64 {
   return max(max(abs(x), abs(y)), abs(z));
 }
 
+export function lengthOf(x: f64, y: f64, z: f64): f64 {
+  return sqrt(x * x + y * y + z * z);
+}
+
+/** One axis of its namesake in `geometry/corners.ts`. */
+export function clampToCorners(value: f64, a: f64, b: f64, c: f64): f64 {
+  return min(max(value, min(min(a, b), c)), max(max(a, b), c));
+}
+
 /** One float32 operation is off by at most this share of its result: 2⁻²⁴. */
 export const ROUNDOFF: f64 = 5.9604644775390625e-8;
 

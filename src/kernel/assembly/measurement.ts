@@ -12,7 +12,7 @@ import {
   POSITION,
 } from '../mailbox';
 import { setTerm, term } from './host';
-import { maxAbs } from './lanes';
+import { clampToCorners, maxAbs } from './lanes';
 import { cornerOffset } from './leaf';
 
 // A measurement is the record of a hit and then these: `MEASUREMENT_SIZE` terms in all.
@@ -97,10 +97,7 @@ function approach(into: i32, a: i32, b: i32, c: i32): void {
 }
 
 function clamp(value: f64, coordinate: i32): f64 {
-  const a = term(coordinate);
-  const b = term(coordinate + 3);
-  const c = term(coordinate + 6);
-  return min(max(value, min(min(a, b), c)), max(max(a, b), c));
+  return clampToCorners(value, term(coordinate), term(coordinate + 3), term(coordinate + 6));
 }
 
 function tryEdge(into: i32, one: i32, other: i32): void {

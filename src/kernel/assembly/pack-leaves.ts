@@ -9,7 +9,7 @@ import {
   NO_CHILD,
 } from '../node-format';
 import { writeChildBox } from './child-box';
-import { all, least, most } from './lanes';
+import { all, least, most, swapHalves, swapPairs } from './lanes';
 import { leafAddress, rowBytesOf } from './leaf';
 import { cornerCount, vertexAt } from './staged-mesh';
 
@@ -39,10 +39,11 @@ function packNode(nodes: usize, node: usize, order: usize, leaves: usize): void 
  * from the top, each store mends what the one before spoiled; the next leaf is mended last.
  */
 function packLeaf(slot: usize, link: u32, order: usize, leaves: usize): void {
+  // A global would be loaded anew in each turn of the loops.
   const corners = cornerCount;
   const rowBytes = rowBytesOf(link);
-  const leaf = leafAddress(leaves, link, cornerCount);
-  const leafEnd = leaf + (1 + 3 * cornerCount) * rowBytes;
+  const leaf = leafAddress(leaves, link, corners);
+  const leafEnd = leaf + (1 + 3 * corners) * rowBytes;
   const nextLeaf = v128.load(leafEnd);
   const ids = order + 4 * (link >>> COUNT_BITS);
   let low = all(Infinity);
@@ -87,9 +88,9 @@ function fitToNode(slot: usize, node: usize): void {
   for (let row = 0; row < 3 * 4 * AXIS_WORDS; row += 4 * AXIS_WORDS) {
     let low = v128.load(node + row);
     let high = v128.load(node + row, 4 * HIGH_X);
-    low = least(low, f32x4.shuffle(low, low, 2, 3, 0, 1));
-    high = most(high, f32x4.shuffle(high, high, 2, 3, 0, 1));
-    v128.store32_lane(slot + row, least(low, f32x4.shuffle(low, low, 1, 0, 3, 2)), 0);
-    v128.store32_lane(slot + row, most(high, f32x4.shuffle(high, high, 1, 0, 3, 2)), 0, 4 * HIGH_X);
+    low = least(low, swapHalves(low));
+    high = most(high, swapHalves(high));
+    v128.store32_lane(slot + row, least(low, swapPairs(low)), 0);
+    v128.store32_lane(slot + row, most(high, swapPairs(high)), 0, 4 * HIGH_X);
   }
 }

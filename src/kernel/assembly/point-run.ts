@@ -11,6 +11,7 @@ import {
   UNSETTLED,
 } from '../mailbox';
 import { LARGEST_POSITION, largestTerm, setTerm, term } from './host';
+import { lengthOf } from './lanes';
 import { forgetNearest, reportNearest } from './nearest-primitive';
 import { distanceError, loadPoint } from './point-boxes';
 import { walkNearby } from './point-walk';
@@ -39,7 +40,7 @@ function distanceToSeed(): f64 {
   const x = term(POSITION) - term(SEED);
   const y = term(POSITION + 1) - term(SEED + 1);
   const z = term(POSITION + 2) - term(SEED + 2);
-  return sqrt(x * x + y * y + z * z);
+  return lengthOf(x, y, z);
 }
 
 function copyPoint(from: i32, to: i32): void {
