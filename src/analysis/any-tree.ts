@@ -20,7 +20,7 @@ export function checkTree(tree: AnyTree): void {
 /** A single tree is its own only instance. */
 function instancesOf(tree: AnyTree): readonly Instance[] {
   if (tree instanceof SceneTree) return tree.instances;
-  return [{ tree, matrix: readMatrix(IDENTITY), visible: true, firstId: 0 }];
+  return [{ tree, matrix: readMatrix(IDENTITY), visible: true, model: 0, firstId: 0 }];
 }
 
 export const partAt = (tree: AnyTree, instance: number): Instance => instancesOf(tree)[instance];

@@ -10,6 +10,7 @@ export { wallThickness, type WallThickness } from './fields/wall-thickness.js';
 export type { EdgeList } from './health/faults.js';
 export { meshHealth, type HealthReport } from './health/mesh-health.js';
 export { selfIntersections, type IntersectionOptions } from './health/self-intersections.js';
+export { resolutionOf } from './resolution.js';
 export { planeAxes, type PlaneAxes, type PlaneLike } from './section/cutting-plane.js';
 export { section, type Section, type SectionLoop } from './section/section.js';
 export { sectionCaps, solidsOf, type Cap } from './section/section-caps.js';

@@ -67,8 +67,8 @@ export async function sendTrees(remote: RemoteShelf, trees: SendableTree[]): Pro
 function pack(tree: SendableTree): Parcel {
   const key = keyOf(tree);
   if (tree instanceof SceneTree) {
-    const instances = tree.instances.map(({ tree, matrix, visible }) => {
-      return { key: keyOf(tree), matrix, visible };
+    const instances = tree.instances.map(({ tree, matrix, visible, model }) => {
+      return { key: keyOf(tree), matrix, visible, model };
     });
     return { key, instances };
   }

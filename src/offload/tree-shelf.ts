@@ -3,7 +3,10 @@ import { AabbTree, SceneTree, type MeshPrimitives, type TreeData } from '../inde
 /** A tree as plain data. A scene names its instances' trees by their keys. */
 export type Parcel =
   | { key: number; primitives: MeshPrimitives; data: TreeData }
-  | { key: number; instances: { key: number; matrix: Float64Array; visible: boolean }[] };
+  | {
+      key: number;
+      instances: { key: number; matrix: Float64Array; visible: boolean; model: number }[];
+    };
 
 /**
  * In a worker: holds copies of the page's trees. A service that extends it can be given trees by

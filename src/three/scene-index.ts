@@ -60,12 +60,15 @@ export class SceneIndex {
     trees: AabbTree[],
     /** Parallel to `parts`. Null if the trees are borrowed. */
     private readonly keys: readonly string[] | null,
+    /** Parallel to `parts`. Without it, they are all one model. */
+    models?: number[],
   ) {
     this.tree = new SceneTree(
       parts.map((part, instance) => ({
         tree: trees[instance],
         matrix: worldMatrixOf(part).toArray(),
         visible: isPartShown(part),
+        model: models?.[instance],
       })),
     );
   }
@@ -95,12 +98,16 @@ export class SceneIndex {
     return SceneIndex.over(found, trees);
   }
 
-  /** One index over several that lie under `root`. It borrows their trees, and never frees them. */
+  /**
+   * One index over several that lie under `root`, each of which stays a model of its own. It
+   * borrows their trees, and never frees them.
+   */
   static join(root: Object3D, indexes: readonly SceneIndex[]): SceneIndex {
     refreshMatrices(root);
     const parts = indexes.flatMap((index) => index.parts);
     const trees = indexes.flatMap((index) => index.tree.instances.map(({ tree }) => tree));
-    return new SceneIndex(root, parts, trees, null);
+    const models = indexes.flatMap((index, model) => index.parts.map(() => model));
+    return new SceneIndex(root, parts, trees, null, models);
   }
 
   /**

@@ -52,6 +52,7 @@ interface Frame {
  */
 export class PlacedTree {
   visible = true;
+  model = 0;
   matrix!: Float64Array;
   isMirrored = false;
   isUnmoved = false;

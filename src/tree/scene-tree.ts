@@ -16,6 +16,12 @@ export interface InstanceInput {
   matrix?: MatrixLike;
   /** Queries leave out what is not visible. @defaultValue true */
   visible?: boolean;
+  /**
+   * Open meshes of one model may together be one surface, as the materials of a solid are.
+   * Instances with different numbers here are never joined.
+   * @defaultValue 0
+   */
+  model?: number;
 }
 
 export interface Instance {
@@ -23,6 +29,7 @@ export interface Instance {
   /** Change it through `setMatrix`. */
   readonly matrix: Float64Array;
   readonly visible: boolean;
+  readonly model: number;
   /** The scene's id for this instance's primitive 0. */
   readonly firstId: number;
 }
@@ -68,7 +75,7 @@ export class SceneTree extends Enclosing<3, SceneHit> {
   }
 
   /** Returns the new instance's index. */
-  add({ tree, matrix = IDENTITY, visible = true }: InstanceInput): number {
+  add({ tree, matrix = IDENTITY, visible = true, model = 0 }: InstanceInput): number {
     if (!(tree instanceof AabbTree) || tree.primitives.kind === 'custom') {
       throw new TypeError(
         'An instance is { tree, matrix }, with an AabbTree of triangles, segments or points',
@@ -79,6 +86,7 @@ export class SceneTree extends Enclosing<3, SceneHit> {
     }
     const instance = new PlacedTree(tree, matrix, this.size);
     instance.visible = visible;
+    instance.model = model;
     this.source.invalidate();
     return this.source.instances.push(instance) - 1;
   }
