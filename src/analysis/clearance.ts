@@ -1,17 +1,26 @@
-import { emptyBox, gapTo, type Box } from '../geometry/box.js';
-import { transformBox } from '../geometry/matrix.js';
-import type { Vec3 } from '../geometry/vector.js';
+import { boxHolds, emptyBox, gapTo, type Box } from '../geometry/box.js';
+import { DisjointSets } from '../geometry/disjoint-sets.js';
+import { transformBox, transformPoint } from '../geometry/matrix.js';
+import { vectorAt } from '../geometry/position-table.js';
+import { blankVector, type Vec3 } from '../geometry/vector.js';
+import type { AabbTree } from '../tree/aabb-tree.js';
+import type { MeshPrimitives } from '../tree/mesh-primitives.js';
 import type { Instance } from '../tree/scene-tree.js';
+import { weld } from '../tree/surface/welded-mesh.js';
+import { faceOfId } from '../tree/surface/world-mesh.js';
 import { rootBox } from '../tree/tree-data.js';
 import { closestPair, type ClosestPair } from '../tree/two-trees.js';
-import { partsOf, type AnyTree } from './any-tree.js';
-import { facesOfShells, shellTree } from './surface/shell-tree.js';
-import { surfaceOf } from './surface/surface.js';
-import { faceOfId } from './surface/world-mesh.js';
+import { partsOf, perRevision, type AnyTree } from './any-tree.js';
+import { resolutionOf } from './resolution.js';
+import { facesOfShells, shellTree } from './shell-tree.js';
+import { surfaceOf } from './surface-of.js';
 
 /** The least distance between two surfaces, and a point on each that shows it. */
 export interface Clearance extends ClosestPair {
-  /** `'contact'` is for surfaces that touch or cross. A part in a cavity is `'apart'`. */
+  /**
+   * `'contact'` is for surfaces that cross or that touch, to the resolution. One part is inside the
+   * other if any of its bodies is. A part in a cavity is `'apart'`.
+   */
   relation: 'apart' | 'contact' | 'first-inside' | 'second-inside';
 }
 
@@ -22,12 +31,15 @@ export interface Clearance extends ClosestPair {
  * const { distance, points, relation } = clearance(piston, cylinder)!;
  */
 export function clearance(first: AnyTree, second: AnyTree): Clearance | null {
+  return clearanceAt(first, second, Math.max(resolutionOf(first), resolutionOf(second)));
+}
+
+function clearanceAt(first: AnyTree, second: AnyTree, resolution: number): Clearance | null {
   const nearest = nearestPair(partsOf(first), partsOf(second));
   if (!nearest) return null;
-  if (nearest.distance === 0) return { ...nearest, relation: 'contact' };
-  if (liesIn(first, nearest.points[0], second)) return { ...nearest, relation: 'first-inside' };
-  const isSecondInside = liesIn(second, nearest.points[1], first);
-  return { ...nearest, relation: isSecondInside ? 'second-inside' : 'apart' };
+  if (nearest.distance <= resolution) return { ...nearest, relation: 'contact' };
+  if (hasBodyIn(first, second)) return { ...nearest, relation: 'first-inside' };
+  return { ...nearest, relation: hasBodyIn(second, first) ? 'second-inside' : 'apart' };
 }
 
 /**
@@ -42,8 +54,8 @@ export function shellClearance(tree: AnyTree, ids: [number, number]): Clearance 
   const all = facesOfShells(surface);
   const faces = ids.map((id) => all[surface.shellOf[faceOfId(surface, id)]]);
   if (!faces[0] || !faces[1] || faces[0] === faces[1]) return null;
-  const trees = faces.map((own) => shellTree(surface, surface, own));
-  const found = clearance(trees[0], trees[1])!;
+  const trees = faces.map((own) => shellTree(surface, own));
+  const found = clearanceAt(trees[0], trees[1], resolutionOf(tree))!;
   for (const own of trees) own.dispose();
   const [first, second] = found.ids.map((id, side) => surface.ids[faces[side][id]]);
   return { ...found, ids: [first, second] };
@@ -52,7 +64,12 @@ export function shellClearance(tree: AnyTree, ids: [number, number]): Clearance 
 const boxOf = ({ tree, matrix }: Instance): Box =>
   transformBox(matrix, rootBox(tree.data), emptyBox());
 
-function nearestPair(firsts: Instance[], seconds: Instance[]): ClosestPair | null {
+/** Null unless some two are nearer than `within`. */
+export function nearestPair(
+  firsts: Instance[],
+  seconds: Instance[],
+  within = Infinity,
+): ClosestPair | null {
   const secondBoxes = seconds.map(boxOf);
   let best: ClosestPair | null = null;
   for (const first of firsts) {
@@ -61,7 +78,7 @@ function nearestPair(firsts: Instance[], seconds: Instance[]): ClosestPair | nul
       .map((second, at) => ({ second, gap: gapTo(secondBoxes[at], min, max) }))
       .sort((a, b) => a.gap - b.gap);
     for (const { second, gap } of turns) {
-      const maxDistance: number = best?.distance ?? Infinity;
+      const maxDistance: number = best?.distance ?? within;
       if (gap >= maxDistance) break;
       const pair = closestPair(first, second, { maxDistance });
       if (!pair || pair.distance >= maxDistance) continue;
@@ -72,7 +89,23 @@ function nearestPair(firsts: Instance[], seconds: Instance[]): ClosestPair | nul
 }
 
 /** The surfaces do not meet, so one point speaks for all that hangs together with it. */
-function liesIn(inner: AnyTree, witness: Vec3, outer: AnyTree): boolean {
-  const points = [witness, ...partsOf(inner).map(({ firstId }) => inner.corners(firstId)[0])];
-  return points.some((point) => outer.contains(point));
+function hasBodyIn(inner: AnyTree, outer: AnyTree): boolean {
+  const bounds = outer.source.roughBounds();
+  return partsOf(inner).some(({ tree, matrix }) =>
+    pointOfEachBody(tree).some((own) => {
+      const point = transformPoint(matrix, own, blankVector());
+      return boxHolds(bounds, point) && outer.contains(point);
+    }),
+  );
 }
+
+const pointOfEachBody = perRevision((tree: AabbTree): Vec3[] => {
+  const mesh = tree.primitives as MeshPrimitives;
+  if (mesh.kind !== 'triangles') {
+    return Array.from({ length: tree.size }, (_, id) => tree.corners(id)[0]);
+  }
+  const { positions, faces } = weld(mesh);
+  const bodies = new DisjointSets(positions.length / 3);
+  faces.forEach((vertex, corner) => bodies.join(vertex, faces[corner - (corner % 3)]));
+  return bodies.groups().map(([vertex]) => vectorAt(positions, vertex));
+});

@@ -1,18 +1,24 @@
 export type { AnyTree, ProgressOptions } from './any-tree.js';
 export { clearance, shellClearance, type Clearance } from './clearance.js';
-export { deviation, type Deviation } from './fields/deviation.js';
+export { deviation, type Deviation } from './deviation/deviation.js';
 export { histogram, shareWhere, type Distribution, type Field } from './fields/distribution.js';
 export { fieldToCsv } from './fields/field-csv.js';
-export { signedOffsets } from './fields/signed-offsets.js';
+export { signedOffsets } from './deviation/signed-offsets.js';
 export type { SamplingOptions } from './fields/spacing.js';
 export type { Cells } from './fields/surface-cells.js';
-export { wallThickness, type WallThickness } from './fields/wall-thickness.js';
-export type { EdgeList } from './health/faults.js';
-export { meshHealth, type HealthReport } from './health/mesh-health.js';
+export type { EdgeList } from './health/edge-faults.js';
+export { meshHealth, type HealthOptions, type HealthReport } from './health/mesh-health.js';
+export type { VertexList } from './health/pinches.js';
 export { selfIntersections, type IntersectionOptions } from './health/self-intersections.js';
 export { resolutionOf } from './resolution.js';
 export { planeAxes, type PlaneAxes, type PlaneLike } from './section/cutting-plane.js';
 export { section, type Section, type SectionLoop } from './section/section.js';
 export { sectionCaps, solidsOf, type Cap } from './section/section-caps.js';
 export { sectionToDxf, sectionToSvg, type LengthUnit } from './section/section-drawing.js';
-export type { Shell } from './surface/shells.js';
+export { shareThinnerThan, shareWithin } from './shares.js';
+export {
+  wallThickness,
+  type ThicknessOptions,
+  type WallThickness,
+} from './thickness/wall-thickness.js';
+export type { Shell } from '../tree/surface/shells.js';

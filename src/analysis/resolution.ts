@@ -11,6 +11,7 @@ import { partsOf, perRevision, type AnyTree } from './any-tree.js';
 
 /** Neighbouring float32 values differ by at most this share of their size. */
 const FLOAT32_STEP = 2 ** -23;
+const FINEST_FLOAT32 = 2 ** -149;
 /** Two rounded corners differ by up to √3 steps, and an exporter's own arithmetic adds a few. */
 const STEPS = 4;
 /** Whole numbers, halves and so on down to this fraction are typed by people, not left by rounding. */
@@ -30,19 +31,20 @@ export const resolutionOf: (tree: AnyTree) => number = perRevision((tree: AnyTre
 );
 
 export function resolutionOfPart({ tree, matrix }: Instance): number {
-  const { size, largest, storedStep, grids } = roundingOf(tree);
+  const { size, storedStep, grids } = roundingOf(tree);
   const stretch = stretchOf(matrix);
-  const offset = [matrix[12], matrix[13], matrix[14]];
+  let step = stretch * storedStep;
 
   // Data far from zero is stored relative to an origin, and a glTF node has a pivot. If those were
   // float32 in the file, they still lie on the coarse grid that float32 has so far out.
-  const farStep = FLOAT32_STEP * (stretch * largest + Math.max(...offset.map(Math.abs)));
-  const isFarGrid = (grid: number): boolean => grid > farStep / 8 && grid <= 8 * farStep;
-  const wasRoundedFar =
-    grids.some((grid) => grid < FINEST_ROUND_FRACTION && isFarGrid(stretch * grid)) ||
-    offset.some((value) => gridOf(value) < FINEST_ROUND_FRACTION && isFarGrid(gridOf(value)));
-
-  const step = Math.max(stretch * storedStep, wasRoundedFar ? farStep : 0);
+  for (const offset of matrix.subarray(12, 15)) {
+    const farStep = FLOAT32_STEP * Math.abs(offset);
+    const isFarGrid = (grid: number): boolean => grid > farStep / 2.5 && grid <= 64 * farStep;
+    const wasRounded =
+      grids.some((grid) => grid < FINEST_ROUND_FRACTION && isFarGrid(stretch * grid)) ||
+      (gridOf(offset) < FINEST_ROUND_FRACTION && Math.fround(offset) === offset);
+    if (wasRounded) step = Math.max(step, farStep);
+  }
   return STEPS * (size > 0 ? Math.min(step, LARGEST_STEP * stretch * size) : step);
 }
 
@@ -51,23 +53,25 @@ const roundingOf = perRevision((tree: AabbTree) => {
   const { min, max } = rootBox(tree.data);
   const size = reach(subtract(max, min));
   const largest = Math.max(reach(min), reach(max));
-  // Float64 data far from zero is judged as if it had been stored relative to an origin.
-  const stored = positions instanceof Float32Array ? largest : Math.min(largest, size);
-  const storedStep = FLOAT32_STEP * stored;
-
-  const grids = [0, 1, 2].map((axis) => {
-    let grid = 1;
-    for (let at = axis; at < positions.length && grid > storedStep / 8; at += 3) {
-      grid = gridOf(positions[at], grid);
-    }
-    return grid;
-  });
-  return { size, largest, storedStep, grids };
+  const grids = [1, 1, 1];
+  let fitsFloat32 = true;
+  for (let at = 0; at < positions.length && fitsFloat32; at++) {
+    const value = positions[at];
+    if (!Number.isFinite(value)) continue;
+    grids[at % 3] = gridOf(value, grids[at % 3]);
+    fitsFloat32 = Math.fround(value) === value;
+  }
+  const wasRounded =
+    positions instanceof Float32Array ||
+    (fitsFloat32 && grids.some((grid) => grid < FINEST_ROUND_FRACTION));
+  // True float64 data far from zero is judged as if it had been stored relative to an origin.
+  const storedStep = FLOAT32_STEP * (wasRounded ? largest : Math.min(largest, size));
+  return { size, storedStep, grids: fitsFloat32 ? grids : [] };
 });
 
 /** The largest power of two, up to `most`, that a value is a whole multiple of. */
 function gridOf(value: number, most = 1): number {
   let grid = most;
-  while (Math.abs(value % grid) > 0) grid /= 2;
+  while (!Number.isInteger(value / grid) && grid > FINEST_FLOAT32) grid /= 2;
   return grid;
 }

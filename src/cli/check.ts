@@ -1,8 +1,9 @@
 import type { Vec3 } from 'boxwood-bvh';
-import { meshHealth } from 'boxwood-bvh/analysis';
+import { meshHealth, wallThickness } from 'boxwood-bvh/analysis';
 import {
   decimalsFor,
   formatCount,
+  formatFixed,
   formatNumber,
   formatVector,
 } from '../viewer/widgets/format-number.js';
@@ -13,6 +14,7 @@ const LABELS = {
   openEdges: 'Open edges',
   nonManifoldEdges: 'Non-manifold edges',
   inconsistentEdges: 'Inconsistently wound edges',
+  pinchedVertices: 'Pinched vertices',
   degenerateFaces: 'Degenerate faces',
   duplicateFaces: 'Duplicate faces',
   selfIntersections: 'Self-intersections',
@@ -21,11 +23,17 @@ const LABELS = {
   noSurface: 'No surface',
 };
 
-const CUT_SHORT = 'The search for intersections stopped at its limit, so there may be more.';
+const CUT_SHORT = 'So many faces meet that not all of them were counted.';
 const NO_SURFACE = 'The OBJ may be cut short. If it is a point cloud, add --allow noSurface.';
 
 export type Fault = keyof typeof LABELS;
 export const FAULTS = Object.keys(LABELS) as Fault[];
+
+export interface CheckOptions {
+  allow?: Fault[];
+  minWall?: number;
+  weld?: number;
+}
 
 /** What `boxwood check --json` prints. */
 export interface CheckResult {
@@ -35,6 +43,9 @@ export interface CheckResult {
   segments: number;
   points: number;
   vertices: number;
+  /** The distance that the model was judged to, and how many corners were joined within it. */
+  weld: number;
+  joinedCorners: number;
   min: Vec3;
   max: Vec3;
   size: Vec3;
@@ -42,20 +53,28 @@ export interface CheckResult {
   volume: number;
   volumeDoubts: string[];
   shells: number;
-  /** Pairs of triangles of separate parts that touch. An assembly has them, so they are no fault. */
+  /** Pairs of triangles of separate shells that touch. An assembly has them, so they are no fault. */
   contacts: number;
+  minWall: number | null;
+  /** Measured only with `minWall`. Null also for a model without walls, such as a sheet. */
+  thinnestWall: number | null;
+  thinnestWallAt: [Vec3, Vec3] | null;
+  isTooThin: boolean;
   faults: Record<Fault, number>;
   allowed: Fault[];
   warnings: string[];
 }
 
-export function checkModel(model: ReadModel, allowed: Fault[] = []): CheckResult {
+export function checkModel(model: ReadModel, options: CheckOptions = {}): CheckResult {
   const { path, tree } = model;
-  const health = meshHealth(tree);
+  const { allow: allowed = [], weld } = options;
+  const health = meshHealth(tree, { weld });
+  const walls = checkWalls(model, options);
   const faults = {
     openEdges: health.openEdges.count,
     nonManifoldEdges: health.nonManifoldEdges.count,
     inconsistentEdges: health.inconsistentEdges.count,
+    pinchedVertices: health.pinchedVertices.count,
     degenerateFaces: health.degenerateFaces.length,
     duplicateFaces: health.duplicateFaces.length,
     selfIntersections: health.selfIntersections.length,
@@ -64,19 +83,19 @@ export function checkModel(model: ReadModel, allowed: Fault[] = []): CheckResult
     // Other formats say what they hold. An OBJ that is cut short just reads as a point cloud.
     noSurface: Number(model.format === 'obj' && countOf(model, 'points') === tree.size),
   };
-  // Contacts can use up the search, and then no self-intersection has been ruled out.
-  const isUnsure = health.isCutShort && !allowed.includes('selfIntersections');
   const warnings = [...model.warnings];
   if (health.isCutShort) warnings.push(CUT_SHORT);
   if (faults.noSurface && !allowed.includes('noSurface')) warnings.push(NO_SURFACE);
   const { min, max } = tree.bounds()!;
   return {
     file: path,
-    ok: !isUnsure && FAULTS.every((fault) => faults[fault] === 0 || allowed.includes(fault)),
+    ok: !walls.isTooThin && FAULTS.every((fault) => faults[fault] === 0 || allowed.includes(fault)),
     triangles: health.triangles,
     segments: countOf(model, 'segments'),
     points: countOf(model, 'points'),
     vertices: health.vertices,
+    weld: health.weld,
+    joinedCorners: health.joinedCorners,
     min,
     max,
     size: max.map((high, axis) => high - min[axis]) as Vec3,
@@ -85,10 +104,36 @@ export function checkModel(model: ReadModel, allowed: Fault[] = []): CheckResult
     volumeDoubts: health.volumeDoubts,
     shells: health.shells.length,
     contacts: health.contacts.length,
+    ...walls,
     faults,
     allowed,
     warnings,
   };
+}
+
+type WallCheck = Pick<CheckResult, 'minWall' | 'thinnestWall' | 'thinnestWallAt' | 'isTooThin'>;
+
+function checkWalls({ tree }: ReadModel, { minWall, weld }: CheckOptions): WallCheck {
+  const none = { minWall: minWall ?? null, thinnestWall: null, thinnestWallAt: null };
+  if (minWall === undefined) return { ...none, isTooThin: false };
+  const { min, thinnest, resolution } = wallThickness(tree, { spacing: Infinity, weld });
+  // What has no wall cannot meet a rule for walls.
+  if (!thinnest) return { ...none, isTooThin: minWall > 0 };
+  // A wide weld closes cracks. It does not make a wall that is too thin pass.
+  const isTooThin = min < minWall - Math.min(resolution, weld ?? Infinity);
+  return { minWall, thinnestWall: min, thinnestWallAt: thinnest, isTooThin };
+}
+
+function wallRows(result: CheckResult, decimals: number): [string, string][] {
+  const { minWall, thinnestWall, thinnestWallAt, isTooThin } = result;
+  if (minWall === null) return [];
+  const remark = isTooThin ? ' ✗' : '';
+  if (thinnestWall === null) return [['Thinnest wall', `none: this is no solid${remark}`]];
+  const [from, to] = thinnestWallAt!.map((end) => formatVector(end, decimals));
+  return [
+    ['Thinnest wall', `${formatFixed(thinnestWall, decimals + 1)} (limit ${minWall})${remark}`],
+    ['', `from (${from}) to (${to})`],
+  ];
 }
 
 export function describeCheck(result: CheckResult): string {
@@ -97,6 +142,7 @@ export function describeCheck(result: CheckResult): string {
   const counts: [string, number][] = [
     ['Triangles', result.triangles],
     ['Vertices', result.vertices],
+    ['Corners joined', result.joinedCorners],
     ['Segments', result.segments],
     ['Points', result.points],
     ['Shells', result.shells],
@@ -111,13 +157,18 @@ export function describeCheck(result: CheckResult): string {
     ['Area', formatNumber(result.area, 6)],
     ['Volume', formatNumber(result.volume, 6) + (volumeDoubts.length > 0 ? ' (unreliable)' : '')],
     ...volumeDoubts.map((doubt): [string, string] => ['', doubt]),
+    ['Judged to', result.weld > 0 ? formatNumber(result.weld, 2) : '0 (exactly)'],
   ]);
   const remark = (fault: Fault): string =>
     faults[fault] === 0 ? '' : allowed.includes(fault) ? ' (allowed)' : ' ✗';
   const listed = FAULTS.filter((fault) => fault !== 'noSurface' || faults.noSurface > 0);
-  const health = textTable(
-    listed.map((fault) => [LABELS[fault], formatCount(faults[fault]) + remark(fault)]),
-  );
+  const health = textTable([
+    ...listed.map((fault): [string, string] => [
+      LABELS[fault],
+      formatCount(faults[fault]) + remark(fault),
+    ]),
+    ...wallRows(result, decimals),
+  ]);
   const verdict = result.ok ? 'Passed.' : 'Failed.';
   return paragraphs(`${result.file}\n${figures}`, health, result.warnings.join('\n'), verdict);
 }

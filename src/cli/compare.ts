@@ -1,6 +1,7 @@
 import type { Vec3 } from 'boxwood-bvh';
-import { deviation, shareWhere } from 'boxwood-bvh/analysis';
+import { deviation, shareWithin } from 'boxwood-bvh/analysis';
 import {
+  aboveNoise,
   decimalsFor,
   formatCount,
   formatNumber,
@@ -29,7 +30,11 @@ export interface Comparison {
   hausdorff: { toReference: number; fromReference: number };
   /** The Hausdorff distance that is held against the tolerance. */
   distance: number;
-  /** The sample of the measured model that is furthest from the reference. */
+  /** The true `distance` and the other extremes are further out by no more than this. */
+  error: number;
+  /** A distance that is this near to the tolerance is at the tolerance. */
+  resolution: number;
+  /** The point of the measured model that is furthest from the reference. */
   worstPoint: Vec3;
   tolerance: number | null;
   /** The share of the measured model's area, or of its points, that is within the tolerance. */
@@ -38,14 +43,6 @@ export interface Comparison {
   leftOut: number;
   allowed: 'leftOut'[];
   warnings: string[];
-}
-
-/** Samples are rounded, so by this share of its coordinates a model is off from itself. */
-const SAMPLE_ROUNDING = 2 ** -46;
-
-function reachOf({ tree }: ReadModel): number {
-  const { min, max } = tree.bounds()!;
-  return Math.max(...min.concat(max).map(Math.abs));
 }
 
 const KINDS = ['points', 'segments', 'triangles'] as const;
@@ -63,21 +60,21 @@ export function compareModels(
   { tolerance, oneWay = false, allow = [] }: CompareOptions,
 ): Comparison {
   const field = deviation(reference.tree, measured.tree);
-  const { min, max, mean, rms, hausdorff } = field;
+  const { min, max, mean, rms, hausdorff, error, resolution } = field;
   // From a surface to lines or points, the distance only tells how sparse those are.
   const excess = dimensionOf(reference) - dimensionOf(measured);
   let distance = Math.max(hausdorff.toReference, hausdorff.fromReference);
   if (oneWay || excess > 0) distance = hausdorff.toReference;
   else if (excess < 0) distance = hausdorff.fromReference;
 
-  const limit = (tolerance ?? Infinity) + SAMPLE_ROUNDING * reachOf(reference);
+  const limit = (tolerance ?? Infinity) + resolution;
   const worst = Math.abs(min) > Math.abs(max) ? field.minAt : field.maxAt;
   const leftOut = lossesOf(reference) + lossesOf(measured);
   const isUnsure = tolerance !== undefined && leftOut > 0 && !allow.includes('leftOut');
   return {
     reference: reference.path,
     measured: measured.path,
-    ok: distance <= limit && !isUnsure,
+    ok: distance + error <= limit && !isUnsure,
     samples: field.values.length,
     min,
     max,
@@ -85,10 +82,11 @@ export function compareModels(
     rms,
     hausdorff,
     distance,
+    error,
+    resolution,
     worstPoint: [...field.points.subarray(3 * worst, 3 * worst + 3)] as Vec3,
     tolerance: tolerance ?? null,
-    withinTolerance:
-      tolerance === undefined ? null : shareWhere(field, (value) => Math.abs(value) <= limit),
+    withinTolerance: tolerance === undefined ? null : shareWithin(field, tolerance),
     leftOut,
     allowed: allow,
     warnings: [...reference.warnings, ...measured.warnings],
@@ -97,14 +95,16 @@ export function compareModels(
 
 export function describeComparison(result: Comparison): string {
   const { hausdorff, distance, withinTolerance, worstPoint } = result;
+  const length = (value: number): string => formatNumber(aboveNoise(value, result.resolution));
   const rows: [string, string][] = [
     ['Samples', formatCount(result.samples)],
-    ['Minimum', formatNumber(result.min)],
-    ['Maximum', formatNumber(result.max)],
-    ['Mean', formatNumber(result.mean)],
-    ['RMS', formatNumber(result.rms)],
-    ['Hausdorff, to the reference', formatNumber(hausdorff.toReference)],
-    ['Hausdorff, from the reference', formatNumber(hausdorff.fromReference)],
+    ['Minimum', length(result.min)],
+    ['Maximum', length(result.max)],
+    ['Mean', length(result.mean)],
+    ['RMS', length(result.rms)],
+    ['Hausdorff, to the reference', length(hausdorff.toReference)],
+    ['Hausdorff, from the reference', length(hausdorff.fromReference)],
+    ['Extremes are true to', formatNumber(result.error, 2)],
     ['Worst point', `(${formatVector(worstPoint, Math.min(decimalsFor(distance), 6))})`],
   ];
   if (withinTolerance !== null) rows.push(['Within the tolerance', formatPercent(withinTolerance)]);
@@ -115,11 +115,18 @@ export function describeComparison(result: Comparison): string {
   );
 }
 
-function verdictOf({ ok, distance, tolerance, leftOut, allowed }: Comparison): string {
+function verdictOf(result: Comparison): string {
+  const { ok, distance, tolerance, resolution, leftOut, allowed } = result;
   if (tolerance === null) return '';
-  if (ok) return `Passed: ${formatNumber(distance)} is within ${tolerance}.`;
+  if (ok) {
+    // What passes may be past the tolerance by rounding, and is then at it.
+    const shown = Math.min(aboveNoise(distance, resolution), tolerance);
+    return `Passed: ${formatNumber(shown)} is within ${tolerance}.`;
+  }
   if (leftOut > 0 && !allowed.includes('leftOut')) {
     return 'Failed: data was left out. To compare the rest, add --allow leftOut.';
   }
-  return `Failed: ${formatNumber(distance)} is past ${tolerance}.`;
+  if (distance <= tolerance) return `Failed: it could not be shown to be within ${tolerance}.`;
+  const isToldApart = Number(formatNumber(distance)) > tolerance;
+  return `Failed: ${formatNumber(distance, isToldApart ? 5 : 9)} is past ${tolerance}.`;
 }

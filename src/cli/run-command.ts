@@ -1,7 +1,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import open from 'open';
 import { version } from '../../package.json';
-import { checkModel, describeCheck, FAULTS, type Fault } from './check.js';
+import { checkModel, describeCheck, FAULTS, type CheckOptions, type Fault } from './check.js';
 import { compareModels, describeComparison, type CompareOptions } from './compare.js';
 import { readModel } from './read-model.js';
 import { serveViewer } from './serve-viewer.js';
@@ -20,7 +20,7 @@ interface JsonOption {
 const EXIT = { passed: 0, failed: 1, error: 2 };
 
 const EXIT_HELP = `
-Exit status: 0 if all is well, 1 for faults or past the tolerance, and 2 for
+Exit status: 0 if all is well, 1 for faults or past a limit, and 2 for
 wrong arguments or a file that cannot be read.`;
 
 /** Returns the exit status. A viewer's server is still running then. */
@@ -68,10 +68,16 @@ export async function runCommand(args: string[], surroundings: Surroundings): Pr
     .command('check')
     .description("print a model's size, volume and faults")
     .argument('<file>', 'a model, or a zip of one')
+    .option('--min-wall <length>', "fail a wall that is thinner, in the file's unit", parseLength)
+    .option(
+      '--weld <length>',
+      'join corners this near; 0 is exact (default: the rounding)',
+      parseLength,
+    )
     .addOption(allowOption(FAULTS))
     .option('--json', 'print JSON')
-    .action((file: string, options: JsonOption & { allow?: Fault[] }) =>
-      report(async () => checkModel(await readModel(file), options.allow), describeCheck, options),
+    .action((file: string, options: JsonOption & CheckOptions) =>
+      report(async () => checkModel(await readModel(file), options), describeCheck, options),
     );
 
   program

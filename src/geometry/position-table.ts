@@ -50,6 +50,11 @@ export class PositionTable {
     return (this.slots[slot] = this.count++);
   }
 
+  /** The number of a position, or -1 if it has none. */
+  find(x: number, y: number, z: number): number {
+    return this.slots[this.slotOf(x, y, z)];
+  }
+
   private slotOf(x: number, y: number, z: number): number {
     const { slots, positions } = this;
     let slot = hashPosition(x, y, z);

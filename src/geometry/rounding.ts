@@ -4,6 +4,12 @@ export const ROUNDOFF = 2 ** -53;
 /** Added to an error bound, it covers underflow in products of up to four coordinates. */
 export const UNDERFLOW = 2 ** -800;
 
+/**
+ * A length that is this small a share of the coordinates is what float64 rounding left of zero.
+ * Generated spheres and cylinders have sin 2π on one side of their seam, and 0 on the other.
+ */
+export const RESIDUE = 2 ** -44;
+
 /** What a float64 filter can prove about two shapes. What it cannot is decided exactly. */
 export const enum Verdict {
   Apart,

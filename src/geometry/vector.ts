@@ -30,6 +30,16 @@ export const advance = (start: Vec3, step: Vec3, t: number): Vec3 => [
   start[2] + t * step[2],
 ];
 
+export function distanceBetween(a: Vec3, b: Vec3): number {
+  return Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
+}
+
+/** The direction as a unit vector. Zero stays zero. */
+export function unitOf(a: Vec3): Vec3 {
+  const length = Math.sqrt(dot(a, a)) || 1;
+  return [a[0] / length, a[1] / length, a[2] / length];
+}
+
 export const equal = (a: Vec3, b: Vec3): boolean => a[0] === b[0] && a[1] === b[1] && a[2] === b[2];
 
 export const maxAbs = (x: number, y: number, z: number): number =>

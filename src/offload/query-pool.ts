@@ -1,14 +1,15 @@
 import { transfer, type Remote } from 'comlink';
-import { reportDeviation } from '../analysis/fields/deviation.js';
-import { reportThickness } from '../analysis/fields/wall-thickness.js';
+import { reportDeviation, type Distances } from '../analysis/deviation/deviation.js';
 import type {
   AnyTree,
   Clearance,
   Deviation,
+  HealthOptions,
   HealthReport,
   SamplingOptions,
   WallThickness,
 } from '../analysis/index.js';
+import { resolutionOf } from '../analysis/resolution.js';
 import type { PointBatch, RayBatch, RayOptions } from '../index.js';
 import { countOf } from '../tree/batches.js';
 import { joinColumns, renumbered, splitIntoRanges, type Range } from './batch-ranges.js';
@@ -29,6 +30,9 @@ export interface BatchOptions {
   signal?: AbortSignal;
   onProgress?: (fraction: number) => void;
 }
+
+/** The share of a deviation's progress that its samples stand for. The rest is its extremes. */
+const SAMPLING_SHARE = 0.6;
 
 type Service = Remote<QueryService>;
 
@@ -76,19 +80,13 @@ export class QueryPool {
     );
   }
 
-  async wallThickness(
+  /** In one worker. */
+  wallThickness(
     tree: AnyTree,
     options: BatchOptions & SamplingOptions = {},
   ): Promise<WallThickness> {
-    const { spacing, signal } = options;
-    const samples = await this.once([tree], { signal }, (remote, [key]) =>
-      remote.thicknessSamples(key, { spacing }),
-    );
-    const { points, cells } = samples;
-    const walls = await this.spread(tree, cells.ids.length, options, (remote, key, range) =>
-      remote.wallsAt(key, share(points, 3, range), cells.ids.slice(range.start, range.end)),
-    );
-    return reportThickness(samples, walls);
+    const { spacing } = options;
+    return this.once([tree], options, (remote, [key]) => remote.wallThickness(key, { spacing }));
   }
 
   async deviation(
@@ -96,13 +94,14 @@ export class QueryPool {
     measured: AnyTree,
     { spacing, signal, onProgress }: BatchOptions & SamplingOptions = {},
   ): Promise<Deviation> {
-    const [samples, backSamples] = await Promise.all(
-      [measured, reference].map((tree) =>
-        this.once([tree], { signal }, (remote, [key]) => remote.deviationSamples(key, { spacing })),
+    const [samples, vertices] = await Promise.all([
+      this.once([measured], { signal }, (remote, [key]) =>
+        remote.deviationSamples(key, { spacing }),
       ),
-    );
+      this.once([reference], { signal }, (remote, [key]) => remote.vertexSamples(key)),
+    ]);
     const { points } = samples;
-    const halfway = points.length / (points.length + backSamples.points.length);
+    const halfway = (SAMPLING_SHARE * points.length) / (points.length + vertices.points.length);
     const stage = (from: number, to: number): BatchOptions => {
       return { signal, onProgress: (fraction) => onProgress?.(from + fraction * (to - from)) };
     };
@@ -112,16 +111,33 @@ export class QueryPool {
       stage(0, halfway),
       (remote, key, range) => remote.signedOffsets(key, share(points, 3, range)),
     );
-    const back = await this.closestPoints(measured, backSamples.points, stage(halfway, 1));
-    return reportDeviation(samples, values, back.distances);
+    const back = await this.closestPoints(
+      measured,
+      vertices.points,
+      stage(halfway, SAMPLING_SHARE),
+    );
+
+    const withExtremes = (
+      trees: AnyTree[],
+      values: Float64Array,
+      isSigned: boolean,
+    ): Promise<Distances> =>
+      this.once(trees, { signal }, async (remote, [from, target]) => {
+        return { values, ...(await remote.findExtremes(from, target, values, isSigned)) };
+      });
+    const [toReference, fromReference] = await Promise.all([
+      withExtremes([measured, reference], values, true),
+      withExtremes([reference, measured], back.distances, false),
+    ]);
+    onProgress?.(1);
+    const resolution = Math.max(resolutionOf(reference), resolutionOf(measured));
+    return reportDeviation(samples, toReference, fromReference, resolution);
   }
 
   /** In one worker. */
-  meshHealth(
-    tree: AnyTree,
-    options: BatchOptions & { limit?: number } = {},
-  ): Promise<HealthReport> {
-    return this.once([tree], options, (remote, [key]) => remote.meshHealth(key, options.limit));
+  meshHealth(tree: AnyTree, options: BatchOptions & HealthOptions = {}): Promise<HealthReport> {
+    const { limit, weld } = options;
+    return this.once([tree], options, (remote, [key]) => remote.meshHealth(key, { limit, weld }));
   }
 
   /** In one worker. */

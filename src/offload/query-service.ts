@@ -1,19 +1,21 @@
 import { transfer } from 'comlink';
-import { deviationSamples, type DeviationSamples } from '../analysis/fields/deviation.js';
 import {
-  thicknessSamples,
-  wallsAt,
-  type ThicknessSamples,
-  type Walls,
-} from '../analysis/fields/wall-thickness.js';
+  deviationSamples,
+  vertexSamples,
+  type DeviationSamples,
+} from '../analysis/deviation/deviation.js';
+import { findExtremes, type Extremes } from '../analysis/deviation/extremes.js';
 import {
   clearance,
   meshHealth,
   shellClearance,
   signedOffsets,
+  wallThickness,
   type Clearance,
+  type HealthOptions,
   type HealthReport,
   type SamplingOptions,
+  type WallThickness,
 } from '../analysis/index.js';
 import type { PointBatch, RayBatch, RayOptions } from '../index.js';
 import { exposeService, reportProgress } from './expose-service.js';
@@ -41,18 +43,23 @@ export class QueryService extends TreeShelf {
     return moved(deviationSamples(this.treeAt(key), options));
   }
 
-  thicknessSamples(key: number, options: SamplingOptions): ThicknessSamples {
-    const samples = thicknessSamples(this.treeAt(key), options);
-    return moved(samples, samples.cells);
+  vertexSamples(key: number): { points: Float64Array } {
+    return moved({ points: vertexSamples(this.treeAt(key)) });
   }
 
-  wallsAt(key: number, points: Float64Array, ids: Uint32Array): Walls {
-    return moved(wallsAt(this.treeAt(key), points, ids));
+  findExtremes(from: number, target: number, values: Float64Array, isSigned: boolean): Extremes {
+    return findExtremes(this.treeAt(from), this.treeAt(target), values, isSigned);
   }
 
-  meshHealth(key: number, limit?: number): HealthReport {
+  wallThickness(key: number, options: SamplingOptions): WallThickness {
+    const onProgress = (fraction: number): void => reportProgress('measuring', fraction);
+    const result = wallThickness(this.treeAt(key), { ...options, onProgress });
+    return moved(result, result.cells);
+  }
+
+  meshHealth(key: number, options: Omit<HealthOptions, 'onProgress'>): HealthReport {
     const onProgress = (fraction: number): void => reportProgress('intersecting', fraction);
-    return moved(meshHealth(this.treeAt(key), { limit, onProgress }));
+    return moved(meshHealth(this.treeAt(key), { ...options, onProgress }));
   }
 
   clearance(first: number, second: number): Clearance | null {

@@ -2,11 +2,12 @@ import type { Dimensions, Vec3 } from '../geometry/vector.js';
 import { buildTreeData, type BuildOptions } from './build-tree-data.js';
 import { dumpLines, statsOf, type TreeStats } from './diagnosis.js';
 import { Enclosing } from './enclosing.js';
+import { MeshInside } from './inside/mesh-inside.js';
 import type { Primitives } from './primitives.js';
 import type { TreeData } from './tree-data.js';
 import { TreeSource } from './tree-source.js';
 import { checkSizes, faultsOf } from './validate.js';
-import { WindingField, canEnclose, type Estimate, type Warp } from './winding-number.js';
+import type { Estimate } from './inside/winding-number.js';
 
 /**
  * A tree of axis-aligned boxes over one set of primitives. It reads the caller's arrays in place:
@@ -21,7 +22,7 @@ export class AabbTree<D extends Dimensions = 3> extends Enclosing<D> {
   /** @internal */
   readonly source: TreeSource;
   private refits = 0;
-  private windingField: WindingField | null = null;
+  private knownInside: MeshInside | null = null;
 
   private constructor(
     readonly primitives: Primitives<D>,
@@ -62,7 +63,7 @@ export class AabbTree<D extends Dimensions = 3> extends Enclosing<D> {
    */
   refit(): void {
     this.source.refit();
-    this.windingField = null;
+    this.knownInside = null;
     this.refits++;
   }
 
@@ -83,13 +84,21 @@ export class AabbTree<D extends Dimensions = 3> extends Enclosing<D> {
   /** Frees the kernel's copy now rather than at garbage collection. Later queries throw. */
   dispose(): void {
     this.source.dispose();
-    this.windingField = null;
+    this.knownInside = null;
+  }
+
+  /** What is known of the inside until the next `refit`. @internal */
+  get inside(): MeshInside {
+    return (this.knownInside ??= new MeshInside(this));
   }
 
   /** @internal */
-  windingAt(point: Vec3, estimate: Estimate, warp: Warp | null = null): number {
-    if (!canEnclose(this.primitives)) return 0;
-    this.windingField ??= new WindingField(this.source.data, this.primitives);
-    return this.windingField.at(point, estimate, warp);
+  protected encloses(point: Vec3): boolean {
+    return this.inside.encloses(point);
+  }
+
+  /** @internal */
+  windingAt(point: Vec3, estimate: Estimate): number {
+    return this.inside.storedField?.at(point, estimate, null) ?? 0;
   }
 }

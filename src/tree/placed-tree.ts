@@ -27,7 +27,7 @@ import {
   type NearestVisitor,
   type OverlapVisitor,
 } from './walks.js';
-import type { Estimate, Warp } from './winding-number.js';
+import type { Estimate, Warp } from './inside/winding-number.js';
 
 /** With scales more uneven than this, a ball in the mesh's own space culls too little. */
 const MAX_UNEVENNESS_FOR_POINTS = 1.5;
@@ -147,12 +147,12 @@ export class PlacedTree {
   }
 
   /** A mirrored solid winds about its inside the same way as the solid itself. */
-  windingAt(point: Vec3, estimate: Estimate): number {
+  windingAt(point: Vec3, estimate: Estimate, field = this.tree.inside.storedField): number {
     const { matrix, tree } = this;
     // An outline encloses in its plane, but nothing in space.
-    if (tree.primitives.kind !== 'triangles') return 0;
+    if (!field || tree.primitives.kind !== 'triangles') return 0;
     this.warp ??= { matrix, cofactors: cofactorsOf(matrix), stretch: stretchOf(matrix) };
-    const winding = tree.windingAt(point, estimate, this.isUnmoved ? null : this.warp);
+    const winding = field.at(point, estimate, this.isUnmoved ? null : this.warp);
     return this.isMirrored ? -winding : winding;
   }
 

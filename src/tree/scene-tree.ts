@@ -3,11 +3,12 @@ import type { Vec3 } from '../geometry/vector.js';
 import { AabbTree } from './aabb-tree.js';
 import { MAX_ID } from './custom-primitives.js';
 import { Enclosing } from './enclosing.js';
+import { SceneInside } from './inside/scene-inside.js';
 import { PlacedTree } from './placed-tree.js';
 import { SceneSource } from './scene-source.js';
 import type { Hit } from './searchable.js';
 import type { TreeData } from './tree-data.js';
-import type { Estimate } from './winding-number.js';
+import type { Estimate } from './inside/winding-number.js';
 
 /** A tree of triangles, segments or points, and where it stands. */
 export interface InstanceInput {
@@ -54,6 +55,7 @@ export interface SceneHit extends Hit, ScenePlace {}
 export class SceneTree extends Enclosing<3, SceneHit> {
   /** @internal */
   readonly source = new SceneSource();
+  private readonly inside = new SceneInside(this);
 
   constructor(instances: Iterable<InstanceInput> = []) {
     super();
@@ -111,6 +113,11 @@ export class SceneTree extends Enclosing<3, SceneHit> {
     if (!this.source.has(id)) throw new RangeError(`There is no primitive ${id}`);
     const instance = this.source.find(id);
     return { instance, primitive: id - this.instances[instance].firstId };
+  }
+
+  /** @internal */
+  protected encloses(point: Vec3): boolean {
+    return this.inside.encloses(point);
   }
 
   /** Summed over the instances, since one solid is often several meshes. @internal */

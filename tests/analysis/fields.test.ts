@@ -125,7 +125,7 @@ describe('deviation', () => {
     expect([...deviation(cube, wire, { spacing: 0.25 }).values]).toEqual([
       0, -0.25, -0.5, -0.25, 0,
     ]);
-    expect(deviation(cube, wire, { spacing: Infinity }).values).toHaveLength(2);
+    expect([...deviation(cube, wire, { spacing: Infinity }).values]).toEqual([0, 0, -0.5]);
     expect(() => deviation(wire, wire, { spacing: 1e-9 })).toThrow(/more than 20000000/);
 
     const mixed = new SceneTree([cube, wire, cloudOf([0, 0, 3])].map((tree) => ({ tree })));

@@ -7,6 +7,7 @@ import { describeWithCorpus } from '../support/corpus.js';
 import { meeting } from '../support/oracle.js';
 import { minus, plus, randomVectors, scaled } from '../support/shapes.js';
 import {
+  HINGED,
   ball,
   block,
   corpusTree,
@@ -26,6 +27,7 @@ function faultsOf(tree) {
     'openEdges',
     'nonManifoldEdges',
     'inconsistentEdges',
+    'pinchedVertices',
     'degenerateFaces',
     'duplicateFaces',
     'selfIntersections',
@@ -68,7 +70,7 @@ describe('meshHealth', () => {
     const oneTurned = treeOf([first.toReversed(), ...rest]);
     expect(faultsOf(oneTurned)).toEqual({ inconsistentEdges: 3 });
     expect(meshHealth(oneTurned).volume).toBeCloseTo(1, 14);
-    expect(faultsOf(treeOf([...block(), ...block([1, 1, 0], [2, 2, 1])]))).toEqual({
+    expect(faultsOf(treeOf(HINGED))).toEqual({
       nonManifoldEdges: 1,
     });
     const twice = treeOf([...block(), first.toReversed()]);

@@ -72,7 +72,7 @@ test('a slab that a matrix has turned level is whole at its top and its bottom',
     for (const height of [y, y + 1]) {
       expect(section(scene, plane([0, height, 0], [0, 1, 0])).area).toBeCloseTo(100, 10);
     }
-    expect(section(scene, plane([0, y - 1e-12, 0], [0, 1, 0])).loops).toEqual([]);
+    expect(section(scene, plane([0, y - 1e-5, 0], [0, 1, 0])).loops).toEqual([]);
   }
 });
 

@@ -34,7 +34,7 @@ describe.each([
   });
 
   test('has no section where the plane grazes or misses it', () => {
-    const cuts = [plane([1, 1, 1], [1, 1, 1]), plane([1, 1, 1], [1, 1, 0]), level(1 + 2 ** -52)];
+    const cuts = [plane([1, 1, 1], [1, 1, 1]), plane([1, 1, 1], [1, 1, 0]), level(1 + 2 ** -20)];
     for (const cut of cuts) {
       expect(section(treeOf(faces), cut)).toEqual({ loops: [], area: 0, perimeter: 0 });
     }

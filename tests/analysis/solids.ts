@@ -35,6 +35,15 @@ export function voxels(places) {
   );
 }
 
+/** One shell that comes back to touch itself along an edge. */
+export const HINGED = voxels([
+  [0, 0, 0],
+  [1, 1, 0],
+  [0, 0, 1],
+  [1, 0, 1],
+  [1, 1, 1],
+]);
+
 export const treeOf = (faces) =>
   AabbTree.build(triangles({ positions: Float64Array.from(faces.flat(2)) }));
 

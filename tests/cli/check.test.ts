@@ -5,6 +5,7 @@ import { zipSync } from 'fflate';
 import { describe, expect, test } from 'vitest';
 import { version } from '../../package.json';
 import { readModel } from '../../src/cli/read-model.js';
+import { HINGED } from '../analysis/solids.js';
 import { corpusPath, describeWithCorpus } from '../support/corpus.js';
 import {
   cubeFaces,
@@ -99,7 +100,7 @@ describe('check', () => {
   test.each([
     ['openEdges', 3, cube.slice(1)],
     ['inconsistentEdges', 3, [flipped(cube[0]), ...cube.slice(1)]],
-    ['nonManifoldEdges', 1, [...cube, ...cubeFaces(2, [2, 2, 0])]],
+    ['nonManifoldEdges', 1, HINGED],
     ['insideOutShells', 1, cube.map(flipped)],
     ['degenerateFaces', 1, [...cube, [0, 1, 2].map(() => [9, 9, 9])]],
     ['leftOut', 1, [...cube, [0, 1, 2].map(() => [NaN, 0, 0])]],
@@ -175,13 +176,14 @@ describe('check', () => {
     expect(result).toMatchObject({ status: 0, file, warnings: [expect.stringMatching(/skipped/)] });
   });
 
-  test('shells of one object that cross are a fault, and parts of an assembly are not', async () => {
+  test('closed shells that cross are in contact, in one object as in two', async () => {
     const [first, second] = [cube, cubeFaces(2, [0.5, 0.6, 0.7])].map(toObj);
     const one = await boxwood('check', write('one.obj', first + second), '--json');
     const two = await boxwood('check', write('two.obj', `o a\n${first}o b\n${second}`), '--json');
-    expect([one.status, two.status]).toEqual([1, 0]);
-    expect(two.contacts).toBe(one.faults.selfIntersections);
-    expect(two.volumeDoubts).toHaveLength(1);
+    expect([one.status, two.status]).toEqual([0, 0]);
+    expect(one.contacts).toBeGreaterThan(0);
+    expect(two.contacts).toBe(one.contacts);
+    expect([one.volumeDoubts.length, two.volumeDoubts.length]).toEqual([1, 1]);
   });
 });
 

@@ -1,17 +1,25 @@
 import { blankCorners, type Corners } from '../../geometry/corners.js';
 import { advance, blankVector, dot, subtract, type Vec3 } from '../../geometry/vector.js';
-import { areaNormal, readFace, type WeldedMesh } from '../surface/welded-mesh.js';
-import type { WorldMesh } from '../surface/world-mesh.js';
+import {
+  areaNormal,
+  longestEdgeOf,
+  readFace,
+  squaredEdge,
+  type WeldedMesh,
+} from '../../tree/surface/welded-mesh.js';
 import { checkSpacing, USUAL_SAMPLES, type SamplingOptions } from './spacing.js';
 
-/** A surface cut into small triangles. `ids` holds the triangle that each was cut from. */
-export type Cells = WorldMesh;
+/** A surface cut into small triangles. */
+export interface Cells extends WeldedMesh {
+  /** The triangle that each was cut from. */
+  ids: Uint32Array;
+}
 
 /** Slivers take more cells than their area would. The default spacing grows to keep within this. */
 const MOST_USUAL_CELLS = 400_000;
 
 /** Leaves small faces whole, and the mesh's own vertices first in `positions`. */
-export function cutIntoCells(mesh: WorldMesh, options: SamplingOptions): Cells {
+export function cutIntoCells(mesh: Cells, options: SamplingOptions): Cells {
   const sizes = measureFaces(mesh);
   const spacing = chooseSpacing(sizes, options);
   const cutter = new Cutter(mesh.positions.length / 3, spacing);
@@ -49,12 +57,6 @@ interface Sizes {
 const isCut = ({ areas, lengths }: Sizes, face: number, spacing: number): boolean =>
   lengths[face] > spacing && areas[face] > 0;
 
-function squaredEdge(corners: Corners, edge: number): number {
-  const from = corners[edge];
-  const to = corners[(edge + 1) % 3];
-  return (to[0] - from[0]) ** 2 + (to[1] - from[1]) ** 2 + (to[2] - from[2]) ** 2;
-}
-
 function longestEdge(corners: Corners): number {
   const longer = squaredEdge(corners, 1) > squaredEdge(corners, 0) ? 1 : 0;
   return squaredEdge(corners, 2) > squaredEdge(corners, longer) ? 2 : longer;
@@ -67,9 +69,7 @@ function measureFaces(mesh: WeldedMesh): Sizes {
   const normal = blankVector();
   for (let face = 0; face < areas.length; face++) {
     areas[face] = areaNormal(readFace(mesh, face, corners), normal);
-    lengths[face] = Math.sqrt(
-      Math.max(squaredEdge(corners, 0), squaredEdge(corners, 1), squaredEdge(corners, 2)),
-    );
+    lengths[face] = longestEdgeOf(corners);
   }
   return { areas, lengths };
 }

@@ -1,13 +1,29 @@
 import { Overlap } from '../../geometry/box.js';
-import type { Corners } from '../../geometry/corners.js';
+import { blankCorners, type Corners } from '../../geometry/corners.js';
 import { regionOfCorners } from '../../geometry/region.js';
 import { RegionTest } from '../../geometry/region-test.js';
 import { RoundedWall } from '../../geometry/rounded-wall.js';
 import { windingOf } from '../../geometry/span.js';
-import { equal } from '../../geometry/vector.js';
+import { blankVector, dominantAxis, equal } from '../../geometry/vector.js';
+import { areaNormal, readFace, type WeldedMesh } from '../../tree/surface/welded-mesh.js';
 import { shadowsAreApart } from './shadow-test.js';
 
 export const testOf = (corners: Corners): RegionTest => new RegionTest(regionOfCorners(corners, 3));
+
+/** `facesCross` for the faces of a mesh. It is quickest when calls in a row share their first face. */
+export function crossingTest(mesh: WeldedMesh): (first: number, second: number) => boolean {
+  const [a, b] = [blankCorners(), blankCorners()];
+  const normal = blankVector();
+  let loaded = -1;
+  let axis = 0;
+  return (first, second) => {
+    if (first !== loaded) {
+      areaNormal(readFace(mesh, (loaded = first), a), normal);
+      axis = dominantAxis(normal);
+    }
+    return facesCross(a, readFace(mesh, second, b), axis);
+  };
+}
 
 /**
  * Whether two triangles have more in common than the corners, or the edge, that they share.
@@ -15,7 +31,7 @@ export const testOf = (corners: Corners): RegionTest => new RegionTest(regionOfC
  *
  * @param axis One along which `a` is seen large. It affects only the speed.
  */
-export function facesCross(a: Corners, b: Corners, axis: number): boolean {
+function facesCross(a: Corners, b: Corners, axis: number): boolean {
   const shared = bringSharedForward(a, b);
   if (shadowsAreApart(a, b, shared, axis)) return false;
   if (shared === 0) return testOf(a).meets(b);

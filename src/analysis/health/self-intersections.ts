@@ -1,10 +1,10 @@
-import { blankCorners, type Corners } from '../../geometry/corners.js';
-import { blankVector, dominantAxis } from '../../geometry/vector.js';
-import type { AnyTree, ProgressOptions } from '../any-tree.js';
-import { areaNormal, readFace } from '../surface/welded-mesh.js';
-import { worldMeshOf } from '../surface/world-mesh.js';
-import { facesCross, testOf } from './faces-cross.js';
-import { NearPairs } from './near-pairs.js';
+import type { Corners } from '../../geometry/corners.js';
+import { closeSeams } from '../../tree/surface/close-seams.js';
+import { residueOf } from '../../tree/surface/surface.js';
+import { placeParts } from '../../tree/surface/world-mesh.js';
+import { trianglePartsOf, type AnyTree, type ProgressOptions } from '../any-tree.js';
+import { crossingTest, testOf } from './faces-cross.js';
+import { NearPairs } from '../near-pairs.js';
 
 export interface IntersectionOptions extends ProgressOptions {
   /** The search ends once it has this many pairs. @defaultValue Infinity */
@@ -22,27 +22,27 @@ export function selfIntersections(
   tree: AnyTree,
   { limit = Infinity, onProgress }: IntersectionOptions = {},
 ): [number, number][] {
-  if (!(limit >= 1)) throw new RangeError(`limit is ${limit}: it must be 1 or more`);
-  const mesh = worldMeshOf(tree);
+  checkLimit(limit);
+  const parts = trianglePartsOf(tree);
+  const mesh = closeSeams(placeParts(parts), parts.map(residueOf));
+  const cross = crossingTest(mesh);
   const pairs: [number, number][] = [];
-  const a = blankCorners();
-  const b = blankCorners();
-  const normal = blankVector();
-  let loaded = -1;
-  let axis = 0;
 
   const visit = (first: number, second: number): boolean => {
-    if (first !== loaded) {
-      areaNormal(readFace(mesh, (loaded = first), a), normal);
-      axis = dominantAxis(normal);
-    }
-    if (!facesCross(a, readFace(mesh, second, b), axis)) return false;
+    if (!cross(first, second)) return false;
     const low = mesh.ids[Math.min(first, second)];
     const high = mesh.ids[Math.max(first, second)];
     // Welding may have closed a gap that the caller's own coordinates leave.
     if (!testOf(tree.corners(low) as Corners).meets(tree.corners(high) as Corners)) return false;
     return pairs.push([low, high]) >= limit;
   };
-  new NearPairs(mesh, visit, onProgress).walk();
-  return pairs.sort((p, q) => p[0] - q[0] || p[1] - q[1]);
+  new NearPairs(mesh, 0, visit, onProgress).walk();
+  return sortPairs(pairs);
 }
+
+export function checkLimit(limit: number): void {
+  if (!(limit >= 1)) throw new RangeError(`limit is ${limit}: it must be 1 or more`);
+}
+
+export const sortPairs = (pairs: [number, number][]): [number, number][] =>
+  pairs.sort((p, q) => p[0] - q[0] || p[1] - q[1]);

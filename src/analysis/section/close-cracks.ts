@@ -2,11 +2,9 @@ import { lengthOf } from './rings.js';
 import type { Link, Sketch } from './sketch.js';
 import { linksByNode, traceCycles, type Traced } from './trace-cycles.js';
 
-/** Seams and T-junctions leave cracks of a few float32 roundings of the mesh's size. */
-const HAIRLINE = 2 ** -21;
 /**
- * CAD faces that were meshed one by one leave wider ones. They are bridged only to close a loop,
- * and up to this share of both the mesh's size and the loop's length.
+ * CAD faces that were meshed one by one leave cracks that are wider than the resolution. They are
+ * bridged only to close a loop, up to this share of both the mesh's size and the loop's length.
  */
 export const CRACK = 2 ** -10;
 
@@ -18,21 +16,21 @@ export function traceMended(sketch: Sketch, links: Link[], size: number): Traced
 }
 
 function closeCracks(sketch: Sketch, links: Link[], size: number): Traced {
-  const hairline = HAIRLINE * size + sketch.blur;
+  const hairline = sketch.resolution + sketch.blur;
   const bridges = findBridges(sketch, links, Math.max(CRACK * size, hairline));
   const widthOf = ({ from, to }: Link): number => sketch.distance(from, to);
-  const wide = new Set(bridges.filter((bridge) => widthOf(bridge) > hairline));
+  for (const bridge of bridges) bridge.isBridge = widthOf(bridge) > hairline;
 
   const traced = traceCycles(sketch, [...links, ...bridges]);
   const cycles: Traced['cycles'] = [];
   const loose = [traced.loose];
   for (const cycle of traced.cycles) {
     const widest = CRACK * lengthOf(sketch, cycle.nodes, true);
-    if (cycle.links.some((link) => wide.has(link) && widthOf(link) > widest))
+    if (cycle.links.some((link) => link.isBridge && widthOf(link) > widest))
       loose.push(cycle.links);
     else cycles.push(cycle);
   }
-  return { cycles, loose: loose.flat().filter((link) => !wide.has(link)) };
+  return { cycles, loose: loose.flat().filter((link) => !link.isBridge) };
 }
 
 /** Pairs loose ends that are within `gap` of each other, nearest first. */

@@ -1,20 +1,20 @@
 import { emptyBox, type Box } from '../../geometry/box.js';
 import { blankCorners, type Corners } from '../../geometry/corners.js';
+import { DisjointSets } from '../../geometry/disjoint-sets.js';
 import { stretchOf, transformPoint } from '../../geometry/matrix.js';
 import { plane as planeQuery, sphere } from '../../geometry/queries.js';
 import { regionOfQuery } from '../../geometry/region.js';
 import { RegionTest } from '../../geometry/region-test.js';
-import { ROUNDOFF } from '../../geometry/rounding.js';
 import { reach, subtract } from '../../geometry/vector.js';
 import type { Instance } from '../../tree/scene-tree.js';
 import { rootBox } from '../../tree/tree-data.js';
-import { instanceOf, partAt, perRevision, trianglePartsOf, type AnyTree } from '../any-tree.js';
-import { RESIDUE, dropResidue } from '../surface/welded-mesh.js';
+import { instanceOf, partAt, type AnyTree } from '../any-tree.js';
+import { resolutionOf, resolutionOfPart } from '../resolution.js';
 import { CRACK } from './close-cracks.js';
 import type { CuttingPlane } from './cutting-plane.js';
-import { DisjointSets } from './disjoint-sets.js';
 import { linkTree, middleOf } from './near-links.js';
 import { PartCut } from './part-cut.js';
+import { dropResidue } from './residue.js';
 import type { Sketch } from './sketch.js';
 
 /** What a plane cuts from one instance, or from several that are one surface. */
@@ -30,12 +30,22 @@ const corners = blankCorners();
 
 export function cutParts(tree: AnyTree, plane: CuttingPlane, sketch: Sketch): Piece[] {
   const idsOfPart = trianglesNear(tree, plane);
+  const resolutions = new Map(
+    [...idsOfPart.keys()].map((part) => [part, resolutionOfPart(partAt(tree, part))]),
+  );
+  for (const own of resolutions.values()) sketch.resolution = Math.max(sketch.resolution, own);
+
+  // A typed height is never quite that of a stored face. Where it is meant to be, the corners near
+  // the plane count as in it. Any other cut is exact.
+  const isOnFace = [...idsOfPart].some(([part, ids]) =>
+    ids.some((id) => plane.holds(tree.source.readCorners(id, corners), resolutions.get(part)!)),
+  );
   const pieceOf = (parts: number[]): Piece => {
     const cut = new PartCut(plane, sketch);
     let size = 0;
     for (const part of parts) {
       const instance = partAt(tree, part);
-      const slack = slackOf(instance);
+      const slack = isOnFace ? resolutions.get(part)! : 0;
       for (const id of idsOfPart.get(part)!) cut.addFace(readTriangle(tree, instance, id), slack);
       size = Math.max(size, sizeOf(instance));
     }
@@ -50,7 +60,7 @@ export function cutParts(tree: AnyTree, plane: CuttingPlane, sketch: Sketch): Pi
 /** By id, so that the result does not depend on how the tree was built. */
 function trianglesNear(tree: AnyTree, plane: CuttingPlane): Map<number, number[]> {
   const test = new RegionTest(regionOfQuery(planeQuery(plane.point, plane.normal), 3));
-  const margin = largestShiftOf(tree);
+  const margin = resolutionOf(tree);
   const wider = emptyBox();
   const widen = ({ min, max }: Box): Box => {
     for (let axis = 0; axis < 3; axis++) {
@@ -62,7 +72,10 @@ function trianglesNear(tree: AnyTree, plane: CuttingPlane): Map<number, number[]
   const ids: number[] = [];
   tree.source.walkOverlaps({
     locate: (box) => test.locate(widen(box)),
-    visit: (id) => ids.push(id) < 0,
+    visit: (id) => {
+      ids.push(id);
+      return false;
+    },
   });
 
   const idsOfPart = new Map<number, number[]>();
@@ -81,24 +94,6 @@ function readTriangle(tree: AnyTree, instance: Instance, id: number): Corners {
   if (tree.source.isMirrored(id)) corners.reverse();
   return corners;
 }
-
-/** No coordinate of the instance is larger, nor any term that went into one. */
-function farthestOf({ tree, matrix }: Instance): number {
-  const { min, max } = rootBox(tree.data);
-  const offset = reach([matrix[12], matrix[13], matrix[14]]);
-  return 2 * Math.max(reach(min), reach(max)) * stretchOf(matrix) + offset;
-}
-
-/** A rotation rounds, even by π/2, and leaves the corners of a flat face at different heights. */
-function slackOf(instance: Instance): number {
-  const isTurned = [1, 2, 4, 6, 8, 9].some((entry) => instance.matrix[entry] !== 0);
-  return isTurned ? 8 * ROUNDOFF * farthestOf(instance) : 0;
-}
-
-/** More than the slack and the dropped residue of any corner together. */
-const largestShiftOf = perRevision((tree: AnyTree): number =>
-  trianglePartsOf(tree).reduce((most, part) => Math.max(most, 2 * RESIDUE * farthestOf(part)), 0),
-);
 
 function sizeOf({ tree, matrix }: Instance): number {
   const { min, max } = rootBox(tree.data);

@@ -1,3 +1,4 @@
+import type { Corners } from '../../geometry/corners.js';
 import { exactDot, exactSubtract, toIntegers, toNumber } from '../../geometry/exact-arithmetic.js';
 import type { PlaneQuery } from '../../geometry/queries.js';
 import { ROUNDOFF } from '../../geometry/rounding.js';
@@ -12,6 +13,7 @@ import {
   type Vec3,
   type VectorLike,
 } from '../../geometry/vector.js';
+import { leastHeightOf } from '../../tree/surface/welded-mesh.js';
 
 /** A plane by a point on it and its normal, which need not be a unit vector. */
 export type PlaneLike = Pick<PlaneQuery, 'point' | 'normal'>;
@@ -48,12 +50,15 @@ export class CuttingPlane {
   readonly normal: Vec3;
   /** The axis that the plane is square to, or -1. */
   private readonly axis: number;
+  /** `heightOf` over the true distance. */
+  private readonly heightScale: number;
 
   constructor(plane: PlaneLike) {
     this.point = readVector(plane?.point, 3, "The plane's point");
     this.normal = readDirection(plane.normal, 3, "The plane's normal");
     const isSquare = this.normal.filter((value) => value !== 0).length === 1;
     this.axis = isSquare ? dominantAxis(this.normal) : -1;
+    this.heightScale = isSquare ? 1 : Math.hypot(...this.normal);
   }
 
   /** A fixed multiple of the distance above the plane. Its sign is exact. */
@@ -69,12 +74,22 @@ export class CuttingPlane {
     return toNumber([exactDot(integers[0], exactSubtract(integers[1], integers[2])), unit * unit]);
   }
 
-  /** As `heightOf`, but 0 if moving each coordinate by `slack` could reach the plane. */
-  roundedHeightOf(corner: Vec3, slack: number): number {
-    const { normal, axis } = this;
-    const height = this.heightOf(corner);
-    const scale = axis >= 0 ? 1 : Math.abs(normal[0]) + Math.abs(normal[1]) + Math.abs(normal[2]);
-    return Math.abs(height) <= slack * scale ? 0 : height;
+  /** Whether a corner is within a distance of the plane. */
+  isNear(corner: Vec3, distance: number): boolean {
+    return Math.abs(this.heightOf(corner)) <= distance * this.heightScale;
+  }
+
+  /** Whether a whole face lies in the plane, to a resolution. A speck or a sliver says nothing. */
+  holds(corners: Corners, resolution: number): boolean {
+    const isNear = corners.every((corner) => this.isNear(corner, resolution));
+    return isNear && leastHeightOf(corners) > 2 * resolution;
+  }
+
+  /** The point of the plane under a corner. */
+  footOf(corner: Vec3): Vec3 {
+    const { point, normal, axis } = this;
+    if (axis >= 0) return corner.with(axis, point[axis]) as Vec3;
+    return advance(corner, normal, -this.heightOf(corner) / dot(normal, normal));
   }
 
   /** Where an edge rises through the plane. All faces on that edge get the same bits. */

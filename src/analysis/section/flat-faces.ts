@@ -1,6 +1,6 @@
-import { faceOfEdge, nextEdge } from '../surface/welded-mesh.js';
+import { DisjointSets } from '../../geometry/disjoint-sets.js';
+import { faceOfEdge, nextEdge } from '../../tree/surface/welded-mesh.js';
 import { traceMended } from './close-cracks.js';
-import { DisjointSets } from './disjoint-sets.js';
 import { clearOf, crackBeside, linkTree } from './near-links.js';
 import { ringHolds, toRings } from './rings.js';
 import { keyOf, toggleLinks, type Link, type Sketch } from './sketch.js';

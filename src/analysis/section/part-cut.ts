@@ -1,6 +1,6 @@
 import type { Corners } from '../../geometry/corners.js';
 import { PositionTable } from '../../geometry/position-table.js';
-import { nextEdge } from '../surface/welded-mesh.js';
+import { nextEdge } from '../../tree/surface/welded-mesh.js';
 import type { CuttingPlane } from './cutting-plane.js';
 import { addFlatFaces } from './flat-faces.js';
 import { clearOf } from './near-links.js';
@@ -43,10 +43,12 @@ export class PartCut {
     return unpaired([...flat, ...others]).filter(({ from, to }) => from !== to);
   }
 
-  /** @param slack How far rounding may have moved the corners. */
-  addFace(corners: Corners, slack: number): void {
+  /** @param slack Corners that are this near to the plane are moved into it. */
+  addFace(stored: Corners, slack: number): void {
     const { plane, sketch } = this;
-    const heights = corners.map((corner) => plane.roundedHeightOf(corner, slack));
+    const isInPlane = stored.map((corner) => plane.isNear(corner, slack));
+    const heights = stored.map((corner, at) => (isInPlane[at] ? 0 : plane.heightOf(corner)));
+    const corners = stored.map((own, at) => (isInPlane[at] ? plane.footOf(own) : own)) as Corners;
     const lowest = Math.min(heights[0], heights[1], heights[2]);
     const highest = Math.max(heights[0], heights[1], heights[2]);
     if (lowest < 0 && highest > 0) return this.addCrossing(corners, heights);

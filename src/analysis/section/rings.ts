@@ -1,5 +1,5 @@
 import { emptyBox, growBox, type Box } from '../../geometry/box.js';
-import type { Sketch } from './sketch.js';
+import type { Link, Sketch } from './sketch.js';
 import type { Cycle } from './trace-cycles.js';
 
 /** A cycle that encloses something. */
@@ -15,6 +15,7 @@ export interface Ring {
   part: number;
   /** For a hole, the ring that it is cut out of. */
   holeIn: Ring | null;
+  bridges: Link[];
 }
 
 export function lengthOf(sketch: Sketch, nodes: number[], isClosed: boolean): number {
@@ -36,7 +37,8 @@ export function toRings(sketch: Sketch, cycles: Cycle[], part = -1): Ring[] {
     const along = links.filter(({ from }, at) => from === nodes[at]).length;
     const sense = (Number(along === links.length) - Number(along === 0)) * Math.sign(area);
     if (area < 0) nodes.reverse();
-    return { nodes, area: Math.abs(area), box, sense, part, holeIn: null };
+    const bridges = links.filter(({ isBridge }) => isBridge);
+    return { nodes, area: Math.abs(area), box, sense, part, holeIn: null, bridges };
   });
 }
 

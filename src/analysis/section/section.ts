@@ -1,6 +1,7 @@
 import type { Vec3 } from '../../geometry/vector.js';
-import { checkTree, partAt, type AnyTree } from '../any-tree.js';
-import { traitsOf } from '../surface/mesh-traits.js';
+import { EdgeKind, kindOfEdge } from '../../tree/surface/edge-rings.js';
+import { checkTree, partAt, perRevision, type AnyTree } from '../any-tree.js';
+import { joinedMeshOf } from '../surface-of.js';
 import { traceMended } from './close-cracks.js';
 import { coveredArea } from './covered-area.js';
 import { cutParts, type Piece } from './cut-parts.js';
@@ -24,6 +25,10 @@ export interface SectionLoop {
   holeIn: number | null;
   /** The instance that it was cut from: 0 for a single tree, and -1 if pieces had to be joined. */
   instance: number;
+  /** The total length of the gaps that were bridged to close it: 0 for a true loop. */
+  bridged: number;
+  /** The two ends of each of those gaps. */
+  gaps: [Vec3, Vec3][];
 }
 
 export interface Section {
@@ -36,9 +41,9 @@ export interface Section {
 }
 
 /**
- * What a plane cuts from the triangles of a tree. Faces that lie in the plane belong to the
- * section, whichever side the solid is on. An open mesh gives open chains, though a crack of
- * under a thousandth of the mesh's size and of the loop's length is bridged.
+ * What a plane cuts from the triangles of a tree. Faces that lie in the plane, to the
+ * resolution, belong to the section, whichever side the solid is on. An open mesh gives open chains,
+ * though a crack of under a thousandth of the mesh's size and of the loop's length is bridged.
  *
  * @example
  * const { loops, area } = section(tree, plane([0, 0, 1.2], [0, 0, 1]));
@@ -49,11 +54,16 @@ export function section(tree: AnyTree, plane: PlaneLike): Section {
   const sketch = new Sketch(planeAxes(cutter.normal));
   const { rings, chains } = traceParts(cutParts(tree, cutter, sketch), sketch);
   rings.sort((a, b) => b.area - a.area);
-  findHoles(sketch, rings, (part) => traitsOf(partAt(tree, part).tree).isWoundAlike);
+  findHoles(sketch, rings, (part) => isWoundAlike(partAt(tree, part).tree));
   const loops = [...closedLoops(sketch, rings), ...chains];
   const perimeter = loops.reduce((sum, { length }) => sum + length, 0);
   return { loops, area: coveredArea(sketch, rings), perimeter };
 }
+
+const isWoundAlike = perRevision((tree: AnyTree): boolean => {
+  const { faces, rings } = joinedMeshOf(tree);
+  return rings.every((_, edge) => kindOfEdge(faces, rings, edge) !== EdgeKind.Inconsistent);
+});
 
 /** Each part closes its own loops first, so that parts which touch stay distinct. */
 function traceParts(pieces: Piece[], sketch: Sketch): { rings: Ring[]; chains: SectionLoop[] } {
@@ -86,18 +96,20 @@ function traceParts(pieces: Piece[], sketch: Sketch): { rings: Ring[]; chains: S
 
 function closedLoops(sketch: Sketch, rings: Ring[]): SectionLoop[] {
   const places = new Map(rings.map((ring, place) => [ring, place]));
-  return rings.map(({ nodes, area, holeIn, part }) => ({
+  return rings.map(({ nodes, area, holeIn, part, bridges }) => ({
     points: (holeIn ? nodes.toReversed() : nodes).map((node) => sketch.pointOf(node)),
     closed: true,
     length: lengthOf(sketch, nodes, true),
     area: holeIn ? -area : area,
     holeIn: holeIn && places.get(holeIn)!,
     instance: part,
+    bridged: bridges.reduce((sum, { from, to }) => sum + sketch.distance(from, to), 0),
+    gaps: bridges.map(({ from, to }) => [sketch.pointOf(from), sketch.pointOf(to)]),
   }));
 }
 
 function openLoop(sketch: Sketch, nodes: number[], instance: number): SectionLoop {
   const points = nodes.map((node) => sketch.pointOf(node));
   const length = lengthOf(sketch, nodes, false);
-  return { points, closed: false, length, area: 0, holeIn: null, instance };
+  return { points, closed: false, length, area: 0, holeIn: null, instance, bridged: 0, gaps: [] };
 }

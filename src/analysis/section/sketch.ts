@@ -1,13 +1,15 @@
 import { PositionTable, vectorAt } from '../../geometry/position-table.js';
 import { ROUNDOFF } from '../../geometry/rounding.js';
 import { dot, reach, subtract, type Vec3 } from '../../geometry/vector.js';
-import { vertexIn } from '../surface/welded-mesh.js';
 import type { PlaneAxes } from './cutting-plane.js';
+import { dropResidue } from './residue.js';
 
 /** A straight piece of outline between two nodes. Its face's winding puts the solid on its left. */
 export interface Link {
   from: number;
   to: number;
+  /** No face is there: it closes a gap that is wider than the resolution. */
+  isBridge?: boolean;
 }
 
 /** The same for both directions. Exact while there are fewer than 2²⁶ nodes. */
@@ -29,13 +31,15 @@ export class Sketch {
   readonly y: number[] = [];
   /** Lengths under this are what rounding leaves of nothing. */
   blur = 0;
+  /** Of the parts that were cut. */
+  resolution = 0;
   private readonly table = new PositionTable();
   private origin: Vec3 | undefined;
 
   constructor(private readonly axes: PlaneAxes) {}
 
   nodeAt(point: Vec3): number {
-    const node = vertexIn(this.table, point);
+    const node = this.table.indexOf(...dropResidue([...point]));
     if (node === this.x.length) {
       const offset = subtract(point, (this.origin ??= [...point]));
       this.x.push(dot(offset, this.axes.right));

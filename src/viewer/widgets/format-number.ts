@@ -28,8 +28,15 @@ export function decimalsFor(size: number): number {
   return Math.min(Math.max(5 - Math.floor(Math.log10(size)), 3), 40);
 }
 
+/** Only a whole share is 100%. */
 export function formatPercent(share: number): string {
-  return `${formatNumber(100 * share, 3)}%`;
+  const percent = formatNumber(100 * share, 3);
+  return share < 1 && percent === '100' ? '> 99.9%' : `${percent}%`;
+}
+
+/** A length that is within the resolution of zero is zero. */
+export function aboveNoise(length: number, resolution: number): number {
+  return Math.abs(length) <= resolution ? 0 : length;
 }
 
 export function formatBytes(bytes: number): string {

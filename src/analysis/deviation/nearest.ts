@@ -1,0 +1,46 @@
+import { gapTo, type Box } from '../../geometry/box.js';
+import { ClosestPoint } from '../../geometry/closest-point.js';
+import { blankCorners } from '../../geometry/corners.js';
+import { blankVector, copyVector, type Vec3 } from '../../geometry/vector.js';
+import type { PointVisitor, Searchable } from '../../tree/searchable.js';
+
+/** What is nearer by less than this share is not looked for. */
+const TIE = 2 ** -30;
+
+/**
+ * Finds a nearest primitive. Unlike `closestPoint` it takes any of several that tie, and so needs
+ * no exact arithmetic. The points that a search for extremes asks about are mostly such ties.
+ */
+export class Nearest implements PointVisitor {
+  readonly point = blankVector();
+  readonly corners = blankCorners();
+  readonly spread = 1;
+  limit = NaN;
+  id = -1;
+  distance = NaN;
+  private readonly closest = new ClosestPoint();
+
+  constructor(private readonly source: Searchable) {}
+
+  /** @param guess The id of a primitive that is likely to be near, or -1. */
+  find(point: Vec3, guess: number): this {
+    copyVector(point, this.point);
+    this.limit = this.distance = Infinity;
+    if (guess >= 0) this.visit(guess);
+    if (this.distance > 0) this.source.walkPoint(this);
+    return this;
+  }
+
+  distanceTo(box: Box): number {
+    return gapTo(box, this.point);
+  }
+
+  visit(id: number, isLoaded = false): void {
+    if (!isLoaded) this.source.readCorners(id, this.corners);
+    const distance = Math.sqrt(this.closest.measure(this.point, this.corners).squaredDistance);
+    if (distance >= this.distance) return;
+    this.id = id;
+    this.distance = distance;
+    this.limit = distance * (1 - TIE);
+  }
+}

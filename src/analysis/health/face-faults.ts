@@ -1,0 +1,101 @@
+import { blankCorners } from '../../geometry/corners.js';
+import { PositionTable } from '../../geometry/position-table.js';
+import { windingOf } from '../../geometry/span.js';
+import { vertexAt, type MeshPrimitives } from '../../tree/mesh-primitives.js';
+import { NO_RING } from '../../tree/surface/edge-rings.js';
+import type { Surface } from '../../tree/surface/surface.js';
+import { faceOfEdge, previousEdge, readFace } from '../../tree/surface/welded-mesh.js';
+import { toleranceBetween } from '../surface-of.js';
+import { turn } from './shadow-test.js';
+
+/**
+ * The ids of the faces without area. Rounding flattens the faces of fine detail too, so unless the
+ * tolerance is 0, those that fill a place in the surface are not counted.
+ */
+export function degenerateFaces(surface: Surface): Uint32Array {
+  const stored = { positions: surface.positions, faces: surface.storedFaces };
+  const corners = blankCorners();
+  const flat: number[] = [];
+  for (let face = 0; face < surface.ids.length; face++) {
+    readFace(stored, face, corners);
+    if (turn(corners[0], corners[1], corners[2], 2) === 0 && !windingOf(corners)) flat.push(face);
+  }
+  const excused = flattenedByRounding(
+    surface,
+    flat.filter((face) => toleranceBetween(surface, face) > 0 && !repeatsIndex(surface, face)),
+  );
+  return Uint32Array.from(
+    flat.filter((face) => !excused.has(face)),
+    (face) => surface.ids[face],
+  );
+}
+
+/** No rounding makes a face name one vertex twice. */
+function repeatsIndex({ parts, partOf, ids }: Surface, face: number): boolean {
+  const { tree, firstId } = parts[partOf[face]];
+  const first = 3 * (ids[face] - firstId);
+  const mesh = tree.primitives as MeshPrimitives;
+  return new Set([0, 1, 2].map((corner) => vertexAt(mesh, first + corner))).size < 3;
+}
+
+/**
+ * A sliver that was rounded into a line still has a neighbour on each side. An edge that was
+ * rounded into a point takes both of its faces with it, and their corners stay in use.
+ */
+function flattenedByRounding({ faces, rings, positions }: Surface, flat: number[]): Set<number> {
+  if (flat.length === 0) return new Set();
+  const isInUse = new Uint8Array(positions.length / 3);
+  faces.forEach((vertex, corner) => (isInUse[vertex] ||= Number(rings[corner] !== NO_RING)));
+  const cornersOf = (face: number): number[] => [...faces.subarray(3 * face, 3 * face + 3)];
+  const repeatedIn = (face: number): number => {
+    const [a, b, c] = cornersOf(face);
+    return a === b || a === c ? a : b;
+  };
+  const collapsedAt = new Map<number, number>();
+  for (const face of flat.filter((face) => rings[3 * face] === NO_RING)) {
+    collapsedAt.set(repeatedIn(face), (collapsedAt.get(repeatedIn(face)) ?? 0) + 1);
+  }
+  const fillsAPlace = (face: number): boolean =>
+    rings[3 * face] === NO_RING
+      ? collapsedAt.get(repeatedIn(face))! > 1 && cornersOf(face).every((at) => isInUse[at])
+      : [0, 1, 2].every((side) => faceOfEdge(rings[3 * face + side]) !== face);
+  return new Set(flat.filter(fillsAPlace));
+}
+
+/**
+ * The ids of the faces that have the vertices of an earlier one, in any order. Closed bodies that
+ * touch may have faces in common; those count only if one body is wholly a copy of the other.
+ */
+export function duplicateFaces(surface: Surface): Uint32Array {
+  const { faces, rings, ids, shells, shellOf, partOf } = surface;
+  const isShared = new Set(surface.sharedEdges.flat());
+  const seen = new PositionTable();
+  const alike: number[][] = [];
+  for (let face = 0, edge = 0; face < ids.length; face++, edge += 3) {
+    if (rings[edge] === NO_RING || rings[edge] === edge) continue;
+    // If only one other face has its first edge, that is the copy or there is none.
+    const isPaired = rings[rings[edge]] === edge && !isShared.has(edge);
+    if (isPaired && faces[previousEdge(rings[edge])] !== faces[edge + 2]) continue;
+    const [low, middle, high] = faces.slice(edge, edge + 3).sort();
+    (alike[seen.indexOf(low, middle, high)] ??= []).push(face);
+  }
+
+  const found = new Set<number>();
+  const copies = new Map<string, number[]>();
+  for (const group of alike) {
+    group.forEach((face, place) => {
+      if (place === 0) return;
+      const shell = shells[shellOf[face]];
+      const earlier = group[place - 1];
+      const other = shells[shellOf[earlier]];
+      if (shell === other || !shell.isClosed || !other.isClosed) return void found.add(face);
+      if (partOf[face] !== partOf[earlier] || shell.volume * other.volume < 0) return;
+      const key = `${shellOf[earlier]} ${shellOf[face]}`;
+      if (!copies.get(key)?.push(face)) copies.set(key, [face]);
+    });
+  }
+  for (const own of copies.values()) {
+    if (own.length === shells[shellOf[own[0]]].faces) for (const face of own) found.add(face);
+  }
+  return Uint32Array.from(found, (face) => ids[face]).sort();
+}

@@ -1,0 +1,167 @@
+import { blankCorners, type Corners } from '../../geometry/corners.js';
+import { planeOf } from '../../geometry/polygon.js';
+import { advance, dot, type Vec3 } from '../../geometry/vector.js';
+import { outwardNormal, type Surface } from '../../tree/surface/surface.js';
+import { leastHeightOf, readFace } from '../../tree/surface/welded-mesh.js';
+import { pointOver, windingsAt } from '../../tree/surface/windings.js';
+import type { ProgressOptions } from '../any-tree.js';
+import { facesOfShells } from '../shell-tree.js';
+import { largestToleranceOf, toleranceBetween } from '../surface-of.js';
+import { crossingTest, testOf } from './faces-cross.js';
+import { flatOverlap, penetrationDepth } from '../meeting.js';
+import { NearPairs, walkNearPairsAmong } from '../near-pairs.js';
+
+/** Probes stand this many tolerances off a face, clear of whatever only touches it. */
+const PROBE_HEIGHT = 2;
+/** A face that is fewer tolerances wide than this is too narrow to probe from. */
+const PROBED_WIDTH = 16;
+
+/** Sorts the faces of a surface that meet into faults and contacts. Pairs are of faces, not ids. */
+export class Intersections {
+  readonly faults: [number, number][] = [];
+  readonly contacts: [number, number][] = [];
+  /** Some solids share part of their volume, and neither lies wholly in the other. */
+  hasOverlaps = false;
+  /** There were too many contacts to look at them all. Faults within a shell are all there. */
+  hasMoreContacts = false;
+
+  private readonly a = blankCorners();
+  private readonly b = blankCorners();
+  private readonly cross: (first: number, second: number) => boolean;
+  /** How the shells wind about the points just in front of and just behind a face. */
+  private readonly probes = new Map<number, Map<number, number>[]>();
+
+  constructor(
+    private readonly surface: Surface,
+    private readonly limit: number,
+    { onProgress }: ProgressOptions,
+  ) {
+    this.cross = crossingTest(surface);
+    const margin = surface.shells.length > 1 ? largestToleranceOf(surface) : 0;
+    new NearPairs(surface, margin, (a, b) => this.visit(a, b), onProgress).walk();
+    if (this.hasMoreContacts) this.searchShellByShell();
+  }
+
+  /** Returns true once a list is full. */
+  private visit(first: number, second: number): boolean {
+    const { shellOf } = this.surface;
+    // A face that has collapsed lies along an edge of others, which speak for it.
+    if (shellOf[first] < 0 || shellOf[second] < 0) return false;
+    if (shellOf[first] === shellOf[second]) this.visitOneShell(first, second);
+    else this.visitTwoShells(first, second);
+    this.hasMoreContacts ||= this.contacts.length >= this.limit;
+    return this.faults.length >= this.limit || this.contacts.length >= this.limit;
+  }
+
+  /** A large assembly has more contacts than are worth listing, and its shells may still be sound. */
+  private searchShellByShell(): void {
+    const { surface, faults } = this;
+    const between = faults.filter(([a, b]) => surface.shellOf[a] !== surface.shellOf[b]);
+    faults.length = 0;
+    for (const pair of between) faults.push(pair);
+    const visit = (first: number, second: number): boolean => {
+      this.visitOneShell(first, second);
+      return faults.length >= this.limit;
+    };
+    for (const faces of facesOfShells(surface)) {
+      if (faults.length < this.limit) walkNearPairsAmong(surface, faces, 0, visit);
+    }
+  }
+
+  private visitOneShell(first: number, second: number): void {
+    if (this.cross(first, second) && this.isFault(first, second)) this.faults.push([first, second]);
+  }
+
+  /** For two faces of one shell, which have more in common than neighbours do. */
+  private isFault(first: number, second: number): boolean {
+    const tolerance = toleranceBetween(this.surface, first, second);
+    if (tolerance === 0) return true;
+    const [a, b] = this.load(first, second);
+    if (penetrationDepth(a, b, tolerance) > tolerance) return true;
+
+    const shell = this.surface.shellOf[first];
+    const { isClosed, volume } = this.surface.shells[shell];
+    const sign = Math.sign(volume);
+    const middle = flatOverlap(a, b, tolerance);
+    if (middle) {
+      if (!isClosed || this.faceAlike(first, second)) return true;
+      // Faces may rest on each other with material on both sides, but a wall cannot be of nothing.
+      const beside = advance(middle, planeOf(a).normal, PROBE_HEIGHT * tolerance);
+      if (windingsAt(this.surface, beside).get(shell) !== sign) return true;
+    }
+    // A shell that passes through itself just along edges has no two faces that cross, but it
+    // wraps some points twice.
+    const isWrappedWrongly = (windings: Map<number, number>): boolean =>
+      (windings.get(shell) ?? sign) !== sign;
+    return isClosed && [first, second].some((face) => this.probe(face).some(isWrappedWrongly));
+  }
+
+  private visitTwoShells(first: number, second: number): void {
+    const { surface } = this;
+    const tolerance = toleranceBetween(surface, first, second);
+    const [a, b] = this.load(first, second);
+    const depth = penetrationDepth(a, b, -tolerance);
+    if (tolerance === 0 ? !testOf(a).meets(b) : depth < -tolerance) return;
+
+    const [one, other] = [first, second].map((face) => surface.shellOf[face]);
+    const areSolids = [one, other].every((shell) => this.isSolid(shell));
+    const isOnePart = surface.partOf[first] === surface.partOf[second];
+    const crosses = depth > tolerance;
+    if (crosses && isOnePart && !areSolids) this.faults.push([first, second]);
+    else this.contacts.push([first, second]);
+
+    if (this.hasOverlaps || ![one, other].every((shell) => surface.shells[shell].isClosed)) return;
+    const areNested = this.liesIn(one, other) || this.liesIn(other, one);
+    this.hasOverlaps =
+      crosses ||
+      this.isMisplaced(first, other) ||
+      this.isMisplaced(second, one) ||
+      (areSolids &&
+        !areNested &&
+        this.faceAlike(first, second) &&
+        flatOverlap(a, b, tolerance) !== null);
+  }
+
+  /** Whether a face is in another shell that its own shell is not in, or the other way round. */
+  private isMisplaced(face: number, other: number): boolean {
+    const shell = this.surface.shellOf[face];
+    const probes = this.probe(face);
+    if (probes.length === 0 || this.liesIn(other, shell)) return false;
+    const within = probes[this.surface.shells[shell].volume < 0 ? 0 : 1];
+    return within.has(shell) && within.has(other) !== this.liesIn(shell, other);
+  }
+
+  private isSolid(shell: number): boolean {
+    const { isClosed, volume } = this.surface.shells[shell];
+    return isClosed && volume > 0;
+  }
+
+  private liesIn(inner: number, outer: number): boolean {
+    return this.surface.containers[inner].includes(outer);
+  }
+
+  private faceAlike(first: number, second: number): boolean {
+    const normalOf = (face: number): Vec3 => outwardNormal(this.surface, face, [0, 0, 0]);
+    return dot(normalOf(first), normalOf(second)) > 0;
+  }
+
+  /** In front and then behind. Empty for a face that is too narrow. */
+  private probe(face: number): Map<number, number>[] {
+    const { surface, probes } = this;
+    if (!probes.has(face)) {
+      const width = leastHeightOf(readFace(surface, face, blankCorners()));
+      const tolerance = toleranceBetween(surface, face) || width * 2 ** -24;
+      const heights = width > PROBED_WIDTH * tolerance ? [PROBE_HEIGHT, -PROBE_HEIGHT] : [];
+      const points = heights.map((height) => pointOver(surface, face, height * tolerance));
+      probes.set(
+        face,
+        points.map((point) => windingsAt(surface, point)),
+      );
+    }
+    return probes.get(face)!;
+  }
+
+  private load(first: number, second: number): [Corners, Corners] {
+    return [readFace(this.surface, first, this.a), readFace(this.surface, second, this.b)];
+  }
+}

@@ -1,0 +1,102 @@
+import { blankCorners } from '../../geometry/corners.js';
+import { blankVector } from '../../geometry/vector.js';
+import { AabbTree } from '../../tree/aabb-tree.js';
+import { triangles } from '../../tree/mesh-primitives.js';
+import type { Surface } from '../../tree/surface/surface.js';
+import { areaNormal, longestEdgeOf, readFace } from '../../tree/surface/welded-mesh.js';
+import type { Cells } from '../fields/surface-cells.js';
+import { toleranceBetween } from '../surface-of.js';
+import { bodyOfShells } from './bodies.js';
+import { exposedPieces } from './exposed-pieces.js';
+
+/** A face that is fewer tolerances wide than this has no direction that can be trusted. */
+const NARROWEST = 4;
+
+/**
+ * Where the material of a model ends: its faces wound outward, less whatever is buried. `ids` holds
+ * the face of the surface that each is, or is a piece of.
+ */
+export class Boundary implements Cells {
+  readonly positions: Float64Array;
+  readonly faces: Uint32Array;
+  readonly ids: Uint32Array;
+  readonly tree: AabbTree;
+  /** Three numbers for each face: its outward unit normal, or zero for a sliver. */
+  readonly normals: Float64Array;
+  /** For each face, the angle by which rounding may have tilted it. */
+  readonly tilts: Float32Array;
+  private readonly bodyOfShell: Int32Array;
+
+  constructor(readonly surface: Surface) {
+    this.bodyOfShell = bodyOfShells(surface);
+    ({ positions: this.positions, faces: this.faces, ids: this.ids } = this.exposedFaces());
+    // The kernel answers by itself only for float32, which is all that most meshes hold.
+    const narrowed = Float32Array.from(this.positions);
+    const isSame = narrowed.every((value, at) => value === this.positions[at]);
+    const positions = isSame ? narrowed : this.positions;
+    this.tree = AabbTree.build(triangles({ positions, indices: this.faces }));
+
+    this.normals = new Float64Array(this.faces.length);
+    this.tilts = new Float32Array(this.ids.length);
+    const corners = blankCorners();
+    const normal = blankVector();
+    for (let face = 0; face < this.ids.length; face++) {
+      const area = areaNormal(readFace(this, face, corners), normal);
+      this.tilts[face] = (this.toleranceAt(face) * longestEdgeOf(corners)) / (2 * area);
+      if (this.isSliver(face)) continue;
+      for (let axis = 0; axis < 3; axis++) this.normals[3 * face + axis] = normal[axis] / area;
+    }
+  }
+
+  isSliver(face: number): boolean {
+    return !(this.tilts[face] < 1 / NARROWEST);
+  }
+
+  toleranceAt(face: number): number {
+    return toleranceBetween(this.surface, this.ids[face]);
+  }
+
+  shellAt(face: number): number {
+    return this.surface.shellOf[this.ids[face]];
+  }
+
+  bodyAt(face: number): number {
+    return this.bodyOfShell[this.shellAt(face)];
+  }
+
+  private exposedFaces(): Cells {
+    const { surface } = this;
+    const pieces = exposedPieces(surface, this.bodyOfShell);
+    let most = surface.ids.length;
+    const added: number[] = [];
+    for (const piece of [...pieces.values()].flat()) most += piece.length - 2;
+    const faces = new Uint32Array(3 * most);
+    const ids = new Uint32Array(most);
+    let count = 0;
+    const add = (face: number, a: number, b: number, c: number): void => {
+      const isTurned = surface.facing[face] < 0;
+      faces[3 * count] = a;
+      faces[3 * count + 1] = isTurned ? c : b;
+      faces[3 * count + 2] = isTurned ? b : c;
+      ids[count++] = face;
+    };
+
+    surface.shellOf.forEach((shell, face) => {
+      if (shell < 0) return;
+      const own = pieces.get(face);
+      const [at, corners] = [3 * face, surface.faces];
+      if (!own) return add(face, corners[at], corners[at + 1], corners[at + 2]);
+      for (const piece of own) {
+        const first = (surface.positions.length + added.length) / 3;
+        added.push(...piece.flat());
+        for (let last = first + 2; last < first + piece.length; last++) {
+          add(face, first, last - 1, last);
+        }
+      }
+    });
+    const positions = new Float64Array(surface.positions.length + added.length);
+    positions.set(surface.positions);
+    positions.set(added, surface.positions.length);
+    return { positions, faces: faces.subarray(0, 3 * count), ids: ids.subarray(0, count) };
+  }
+}

@@ -1,0 +1,177 @@
+import { blankCorners } from '../../geometry/corners.js';
+import { heightOver } from '../../geometry/polygon.js';
+import { vectorAt } from '../../geometry/position-table.js';
+import { ray } from '../../geometry/queries.js';
+import { advance, distanceBetween, dot, subtract, type Vec3 } from '../../geometry/vector.js';
+import { AabbTree } from '../../tree/aabb-tree.js';
+import { points as pointsOf } from '../../tree/mesh-primitives.js';
+import type { Boundary } from './boundary.js';
+import { areOpposed, lengthOf, type Wall, type Walls } from './wall-shapes.js';
+
+const RAYS_PER_BATCH = 2 ** 15;
+/** A wall that no ray found gives its thickness to this many samples about each of its ends. */
+const MARKED_SAMPLES = 6;
+/** A ray that is no more than this many times as long as a wall beside it has found that wall. */
+const NEARLY = 1.05;
+/** The nearest wall is looked for among about this many samples. */
+const MOST_DONORS = 50_000;
+
+/** The thickness at each of many points on a boundary. */
+export class SampleWalls {
+  /** The distance straight in, to where the material ends. Infinity if it does not. */
+  readonly values: Float64Array;
+  /** 1 where that distance is a wall's, and 0 where the ray came out beside an edge. */
+  private readonly isWall: Uint8Array;
+  /** The samples that `mark` has changed. */
+  private readonly marked = new Set<number>();
+
+  /** @param faces The face of the boundary that each point lies on. */
+  constructor(
+    private readonly boundary: Boundary,
+    private readonly points: Float64Array,
+    private readonly faces: Uint32Array,
+    onProgress?: (fraction: number) => void,
+  ) {
+    this.values = new Float64Array(faces.length);
+    this.isWall = new Uint8Array(faces.length);
+    for (let start = 0; start < faces.length; start += RAYS_PER_BATCH) {
+      this.castRays(start, Math.min(start + RAYS_PER_BATCH, faces.length));
+      onProgress?.(start / faces.length);
+    }
+  }
+
+  /** The median thickness of the walls, or Infinity if there are none. */
+  get usual(): number {
+    const step = Math.ceil(this.values.length / MOST_DONORS);
+    const some = this.values.filter((_, at) => at % step === 0 && this.isWall[at]).sort();
+    return some[some.length >> 1] ?? Infinity;
+  }
+
+  /** The thinnest sample, with the face that it starts on. */
+  thinnest(): { face: number; wall: Wall } | null {
+    const { values, isWall } = this;
+    let least = -1;
+    for (let at = 0; at < values.length; at++) {
+      if (isWall[at] && (least < 0 || values[at] < values[least])) least = at;
+    }
+    if (least < 0) return null;
+    const face = this.faces[least];
+    const start = vectorAt(this.points, least);
+    return {
+      face,
+      wall: [start, advance(start, vectorAt(this.boundary.normals, face), -values[least])],
+    };
+  }
+
+  /** No wall is thinner than the thinnest: such a ray ran where a shell overlaps itself. */
+  dropUnder(least: number): void {
+    this.values.forEach((value, at) => {
+      if (value >= least) return;
+      if (value < least - this.boundary.toleranceAt(this.faces[at])) this.isWall[at] = 0;
+      this.values[at] = least;
+    });
+  }
+
+  /** Shows walls that no ray found on the samples at their ends. `spacing` is that of the samples. */
+  mark(all: Walls[], spacing: number): void {
+    const tree = AabbTree.build(pointsOf({ positions: this.points }));
+    for (const walls of all) {
+      const [first, last] = [walls.ends[0], walls.ends.at(-1)!];
+      const steps = Math.floor(distanceBetween(first, last) / spacing);
+      const ends = Array.from({ length: steps }, (_, step) =>
+        advance(first, subtract(last, first), (step + 0.5) / steps),
+      );
+      for (const end of [walls.nearest, ...ends]) {
+        const near = [walls.startOf(end), end].flatMap((at) => tree.kNearest(at, MARKED_SAMPLES));
+        this.markSamples(
+          near.map(({ id }) => id),
+          lengthOf(walls, end),
+        );
+      }
+    }
+    tree.dispose();
+  }
+
+  /**
+   * A ray that comes out beside an edge is short although nothing is thin there. Its sample is
+   * given the thickness of the nearest wall, unless the ray itself is longer.
+   */
+  fillBesideEdges(): void {
+    const { values, isWall, points } = this;
+    const step = Math.ceil(values.length / MOST_DONORS);
+    const donors = [...this.marked];
+    const beside: number[] = [];
+    for (let at = 0, walls = 0; at < values.length; at++) {
+      if (isWall[at]) {
+        if (walls++ % step === 0) donors.push(at);
+      } else if (values[at] < Infinity) beside.push(at);
+    }
+    if (beside.length === 0) return;
+    // Offsets from one sample keep their digits in float32, which the kernel answers fastest.
+    const offsetsOf = (samples: number[]): Float32Array =>
+      new Float32Array(3 * samples.length).map(
+        (_, at) => points[3 * samples[Math.floor(at / 3)] + (at % 3)] - points[at % 3],
+      );
+    const tree = AabbTree.build(pointsOf({ positions: offsetsOf(donors) }));
+    const { ids } = tree.closestPoints(offsetsOf(beside));
+    tree.dispose();
+    beside.forEach((at, place) => {
+      values[at] = Math.max(values[at], values[donors[ids[place]]] ?? Infinity);
+    });
+  }
+
+  /** If a ray has all but found the wall, its sample is only put right, so that shares stay true. */
+  private markSamples(near: number[], length: number): void {
+    const { values, isWall, marked } = this;
+    const found = near.find((at) => isWall[at] && !marked.has(at) && values[at] <= NEARLY * length);
+    for (const at of found === undefined ? near : [found]) {
+      if (isWall[at] && values[at] <= length) continue;
+      values[at] = length;
+      isWall[at] = 1;
+      if (found === undefined) marked.add(at);
+    }
+  }
+
+  private castRays(start: number, end: number): void {
+    const { boundary, points, faces } = this;
+    const { normals } = boundary;
+    const rays = new Float64Array(6 * (end - start));
+    for (let at = start; at < end; at++) {
+      // A ray starts a little way in, so that any face that coincides with its own is behind it.
+      const headStart = boundary.toleranceAt(faces[at]);
+      for (let axis = 0; axis < 3; axis++) {
+        const inward = boundary.isSliver(faces[at]) ? 1 : -normals[3 * faces[at] + axis];
+        rays[6 * (at - start) + axis] = points[3 * at + axis] + headStart * inward;
+        rays[6 * (at - start) + 3 + axis] = inward;
+      }
+    }
+    const { ids } = boundary.tree.castRays(rays);
+    for (let at = start; at < end; at++) {
+      const body = boundary.bodyAt(faces[at]);
+      let exit = ids[at - start];
+      if (exit >= 0 && boundary.bodyAt(exit) !== body) {
+        const query = ray(vectorAt(rays, 2 * (at - start)), vectorAt(rays, 2 * (at - start) + 1));
+        const skip = (face: number): boolean => boundary.bodyAt(face) !== body;
+        exit = boundary.tree.firstIntersection(query, { skip })?.id ?? -1;
+      }
+      this.record(at, exit);
+    }
+  }
+
+  private record(at: number, exit: number): void {
+    const { boundary } = this;
+    const face = this.faces[at];
+    if (exit < 0 || boundary.isSliver(face)) {
+      this.values[at] = boundary.surface.shells[boundary.shellAt(face)].isClosed ? 0 : Infinity;
+      return;
+    }
+    vectorAt(boundary.positions, boundary.faces[3 * exit], exitPlane.point);
+    vectorAt(boundary.normals, exit, exitPlane.normal);
+    const cosine = dot(vectorAt(boundary.normals, face, normal), exitPlane.normal);
+    this.values[at] = heightOver(exitPlane, vectorAt(this.points, at, point)) / cosine || 0;
+    this.isWall[at] = Number(areOpposed(boundary, face, exit));
+  }
+}
+
+const [point, normal] = blankCorners();
+const exitPlane: { point: Vec3; normal: Vec3 } = { point: [0, 0, 0], normal: [0, 0, 0] };

@@ -1,0 +1,152 @@
+import { centreOf } from '../../geometry/polygon.js';
+import { vectorAt } from '../../geometry/position-table.js';
+import { ray } from '../../geometry/queries.js';
+import { advance, distanceBetween, subtract, type Vec3 } from '../../geometry/vector.js';
+import { AabbTree } from '../../tree/aabb-tree.js';
+import { segments, type MeshPrimitives } from '../../tree/mesh-primitives.js';
+import { windingsAt } from '../../tree/surface/windings.js';
+import { EDGE_SLOPE, WALL_ANGLE } from './angles.js';
+import type { Boundary } from './boundary.js';
+import { ConeTree, type PairVisitor } from './cone-tree.js';
+import { findCreases, isSharp, type Crease } from './creases.js';
+import {
+  lengthOf,
+  wallsBetweenCreases,
+  wallsBetweenFaces,
+  wallsToCrease,
+  type Wall,
+  type Walls,
+} from './wall-shapes.js';
+
+/** A wall is tried this many tolerances in from the rim of its kind, where it would graze a face. */
+const INSET = 16;
+
+/** Finds the thinnest wall by branch and bound over pairs of faces, edges and corners. */
+export class WallSearch {
+  thinnest: Wall | null = null;
+  length = Infinity;
+  /** Walls that end on a sharp crease, which no ray from a face need find. */
+  readonly narrows: Walls[] = [];
+
+  constructor(private readonly boundary: Boundary) {}
+
+  /** Takes a wall that starts on a face, if it is one and is the thinnest yet. */
+  offer(face: number, [start, end]: Wall): boolean {
+    return this.accept(face, { ends: [end], nearest: end, startOf: () => start });
+  }
+
+  /** @param narrowLimit Walls at sharp creases are listed in `narrows` if they are thinner. */
+  search(narrowLimit: number, onProgress?: (fraction: number) => void): void {
+    const { boundary } = this;
+    const faces = new ConeTree(boundary.tree, (face, cone) => {
+      for (let axis = 0; axis < 3; axis++) cone[axis] = -boundary.normals[3 * face + axis];
+      cone[3] = boundary.isSliver(face) ? -1 : 0;
+    });
+    const allFaces = { tree: faces, at: (face: number) => face, faceOf: (face: number) => face };
+    this.walk(allFaces, allFaces, [0, WALL_ANGLE], wallsBetweenFaces);
+    onProgress?.(1 / 3);
+
+    const creases = findCreases(boundary);
+    const sharp = this.featuresOf(creases.filter(isSharp));
+    this.walk(allFaces, sharp, [0, EDGE_SLOPE], wallsToCrease, narrowLimit);
+    this.walk(sharp, sharp, [CREASE_SLACK, EDGE_SLOPE], wallsBetweenCreases, narrowLimit);
+    onProgress?.(2 / 3);
+
+    if (this.limit <= 0) return;
+    const concave = this.featuresOf(creases.filter(({ isConcave }) => isConcave));
+    this.walk(concave, concave, [CREASE_SLACK, EDGE_SLOPE], wallsBetweenCreases);
+  }
+
+  /** A wall must be thinner by more than rounding, or every face of an even wall would tie. */
+  private limit = Infinity;
+
+  private walk<First, Second>(
+    firsts: Features<First>,
+    seconds: Features<Second>,
+    slacks: PairVisitor['slacks'],
+    wallsBetween: (boundary: Boundary, a: First, b: Second, limit: number) => Walls | null,
+    narrowLimit = 0,
+  ): void {
+    const { boundary } = this;
+    const visitor = {
+      limit: Math.max(this.limit, narrowLimit),
+      slacks,
+      visit: (first: number, second: number): void => {
+        const face = firsts.faceOf(first);
+        if (boundary.bodyAt(face) !== boundary.bodyAt(seconds.faceOf(second))) return;
+        const walls = wallsBetween(boundary, firsts.at(first), seconds.at(second), visitor.limit);
+        if (walls && this.accept(face, walls) && narrowLimit > 0) this.narrows.push(walls);
+        visitor.limit = Math.max(this.limit, narrowLimit);
+      },
+    };
+    firsts.tree.walkPairs(seconds.tree, visitor);
+  }
+
+  private featuresOf(creases: Crease[]): Features<Crease> {
+    const indices = new Uint32Array(2 * creases.length);
+    creases.forEach(({ from, to }, at) => indices.set([from, to], 2 * at));
+    const { positions } = this.boundary.tree.primitives as MeshPrimitives;
+    const plain = AabbTree.build(segments({ positions, indices }));
+    const tree = new ConeTree(plain, (id, cone) => {
+      ({ x: cone[0], y: cone[1], z: cone[2], spread: cone[3] } = creases[id]);
+    });
+    plain.dispose();
+    return { tree, at: (id) => creases[id], faceOf: (id) => creases[id].face };
+  }
+
+  /** Returns whether the walls run through material. */
+  private accept(face: number, walls: Walls): boolean {
+    if (!this.isInMaterial(face, walls)) return false;
+    const length = lengthOf(walls, walls.nearest);
+    if (length < this.length) {
+      this.thinnest = [walls.startOf(walls.nearest), walls.nearest];
+      this.length = length;
+      this.limit = length - this.boundary.toleranceAt(face) / 4;
+    }
+    return true;
+  }
+
+  private isInMaterial(face: number, walls: Walls): boolean {
+    const { boundary } = this;
+    const { ends, nearest, startOf } = walls;
+    const tolerance = boundary.toleranceAt(face);
+    const shell = boundary.shellAt(face);
+    const { isClosed, volume } = boundary.surface.shells[shell];
+    // How many layers of this shell's own material there are, which is 2 where it overlaps itself.
+    const layersAt = (point: Vec3): number =>
+      (windingsAt(boundary.surface, point).get(shell) ?? 0) + (volume < 0 ? 1 : 0);
+
+    const middle = centreOf(ends);
+    if (lengthOf(walls, middle) <= 4 * tolerance) {
+      if (ends.length < 3) return true;
+      // Faces that lie on each other are a wall of nothing only if there is no material around them.
+      const before = advance(middle, vectorAt(boundary.normals, face), 8 * tolerance);
+      return isClosed && layersAt(before) === 0;
+    }
+
+    const toMiddle = distanceBetween(nearest, middle);
+    const inset = advance(
+      nearest,
+      subtract(middle, nearest),
+      Math.min((INSET * tolerance) / toMiddle, 1),
+    );
+    const end = lengthOf(walls, inset) > 4 * tolerance ? inset : middle;
+    const start = startOf(end);
+    const isBlocked = boundary.tree.intersects(ray(start, subtract(end, start)), {
+      near: 2 * tolerance,
+      far: lengthOf(walls, end) - 2 * tolerance,
+      skip: (other) => boundary.bodyAt(other) !== boundary.bodyAt(face),
+    });
+    return !isBlocked && (!isClosed || layersAt(centreOf([start, end])) < 2);
+  }
+}
+
+/** Faces or creases, with the tree that finds them. */
+interface Features<Feature> {
+  tree: ConeTree;
+  at: (id: number) => Feature;
+  faceOf: (id: number) => number;
+}
+
+/** Covers the tolerance with which a wall is held to a crease's own cone. */
+const CREASE_SLACK = 2 ** -6;

@@ -1,0 +1,226 @@
+// A wall is a line through the material that is square to the boundary at one end, and nearly so at
+// the other. This finds all such lines between two faces, edges or corners. Whether something else
+// is in their way is not asked here.
+
+import { blankCorners } from '../../geometry/corners.js';
+import {
+  clipPolygon,
+  clipToPrism,
+  heightOver,
+  widthOf,
+  type Polygon,
+} from '../../geometry/polygon.js';
+import { vectorAt } from '../../geometry/position-table.js';
+import {
+  advance,
+  cross,
+  distanceBetween,
+  dot,
+  negate,
+  subtract,
+  unitOf,
+  type Vec3,
+} from '../../geometry/vector.js';
+import { readFace } from '../../tree/surface/welded-mesh.js';
+import { EDGE_SLOPE, WALL_ANGLE } from './angles.js';
+import type { Boundary } from './boundary.js';
+import { facesAt, type Crease } from './creases.js';
+
+export type Wall = [from: Vec3, to: Vec3];
+
+/** The walls between two features. Their far ends fill a convex polygon, a segment or a point. */
+export interface Walls {
+  ends: Polygon;
+  /** The far end of the shortest. */
+  nearest: Vec3;
+  startOf: (end: Vec3) => Vec3;
+}
+
+/** Whether two faces are nearer to parallel than an edge's are. At the limit they make an edge. */
+export function areOpposed({ normals, tilts }: Boundary, first: number, second: number): boolean {
+  const cosine = -(
+    normals[3 * first] * normals[3 * second] +
+    normals[3 * first + 1] * normals[3 * second + 1] +
+    normals[3 * first + 2] * normals[3 * second + 2]
+  );
+  if (cosine <= COS_WALL_ANGLE) return false;
+  return cosine > Math.cos(Math.max(WALL_ANGLE - tilts[first] - tilts[second], 0));
+}
+
+const COS_WALL_ANGLE = Math.cos(WALL_ANGLE);
+
+/** Null if there are none that are shorter than `limit`, as with the two functions below. */
+export function wallsBetweenFaces(
+  boundary: Boundary,
+  first: number,
+  second: number,
+  limit: number,
+): Walls | null {
+  if (!areOpposed(boundary, first, second)) return null;
+  const walls = wallsFromFace(boundary, first, readFace(boundary, second, blankCorners()), limit);
+  // Faces whose outlines only touch, as across a step, have no material between them.
+  return walls && widthOf(walls.ends) > boundary.toleranceAt(first) ? walls : null;
+}
+
+export function wallsToCrease(
+  boundary: Boundary,
+  face: number,
+  crease: Crease,
+  limit: number,
+): Walls | null {
+  const walls = wallsFromFace(boundary, face, cornersOf(boundary, crease), limit);
+  if (!walls || isPoint(boundary, crease, walls.ends)) return null;
+  const isShort = lengthOf(walls, walls.nearest) <= boundary.toleranceAt(face);
+  return looksAlong(
+    boundary,
+    crease,
+    vectorAt(boundary.normals, face),
+    boundary.tilts[face],
+    isShort,
+  )
+    ? walls
+    : null;
+}
+
+/** The walls are square to the first. */
+export function wallsBetweenCreases(
+  boundary: Boundary,
+  first: Crease,
+  second: Crease,
+  limit: number,
+): Walls | null {
+  const isCorner = first.other < 0;
+  if (!first.isConcave || !second.isConcave || (isCorner && second.other >= 0)) return null;
+  const [start, end = start] = cornersOf(boundary, first);
+  const along = unitOf(subtract(end, start));
+  const placeOf = (point: Vec3): number => dot(subtract(point, start), along);
+  const startOf = (point: Vec3): Vec3 => advance(start, along, placeOf(point));
+  const stepTo = (point: Vec3): Vec3 => subtract(point, startOf(point));
+  const tolerance = boundary.toleranceAt(first.face);
+
+  // Each of these is linear in the far end, and must not be negative.
+  const rooms = [
+    (point: Vec3) => placeOf(point),
+    (point: Vec3) => placeOf(end) - placeOf(point),
+    ...wingsOf(boundary, first).map((wing) => (point: Vec3) => -dot(stepTo(point), wing)),
+    ...wingsOf(boundary, second).map((wing) => (point: Vec3) => dot(stepTo(point), wing)),
+  ];
+  let ends = cornersOf(boundary, second);
+  for (const room of rooms)
+    ends = clipPolygon(
+      ends,
+      ends.map((point) => room(point) + tolerance / 2),
+    );
+  if (ends.length === 0 || isPoint(boundary, second, ends)) return null;
+
+  const [near, far] = [stepTo(ends[0]), stepTo(ends.at(-1)!)];
+  const change = subtract(far, near);
+  const share = Math.min(Math.max(-dot(near, change) / dot(change, change) || 0, 0), 1);
+  const nearest = advance(ends[0], subtract(ends.at(-1)!, ends[0]), share);
+  const walls = { ends, nearest, startOf };
+  if (lengthOf(walls, nearest) >= limit) return null;
+
+  // A wall without length has the direction of those beside it, or else that of its creases.
+  const isShort = lengthOf(walls, nearest) <= 4 * tolerance;
+  const steps = isShort ? [near, far] : [stepTo(nearest)];
+  const step = steps.find((own) => dot(own, own) > (4 * tolerance) ** 2);
+  const direction = unitOf(step ?? [first.x - second.x, first.y - second.y, first.z - second.z]);
+  const slack = step ? tolerance / Math.hypot(...step) : 0;
+  const faceEachOther =
+    dot(direction, direction) > 0 &&
+    looksAlong(boundary, first, direction, slack, isShort) &&
+    looksAlong(boundary, second, negate(direction), slack, isShort);
+  return faceEachOther ? walls : null;
+}
+
+export const lengthOf = ({ startOf }: Walls, end: Vec3): number =>
+  distanceBetween(startOf(end), end);
+
+/** The part of a face, an edge or a corner that lies straight behind a face. */
+function wallsFromFace(
+  boundary: Boundary,
+  face: number,
+  far: Polygon,
+  limit: number,
+): Walls | null {
+  const corners = readFace(boundary, face, blankCorners());
+  const plane = { point: corners[0], normal: vectorAt(boundary.normals, face) };
+  const depthOf = (point: Vec3): number => -heightOver(plane, point);
+  const tolerance = boundary.toleranceAt(face);
+  const depths = far.map(depthOf);
+  if (Math.min(...depths) >= limit) return null;
+  const behind = clipPolygon(
+    far,
+    depths.map((depth) => depth + tolerance),
+  );
+  const ends = clipToPrism(behind, corners, far.length < 3 ? tolerance / 2 : 0);
+  if (ends.length === 0) return null;
+  const nearest = ends.reduce((a, b) => (depthOf(b) < depthOf(a) ? b : a));
+  if (depthOf(nearest) >= limit) return null;
+  const startOf = (end: Vec3): Vec3 => advance(end, plane.normal, Math.max(depthOf(end), 0));
+  return { ends, nearest, startOf };
+}
+
+function cornersOf({ positions }: Boundary, { from, to, other }: Crease): Polygon {
+  return (other < 0 ? [from] : [from, to]).map((vertex) => vectorAt(positions, vertex));
+}
+
+/** Whether no more than a point is left of an edge. Its corner or its neighbour speaks for that. */
+const isPoint = (boundary: Boundary, { face, other }: Crease, ends: Polygon): boolean =>
+  other >= 0 && distanceBetween(ends[0], ends.at(-1)!) <= 8 * boundary.toleranceAt(face);
+
+/** The unit vectors that lead from an edge into its two faces. A corner has none. */
+function wingsOf(boundary: Boundary, crease: Crease): Vec3[] {
+  if (crease.other < 0) return [];
+  const [start, end] = cornersOf(boundary, crease);
+  const along = subtract(end, start);
+  return [
+    unitOf(cross(vectorAt(boundary.normals, crease.face), along)),
+    unitOf(cross(along, vectorAt(boundary.normals, crease.other))),
+  ];
+}
+
+/**
+ * Whether a wall can leave a crease in a direction. From a concave one, the boundary must fall
+ * back on every side. From a convex one, it must come forward on every side.
+ *
+ * @param slack The angle by which `direction` is unsure.
+ * @param isTouching The far end of the wall is at the same place, and so are its faces.
+ */
+function looksAlong(
+  boundary: Boundary,
+  crease: Crease,
+  direction: Vec3,
+  slack: number,
+  isTouching: boolean,
+): boolean {
+  const { normals, tilts } = boundary;
+  const facing = (face: number): number => dot(vectorAt(normals, face), direction);
+  const [start, end] = cornersOf(boundary, crease);
+  if (end) {
+    if (Math.abs(dot(unitOf(subtract(end, start)), direction)) > Math.sin(EDGE_SLOPE)) return false;
+    const doubt = tilts[crease.face] + tilts[crease.other] + slack;
+    const leans = wingsOf(boundary, crease).map((wing) => dot(wing, direction));
+    if (crease.isConcave) return leans.every((lean) => lean <= doubt);
+    return (
+      leans.every((lean) => lean > 0) &&
+      Math.max(facing(crease.face), facing(crease.other)) < -doubt
+    );
+  }
+
+  const tolerance = boundary.toleranceAt(crease.face);
+  const around = facesAt(boundary, crease.face, start, 2 * tolerance);
+  const own = isTouching ? around.filter((face) => facing(face) < tilts[face]) : around;
+  const comesForward = (face: number): boolean =>
+    readFace(boundary, face, blankCorners()).some(
+      (corner) => dot(subtract(corner, start), direction) > tolerance,
+    );
+  if (crease.isConcave) return own.length > 0 && !own.some(comesForward);
+  const isAhead = (corner: Vec3): boolean =>
+    distanceBetween(corner, start) <= 2 * tolerance ||
+    dot(subtract(corner, start), direction) > tolerance;
+  return around.every(
+    (face) =>
+      facing(face) < -tilts[face] && readFace(boundary, face, blankCorners()).every(isAhead),
+  );
+}

@@ -1,0 +1,69 @@
+import { blankCorners, type Corners } from '../../geometry/corners.js';
+import {
+  exactCross,
+  exactDot,
+  exactSubtract,
+  signOf,
+  toIntegers,
+} from '../../geometry/exact-arithmetic.js';
+import { ray, type Query } from '../../geometry/queries.js';
+import { ROUNDOFF, UNDERFLOW } from '../../geometry/rounding.js';
+import { cross, dot, reach, subtract, type Vec3 } from '../../geometry/vector.js';
+import type { Searchable } from '../searchable.js';
+
+/** A tree or a scene. */
+export interface RayTarget {
+  readonly source: Searchable;
+  intersectedIds(query: Query): number[];
+}
+
+/** A triangle that a ray passes through. */
+export interface Crossing {
+  id: number;
+  /** 1 if the ray comes out of its front, and -1 if it goes in there. */
+  sign: number;
+}
+
+/** Only a point that is on an edge runs out of these. */
+const DIRECTIONS = 32;
+
+const corners = blankCorners();
+
+/**
+ * The triangles that one ray from a point passes through. Over a closed surface, their signs add
+ * up to its winding number, exactly. A ray that meets an edge would count twice, so another
+ * direction is tried then. Null for a point on an edge.
+ */
+export function crossingsFrom(tree: RayTarget, point: Vec3): Crossing[] | null {
+  const { source } = tree;
+  for (let attempt = 1; attempt <= DIRECTIONS; attempt++) {
+    const direction: Vec3 = [Math.cos(attempt), Math.cos(2.3 * attempt), Math.cos(3.7 * attempt)];
+    const crossings = tree
+      .intersectedIds(ray(point, direction))
+      .filter((id) => source.cornerCount(id) === 3)
+      .map((id) => {
+        const sign = passage(point, direction, source.readCorners(id, corners));
+        return { id, sign: source.isMirrored(id) ? -sign : sign };
+      });
+    if (crossings.every(({ sign }) => sign !== 0)) return crossings;
+  }
+  return null;
+}
+
+/** A line through the inside of a triangle passes all three edges the same way. Otherwise 0. */
+function passage(origin: Vec3, direction: Vec3, [a, b, c]: Corners): number {
+  const sign = turnAbout(origin, direction, a, b);
+  const isInside =
+    turnAbout(origin, direction, b, c) === sign && turnAbout(origin, direction, c, a) === sign;
+  return isInside ? sign : 0;
+}
+
+/** The exact sign of the way that an edge passes a line. No component of `direction` is past 1. */
+function turnAbout(origin: Vec3, direction: Vec3, from: Vec3, to: Vec3): number {
+  const [u, v] = [subtract(from, origin), subtract(to, origin)];
+  const volume = dot(direction, cross(u, v));
+  // The determinant has six terms, each of which is rounded at most eight times.
+  if (Math.abs(volume) > 48 * ROUNDOFF * reach(u) * reach(v) + UNDERFLOW) return Math.sign(volume);
+  const [start, step, p, q] = toIntegers([origin, direction, from, to]).integers;
+  return signOf(exactDot(step, exactCross(exactSubtract(p, start), exactSubtract(q, start))));
+}
