@@ -36,3 +36,22 @@ test('between the shells of one mesh, whichever way their faces are wound', () =
   expect(shellClearance(tree, [30, 0])).toMatchObject({ distance: 2, relation: 'second-inside' });
   expect([shellClearance(tree, [0, 11]), shellClearance(tree, [0, 99])]).toEqual([null, null]);
 });
+
+test('a buried body is found whatever the order of the bodies, and however near the others are', () => {
+  const [near, buried] = [block([4.1, 0, 0], [5, 1, 1]), block()];
+  for (const bodies of [
+    [near, buried],
+    [buried, near],
+  ]) {
+    expect(clearance(treeOf(bodies.flat()), treeOf(big)).relation).toBe('first-inside');
+    expect(clearance(treeOf(big), treeOf(bodies.flat())).relation).toBe('second-inside');
+  }
+});
+
+test('bodies that stand face to face are two, and in contact to the resolution', () => {
+  const tree = treeOf([...block(), ...block([1, 0, 0], [2, 1, 1])]);
+  expect(shellClearance(tree, [0, 12])).toMatchObject({ relation: 'contact', distance: 0 });
+  const relationAt = (x) =>
+    clearance(treeOf(block()), treeOf(block([x, 0, 0], [2, 1, 1]))).relation;
+  expect([relationAt(1 + 1e-7), relationAt(1 + 1e-5)]).toEqual(['contact', 'apart']);
+});

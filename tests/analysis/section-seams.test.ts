@@ -188,3 +188,31 @@ test('the overhang of a small lid is no crack, however large its mesh', () => {
   const tree = treeOf([...lid, ...post, ...block([0, 0, -2], [1000, 1, -1])]);
   expect(section(tree, level(1)).area).toBe(2.25);
 });
+
+test('a typed height includes a face that is at that height but for rounding', () => {
+  const cup = [...block([0, 0, 0.1], [4, 4, 20.3]), ...block([4, 0, 7.7], [6, 4, 9.9])];
+  const tree = treeOf(mapCorners(cup, (corner) => corner.map(Math.fround)));
+  for (const up of [1, -1]) {
+    const cuts = [0.1, 7.7, 9.9, 20.3, 20.301].map((z) => section(tree, level(z, up)));
+    expect(cuts.map(({ area }) => area)).toEqual([16, 24, 24, 16, 0]);
+    expect(cuts[3].loops[0].points.every(([, , z]) => z === 20.3)).toBe(true);
+  }
+});
+
+test('a loop that was closed over a gap says how wide that is, and where', () => {
+  const isOnSide = (face) => face.every(([x]) => x === 1);
+  const cutWith = (gap) => {
+    const faces = block().map((face) =>
+      isOnSide(face) ? face.map(([x, y, z]) => [x + gap, y, z]) : face,
+    );
+    return section(treeOf(faces), level(0.3)).loops;
+  };
+  const [{ closed, bridged, gaps }] = cutWith(0.0005);
+  expect([closed, bridged]).toEqual([true, expect.closeTo(0.001, 12)]);
+  expect(gaps.map((ends) => ends.map(([x]) => x).sort())).toEqual([
+    [1, 1.0005],
+    [1, 1.0005],
+  ]);
+  for (const gap of [0, 1e-7])
+    expect(cutWith(gap)).toMatchObject([{ closed: true, bridged: 0, gaps: [] }]);
+});

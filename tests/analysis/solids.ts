@@ -1,7 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { AabbTree, SceneTree, triangles } from 'boxwood-bvh';
 import { partPrimitives, readMesh } from 'boxwood-bvh/formats';
-import { BoxGeometry, IcosahedronGeometry, Matrix4, TorusGeometry } from 'three';
+import {
+  BoxGeometry,
+  ExtrudeGeometry,
+  IcosahedronGeometry,
+  Matrix4,
+  Shape,
+  TorusGeometry,
+  Vector2,
+} from 'three';
 import { corpusPath } from '../support/corpus.js';
 import { cornersOf } from '../support/oracle.js';
 import { primitivesOf } from '../support/shapes.js';
@@ -19,6 +27,27 @@ export const block = (min = [0, 0, 0], max = [1, 1, 1], cells = 1) =>
   mapCorners(facesOf(new BoxGeometry(1, 1, 1, cells, cells, cells)), (corner) =>
     corner.map((at, axis) => min[axis] + (at + 0.5) * (max[axis] - min[axis])),
   );
+
+export const polygon = (sides, radius, [x, y] = [0, 0]) =>
+  Array.from({ length: sides }, (_, at) => {
+    const angle = (2 * Math.PI * at) / sides;
+    return [x + radius * Math.cos(angle), y + radius * Math.sin(angle)];
+  });
+
+/** An outline with holes, drawn out from z = 0. */
+export function prism(outline, height, holes = []) {
+  const shapeOf = (points) => new Shape(points.map((point) => new Vector2(...point)));
+  const shape = Object.assign(shapeOf(outline), { holes: holes.map(shapeOf) });
+  return facesOf(new ExtrudeGeometry(shape, { depth: height, bevelEnabled: false }));
+}
+
+/** A pyramid over a convex outline at a height, wound outward whichever side its tip is on. */
+export function pyramid(outline, z, tip) {
+  const base = outline.map((point) => [...point, z]);
+  const sides = base.map((corner, at) => [corner, base[(at + 1) % base.length], tip]);
+  const floor = base.slice(2).map((corner, at) => [base[0], corner, base[at + 1]]);
+  return tip[2] > z ? [...sides, ...floor] : turned([...sides, ...floor]);
+}
 
 /** The skin of unit cubes at whole places: the faces that no two of them share. */
 export function voxels(places) {

@@ -1,6 +1,8 @@
 import { AabbTree, SceneTree, segments, triangles } from 'boxwood-bvh';
-import { SphereGeometry } from 'three';
+import fc from 'fast-check';
+import { Matrix4, SphereGeometry } from 'three';
 import { expect, test } from 'vitest';
+import { block, sceneOf, treeOf, turned, voxels } from '../analysis/solids.js';
 import { primitivesOf, randomVectors } from '../support/shapes.js';
 
 const random = randomVectors(1);
@@ -45,4 +47,62 @@ test('segments enclose in the plane, and triangles there cover', () => {
     }
   }
   expect(outline.signedDistance([0.25, 1])).toBe(-0.25);
+});
+
+test('on a closed surface inside is exact, whichever faces are flipped and however it is split', () => {
+  const places = [
+    [0, 0, 0],
+    [1, 0, 0],
+    [2, 0, 0],
+    [2, 1, 0],
+    [0, 1, 0],
+    [0, 0, 1],
+    [2, 1, 1],
+  ];
+  const faces = voxels(places);
+  // On faces, edges and corners, and the least step to either side of them.
+  const steps = [-0.5, -(2 ** -60), 0, 2 ** -60, 0.5, 1 - 2 ** -53, 1, 1 + 2 ** -52, 1.5, 2, 2.5];
+  const probes = steps.flatMap((x) => steps.flatMap((y) => steps.map((z) => [x, y, z])));
+  const expected = probes.map((probe) =>
+    places.some((place) =>
+      place.every((low, axis) => low <= probe[axis] && probe[axis] <= low + 1),
+    ),
+  );
+  const flips = fc.array(fc.boolean(), { minLength: faces.length, maxLength: faces.length });
+  const property = fc.property(flips, (isFlipped) => {
+    const spoilt = faces.map((face, at) => (isFlipped[at] ? face.toReversed() : face));
+    for (const tree of [
+      treeOf(spoilt),
+      sceneOf(spoilt),
+      sceneOf(spoilt.slice(0, 21), spoilt.slice(21)),
+    ]) {
+      expect(probes.map((probe) => tree.contains(probe))).toEqual(expected);
+    }
+  });
+  fc.assert(property, { seed: 13, numRuns: 4 });
+});
+
+test('solids of opposite winding do not cancel, in a scene or in one mesh', () => {
+  const solids = [block([0, 0, 0], [2, 2, 2]), turned(block([1, 1, 1], [3, 3, 3]))];
+  for (const tree of [sceneOf(...solids), treeOf(solids.flat())]) {
+    const inside = [0.5, 1.5, 2.5, 3.5].map((at) => tree.signedDistance([at, at, at]) < 0);
+    expect(inside).toEqual([true, true, true, false]);
+  }
+});
+
+test('the pieces of a solid in a scene are followed as they move and hide', () => {
+  const scene = sceneOf(block().slice(0, 6), turned(block().slice(6)));
+  const centre = [0.5, 0.5, 0.5];
+  expect(scene.contains(centre)).toBe(true);
+  for (const piece of [0, 1])
+    scene.setMatrix(piece, new Matrix4().makeTranslation(5, 0, 0).elements);
+  expect([scene.contains(centre), scene.contains([5.5, 0.5, 0.5])]).toEqual([false, true]);
+  scene.setVisible(1, false);
+  expect(scene.contains([5.1, 0.5, 0.1])).toBe(false);
+});
+
+test('a surface with a hole still has an inside, also with flipped faces', () => {
+  const holed = block([0, 0, 0], [1, 1, 1], 4).slice(1);
+  const tree = treeOf(holed.map((face, at) => (at % 3 ? face : face.toReversed())));
+  expect([tree.contains([0.5, 0.4, 0.3]), tree.contains([1.5, 0.4, 0.3])]).toEqual([true, false]);
 });

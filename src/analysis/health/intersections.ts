@@ -22,6 +22,8 @@ export class Intersections {
   readonly contacts: [number, number][] = [];
   /** Some solids share part of their volume, and neither lies wholly in the other. */
   hasOverlaps = false;
+  /** Shells that were taken to lie in another, but that pass through its surface. */
+  readonly protruding = new Set<number>();
   /** There were too many contacts to look at them all. Faults within a shell are all there. */
   hasMoreContacts = false;
 
@@ -110,16 +112,18 @@ export class Intersections {
     if (crosses && isOnePart && !areSolids) this.faults.push([first, second]);
     else this.contacts.push([first, second]);
 
-    if (this.hasOverlaps || ![one, other].every((shell) => surface.shells[shell].isClosed)) return;
-    const areNested = this.liesIn(one, other) || this.liesIn(other, one);
-    this.hasOverlaps =
+    if (![one, other].every((shell) => surface.shells[shell].isClosed)) return;
+    const inner = this.liesIn(one, other) ? one : this.liesIn(other, one) ? other : null;
+    if (inner === null ? this.hasOverlaps : this.protruding.has(inner)) return;
+    const isFlush = (): boolean =>
+      this.faceAlike(first, second) && flatOverlap(a, b, tolerance) !== null;
+    const overlap =
       crosses ||
       this.isMisplaced(first, other) ||
       this.isMisplaced(second, one) ||
-      (areSolids &&
-        !areNested &&
-        this.faceAlike(first, second) &&
-        flatOverlap(a, b, tolerance) !== null);
+      (areSolids && inner === null && isFlush());
+    this.hasOverlaps ||= overlap;
+    if (overlap && inner !== null) this.protruding.add(inner);
   }
 
   /** Whether a face is in another shell that its own shell is not in, or the other way round. */

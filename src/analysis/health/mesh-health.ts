@@ -73,6 +73,8 @@ export function meshHealth(tree: AnyTree, options: HealthOptions = {}): HealthRe
   const intersections = new Intersections(surface, limit, options);
   const idPairs = (pairs: [number, number][]): [number, number][] =>
     sortPairs(pairs.map((pair) => [ids[Math.min(...pair)], ids[Math.max(...pair)]]));
+  const shells = structuredClone(surface.shells);
+  for (const shell of intersections.protruding) shells[shell].isBuried = false;
   const nonManifold = nonManifoldEdges(surface);
 
   const findings = {
@@ -81,14 +83,14 @@ export function meshHealth(tree: AnyTree, options: HealthOptions = {}): HealthRe
     weld: options.weld ?? resolutionOf(tree),
     joinedCorners: surface.joinedCorners,
     area: surface.shells.reduce((sum, shell) => sum + shell.area, 0),
-    volume: volumeOf(surface),
+    volume: volumeOf(surface, shells),
     openEdges: listEdges(surface, edgesOfKind(surface, EdgeKind.Open)),
     nonManifoldEdges: listEdges(surface, nonManifold),
     inconsistentEdges: listEdges(surface, edgesOfKind(surface, EdgeKind.Inconsistent)),
     pinchedVertices: pinchedVertices(surface, nonManifold),
     degenerateFaces: degenerateFaces(surface),
     duplicateFaces: duplicateFaces(surface),
-    shells: structuredClone(surface.shells),
+    shells,
     shellOfId,
     selfIntersections: idPairs(intersections.faults),
     contacts: idPairs(intersections.contacts),
@@ -98,8 +100,8 @@ export function meshHealth(tree: AnyTree, options: HealthOptions = {}): HealthRe
 }
 
 /** All from one point, so that the pieces of a cracked solid still add up to it. */
-function volumeOf(surface: Surface): number {
-  const { shells, shellOf } = surface;
+function volumeOf(surface: Surface, shells: Shell[]): number {
+  const { shellOf } = surface;
   const whole = emptyBox();
   for (const { bounds } of shells) growBox(whole, bounds.min, bounds.max);
   const centre = advance(whole.min, subtract(whole.max, whole.min), 0.5);
@@ -122,7 +124,7 @@ function doubtsAbout(
     [report.inconsistentEdges.count, 'Faces are wound both ways; the majority was followed.'],
     [report.duplicateFaces.length, 'Some faces are there twice.'],
     [report.selfIntersections.length, 'The surface meets itself; any overlap counts twice.'],
-    [hasOverlaps, 'Solids overlap in part, and what they share may count twice.'],
+    [hasOverlaps, 'Solids overlap in part, and what they share counts twice.'],
     [hasMoreContacts && !hasOverlaps, 'Too many faces touch to rule out that solids overlap.'],
   ];
   return doubts.filter(([holds]) => holds).map(([, reason]) => reason);

@@ -12,5 +12,8 @@ export const EDGE_SLOPE = 15 * DEGREE;
 /** Where the surface turns by less, the faces on both sides speak for the edge between them. */
 export const SHARP_TURN = 30 * DEGREE;
 
+/** A line that rounding may have turned by more than this has no direction to go by. */
+export const DIRECTION_ERROR = 2 ** -6;
+
 /** Between unit vectors, from their dot product. */
 export const angleOf = (cosine: number): number => Math.acos(Math.max(Math.min(cosine, 1), -1));

@@ -2,6 +2,7 @@ import { blankCorners } from '../../geometry/corners.js';
 import { blankVector } from '../../geometry/vector.js';
 import { AabbTree } from '../../tree/aabb-tree.js';
 import { triangles } from '../../tree/mesh-primitives.js';
+import { edgeRings } from '../../tree/surface/edge-rings.js';
 import type { Surface } from '../../tree/surface/surface.js';
 import { areaNormal, longestEdgeOf, readFace } from '../../tree/surface/welded-mesh.js';
 import type { Cells } from '../fields/surface-cells.js';
@@ -20,6 +21,7 @@ export class Boundary implements Cells {
   readonly positions: Float64Array;
   readonly faces: Uint32Array;
   readonly ids: Uint32Array;
+  readonly rings: Int32Array;
   readonly tree: AabbTree;
   /** Three numbers for each face: its outward unit normal, or zero for a sliver. */
   readonly normals: Float64Array;
@@ -30,8 +32,12 @@ export class Boundary implements Cells {
   constructor(readonly surface: Surface) {
     this.bodyOfShell = bodyOfShells(surface);
     ({ positions: this.positions, faces: this.faces, ids: this.ids } = this.exposedFaces());
+    const isSurface =
+      this.faces.length === surface.faces.length &&
+      this.faces.every((vertex, corner) => vertex === surface.faces[corner]);
+    this.rings = isSurface ? surface.rings : edgeRings(this);
     // The kernel answers by itself only for float32, which is all that most meshes hold.
-    const narrowed = Float32Array.from(this.positions);
+    const narrowed = new Float32Array(this.positions);
     const isSame = narrowed.every((value, at) => value === this.positions[at]);
     const positions = isSame ? narrowed : this.positions;
     this.tree = AabbTree.build(triangles({ positions, indices: this.faces }));
@@ -84,8 +90,8 @@ export class Boundary implements Cells {
     surface.shellOf.forEach((shell, face) => {
       if (shell < 0) return;
       const own = pieces.get(face);
-      const [at, corners] = [3 * face, surface.faces];
-      if (!own) return add(face, corners[at], corners[at + 1], corners[at + 2]);
+      const at = 3 * face;
+      if (!own) return add(face, surface.faces[at], surface.faces[at + 1], surface.faces[at + 2]);
       for (const piece of own) {
         const first = (surface.positions.length + added.length) / 3;
         added.push(...piece.flat());

@@ -70,7 +70,8 @@ export class ConeTree {
   private descend(first: number, other: ConeTree, second: number, visitor: PairVisitor): void {
     if (!mayFace(this.entries, ENTRY_SIZE * first, other.entries, ENTRY_SIZE * second, visitor))
       return;
-    const [firstSize, secondSize] = [this.sizeOf(first), other.sizeOf(second)];
+    const firstSize = this.sizeOf(first);
+    const secondSize = other.sizeOf(second);
     if (firstSize < 0 && secondSize < 0) {
       visitor.visit(
         this.order[first - this.firstPrimitive],
@@ -155,7 +156,10 @@ function mayFace(
   { limit, slacks }: PairVisitor,
 ): boolean {
   if (a[i + SPREAD] < 0 || b[j + SPREAD] < 0) return false;
-  let [squaredGap, squaredDistance, alongFirst, alongSecond] = [0, 0, 0, 0];
+  let squaredGap = 0;
+  let squaredDistance = 0;
+  let alongFirst = 0;
+  let alongSecond = 0;
   for (let axis = 0; axis < 3; axis++) {
     const ahead = b[j + LOW + axis] - a[i + HIGH + axis];
     const behind = a[i + LOW + axis] - b[j + HIGH + axis];

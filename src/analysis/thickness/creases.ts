@@ -5,8 +5,15 @@ import { blankCorners } from '../../geometry/corners.js';
 import { centreOf } from '../../geometry/polygon.js';
 import { vectorAt } from '../../geometry/position-table.js';
 import { sphere } from '../../geometry/queries.js';
-import { blankVector, cross, dot, subtract, unitOf, type Vec3 } from '../../geometry/vector.js';
-import { edgeRings } from '../../tree/surface/edge-rings.js';
+import {
+  blankVector,
+  cross,
+  dot,
+  negate,
+  subtract,
+  unitOf,
+  type Vec3,
+} from '../../geometry/vector.js';
 import { faceOfEdge, nextEdge, readFace } from '../../tree/surface/welded-mesh.js';
 import { SHARP_TURN, WALL_ANGLE, angleOf } from './angles.js';
 import type { Boundary } from './boundary.js';
@@ -29,17 +36,16 @@ export interface Crease {
   spread: number;
 }
 
-export const isSharp = ({ isConcave, spread }: Crease): boolean =>
-  !isConcave || 2 * spread > SHARP_TURN;
-
 /** A neighbour is looked for within this many tolerances, which reaches across a sliver. */
 const NEIGHBOUR_REACH = 8;
 
-export function findCreases(boundary: Boundary): Crease[] {
-  const { faces, normals, tilts, positions } = boundary;
-  const rings = edgeRings(boundary);
+/** The sharp creases, concave or convex; or else all the concave ones, however slight. */
+export function findCreases(boundary: Boundary, kind: 'sharp' | 'concave'): Crease[] {
+  const isWanted = (isConcave: boolean, spread: number): boolean =>
+    kind === 'concave' ? isConcave : !isConcave || 2 * spread > SHARP_TURN;
+  const { faces, normals, tilts, positions, rings } = boundary;
   const creases: Crease[] = [];
-  const concaveEdgesAt = new Uint8Array(positions.length / 3);
+  const concaveEdgesAt = new Uint32Array(positions.length / 3);
   const isOnSeam = new Uint8Array(positions.length / 3);
   const [normal, otherNormal, start] = blankCorners();
   const end = blankVector();
@@ -53,26 +59,28 @@ export function findCreases(boundary: Boundary): Crease[] {
     const other = isPaired ? faceOfEdge(twin) : findNeighbour(boundary, edge);
     if (other < 0) continue;
 
-    const [from, to] = [faces[edge], faces[nextEdge(edge)]];
+    const from = faces[edge];
+    const to = faces[nextEdge(edge)];
     vectorAt(normals, face, normal);
     vectorAt(normals, other, otherNormal);
-    const along = subtract(vectorAt(positions, to, end), vectorAt(positions, from, start));
+    vectorAt(positions, from, start);
+    vectorAt(positions, to, end);
     const turn = angleOf(dot(normal, otherNormal));
-    const isConcave = dot(cross(normal, otherNormal), along) < 0;
+    const isConcave = dot(cross(normal, otherNormal), subtract(end, start)) < 0;
     if (turn <= tilts[face] + tilts[other]) continue;
     if (isConcave) {
-      for (const vertex of [from, to]) {
-        concaveEdgesAt[vertex] = Math.min(concaveEdgesAt[vertex] + 1, 3);
-        if (!isPaired) isOnSeam[vertex] = 1;
-      }
+      concaveEdgesAt[from]++;
+      concaveEdgesAt[to]++;
+      if (!isPaired) isOnSeam[from] = isOnSeam[to] = 1;
     }
     // A ridge counts only in the directions in which neither of its faces makes a wall.
     const spread = isConcave ? turn / 2 : turn / 2 - WALL_ANGLE + tilts[face] + tilts[other];
-    if (spread < 0) continue;
-    const [x, y, z] = unitOf([0, 1, 2].map((axis) => -normal[axis] - otherNormal[axis]) as Vec3);
+    if (spread < 0 || !isWanted(isConcave, spread)) continue;
+    const [x, y, z] = unitOf(subtract(negate(normal), otherNormal));
     creases.push({ from, to, face, other, isConcave, x, y, z, spread });
   }
-  return creases.concat(findCorners(boundary, concaveEdgesAt, isOnSeam));
+  const corners = findCorners(boundary, concaveEdgesAt, isOnSeam);
+  return creases.concat(corners.filter(({ isConcave, spread }) => isWanted(isConcave, spread)));
 }
 
 /**
@@ -118,7 +126,7 @@ export function facesAt(boundary: Boundary, face: number, point: Vec3, radius: n
  */
 function findCorners(
   boundary: Boundary,
-  concaveEdgesAt: Uint8Array,
+  concaveEdgesAt: Uint32Array,
   isOnSeam: Uint8Array,
 ): Crease[] {
   const { faces, normals } = boundary;

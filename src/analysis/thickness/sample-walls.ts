@@ -6,7 +6,7 @@ import { advance, distanceBetween, dot, subtract, type Vec3 } from '../../geomet
 import { AabbTree } from '../../tree/aabb-tree.js';
 import { points as pointsOf } from '../../tree/mesh-primitives.js';
 import type { Boundary } from './boundary.js';
-import { areOpposed, lengthOf, type Wall, type Walls } from './wall-shapes.js';
+import { areOpposed, type Wall } from './wall-shapes.js';
 
 const RAYS_PER_BATCH = 2 ** 15;
 /** A wall that no ray found gives its thickness to this many samples about each of its ends. */
@@ -14,7 +14,7 @@ const MARKED_SAMPLES = 6;
 /** A ray that is no more than this many times as long as a wall beside it has found that wall. */
 const NEARLY = 1.05;
 /** The nearest wall is looked for among about this many samples. */
-const MOST_DONORS = 50_000;
+const MOST_DONORS = 20_000;
 
 /** The thickness at each of many points on a boundary. */
 export class SampleWalls {
@@ -72,22 +72,24 @@ export class SampleWalls {
     });
   }
 
-  /** Shows walls that no ray found on the samples at their ends. `spacing` is that of the samples. */
-  mark(all: Walls[], spacing: number): void {
-    const tree = AabbTree.build(pointsOf({ positions: this.points }));
-    for (const walls of all) {
-      const [first, last] = [walls.ends[0], walls.ends.at(-1)!];
-      const steps = Math.floor(distanceBetween(first, last) / spacing);
-      const ends = Array.from({ length: steps }, (_, step) =>
-        advance(first, subtract(last, first), (step + 0.5) / steps),
+  /** Shows walls that no ray found on the samples at their ends. */
+  mark(walls: Wall[]): void {
+    const { boundary, faces } = this;
+    // Only the samples on faces at the walls' ends are searched, which on a scan are few.
+    const isNear = new Uint8Array(boundary.ids.length);
+    for (const end of walls.flat()) {
+      for (const { id } of boundary.tree.kNearest(end, MARKED_SAMPLES)) isNear[id] = 1;
+    }
+    const near: number[] = [];
+    for (let at = 0; at < faces.length; at++) if (isNear[faces[at]]) near.push(at);
+    const tree = AabbTree.build(pointsOf({ positions: this.offsetsOf(near) }));
+    const origin = vectorAt(this.points, 0);
+    for (const wall of walls) {
+      const hits = wall.flatMap((end) => tree.kNearest(subtract(end, origin), MARKED_SAMPLES));
+      this.markSamples(
+        hits.map(({ id }) => near[id]),
+        distanceBetween(...wall),
       );
-      for (const end of [walls.nearest, ...ends]) {
-        const near = [walls.startOf(end), end].flatMap((at) => tree.kNearest(at, MARKED_SAMPLES));
-        this.markSamples(
-          near.map(({ id }) => id),
-          lengthOf(walls, end),
-        );
-      }
     }
     tree.dispose();
   }
@@ -97,7 +99,7 @@ export class SampleWalls {
    * given the thickness of the nearest wall, unless the ray itself is longer.
    */
   fillBesideEdges(): void {
-    const { values, isWall, points } = this;
+    const { values, isWall } = this;
     const step = Math.ceil(values.length / MOST_DONORS);
     const donors = [...this.marked];
     const beside: number[] = [];
@@ -107,17 +109,24 @@ export class SampleWalls {
       } else if (values[at] < Infinity) beside.push(at);
     }
     if (beside.length === 0) return;
-    // Offsets from one sample keep their digits in float32, which the kernel answers fastest.
-    const offsetsOf = (samples: number[]): Float32Array =>
-      new Float32Array(3 * samples.length).map(
-        (_, at) => points[3 * samples[Math.floor(at / 3)] + (at % 3)] - points[at % 3],
-      );
-    const tree = AabbTree.build(pointsOf({ positions: offsetsOf(donors) }));
-    const { ids } = tree.closestPoints(offsetsOf(beside));
+    const tree = AabbTree.build(pointsOf({ positions: this.offsetsOf(donors) }));
+    const { ids } = tree.closestPoints(this.offsetsOf(beside));
     tree.dispose();
     beside.forEach((at, place) => {
       values[at] = Math.max(values[at], values[donors[ids[place]]] ?? Infinity);
     });
+  }
+
+  /** Offsets from the first sample keep their digits in float32, which the kernel is fastest on. */
+  private offsetsOf(samples: ArrayLike<number>): Float32Array {
+    const { points } = this;
+    const offsets = new Float32Array(3 * samples.length);
+    for (let at = 0; at < samples.length; at++) {
+      for (let axis = 0; axis < 3; axis++) {
+        offsets[3 * at + axis] = points[3 * samples[at] + axis] - points[axis];
+      }
+    }
+    return offsets;
   }
 
   /** If a ray has all but found the wall, its sample is only put right, so that shares stay true. */

@@ -5,10 +5,11 @@ import { advance, distanceBetween, subtract, type Vec3 } from '../../geometry/ve
 import { AabbTree } from '../../tree/aabb-tree.js';
 import { segments, type MeshPrimitives } from '../../tree/mesh-primitives.js';
 import { windingsAt } from '../../tree/surface/windings.js';
-import { EDGE_SLOPE, WALL_ANGLE } from './angles.js';
+import { pinchedVertices } from '../health/pinches.js';
+import { DIRECTION_ERROR, EDGE_SLOPE, WALL_ANGLE } from './angles.js';
 import type { Boundary } from './boundary.js';
 import { ConeTree, type PairVisitor } from './cone-tree.js';
-import { findCreases, isSharp, type Crease } from './creases.js';
+import { findCreases, type Crease } from './creases.js';
 import {
   lengthOf,
   wallsBetweenCreases,
@@ -21,10 +22,18 @@ import {
 /** A wall is tried this many tolerances in from the rim of its kind, where it would graze a face. */
 const INSET = 16;
 
+/**
+ * A rough scan has more sharp creases than this, and countless walls between them that tell nothing
+ * new. Only ever thinner ones are then listed. The search for the thinnest is not affected.
+ */
+const FEW_CREASES = 2000;
+
 /** Finds the thinnest wall by branch and bound over pairs of faces, edges and corners. */
 export class WallSearch {
   thinnest: Wall | null = null;
   length = Infinity;
+  /** A new wall must be thinner by more than rounding, or every face of an even wall would tie. */
+  private limit = Infinity;
   /** Walls that end on a sharp crease, which no ray from a face need find. */
   readonly narrows: Walls[] = [];
 
@@ -35,8 +44,8 @@ export class WallSearch {
     return this.accept(face, { ends: [end], nearest: end, startOf: () => start });
   }
 
-  /** @param narrowLimit Walls at sharp creases are listed in `narrows` if they are thinner. */
-  search(narrowLimit: number, onProgress?: (fraction: number) => void): void {
+  /** @param usual Only walls that are thinner than this are listed in `narrows`. */
+  search(usual: number, onProgress?: (fraction: number) => void): void {
     const { boundary } = this;
     const faces = new ConeTree(boundary.tree, (face, cone) => {
       for (let axis = 0; axis < 3; axis++) cone[axis] = -boundary.normals[3 * face + axis];
@@ -46,19 +55,19 @@ export class WallSearch {
     this.walk(allFaces, allFaces, [0, WALL_ANGLE], wallsBetweenFaces);
     onProgress?.(1 / 3);
 
-    const creases = findCreases(boundary);
-    const sharp = this.featuresOf(creases.filter(isSharp));
+    const sharpCreases = findCreases(boundary, 'sharp');
+    const sharp = this.featuresOf(sharpCreases);
+    const narrowLimit = usual * Math.min(1, FEW_CREASES / sharpCreases.length);
     this.walk(allFaces, sharp, [0, EDGE_SLOPE], wallsToCrease, narrowLimit);
-    this.walk(sharp, sharp, [CREASE_SLACK, EDGE_SLOPE], wallsBetweenCreases, narrowLimit);
+    this.walk(sharp, sharp, [DIRECTION_ERROR, EDGE_SLOPE], wallsBetweenCreases, narrowLimit);
     onProgress?.(2 / 3);
 
     if (this.limit <= 0) return;
-    const concave = this.featuresOf(creases.filter(({ isConcave }) => isConcave));
-    this.walk(concave, concave, [CREASE_SLACK, EDGE_SLOPE], wallsBetweenCreases);
+    const { points, count } = pinchedVertices(boundary.surface, []);
+    if (count > 0) return this.record([vectorAt(points, 0), vectorAt(points, 0)], 0);
+    const concave = this.featuresOf(findCreases(boundary, 'concave'));
+    this.walk(concave, concave, [DIRECTION_ERROR, EDGE_SLOPE], wallsBetweenCreases);
   }
-
-  /** A wall must be thinner by more than rounding, or every face of an even wall would tie. */
-  private limit = Infinity;
 
   private walk<First, Second>(
     firsts: Features<First>,
@@ -84,7 +93,10 @@ export class WallSearch {
 
   private featuresOf(creases: Crease[]): Features<Crease> {
     const indices = new Uint32Array(2 * creases.length);
-    creases.forEach(({ from, to }, at) => indices.set([from, to], 2 * at));
+    creases.forEach(({ from, to }, at) => {
+      indices[2 * at] = from;
+      indices[2 * at + 1] = to;
+    });
     const { positions } = this.boundary.tree.primitives as MeshPrimitives;
     const plain = AabbTree.build(segments({ positions, indices }));
     const tree = new ConeTree(plain, (id, cone) => {
@@ -97,13 +109,17 @@ export class WallSearch {
   /** Returns whether the walls run through material. */
   private accept(face: number, walls: Walls): boolean {
     if (!this.isInMaterial(face, walls)) return false;
-    const length = lengthOf(walls, walls.nearest);
-    if (length < this.length) {
-      this.thinnest = [walls.startOf(walls.nearest), walls.nearest];
-      this.length = length;
-      this.limit = length - this.boundary.toleranceAt(face) / 4;
-    }
+    const wall: Wall = [walls.startOf(walls.nearest), walls.nearest];
+    this.record(wall, this.boundary.toleranceAt(face));
     return true;
+  }
+
+  private record(wall: Wall, tolerance: number): void {
+    const length = distanceBetween(...wall);
+    if (length >= this.length) return;
+    this.thinnest = wall;
+    this.length = length;
+    this.limit = length - tolerance / 4;
   }
 
   private isInMaterial(face: number, walls: Walls): boolean {
@@ -147,6 +163,3 @@ interface Features<Feature> {
   at: (id: number) => Feature;
   faceOf: (id: number) => number;
 }
-
-/** Covers the tolerance with which a wall is held to a crease's own cone. */
-const CREASE_SLACK = 2 ** -6;

@@ -22,7 +22,7 @@ import {
   type Vec3,
 } from '../../geometry/vector.js';
 import { readFace } from '../../tree/surface/welded-mesh.js';
-import { EDGE_SLOPE, WALL_ANGLE } from './angles.js';
+import { DIRECTION_ERROR, EDGE_SLOPE, WALL_ANGLE } from './angles.js';
 import type { Boundary } from './boundary.js';
 import { facesAt, type Crease } from './creases.js';
 
@@ -68,18 +68,16 @@ export function wallsToCrease(
   crease: Crease,
   limit: number,
 ): Walls | null {
+  // A face that makes a wall with one beside the crease has found these already.
+  if ([crease.face, crease.other].some((own) => own >= 0 && areOpposed(boundary, face, own)))
+    return null;
   const walls = wallsFromFace(boundary, face, cornersOf(boundary, crease), limit);
   if (!walls || isPoint(boundary, crease, walls.ends)) return null;
-  const isShort = lengthOf(walls, walls.nearest) <= boundary.toleranceAt(face);
-  return looksAlong(
-    boundary,
-    crease,
-    vectorAt(boundary.normals, face),
-    boundary.tilts[face],
-    isShort,
-  )
-    ? walls
-    : null;
+  const normal = vectorAt(boundary.normals, face);
+  // Every corner touches its own faces. Only a point that looks straight at one pierces it.
+  const isTouching = lengthOf(walls, walls.nearest) <= 4 * boundary.toleranceAt(face);
+  if (isTouching && crease.other < 0 && crease.spread >= Math.PI / 2) return null;
+  return looksAlong(boundary, crease, normal, boundary.tilts[face]) ? walls : null;
 }
 
 /** The walls are square to the first. */
@@ -120,21 +118,33 @@ export function wallsBetweenCreases(
   const walls = { ends, nearest, startOf };
   if (lengthOf(walls, nearest) >= limit) return null;
 
-  // A wall without length has the direction of those beside it, or else that of its creases.
-  const isShort = lengthOf(walls, nearest) <= 4 * tolerance;
-  const steps = isShort ? [near, far] : [stepTo(nearest)];
-  const step = steps.find((own) => dot(own, own) > (4 * tolerance) ** 2);
+  // A wall too short to have a direction takes that of those beside it, or else that of its creases.
+  // Creases that merely meet, as neighbours do, look the same way.
+  const step = [stepTo(nearest), near, far].find(
+    (own) => tolerance < DIRECTION_ERROR * Math.hypot(...own),
+  );
+  const axesCosine = first.x * second.x + first.y * second.y + first.z * second.z;
+  if (!step && axesCosine > -COS_WALL_ANGLE) return null;
   const direction = unitOf(step ?? [first.x - second.x, first.y - second.y, first.z - second.z]);
   const slack = step ? tolerance / Math.hypot(...step) : 0;
   const faceEachOther =
-    dot(direction, direction) > 0 &&
-    looksAlong(boundary, first, direction, slack, isShort) &&
-    looksAlong(boundary, second, negate(direction), slack, isShort);
+    looksAlong(boundary, first, direction, slack) &&
+    looksAlong(boundary, second, negate(direction), slack);
   return faceEachOther ? walls : null;
 }
 
 export const lengthOf = ({ startOf }: Walls, end: Vec3): number =>
   distanceBetween(startOf(end), end);
+
+/** The shortest of the walls to an edge or a corner, and others in steps along the edge. */
+export function wallsAlong({ ends, nearest, startOf }: Walls, spacing: number): Wall[] {
+  const [first, last] = [ends[0], ends.at(-1)!];
+  const steps = Math.floor(distanceBetween(first, last) / spacing);
+  const along = Array.from({ length: steps }, (_, step) =>
+    advance(first, subtract(last, first), (step + 0.5) / steps),
+  );
+  return [nearest, ...along].map((end) => [startOf(end), end]);
+}
 
 /** The part of a face, an edge or a corner that lies straight behind a face. */
 function wallsFromFace(
@@ -185,15 +195,8 @@ function wingsOf(boundary: Boundary, crease: Crease): Vec3[] {
  * back on every side. From a convex one, it must come forward on every side.
  *
  * @param slack The angle by which `direction` is unsure.
- * @param isTouching The far end of the wall is at the same place, and so are its faces.
  */
-function looksAlong(
-  boundary: Boundary,
-  crease: Crease,
-  direction: Vec3,
-  slack: number,
-  isTouching: boolean,
-): boolean {
+function looksAlong(boundary: Boundary, crease: Crease, direction: Vec3, slack: number): boolean {
   const { normals, tilts } = boundary;
   const facing = (face: number): number => dot(vectorAt(normals, face), direction);
   const [start, end] = cornersOf(boundary, crease);
@@ -209,13 +212,14 @@ function looksAlong(
   }
 
   const tolerance = boundary.toleranceAt(crease.face);
-  const around = facesAt(boundary, crease.face, start, 2 * tolerance);
-  const own = isTouching ? around.filter((face) => facing(face) < tilts[face]) : around;
   const comesForward = (face: number): boolean =>
     readFace(boundary, face, blankCorners()).some(
       (corner) => dot(subtract(corner, start), direction) > tolerance,
     );
-  if (crease.isConcave) return own.length > 0 && !own.some(comesForward);
+  // One face that is at hand rules out most directions, and spares a search for the others.
+  if (comesForward(crease.face) === crease.isConcave) return false;
+  const around = facesAt(boundary, crease.face, start, 2 * tolerance);
+  if (crease.isConcave) return !around.some(comesForward);
   const isAhead = (corner: Vec3): boolean =>
     distanceBetween(corner, start) <= 2 * tolerance ||
     dot(subtract(corner, start), direction) > tolerance;

@@ -10,6 +10,7 @@ import { surfaceOf, type WeldOptions } from '../surface-of.js';
 import { Boundary } from './boundary.js';
 import { SampleWalls } from './sample-walls.js';
 import { WallSearch } from './wall-search.js';
+import { wallsAlong } from './wall-shapes.js';
 
 export interface ThicknessOptions extends SamplingOptions, WeldOptions, ProgressOptions {}
 
@@ -48,8 +49,7 @@ export function wallThickness(tree: AnyTree, options: ThicknessOptions = {}): Wa
 }
 
 function measure(boundary: Boundary, options: ThicknessOptions): Omit<WallThickness, 'resolution'> {
-  const { positions, faces, surface } = boundary;
-  const cells = cutIntoCells({ positions, faces, ids: boundary.ids.map((_, at) => at) }, options);
+  const cells = cutIntoCells(inLeafOrder(boundary), options);
   const { points, weights } = middlesOf(cells);
   const { onProgress } = options;
   const samples = new SampleWalls(boundary, points, cells.ids, (share) => onProgress?.(share / 2));
@@ -62,16 +62,27 @@ function measure(boundary: Boundary, options: ThicknessOptions): Omit<WallThickn
   samples.dropUnder(search.length);
   if (thinnest) {
     const area = weights.reduce((sum, weight) => sum + weight, 0);
-    const [start, end] = thinnest;
-    const walls = [{ ends: [end], nearest: end, startOf: () => start }, ...search.narrows];
-    samples.mark(walls, Math.sqrt((2 * area) / weights.length));
+    const spacing = Math.sqrt((2 * area) / weights.length);
+    samples.mark([thinnest, ...search.narrows.flatMap((walls) => wallsAlong(walls, spacing))]);
     samples.fillBesideEdges();
   }
   onProgress?.(1);
 
   const field = { points, weights, values: samples.values };
-  const ids = cells.ids.map((face) => surface.ids[boundary.ids[face]]);
+  const ids = cells.ids.map((face) => boundary.surface.ids[boundary.ids[face]]);
   return { ...field, ...distributionOf(field), cells: { ...cells, ids }, thinnest };
+}
+
+/** Samples that follow one another are then neighbours, and their rays find the tree in the cache. */
+function inLeafOrder({ positions, faces, tree }: Boundary): Cells {
+  const { order } = tree.data;
+  const sorted = new Uint32Array(faces.length);
+  for (let place = 0; place < order.length; place++) {
+    for (let corner = 0; corner < 3; corner++) {
+      sorted[3 * place + corner] = faces[3 * order[place] + corner];
+    }
+  }
+  return { positions, faces: sorted, ids: order };
 }
 
 function middlesOf(cells: Cells): Omit<Field, 'values'> {
