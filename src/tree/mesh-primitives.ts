@@ -21,6 +21,8 @@ export interface MeshPrimitives<D extends Dimensions = Dimensions> {
 
 const CORNER_COUNTS = { triangles: 3, segments: 2, points: 1 };
 
+const OTHER_INDEX_NAMES = ['index', 'indexes', 'faces', 'cells', 'triangles'];
+
 export const cornerCountOf = (mesh: MeshPrimitives): number => CORNER_COUNTS[mesh.kind];
 
 /**
@@ -77,8 +79,10 @@ export function edges<D extends Dimensions = 3>(input: MeshInput<D>): MeshPrimit
 
 function describeMesh<D extends Dimensions>(
   kind: MeshPrimitives['kind'],
-  { positions, indices, dimensions = 3 as D }: MeshInput<D>,
+  input: MeshInput<D>,
 ): MeshPrimitives<D> {
+  checkNames(kind, input);
+  const { positions, indices, dimensions = 3 as D } = input;
   checkDimensions(dimensions);
   if (!(positions?.length >= 0) || (indices && !(indices.length >= 0))) {
     throw new TypeError('positions and indices must be flat arrays of numbers');
@@ -94,6 +98,26 @@ function describeMesh<D extends Dimensions>(
     throw new RangeError(`positions has ${positions.length} numbers, not ${dimensions} a vertex`);
   }
   return { kind, positions, indices: indices ?? undefined, dimensions, count: length / each };
+}
+
+/**
+ * Without its indices or dimensions, most input still makes a valid mesh, but another one. So these
+ * are refused under the names that other libraries give them. Other members of the input are free.
+ */
+function checkNames(kind: MeshPrimitives['kind'], input: MeshInput): void {
+  if (typeof input !== 'object' || input === null || !('positions' in input)) {
+    throw new TypeError(`${kind}() takes { positions, indices }, with flat arrays of numbers`);
+  }
+  const given: Record<string, unknown> = input as MeshInput & Record<string, unknown>;
+  const misnamed = OTHER_INDEX_NAMES.find((name) => typeof given[name] === 'object' && given[name]);
+  if (misnamed && input.indices === undefined) {
+    throw new TypeError(
+      `${kind}() does not read ${misnamed}: use indices, or indices: null for none`,
+    );
+  }
+  if (given.dimension !== undefined && input.dimensions === undefined) {
+    throw new TypeError(`${kind}() does not read dimension: use dimensions`);
+  }
 }
 
 export function checkDimensions(dimensions: number): void {

@@ -91,7 +91,8 @@ function settleRun(
 }
 
 function openRun(copy: KernelCopy, options: DistanceOptions | undefined): Float64Array | null {
-  const mailbox = options?.counts ? null : copy.openRun();
+  const isPlain = options?.skip === undefined && !options?.counts;
+  const mailbox = isPlain ? copy.openRun() : null;
   if (!mailbox) return null;
   mailbox[FAR] = readDistance(options?.maxDistance, 'maxDistance', Infinity);
   mailbox[SEED] = NaN;

@@ -15,6 +15,7 @@ import {
   type Vec3,
   type VectorLike,
 } from '../geometry/vector.js';
+import { readSkip, type Skip } from './check-options.js';
 import { required } from './custom-primitives.js';
 import {
   readDistance,
@@ -28,6 +29,11 @@ import type { Counts } from './walks.js';
 export interface DistanceOptions extends QueryOptions {
   /** Leaves out whatever is further away than this. @defaultValue Infinity */
   maxDistance?: number;
+  /**
+   * An id to leave out, or a function that returns true for the ids to leave out. The function is
+   * asked only about primitives that would otherwise be among the nearest so far.
+   */
+  skip?: Skip;
 }
 
 export interface ClosestPointOptions extends DistanceOptions {
@@ -76,6 +82,7 @@ export class PointSearch implements PointVisitor {
   private size = 0;
   private wanted = 1;
   private maxDistance = NaN;
+  private skip: Skip | undefined = undefined;
   private source: Searchable | null = null;
 
   /** The kernel loads a primitive straight into the spare candidate. */
@@ -83,8 +90,9 @@ export class PointSearch implements PointVisitor {
     return this.kept[this.size].corners;
   }
 
+  /** The kernel does not know what is skipped, so then no primitive may rule out another there. */
   get spread(): number {
-    return this.wanted > 1 ? Infinity : 1;
+    return this.wanted > 1 || this.skip !== undefined ? Infinity : 1;
   }
 
   /** The result is valid until the next search. */
@@ -121,7 +129,7 @@ export class PointSearch implements PointVisitor {
   /** Lets go of the tree and of the caller's objects. */
   clear(): void {
     this.source = null;
-    this.counts = undefined;
+    this.skip = this.counts = undefined;
     if (this.kept.length > 2) this.kept.length = 2;
   }
 
@@ -130,15 +138,17 @@ export class PointSearch implements PointVisitor {
   }
 
   visit(id: number, isLoaded = false): void {
-    const { kept, size } = this;
+    const { kept, size, skip } = this;
+    if (id === skip) return;
     const candidate = this.measure(id, isLoaded, kept[size]);
     if (candidate.distance > this.maxDistance) return;
+    if (size === this.wanted && this.compare(candidate, kept[0]) >= 0) return;
+    if (typeof skip === 'function' && skip(id)) return;
     if (size < this.wanted) {
       this.raise(this.size++);
       kept[this.size] ??= new Candidate();
       if (this.size < this.wanted) return;
     } else {
-      if (this.compare(candidate, kept[0]) >= 0) return;
       this.swap(0, size);
       if (size > 1) this.lower(0);
     }
@@ -149,6 +159,7 @@ export class PointSearch implements PointVisitor {
     readVector(point, source.dimensions, 'The point', this.point);
     this.maxDistance = readDistance(options?.maxDistance, 'maxDistance', Infinity);
     this.limit = this.maxDistance * LIMIT_FACTOR;
+    this.skip = readSkip(options?.skip);
     this.counts = options?.counts;
     this.source = source;
     this.size = 0;

@@ -3,6 +3,7 @@ import { blankCorners } from '../geometry/corners.js';
 import type { FlatQuery, Query, RayQuery, SegmentQuery, Shape } from '../geometry/queries.js';
 import { exportVector, type Dimensions, type VectorLike } from '../geometry/vector.js';
 import { castRays, closestPoints, type PointBatch, type RayBatch } from './batches.js';
+import { checkDistanceOptions, checkOverlapOptions, checkRayOptions } from './check-options.js';
 import { OverlapSearch, shapeMaker } from './overlap-search.js';
 import { settlePoint } from './plain-points.js';
 import { settleRay } from './plain-rays.js';
@@ -86,6 +87,7 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
    * const hit = tree.firstIntersection(ray([0, 0, 5], [0, 0, -1]), { side: 'front' });
    */
   firstIntersection(query: RayQuery | SegmentQuery, options?: RayOptions): Found | null {
+    checkRayOptions(options);
     const copy = this.source.wholeCopy;
     const mailbox = copy && query.type === 'ray' && settleRay(copy, query, options);
     if (mailbox) return this.publishAny(settledHit(mailbox));
@@ -99,6 +101,7 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
 
   /** Where a ray or a segment enters each primitive that it meets, nearest first. */
   allHits(query: RayQuery | SegmentQuery, options?: RayOptions): Found[] {
+    checkRayOptions(options);
     const search = raySearches.take();
     const hits = search.castThrough(this.source, query, options);
     raySearches.giveBack(search);
@@ -107,6 +110,7 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
 
   /** Null if there is no primitive within `maxDistance`. */
   closestPoint(point: VectorLike, options?: ClosestPointOptions): Found | null {
+    checkDistanceOptions(options);
     const mailbox = settlePoint(this.source.wholeCopy, point, options);
     if (mailbox) return this.publishAny(settledHit(mailbox));
 
@@ -118,6 +122,7 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
 
   /** Infinity if there is no primitive within `maxDistance`. */
   squaredDistance(point: VectorLike, options?: ClosestPointOptions): number {
+    checkDistanceOptions(options);
     const mailbox = settlePoint(this.source.wholeCopy, point, options);
     if (mailbox) return settledSquare(mailbox);
 
@@ -129,6 +134,7 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
 
   /** The closest points of the `k` nearest primitives, nearest first. */
   kNearest(point: VectorLike, k: number, options?: DistanceOptions): Found[] {
+    checkDistanceOptions(options);
     const search = pointSearches.take();
     const hits = search.kNearest(this.source, point, k, options);
     pointSearches.giveBack(search);
@@ -137,6 +143,7 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
 
   /** `firstIntersection` for many rays, each an origin and then a direction: 6 numbers, 4 in 2D. */
   castRays(rays: ArrayLike<number>, options?: RayOptions): RayBatch {
+    checkRayOptions(options);
     const search = raySearches.take();
     const batch = castRays(this.source, search, rays, options);
     raySearches.giveBack(search);
@@ -145,6 +152,7 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
 
   /** `closestPoint` for many points: 3 numbers each, 2 in 2D. */
   closestPoints(points: ArrayLike<number>, options?: DistanceOptions): PointBatch {
+    checkDistanceOptions(options);
     const search = pointSearches.take();
     const batch = closestPoints(this.source, search, points, options);
     pointSearches.giveBack(search);
@@ -152,6 +160,7 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
   }
 
   traverse(visitor: Visitor<D>, options?: QueryOptions): void {
+    checkOverlapOptions(options);
     traverse(this.source, visitor, options?.counts);
   }
 
@@ -187,18 +196,19 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
     wanted: number,
     onFound: OnFound,
   ): void {
+    const isAlongRay = query.type === 'ray' || query.type === 'segment';
+    if (isAlongRay) checkRayOptions(options);
+    else checkOverlapOptions(options);
+
     const { source } = this;
     const copy = source.wholeCopy;
     const mailbox = copy && query.type === 'ray' && settleRay(copy, query, options, wanted);
     if (mailbox) return reportCrossings(mailbox, onFound);
 
-    const isNarrowed = narrowsRay(options);
-    if ((query.type === 'ray' || query.type === 'segment') && (isNarrowed || !source.custom)) {
+    if (isAlongRay && (!source.custom || narrowsRay(options))) {
       const search = raySearches.take();
       search.begin(source, options, onFound).cast(query);
       raySearches.giveBack(search);
-    } else if (isNarrowed) {
-      throw new TypeError('near, far, side and skip apply only to a ray or a segment');
     } else {
       source.walkOverlaps(new OverlapSearch(source, query, options?.counts, onFound));
     }

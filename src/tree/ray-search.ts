@@ -8,6 +8,7 @@ import type { RayQuery, SegmentQuery } from '../geometry/queries.js';
 import { Ray } from '../geometry/ray.js';
 import { Verdict } from '../geometry/rounding.js';
 import { advance, dot, readVector, subtract, type Vec3 } from '../geometry/vector.js';
+import { readSkip, type Skip } from './check-options.js';
 import { required } from './custom-primitives.js';
 import {
   readDistance,
@@ -21,7 +22,7 @@ import type { Counts } from './walks.js';
 
 export interface RayOptions extends QueryOptions {
   /** An id to pass through, or a function that says so of an id. It is asked only about hits. */
-  skip?: number | ((id: number) => boolean);
+  skip?: Skip;
   /** The least distance of a hit, inclusive. @defaultValue 0 */
   near?: number;
   /** The greatest distance of a hit, inclusive. @defaultValue Infinity */
@@ -226,12 +227,6 @@ export class RaySearch implements RayVisitor {
 
 export const narrowsRay = (options: RayOptions | undefined): boolean =>
   (options?.near ?? options?.far ?? options?.side ?? options?.skip) !== undefined;
-
-function readSkip(skip: RayOptions['skip'] | null): RayOptions['skip'] {
-  if (skip === undefined || skip === null) return undefined;
-  if (typeof skip === 'number' || typeof skip === 'function') return skip;
-  throw new TypeError('skip must be one id, or a function of an id');
-}
 
 /** As `Ray.facing`, or 0 for both sides. */
 export function facingOf(side: RayOptions['side']): number {

@@ -33,6 +33,9 @@ const enum Header {
 
 /** The tree as one buffer, without its primitives. */
 export function saveTree<D extends Dimensions>(tree: AabbTree<D>): Uint8Array<ArrayBuffer> {
+  if (!(tree instanceof AabbTree)) {
+    throw new TypeError("saveTree takes an AabbTree. For a scene, save each instance's tree");
+  }
   const { links, order, preciseBoxes, origin, depth } = tree.source.data;
   const nodesAt = Header.End + 2 * (preciseBoxes?.length ?? 0);
   const words = new Uint32Array(nodesAt + links.length + order.length);
@@ -59,6 +62,11 @@ export function loadTree<D extends Dimensions>(
   bytes: ArrayBuffer | Uint8Array,
   primitives: Primitives<D>,
 ): AabbTree<D> {
+  if (!primitives?.kind) {
+    throw new TypeError(
+      'loadTree takes the bytes, and then the primitives that they were saved for, such as triangles({ positions, indices })',
+    );
+  }
   const words = checkedWords(new Uint8Array(bytes));
   if (words[Header.Primitives] !== primitives.count) {
     const saved = words[Header.Primitives];

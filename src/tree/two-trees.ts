@@ -5,6 +5,7 @@ import { readAffineMatrix, type MatrixLike } from '../geometry/matrix.js';
 import { exportVector, type Dimensions, type Vec3 } from '../geometry/vector.js';
 import { AabbTree } from './aabb-tree.js';
 import { Branch } from './branch.js';
+import { checkOverlapOptions, checkPairOptions } from './check-options.js';
 import type { DistanceOptions } from './point-search.js';
 import { readDistance, type QueryOptions, type Vector } from './searchable.js';
 import type { Counts } from './walks.js';
@@ -26,6 +27,7 @@ export function treesMeet<D extends Dimensions>(
   second: Placed<D>,
   options?: QueryOptions,
 ): boolean {
+  checkOverlapOptions(options);
   const roots = rootsOf(first, second);
   return roots !== null && findMeeting([roots[0]], roots[1], options?.counts, () => true);
 }
@@ -36,6 +38,7 @@ export function intersectingPairs<D extends Dimensions>(
   second: Placed<D>,
   options?: QueryOptions,
 ): [number, number][] {
+  checkOverlapOptions(options);
   const pairs: [number, number][] = [];
   const roots = rootsOf(first, second);
   if (!roots) return pairs;
@@ -47,8 +50,9 @@ export function intersectingPairs<D extends Dimensions>(
 export function closestPair<D extends Dimensions>(
   first: Placed<D>,
   second: Placed<D>,
-  options?: DistanceOptions,
+  options?: Omit<DistanceOptions, 'skip'>,
 ): ClosestPair<D> | null {
+  checkPairOptions(options);
   const search = new PairSearch(readDistance(options?.maxDistance, 'maxDistance', Infinity));
   const roots = rootsOf(first, second);
   if (roots) search.descend(...roots, options?.counts);
