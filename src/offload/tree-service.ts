@@ -22,6 +22,11 @@ export type FileSettings = TreeSettings & Pick<ReadOptions, 'name' | 'format' | 
 
 export type ReadStage = 'reading' | 'building';
 
+/** A thrown error cannot carry transferred arrays, so a failure that has them is an answer too. */
+type BuildAnswer =
+  | { data: TreeData; milliseconds: number; primitives: MeshPrimitives | undefined }
+  | { failure: { name: string; message: string }; primitives: MeshPrimitives };
+
 /** A file of many small parts would otherwise send several messages for each. */
 const PROGRESS_STEP = 0.01;
 
@@ -35,18 +40,21 @@ function progressOf(stage: ReadStage): (fraction: number) => void {
 }
 
 const treeService = {
-  /** @param giveBack Whether the primitives' arrays return with the tree. */
-  build(
-    primitives: MeshPrimitives,
-    settings: TreeSettings,
-    giveBack: boolean,
-  ): { data: TreeData; milliseconds: number; primitives?: MeshPrimitives } {
+  /** @param giveBack Whether the primitives' arrays return with the tree, or with the error. */
+  build(primitives: MeshPrimitives, settings: TreeSettings, giveBack: boolean): BuildAnswer {
+    const returned = giveBack ? primitives : undefined;
+    const arrays = transferList([returned?.positions, returned?.indices]);
     const start = performance.now();
-    const data = buildTreeData(primitives, { ...settings, onProgress: progressOf('building') });
-    const milliseconds = performance.now() - start;
-    if (!giveBack) return transfer({ data, milliseconds }, treeBuffers(data));
-    const arrays = transferList([primitives.positions, primitives.indices]);
-    return transfer({ data, milliseconds, primitives }, [...treeBuffers(data), ...arrays]);
+    try {
+      const data = buildTreeData(primitives, { ...settings, onProgress: progressOf('building') });
+      const milliseconds = performance.now() - start;
+      const buffers = [...treeBuffers(data), ...arrays];
+      return transfer({ data, milliseconds, primitives: returned }, buffers);
+    } catch (error) {
+      if (!giveBack) throw error;
+      const { name, message } = error as Error;
+      return transfer({ failure: { name, message }, primitives }, arrays);
+    }
   },
 
   async read(

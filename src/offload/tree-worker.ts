@@ -19,7 +19,8 @@ export interface TreeWorkerOptions {
 export interface WorkerBuildOptions extends TreeSettings {
   /**
    * Moves the arrays to the worker instead of copying them. Yours are detached, and
-   * `tree.primitives` has them again afterwards; if the build fails or is cancelled they are lost.
+   * `tree.primitives` has them again afterwards. If the input is refused, `error.primitives` has
+   * them. They are lost only if the worker ends during the build, as it does on a cancellation.
    * @defaultValue false
    */
   transfer?: boolean;
@@ -70,13 +71,17 @@ export class TreeWorker {
     const { split, boxes, signal, onProgress, transfer: isMoved = false } = options;
     if (typeof split === 'function') throw new TypeError('A custom split cannot run in a worker');
     const built = await this.connection.call(
-      (remote) => {
+      async (remote) => {
         const sent = isMoved ? { ...primitives } : copyPrimitives(primitives);
         const buffers = transferList([sent.positions, sent.indices]);
         return remote.build(transfer(sent, buffers), { split, boxes }, isMoved);
       },
       { signal, onProgress: (_, fraction) => onProgress?.(fraction) },
     );
+    if ('failure' in built) {
+      const { name, message } = built.failure;
+      throw Object.assign(new Error(message), { name, primitives: built.primitives });
+    }
     options.onTimed?.(built.milliseconds);
     return AabbTree.fromData((built.primitives as MeshPrimitives<D>) ?? primitives, built.data);
   }

@@ -100,6 +100,24 @@ export function missingScript() {
   return outcome(withOwnWorkers('/tests/support/blank.html').client.build(triangles(row(1))));
 }
 
+/** Mends the arrays that come back with the error, and builds again from them. */
+export async function mendAfterTransfer() {
+  const client = new TreeWorker();
+  const arrays = row(2);
+  arrays.positions[13] = NaN;
+  const error = await client.build(triangles(arrays), { transfer: true }).catch((error) => error);
+  const { positions, indices } = error.primitives;
+  const returned = { positions: [...positions], indices: [...indices] };
+  positions[13] = 0;
+  const tree = await client.build(error.primitives, { transfer: true });
+  return {
+    error: String(error),
+    callerBytes: arrays.positions.byteLength,
+    ...returned,
+    id: idAt(tree, 1),
+  };
+}
+
 export async function badInput() {
   const { client, made } = withOwnWorkers();
   const arrays = row(2);

@@ -67,3 +67,13 @@ test('bad input is named, and the worker lives on', async () => {
     1,
   ]);
 });
+
+test('transferred arrays come back with the error that refuses them', async () => {
+  expect(await run('mendAfterTransfer')).toEqual({
+    error: expect.stringMatching(/^RangeError: Vertex 4/),
+    callerBytes: 0,
+    positions: [0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 0, 0, 2, NaN, 0, 1, 1, 0],
+    indices: [0, 1, 2, 3, 4, 5],
+    id: 1,
+  });
+});
