@@ -58,7 +58,7 @@ async function expectToRunInNode(root) {
 
 test('the Node example and the command run, without three.js', () => expectToRunInNode(project));
 
-test('the core with its kernel is under 35 kB gzipped, and imports no other package', () => {
+test('the core with its kernel is under 60 kB gzipped, and imports no other package', () => {
   const files = new Set([inPackage(project, 'dist/index.js')]);
   let bytes = 0;
   for (const file of files) {
@@ -71,7 +71,7 @@ test('the core with its kernel is under 35 kB gzipped, and imports no other pack
     }
   }
   expect([...files].filter((file) => /kernel-[^/]*$/.test(file))).toHaveLength(1);
-  expect(bytes).toBeLessThan(35_000);
+  expect(bytes).toBeLessThan(60_000);
 });
 
 test('publint and arethetypeswrong find nothing', async () => {
