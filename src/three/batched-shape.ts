@@ -17,6 +17,10 @@ export class BatchedShape implements Shape {
     return this.range().start;
   }
 
+  get firstVertex(): number {
+    return this.range().vertexStart;
+  }
+
   read(): MeshPrimitives<3> {
     return (this.lastRead = this.copyOut());
   }
@@ -30,6 +34,9 @@ export class BatchedShape implements Shape {
       areEqual(positions, this.lastRead.positions) && areEqual(indices, this.lastRead.indices);
     return isSame ? 'none' : 'reshaped';
   }
+
+  /** Nothing but this shape's one tree is made from it, and the caller refits that. */
+  markEdited(): void {}
 
   private range(): BatchedMeshGeometryRange {
     return this.object.getGeometryRangeAt(this.geometryId);

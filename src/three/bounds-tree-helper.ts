@@ -10,6 +10,7 @@ import {
 } from 'three';
 import type { AabbTree, Box } from '../index.js';
 import { boundsTreeOf } from './bounds-tree-of.js';
+import { checkDrawable } from './check-object.js';
 import type { Drawable } from './drawn-attribute.js';
 import { isInstanceDrawn, partsOf } from './scene-part.js';
 
@@ -33,6 +34,7 @@ export class BoundsTreeHelper extends LineSegments<BufferGeometry, LineBasicMate
     public depth = 4,
     color: ColorRepresentation = 0x7bd88f,
   ) {
+    checkDrawable(object);
     super(new BufferGeometry(), new LineBasicMaterial({ color, toneMapped: false }));
     this.matrixWorldAutoUpdate = false;
     this.matrixWorld = object.matrixWorld;

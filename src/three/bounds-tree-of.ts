@@ -10,10 +10,12 @@ import {
 } from 'three';
 import { BatchedShape } from './batched-shape.js';
 import { BoundsTree } from './bounds-tree.js';
+import { checkDrawable } from './check-object.js';
 import { isPosed, type Drawable } from './drawn-attribute.js';
-import { DrawnShape, PosedShape } from './drawn-shape.js';
+import { DrawnShape } from './drawn-shape.js';
 import { drawMode, type DrawMode } from './geometry-primitives.js';
 import { InstanceTree } from './instance-tree.js';
+import { PosedShape } from './posed-shape.js';
 import { isBatched, isInstanced, partsOf } from './scene-part.js';
 
 /** A geometry's own tree reads it through one of these, which no user can pose or repoint. */
@@ -54,6 +56,7 @@ export function restTreeOf(geometry: BufferGeometry, mode: DrawMode): BoundsTree
  * const isInside = boundsTreeOf(mesh).tree.contains(mesh.worldToLocal(point).toArray());
  */
 export function boundsTreeOf(object: Drawable, geometryId = 0): BoundsTree {
+  checkDrawable(object);
   if (isBatched(object)) {
     const trees = batchTrees.get(object) ?? insert(batchTrees, object, []);
     return (trees[geometryId] ??= new BoundsTree(new BatchedShape(object, geometryId)));

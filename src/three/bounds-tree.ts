@@ -1,6 +1,10 @@
 import { Box3, Sphere, type Matrix4, type Ray } from 'three';
 import { AabbTree, type BuildOptions, type MeshPrimitives } from '../index.js';
+import { matchesIndex, spreadIds, withIndexCopy } from './index-copy.js';
 import type { Shape } from './shape.js';
+
+/** Sorting an index moves nearly every primitive, so a few of them are enough to notice it. */
+const SAMPLE_SIZE = 8;
 
 /**
  * The tree that the adapter keeps for a geometry or for a pose of it. It follows `needsUpdate`, the
@@ -18,6 +22,7 @@ export class BoundsTree {
   /** Whether their positions are the tree's to write, and not the attribute's own array. */
   private isCopy = false;
   private built: AabbTree | null = null;
+  private sampleIds: Uint32Array = new Uint32Array();
   /** Why the shape, as it is now, can have no tree. */
   private fault: RangeError | null = null;
 
@@ -34,14 +39,22 @@ export class BoundsTree {
    * frees the old one, so read this each time. Throws if a vertex in use is not finite.
    */
   get tree(): AabbTree {
-    const tree = this.update();
-    if (!tree) throw this.fault!;
-    return tree;
+    if (this.update()) this.rebuildIfReordered(this.sampleIds);
+    if (!this.built) throw this.fault!;
+    return this.built;
   }
 
-  /** Reads the positions again now. Only an edit that did not set `needsUpdate` needs it. */
+  /** The tree as of the last `update` or rebuild; null if the geometry is not valid. @internal */
+  get current(): AabbTree | null {
+    return this.built;
+  }
+
+  /** Reads the geometry again now. Only an edit that did not set `needsUpdate` needs it. */
   refit(): void {
-    this.follow(this.shape.poll() !== 'reshaped');
+    const { shape, primitives } = this;
+    shape.markEdited();
+    const isSameMesh = shape.poll() !== 'reshaped' && primitives !== null;
+    this.follow(isSameMesh && matchesIndex(shape, primitives, spreadIds(primitives.count)));
     if (this.fault) throw this.fault;
   }
 
@@ -56,6 +69,17 @@ export class BoundsTree {
     const change = this.shape.poll();
     if (change !== 'none' || !(this.built ?? this.fault)) this.follow(change === 'moved');
     return this.built;
+  }
+
+  /**
+   * Builds the tree again if the geometry's index no longer has these primitives at their ids.
+   * @returns Whether it did, in which case the caller must repeat the query that found them.
+   * @internal
+   */
+  rebuildIfReordered(ids: ArrayLike<number>): boolean {
+    if (matchesIndex(this.shape, this.primitives!, ids)) return false;
+    this.follow(false);
+    return true;
   }
 
   /** Builds elsewhere, unless there is a tree. Edits in the meantime are followed later. @internal */
@@ -84,9 +108,10 @@ export class BoundsTree {
   }
 
   private read(): MeshPrimitives<3> {
-    const { position } = this.shape.object.geometry.attributes;
-    this.primitives = this.shape.read();
-    this.isCopy = this.primitives.positions !== position?.array;
+    const { geometry } = this.shape.object;
+    this.primitives = withIndexCopy(this.shape.read(), geometry);
+    this.isCopy = this.primitives.positions !== geometry.attributes.position?.array;
+    this.sampleIds = spreadIds(this.primitives.count, SAMPLE_SIZE);
     return this.primitives;
   }
 

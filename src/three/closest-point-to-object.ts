@@ -1,8 +1,10 @@
 import { Vector3, type Intersection, type Object3D, type Vector3Like } from 'three';
 import { SceneTree, type Hit } from '../index.js';
+import { checkDistanceOptions } from '../tree/check-options.js';
 import { listPickable } from './accelerate-raycasts.js';
 import { boundsTreeOf } from './bounds-tree-of.js';
 import { squaredStretch } from './bounds-tree.js';
+import { wrongArgument } from './check-object.js';
 import { HitTriangle } from './hit-triangle.js';
 import { thinFields } from './raycast-thin.js';
 import { groupAt, isInstanceDrawn, partsOf, worldMatrixOf, type ScenePart } from './scene-part.js';
@@ -22,8 +24,14 @@ const centre = /* @__PURE__ */ new Vector3();
 export function closestPointToObject(
   root: Object3D,
   point: Vector3Like,
-  { maxDistance = Infinity }: { maxDistance?: number } = {},
+  options: { maxDistance?: number } = {},
 ): Intersection | null {
+  if (typeof point?.x !== 'number') throw wrongArgument('a point such as a Vector3', point);
+  checkDistanceOptions(options);
+  if ('skip' in options && options.skip !== undefined) {
+    throw new TypeError('skip takes the ids of one tree: use boundsTreeOf(object).tree');
+  }
+  const { maxDistance = Infinity } = options;
   const candidates = listPickable(root)
     .flatMap(partsOf)
     .filter(isInstanceDrawn)
@@ -35,12 +43,17 @@ export function closestPointToObject(
   for (const { part, gap } of candidates) {
     const limit: number = best?.hit.distance ?? maxDistance;
     if (gap > limit) break;
-    const { tree } = boundsTreeOf(part.object, part.geometryId);
-    const placed = new SceneTree([{ tree, matrix: worldMatrixOf(part).elements }]);
-    const hit = placed.closestPoint([point.x, point.y, point.z], { maxDistance: limit });
+    const hit = closestOnPart(part, point, limit);
     if (hit && (!best || hit.distance < limit)) best = { part, hit };
   }
   return best && describe(best.part, best.hit);
+}
+
+function closestOnPart(part: ScenePart, point: Vector3Like, maxDistance: number): Hit | null {
+  const bounds = boundsTreeOf(part.object, part.geometryId);
+  const placed = new SceneTree([{ tree: bounds.tree, matrix: worldMatrixOf(part).elements }]);
+  const hit = placed.closestPoint([point.x, point.y, point.z], { maxDistance });
+  return hit && bounds.rebuildIfReordered([hit.id]) ? closestOnPart(part, point, maxDistance) : hit;
 }
 
 /** To a sphere around the part. NaN if it is empty, hidden by a scale of 0, or not finite. */
@@ -48,7 +61,8 @@ function leastDistance(part: ScenePart, point: Vector3Like): number {
   const bounds = boundsTreeOf(part.object, part.geometryId);
   const matrix = worldMatrixOf(part);
   const stretch = Math.sqrt(squaredStretch(matrix.elements));
-  if (stretch === 0 || bounds.tree.size === 0) return NaN;
+  // This runs for each instance, so the slower getter is used only to throw for a bad geometry.
+  if (stretch === 0 || (bounds.update() ?? bounds.tree).size === 0) return NaN;
   const radius = bounds.sphere.radius * stretch;
   return centre.copy(bounds.sphere.center).applyMatrix4(matrix).distanceTo(point) - radius;
 }
@@ -58,7 +72,7 @@ function describe({ object, instanceId, geometryId }: ScenePart, hit: Hit): Inte
   const { id, distance } = hit;
   const point = new Vector3(...hit.point);
   if (!('isMesh' in object))
-    return { distance, point, object, ...thinFields(bounds, bounds.tree, id) };
+    return { distance, point, object, ...thinFields(bounds, bounds.current!, id) };
 
   const { element } = triangle.load(bounds.shape, id);
   const group = Array.isArray(object.material) ? groupAt(object.geometry, element) : undefined;

@@ -1,5 +1,6 @@
 import type { TypedArray } from 'three';
 import { points, segments, triangles, type MeshPrimitives } from '../index.js';
+import { checkDrawable } from './check-object.js';
 import { drawnAttribute, type Drawable } from './drawn-attribute.js';
 
 /** A run of a geometry's indices or, if it has none, of its vertices. */
@@ -57,10 +58,9 @@ function vertexRun(
  * @example
  * const tree = AabbTree.build(geometryPrimitives(mesh));
  */
-export function geometryPrimitives(
-  object: Drawable,
-  range: DrawRange = object.geometry.drawRange,
-): MeshPrimitives<3> {
+export function geometryPrimitives(object: Drawable, range?: DrawRange): MeshPrimitives<3> {
+  checkDrawable(object);
+  range ??= object.geometry.drawRange;
   const positions = drawnAttribute(object, 'position');
   const vertexCount = positions.length / 3;
   const index = vertexCount > 0 ? object.geometry.index?.array : undefined;

@@ -65,7 +65,7 @@ export class HitTriangle {
    */
   prefetch({ object, start }: Shape, ids: number[]): void {
     const { index, attributes } = object.geometry;
-    if (!index || ids.length === 0) return;
+    if (!index) return;
     const { array: positions, itemSize } = attributes.position;
     const normals = attributes.normal?.array ?? positions;
     if (itemSize !== 3 || normals.length !== positions.length) return;

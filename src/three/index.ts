@@ -10,7 +10,7 @@ export { boundsTreeOf } from './bounds-tree-of.js';
 export type { BoundsTree } from './bounds-tree.js';
 export { closestPointToObject } from './closest-point-to-object.js';
 export type { Drawable } from './drawn-attribute.js';
-export { geometryPrimitives, type DrawRange } from './geometry-primitives.js';
+export { geometryPrimitives, type DrawMode, type DrawRange } from './geometry-primitives.js';
 export {
   acceleratedRaycast,
   computeBatchedBoundsTree,

@@ -17,19 +17,22 @@ const NO_FACE = { face: null, faceIndex: null, barycoord: null };
 export function raycastThin(
   object: Line | Points,
   bounds: BoundsTree,
-  tree: AabbTree,
-  { ray, near, far, params }: Raycaster,
+  raycaster: Raycaster,
   intersects: Intersection[],
 ): void {
+  const { ray, near, far, params } = raycaster;
   const { matrixWorld, geometry } = object;
-  if (!toLocalRay(ray, matrixWorld, localRay)) return;
+  const tree = bounds.current;
+  if (!tree || !toLocalRay(ray, matrixWorld, localRay)) return;
   const isPoints = 'isPoints' in object;
   const threshold = (isPoints ? params.Points : params.Line).threshold;
   const reach = Math.abs(threshold) / matrixWorld.getMaxScaleOnAxis();
   const { position } = geometry.attributes;
   const primitives = tree.primitives as MeshPrimitives;
 
-  for (const id of idsNearRay(tree, localRay, reach + roundingMargin(bounds.box, localRay))) {
+  const ids = idsNearRay(tree, localRay, reach + roundingMargin(bounds.box, localRay));
+  if (bounds.rebuildIfReordered(ids)) return raycastThin(object, bounds, raycaster, intersects);
+  for (const id of ids) {
     from.fromBufferAttribute(position, vertexAt(primitives, isPoints ? id : 2 * id));
     if (!isPoints) to.fromBufferAttribute(position, vertexAt(primitives, 2 * id + 1));
     const squaredGap = isPoints

@@ -1,6 +1,8 @@
 import type { BufferGeometry, Material, Object3D } from 'three';
 import { AabbTree, SceneTree, type BuildOptions, type MeshPrimitives } from '../index.js';
+import { checkObject } from './check-object.js';
 import { drawMode, geometryPrimitives, STRIDES } from './geometry-primitives.js';
+import { withIndexCopy } from './index-copy.js';
 import {
   isPartShown,
   listParts,
@@ -17,8 +19,10 @@ export type TreeSource = (
   geometry: BufferGeometry,
 ) => Promise<AabbTree>;
 
-const primitivesOf = (part: ScenePart): MeshPrimitives<3> =>
-  geometryPrimitives(part.object, rangeOf(part));
+function primitivesOf(part: ScenePart, copyIndices = true): MeshPrimitives<3> {
+  const primitives = geometryPrimitives(part.object, rangeOf(part));
+  return copyIndices ? withIndexCopy(primitives, part.object.geometry) : primitives;
+}
 
 /** The parts under a root, the key of each, and one part for each distinct key. */
 interface Survey {
@@ -36,6 +40,7 @@ function survey(root: Object3D): Survey {
 }
 
 function refreshMatrices(root: Object3D): void {
+  checkObject(root);
   root.updateWorldMatrix(true, false);
   // Unlike updateWorldMatrix, this also brings the bind matrices of skins up to date.
   root.updateMatrixWorld(true);
@@ -88,11 +93,20 @@ export class SceneIndex {
     return SceneIndex.over(found, trees);
   }
 
-  /** Asks `buildTree` for the tree of every distinct geometry, all at once. */
-  static async buildAsync(root: Object3D, buildTree: TreeSource): Promise<SceneIndex> {
+  /**
+   * Asks `buildTree` for the tree of every distinct geometry, all at once.
+   *
+   * @param options.copyIndices False saves the copy of each index, if nothing will reorder it.
+   */
+  static async buildAsync(
+    root: Object3D,
+    buildTree: TreeSource,
+    { copyIndices = true }: { copyIndices?: boolean } = {},
+  ): Promise<SceneIndex> {
     const found = survey(root);
     const builds = [...found.shapes].map(async ([key, part]) => {
-      return [key, await buildTree(primitivesOf(part), part.object.geometry)] as const;
+      const primitives = primitivesOf(part, copyIndices);
+      return [key, await buildTree(primitives, part.object.geometry)] as const;
     });
     const trees = new Map(await Promise.all(builds));
     return SceneIndex.over(found, trees);

@@ -7,6 +7,7 @@ import {
   type Material,
   type Object3D,
 } from 'three';
+import { checkObject } from './check-object.js';
 import { isDrawable, type Drawable } from './drawn-attribute.js';
 import type { DrawRange } from './geometry-primitives.js';
 
@@ -49,6 +50,7 @@ export function listParts(root: Object3D): ScenePart[] {
 }
 
 export function listDrawables(root: Object3D): Drawable[] {
+  checkObject(root);
   const drawables: Drawable[] = [];
   root.traverse((object) => isDrawable(object) && drawables.push(object));
   return drawables;

@@ -14,9 +14,13 @@ export interface Shape {
   readonly isPosed: boolean;
   /** The place of the first primitive in the geometry's index or, without one, in its vertices. */
   readonly start: number;
+  /** The vertex of the geometry that is vertex 0 of what `read` returns. */
+  readonly firstVertex: number;
   read(): MeshPrimitives<3>;
   /** What has happened since the last call. */
   poll(): Change;
+  /** Tells of an edit that may not have set `needsUpdate`. */
+  markEdited(): void;
 }
 
 /** What `needsUpdate` raises. */

@@ -1,5 +1,6 @@
 import {
   BatchedMesh,
+  Box3,
   InstancedMesh,
   Line,
   Matrix4,
@@ -7,7 +8,6 @@ import {
   Points,
   Ray,
   SkinnedMesh,
-  Sphere,
   type Intersection,
   type Object3D,
   type Raycaster,
@@ -15,8 +15,8 @@ import {
 import { boundsTreeOf, instanceTreeOf } from './bounds-tree-of.js';
 import type { BoundsTree } from './bounds-tree.js';
 import type { Drawable } from './drawn-attribute.js';
-import type { PosedShape } from './drawn-shape.js';
-import { toLocalRay } from './local-ray.js';
+import { roundingMargin, toLocalRay } from './local-ray.js';
+import { PosedShape } from './posed-shape.js';
 import { raycastThin } from './raycast-thin.js';
 import { hasStrayGroup, TriangleCaster, wantsFirstOnly } from './triangle-caster.js';
 import { batchInstances, isBatched, isInstanced } from './scene-part.js';
@@ -40,7 +40,7 @@ export const STOCK_RAYCASTS = /* @__PURE__ */ Object.entries({
 const caster = /* @__PURE__ */ new TriangleCaster();
 const objectRay = /* @__PURE__ */ new Ray();
 const matrix = /* @__PURE__ */ new Matrix4();
-const sphere = /* @__PURE__ */ new Sphere();
+const box = /* @__PURE__ */ new Box3();
 
 /** three.js's own method for this kind of object. */
 export function stockRaycast(object: Drawable, raycaster: Raycaster, hits: Intersection[]): void {
@@ -64,27 +64,28 @@ function tryTrees(object: Drawable, raycaster: Raycaster, hits: Intersection[]):
   if (isBatched(object)) return raycastBatch(object, raycaster, hits);
   const bounds = boundsTreeOf(object);
   if (missesMovedSkin(object, bounds, raycaster.ray)) return true;
-  const tree = bounds.update();
-  if (!tree) return false;
+  if (!bounds.update()) return false;
   if (!('isMesh' in object)) {
-    raycastThin(object, bounds, tree, raycaster, hits);
-  } else if (hasStrayGroup(object)) {
+    raycastThin(object, bounds, raycaster, hits);
+  } else if (hasStrayGroup(object, bounds.shape.start)) {
     return false;
   } else if (isInstanced(object)) {
     raycastInstances(object, bounds, raycaster, hits);
   } else if (bounds.mayMeet(raycaster.ray, object.matrixWorld)) {
-    caster.cast(object, bounds, tree, object.matrixWorld, raycaster, hits);
+    caster.cast(object, bounds, object.matrixWorld, raycaster, hits);
   }
   return true;
 }
 
-/** three.js's own first test, so that one ray does not refit every character in a crowd. */
-function missesMovedSkin(object: Drawable, { shape }: BoundsTree, ray: Ray): boolean {
-  if (!shape.isPosed) return false;
-  const { boundingSphere, matrixWorld } = object as SkinnedMesh;
-  if (!boundingSphere) return false;
-  const meets = ray.intersectsSphere(sphere.copy(boundingSphere).applyMatrix4(matrixWorld));
-  return !meets && (shape as PosedShape).hasNewPose();
+/**
+ * Spares a refit, so that one ray does not pose every character in a crowd. The skin's own
+ * `boundingSphere` would not do, since it is not kept up with the pose.
+ */
+function missesMovedSkin({ matrixWorld }: Drawable, { shape }: BoundsTree, ray: Ray): boolean {
+  const posedBox = shape instanceof PosedShape ? shape.movedSkinBox() : null;
+  if (!posedBox || !toLocalRay(ray, matrixWorld, objectRay)) return false;
+  box.copy(posedBox).expandByScalar(roundingMargin(posedBox, objectRay));
+  return !objectRay.intersectsBox(box);
 }
 
 function raycastInstances(
@@ -123,7 +124,7 @@ function raycastInstance(
   if (!bounds.mayMeet(objectRay, matrix)) return;
   const before = hits.length;
   matrix.premultiply(mesh.matrixWorld);
-  caster.cast(mesh, bounds, bounds.tree, matrix, raycaster, hits);
+  caster.cast(mesh, bounds, matrix, raycaster, hits);
   const name = isBatched(mesh) ? 'batchId' : 'instanceId';
   for (let at = before; at < hits.length; at++) hits[at][name] = id;
 }

@@ -10,7 +10,7 @@ import {
   type Raycaster,
 } from 'three';
 import { blankVector } from '../geometry/vector.js';
-import { ray, type AabbTree, type RayOptions } from '../index.js';
+import { ray, type RayOptions } from '../index.js';
 import type { BoundsTree } from './bounds-tree.js';
 import { HitTriangle } from './hit-triangle.js';
 import { toLocalRay } from './local-ray.js';
@@ -18,10 +18,9 @@ import { toLocalRay } from './local-ray.js';
 export const wantsFirstOnly = (raycaster: Raycaster): boolean =>
   (raycaster as { firstHitOnly?: boolean }).firstHitOnly === true;
 
-/** Whether a group cuts the index into other triangles than the draw range does. */
-export function hasStrayGroup({ material, geometry }: Mesh): boolean {
+/** Whether a group cuts the index into other triangles than the tree has, from `first` on. */
+export function hasStrayGroup({ material, geometry }: Mesh, first: number): boolean {
   if (!Array.isArray(material)) return false;
-  const first = geometry.drawRange.start;
   return geometry.groups.some(({ start }) => start > first && (start - first) % 3 !== 0);
 }
 
@@ -48,23 +47,27 @@ export class TriangleCaster {
   cast(
     mesh: Mesh,
     bounds: BoundsTree,
-    tree: AabbTree,
     matrix: Matrix4,
     raycaster: Raycaster,
     hits: Intersection[],
   ): void {
-    if (!this.aim(mesh.material, matrix, raycaster)) return;
+    const tree = bounds.current;
+    if (!tree || !this.aim(mesh.material, matrix, raycaster)) return;
     const { query, options } = this;
     const before = hits.length;
     if (wantsFirstOnly(raycaster)) {
       const first = tree.firstIntersection(query, options);
       if (!first) return;
-      this.triangle.prefetch(bounds.shape, [first.id]);
+      const ids = [first.id];
+      if (bounds.rebuildIfReordered(ids)) return this.cast(mesh, bounds, matrix, raycaster, hits);
+      this.triangle.prefetch(bounds.shape, ids);
       this.report(first.id, mesh, bounds, matrix, raycaster, hits);
       // Otherwise three.js would pass through that triangle, and the caller picks among the rest.
       if (hits.length > before) return;
     }
     const ids = tree.intersectedIds(query, options);
+    if (ids.length === 0) return;
+    if (bounds.rebuildIfReordered(ids)) return this.cast(mesh, bounds, matrix, raycaster, hits);
     this.triangle.prefetch(bounds.shape, ids);
     // Of hits at one distance three.js gives the lowest face first. Either sort sees to that.
     if (ids.length > FEW_HITS) ids.sort((a, b) => a - b);
@@ -101,7 +104,9 @@ export class TriangleCaster {
     if (approach * approach > GRAZING * normal.lengthSq()) {
       this.triangle.cross(this.localRay, point, barycoord);
     } else {
-      const exact = bounds.tree.firstIntersection(this.query, { skip: (other) => other !== id })!;
+      const exact = bounds.current!.firstIntersection(this.query, {
+        skip: (other) => other !== id,
+      })!;
       point.fromArray(exact.point);
       barycoord.fromArray(exact.barycentric);
     }

@@ -1,7 +1,8 @@
 import * as adapter from 'boxwood-bvh/three';
 import { BatchedMesh, BufferGeometry, Line, MathUtils, Mesh, Points, SkinnedMesh } from 'three';
+import * as peer from 'three-mesh-bvh';
 import { afterEach, expect, test, vi } from 'vitest';
-import { OBJECTS, placed } from './objects.js';
+import { knot, material, OBJECTS, placed, randomVector } from './objects.js';
 import { expectStockHits, randomRaycasters, stockHits } from './oracle.js';
 
 const PATCHED = [Mesh, SkinnedMesh, BatchedMesh, Line, Points];
@@ -63,4 +64,66 @@ test("boundsTree is set, refitted and cleared, and the peer's options do no harm
   expect(bounds.tree.bounds().max[0]).toBe(9);
   geometry.disposeBoundsTree();
   expect(geometry.boundsTree).toBeNull();
+});
+
+test.each([
+  ['triangles', peer.MeshBVH, 'triangles', 100],
+  ['points', peer.PointsBVH, 'points', 300],
+  ['segments', peer.LineSegmentsBVH, 'segments', 150],
+  ['loop', peer.LineLoopBVH, 'segments', 300],
+  ['strip', peer.LineBVH, 'segments', 299],
+  ['points', class extends peer.PointsBVH {}, 'points', 300],
+])('300 vertices with the type %s', (name, peerClass, kind, count) => {
+  patch();
+  const geometry = new BufferGeometry().setFromPoints(
+    Array.from({ length: 300 }, () => randomVector()),
+  );
+  for (const type of [name, peerClass]) {
+    expect(geometry.computeBoundsTree({ type }).tree.primitives).toMatchObject({ kind, count });
+  }
+});
+
+test('boundsTree.refit reaches points whose type was not given', () => {
+  const cloud = OBJECTS.points();
+  const { geometry } = cloud;
+  const { array } = geometry.attributes.position;
+  const moved = array.toReversed();
+  const raycasters = randomRaycasters(150);
+  const original = array.slice();
+  array.set(moved);
+  const expected = stockHits(cloud, raycasters);
+  array.set(original);
+  patch();
+  geometry.computeBoundsTree();
+  raycasters[0].intersectObject(cloud);
+  array.set(moved);
+  geometry.boundsTree.refit();
+  expectStockHits(cloud, raycasters, expected);
+});
+
+test.each(['a front-sided mesh', 'a skin', 'points'])('a range limits the hits on %s', (name) => {
+  MathUtils.seededRandom(5);
+  const object = OBJECTS[name]();
+  const { geometry } = object;
+  const root = placed(object);
+  const raycasters = randomRaycasters(300);
+  const whole = stockHits(root, raycasters);
+  const range = name === 'points' ? { start: 30, count: 60 } : { start: 150, count: 450 };
+  geometry.setDrawRange(range.start, range.count);
+  const limited = stockHits(root, raycasters);
+  geometry.setDrawRange(0, Infinity);
+  patch();
+
+  geometry.computeBoundsTree({ range });
+  expectStockHits(root, raycasters, limited);
+  geometry.disposeBoundsTree();
+  expectStockHits(adapter.accelerateRaycasts(root), raycasters, whole);
+});
+
+test('a wrong type, range or owner is named', () => {
+  patch();
+  expect(() => knot().computeBoundsTree({ type: 'quads' })).toThrow(/type must be 'triangles'/);
+  expect(() => knot().computeBoundsTree({ range: [0, 9] })).toThrow(/\{ start, count \}/);
+  const mesh = new Mesh(knot(), material());
+  expect(() => adapter.computeBoundsTree.call(mesh)).toThrow(/on a BufferGeometry.* Mesh/);
 });

@@ -10,7 +10,7 @@ import * as THREE from 'three';
 import { Line2 } from 'three/addons/lines/Line2.js';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import * as make from './objects.js';
-import { expectStockHits, randomRaycasters } from './oracle.js';
+import { difference, expectStockHits, randomRaycasters, stockHits } from './oracle.js';
 
 const { Mesh, Raycaster, Vector3 } = THREE;
 
@@ -192,11 +192,70 @@ describe('no stale hits', () => {
     const mesh = make.skinned();
     accelerateRaycasts(make.placed(mesh));
     const { tree } = boundsTreeOf(mesh);
-    mesh.computeBoundingSphere();
     mesh.skeleton.bones[1].rotation.z = 0;
     mesh.updateMatrixWorld();
     new Raycaster(new Vector3(50, 0, 0), new Vector3(0, 1, 0)).intersectObject(mesh);
     expect(tree.revision).toBe(0);
+  });
+});
+
+describe('a skin that has left its bounding sphere', () => {
+  const withMorphs = (isRelative) => (mesh) => {
+    const { geometry } = mesh;
+    const target = geometry.attributes.position.clone();
+    geometry.morphAttributes.position = [
+      target.applyMatrix4(new THREE.Matrix4().setPosition(0, 0, 2)),
+    ];
+    geometry.morphTargetsRelative = isRelative;
+    mesh.morphTargetInfluences = [-1.5];
+  };
+  const scaleWeights = (first, second) => (mesh) => {
+    const { skinWeight } = mesh.geometry.attributes;
+    skinWeight.array.forEach((weight, at, all) => (all[at] = weight * (at % 4 ? second : first)));
+    skinWeight.needsUpdate = true;
+  };
+
+  test.each([
+    ['by its bones', () => {}],
+    ['by relative morph targets', withMorphs(true)],
+    ['by absolute morph targets', withMorphs(false)],
+    ['by weights above 1', scaleWeights(2, 2)],
+    ['by weights below 1', scaleWeights(0.3, 0.3)],
+    ['by negative weights', scaleWeights(2, -1)],
+    ['by new positions', (mesh) => mesh.geometry.translate(0, 0, 7)],
+    [
+      'by positions without needsUpdate',
+      (mesh) => {
+        mesh.geometry.attributes.position.array.forEach((value, at, all) => (all[at] = value + 7));
+        refitRaycasts(mesh);
+      },
+    ],
+  ])('%s is hit by the first ray', (_, change) => {
+    const mesh = make.skinned();
+    const root = accelerateRaycasts(make.placed(mesh));
+    const moveBones = () => {
+      for (const bone of mesh.skeleton.bones) bone.position.copy(make.randomVector(4));
+      root.updateMatrixWorld();
+    };
+    moveBones();
+    new Raycaster(new Vector3(500, 0, 0), new Vector3(1, 0, 0)).intersectObject(root);
+    change(mesh);
+    for (let pose = 0; pose < 20; pose++) {
+      mesh.computeBoundingSphere();
+      moveBones();
+      const face = new THREE.Triangle(
+        ...[0, 1, 2].map((corner) => {
+          const vertex = mesh.geometry.index.getX(33 * pose + corner);
+          return mesh.localToWorld(mesh.getVertexAttribute('position', vertex, new Vector3()));
+        }),
+      );
+      const normal = face.getNormal(new Vector3());
+      const origin = face.getMidpoint(new Vector3()).addScaledVector(normal, -0.01);
+      const raycaster = new Raycaster(origin, normal);
+      const hits = raycaster.intersectObject(root);
+      expect(hits.map(({ faceIndex }) => faceIndex)).toContain(11 * pose);
+      expect(difference([hits], stockHits(root, [raycaster]))).toBeNull();
+    }
   });
 });
 

@@ -1,7 +1,7 @@
 // Users' annotations are stored under a model's fingerprint, so it must never change for any file.
 
 import { AabbTree, points, type MeshPrimitives } from 'boxwood-bvh';
-import { SceneIndex } from 'boxwood-bvh/three';
+import { SceneIndex, type TreeSource } from 'boxwood-bvh/three';
 import type { Object3D } from 'three';
 
 const value = new Float64Array(1);
@@ -43,11 +43,12 @@ export class Fingerprint {
 /** The fingerprint of what lies under `root` now. No tree is built for it. */
 export async function fingerprintOf(root: Object3D): Promise<string> {
   const meshes = new Map<AabbTree, MeshPrimitives>();
-  const index = await SceneIndex.buildAsync(root, (primitives) => {
+  const notePrimitives: TreeSource = (primitives) => {
     const standIn = AabbTree.build(points({ positions: [] }));
     meshes.set(standIn, primitives);
     return Promise.resolve(standIn);
-  });
+  };
+  const index = await SceneIndex.buildAsync(root, notePrimitives, { copyIndices: false });
   const fingerprint = new Fingerprint();
   for (const { tree, matrix } of index.tree.instances) fingerprint.add(meshes.get(tree)!, matrix);
   index.dispose();

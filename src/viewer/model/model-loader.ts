@@ -1,6 +1,6 @@
 import type { AabbTree, MeshPrimitives } from 'boxwood-bvh';
 import { FileError } from 'boxwood-bvh/formats';
-import { SceneIndex } from 'boxwood-bvh/three';
+import { SceneIndex, type TreeSource } from 'boxwood-bvh/three';
 import { TreeWorker } from 'boxwood-bvh/worker';
 import {
   Box3,
@@ -118,11 +118,12 @@ export class ModelLoader {
       adoptBounds(of, tree);
       return tree;
     };
+    const startBuild: TreeSource = (primitives, geometry) => {
+      builds.push(build(primitives, geometry));
+      return builds[builds.length - 1];
+    };
     try {
-      const index = await SceneIndex.buildAsync(root, (primitives, geometry) => {
-        builds.push(build(primitives, geometry));
-        return builds[builds.length - 1];
-      });
+      const index = await SceneIndex.buildAsync(root, startBuild, { copyIndices: false });
       return { index, milliseconds };
     } catch (error) {
       await Promise.allSettled(builds.map(async (tree) => (await tree).dispose()));
