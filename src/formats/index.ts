@@ -1,5 +1,6 @@
 export { FileError, type FilePlace } from './file-error.js';
 export type { FileContent, SourceOptions } from './input/byte-source.js';
+export { diagnoseContent } from './input/diagnose-content.js';
 export { checkLimit, LIMITS } from './limits.js';
 export {
   partPrimitives,

@@ -1,5 +1,6 @@
 import { FileError } from './file-error.js';
 import { ByteSource, type FileContent, type SourceOptions } from './input/byte-source.js';
+import { diagnoseContent } from './input/diagnose-content.js';
 import type { MeshFile } from './mesh-file.js';
 import { assembleParts } from './mesh/assemble-parts.js';
 import { readObj } from './obj/read-obj.js';
@@ -45,7 +46,11 @@ export async function readMesh(content: FileContent, options: ReadOptions): Prom
   if (!Object.hasOwn(READERS, format)) {
     throw new TypeError(`format is "${format}": it must be 'obj', 'stl' or 'ply'`);
   }
-  const soup = await READERS[format](new ByteSource(content, options));
+  const source = new ByteSource(content, options);
+  const soup = await READERS[format](source).catch(async (error: unknown) => {
+    const reason = error instanceof FileError && (await diagnoseContent(content));
+    throw reason ? new FileError(source.name, reason) : error;
+  });
   const file = assembleParts(soup, options.merge ?? false);
   options.onProgress?.(1);
   return file;

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { areaOf, cornerValues, ply, primitivesOf, read, vectorArea } from './reading.js';
 
@@ -89,4 +90,13 @@ describe.each(['ascii', 'binary_little_endian', 'binary_big_endian'])('%s', (enc
     await expect(edited('end_header', '')).rejects.toThrow(/end_header/);
     expect((await edited('face 2', 'face 1')).warnings.join()).toMatch(/beyond the header's/);
   });
+});
+
+test('comments in and after the body of a text are skipped', async () => {
+  const text = readFileSync(new URL('small/comment-in-body.ply', import.meta.url), 'utf8');
+  for (const content of [text, `${text}COMMENT\n# the end\n`]) {
+    const file = await read('a.ply', content);
+    expect(primitivesOf(file).join()).toBe('0,0,0,3,0,0,0,3,0');
+    expect(file).toMatchObject({ warnings: [], leftOut: [] });
+  }
 });

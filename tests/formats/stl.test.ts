@@ -65,5 +65,33 @@ test('refusals', async () => {
   await expect(stl(binaryStl([], { count: 2 ** 32 - 1 }))).rejects.toThrow(/holds 0/);
   await expect(stl(`solid\n${FACET}facet\nvertex 0 0 0`)).rejects.toThrow(/line 8: .* 1 of its 3/);
   await expect(stl('solid a\nendsolid a')).rejects.toThrow(/no geometry/);
-  await expect(stl('<html>')).rejects.toThrow(/line 1: "<html>"/);
+  await expect(stl('Dear reader')).rejects.toThrow(/line 1: "Dear"/);
+});
+
+test.each([
+  ['between facets', `solid a\n${FACET}`],
+  ['within the last vertex', `solid a\n${FACET.replace(/\nendloop.*/s, '')}`],
+  ['in a second solid', `solid a\n${FACET}endsolid a\nsolid b\n`],
+  ['after an early endsolid', `solid a\nendsolid a\n${FACET}`],
+])('a text that stops %s opens, with a warning', async (_, text) => {
+  const file = await stl(text);
+  expect(primitivesOf(file)).toEqual([TRIANGLE]);
+  expect(file.warnings).toEqual([expect.stringMatching(/may be cut short/)]);
+});
+
+test.each(['endsolid', 'ENDSOLID a\r\n\0\0', 'end solid a\n', 'endsolida'])(
+  'a text that ends with %j is whole',
+  async (end) => expect((await stl(`solid a\n${FACET}${end}`)).warnings).toEqual([]),
+);
+
+test('lines before the first solid are skipped, unless they hold geometry', async () => {
+  const marked = await small('stray-first-line.stl');
+  expect(primitivesOf(marked).join()).toBe('0,0,0,2,0,0,0,2,0');
+  expect(marked.warnings).toEqual(['What comes before "solid" in line 2 was skipped.']);
+
+  const whole = `solid a\n${FACET}endsolid a\n`;
+  const titled = await stl(`Made from a solid, vertex by vertex\nnormal quality\n\n${whole}`);
+  expect([titled.parts[0].name, primitivesOf(titled)]).toEqual(['a', [TRIANGLE]]);
+  await expect(stl(`title\n${FACET}${whole}`)).rejects.toThrow(/line 1: "title"/);
+  await expect(stl(`solid a\ntitle\n${FACET}`)).rejects.toThrow(/line 2: "title"/);
 });

@@ -1,6 +1,7 @@
 import type { Vec3 } from '../../index.js';
 import { FileError } from '../file-error.js';
 import { ByteSource, type FileContent, type SourceOptions } from '../input/byte-source.js';
+import { diagnoseContent } from '../input/diagnose-content.js';
 import { LineTally } from '../input/line-tally.js';
 import { scanLines } from '../input/scan-lines.js';
 import type { TextScanner } from '../input/text-scanner.js';
@@ -46,9 +47,15 @@ export interface MtlMaterial
 
 export interface MaterialLibrary {
   materials: MtlMaterial[];
+  /** What the colours are in. MTL does not say: Blender writes linear ones, and others sRGB. */
+  colorSpace: 'srgb' | 'srgb-linear';
   /** Lines that could not be read. One such line does not cost the other materials. */
   warnings: string[];
 }
+
+/** Blender names itself in the comment that opens each of its files. */
+const BLENDER_COMMENT = /^\s*#\s*Blender\b/im;
+const COMMENT_BYTES = 256;
 
 /** Reads an MTL file. */
 export async function readMaterials(
@@ -57,7 +64,9 @@ export async function readMaterials(
 ): Promise<MaterialLibrary> {
   const materials: MtlMaterial[] = [];
   const tally = new LineTally();
-  await scanLines(new ByteSource(content, options), (scanner) => {
+  const source = new ByteSource(content, options);
+  const head = new TextDecoder().decode(await source.read(0, COMMENT_BYTES));
+  await scanLines(source, (scanner) => {
     const keyword = scanner.word().toLowerCase();
     if (keyword === 'newmtl') materials.push({ name: scanner.name(), maps: {} });
     else if (materials.length > 0) {
@@ -69,7 +78,10 @@ export async function readMaterials(
       }
     }
   });
-  return { materials, warnings: tally.warnings() };
+  const reason = materials.length === 0 && (await diagnoseContent(content));
+  if (reason) throw new FileError(source.name, reason);
+  const colorSpace = BLENDER_COMMENT.test(head) ? 'srgb-linear' : 'srgb';
+  return { materials, colorSpace, warnings: tally.warnings() };
 }
 
 function readProperty(scanner: TextScanner, keyword: string, material: MtlMaterial): void {

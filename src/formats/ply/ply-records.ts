@@ -49,6 +49,7 @@ export async function readTextRecords(
   let line = body.line;
   const tally = new LineTally();
   const readLine = (scanner: TextScanner): void => {
+    if (scanner.accept('comment')) return;
     if (current === records.length) {
       soup.leftOut.add('beyondCounts');
       return tally.add("what lies beyond the header's counts was left out", scanner.line);

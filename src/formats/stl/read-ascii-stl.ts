@@ -20,6 +20,10 @@ class AsciiStlReader {
   /** Where the facet in hand began; 0 between facets. */
   private facetLine = 0;
   private cornerCount = 0;
+  /** Whether an "endsolid" has come after the last solid and facet. */
+  private isClosed = false;
+  /** The refusal of the first line that is not STL. It is dropped if a solid follows that line. */
+  private strayLine: FileError | null = null;
 
   constructor(file: string) {
     this.soup = new PolygonSoup(file);
@@ -27,7 +31,9 @@ class AsciiStlReader {
   }
 
   readKeyword(scanner: TextScanner): void {
-    if (scanner.accept('vertex')) {
+    if (this.strayLine) {
+      this.seekSolid(scanner);
+    } else if (scanner.accept('vertex')) {
       this.welder.addCorner(scanner.number(), scanner.number(), scanner.number());
       this.facetLine ||= scanner.line;
       this.cornerCount++;
@@ -45,18 +51,50 @@ class AsciiStlReader {
   }
 
   finish(): PolygonSoup {
+    const { soup, strayLine } = this;
+    if (strayLine) throw strayLine;
     this.endFacet();
-    if (this.soup.runs.length > 0) return this.soup;
-    throw new FileError(this.soup.file, 'no geometry found: the file has no facets');
+    if (soup.runs.length === 0) {
+      throw new FileError(soup.file, 'no geometry found: the file has no facets');
+    }
+    if (!this.isClosed)
+      soup.warnings.push('There is no final "endsolid", so the file may be cut short.');
+    return soup;
+  }
+
+  /** Skips the lines before the first solid, unless they hold geometry, which would be lost. */
+  private seekSolid(scanner: TextScanner): void {
+    if (scanner.accept('vertex')) throw this.strayLine!;
+    const isSolid = scanner.accept('solid');
+    const name = scanner.name();
+    if (!isSolid) return;
+    this.soup.warnings.push(`What comes before "solid" in line ${scanner.line} was skipped.`);
+    this.strayLine = null;
+    this.startSolid(name);
   }
 
   private readRareKeyword(scanner: TextScanner, word: string): void {
     if (/^solid/i.test(word)) this.startSolid(scanner.name());
-    else if (/^(endsolid.*|color|\0+)$/i.test(word)) scanner.name();
+    else if (/^endsolid/i.test(word)) this.endSolid(scanner);
+    else if (/^(color|\0+)$/i.test(word)) scanner.name();
     else if (/^end$/i.test(word) && scanner.hasWord()) {
-      if (scanner.accept('solid')) scanner.name();
+      if (scanner.accept('solid')) this.endSolid(scanner);
       else if (scanner.accept('facet') || scanner.accept('loop')) this.endFacet();
-    } else throw scanner.error(`${excerpt(word)} is not a word of ASCII STL`);
+    } else this.refuseWord(scanner, word);
+  }
+
+  private refuseWord(scanner: TextScanner, word: string): void {
+    const error = scanner.error(`${excerpt(word)} is not a word of ASCII STL`);
+    const hasBegun = this.solidNames.size > 0 || this.soup.vertexCount > 0 || this.facetLine > 0;
+    if (hasBegun) throw error;
+    this.strayLine = error;
+    scanner.name();
+  }
+
+  private endSolid(scanner: TextScanner): void {
+    this.endFacet();
+    this.isClosed = true;
+    scanner.name();
   }
 
   /** Solids stay apart even if they have one name, as they often do. */
@@ -65,6 +103,7 @@ class AsciiStlReader {
     const { solidNames } = this;
     const unique = solidNames.has(name) ? `${name || 'Solid'} ${solidNames.size + 1}` : name;
     solidNames.add(unique);
+    this.isClosed = false;
     this.soup.setStyle('part', unique);
   }
 
@@ -76,5 +115,6 @@ class AsciiStlReader {
     }
     this.soup.endElement('triangles');
     this.facetLine = this.cornerCount = 0;
+    this.isClosed = false;
   }
 }
