@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import { request } from 'node:http';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -93,6 +93,29 @@ test('serves nothing else from the disk', async () => {
   paths.push(`${models[0]}/../neighbour.png`, models[0].replace(/files-\w+/, 'files-0'));
   for (const path of paths) expect([400, 403, 404], path).toContain(await get(path));
   expect(await get(models[0], { method: 'PUT' })).toBe(405);
+});
+
+test('a file that becomes a link while the server runs is checked again', async () => {
+  const notes = write('later/notes.txt', 'private');
+  const image = write('later/skin.png', 'skin');
+  const model = write(
+    'later/model.gltf',
+    toGltf(cube, undefined, { images: [{ uri: 'skin.png' }] }),
+  );
+  const { get, beside, models } = await serve(model);
+  const relink = (path, target) => {
+    rmSync(path);
+    symlinkSync(target, path);
+  };
+  expect(await beside('skin.png')).toBe('skin');
+  relink(image, notes);
+  expect(await beside('skin.png')).toBe(404);
+  relink(image, write('later/other.png', 'other'));
+  expect(await beside('skin.png')).toBe('other');
+  relink(model, notes);
+  expect(await get(models[0])).toBe(404);
+  relink(model, write('later/newer.gltf', 'newer'));
+  expect(await get(models[0])).toBe('newer');
 });
 
 test('refuses a foreign Host header', async () => {
