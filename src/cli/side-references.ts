@@ -1,12 +1,9 @@
 import { readMaterials, readMesh } from 'boxwood-bvh/formats';
-import type { GltfJson } from '../viewer/model/gltf/gltf-json.js';
+import { readJsonText, type GltfJson } from '../viewer/model/gltf/gltf-json.js';
 import { extensionOf, unescapeUri } from '../viewer/model/sources/file-names.js';
 import { formatOf } from '../viewer/model/sources/model-format.js';
 import type { SourceFile } from '../viewer/model/sources/model-source.js';
 
-/** Where a GLB gives the length of its JSON, and where that starts. */
-const GLB_LENGTH_AT = 12;
-const GLB_JSON_AT = 20;
 const PLY_HEADER_BYTES = 2 ** 20;
 
 /** The paths that a model or an MTL names. Its geometry is not read. */
@@ -30,12 +27,7 @@ export async function sideReferences({ name, content }: SourceFile): Promise<str
 }
 
 async function gltfUris(content: Blob): Promise<string[]> {
-  const head = Buffer.from(await content.slice(0, GLB_JSON_AT).arrayBuffer());
-  const text =
-    head.toString('latin1', 0, 4) === 'glTF'
-      ? content.slice(GLB_JSON_AT, GLB_JSON_AT + head.readUint32LE(GLB_LENGTH_AT))
-      : content;
-  const { buffers = [], images = [] } = JSON.parse(await text.text()) as GltfJson;
+  const { buffers = [], images = [] } = JSON.parse(await readJsonText(content)) as GltfJson;
   return [...buffers, ...images].flatMap(({ uri }) =>
     uri === undefined || /^data:/i.test(uri) ? [] : [unescapeUri(uri), uri],
   );

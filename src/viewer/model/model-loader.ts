@@ -10,6 +10,7 @@ import {
   type Group,
   type WebGLRenderer,
 } from 'three';
+import { explainIndexingError } from './gltf/explain-gltf-error.js';
 import type { GltfReader } from './gltf/gltf-reader.js';
 import type { LoadedScene } from './loaded-scene.js';
 import { measureScene } from './measure-scene.js';
@@ -37,7 +38,11 @@ export class ModelLoader {
         ? remoteSource(from, options)
         : localSource(from, signal));
       name = source.file.name;
-      return await this.complete(source, await this.readScene(source, options), options);
+      const scene = await this.readScene(source, options);
+      return await this.complete(source, scene, options).catch(async (error: unknown) => {
+        const isFault = source.format === 'gltf' && !signal?.aborted;
+        throw isFault ? await explainIndexingError(source.file, error) : error;
+      });
     } catch (error) {
       signal?.throwIfAborted();
       // By name, since an error from the worker has lost its class.

@@ -51,6 +51,18 @@ export async function drawnShare(given, [x, y], reach) {
   return pixels.filter((value, at) => at % 4 === 3 && value > 0).length / (16 * 16);
 }
 
+/** The linear colours of the material under a point. */
+export async function linearColors(given) {
+  const model = await loader.load(sourceOf(given));
+  const hit = model.index.tree.firstIntersection(ray([0.25, 0.25, 1], [0, 0, -1]));
+  const { color, emissive, emissiveIntensity } = model.index.materialOf(
+    hit.instance,
+    hit.primitive,
+  );
+  model.dispose();
+  return { color: color.toArray(), emission: emissive.multiplyScalar(emissiveIntensity).toArray() };
+}
+
 export async function rebuild(given) {
   const model = await loader.load(sourceOf(given));
   const before = model.index.tree.instances[0].tree.data.order.join();

@@ -6,7 +6,7 @@ import { strToU8, zipSync } from 'fflate';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { callInPage, useBrowser } from '../../support/browser.js';
 import { corpusPath, describeWithCorpus } from '../../support/corpus.js';
-import { floats, gltf, mtl, png, texturedObj, TRIANGLE } from './sample-files.js';
+import { floats, gltf, LFS_POINTER, mtl, png, texturedObj, TRIANGLE } from './sample-files.js';
 
 const openPage = useBrowser();
 let page;
@@ -18,17 +18,21 @@ const inspect = (...args) => run('inspect', ...args);
 
 const TEXTURED = { 'part.obj': texturedObj(), 'part.mtl': mtl('skin.png'), 'skin.png': png(3) };
 
+const small = (name) =>
+  new Uint8Array(readFileSync(new URL(`../../formats/small/${name}`, import.meta.url)));
+
 function zip(files) {
   const asBytes = (content) => (typeof content === 'string' ? strToU8(content) : content);
   return zipSync(Object.fromEntries(Object.entries(files).map(([k, v]) => [k, asBytes(v)])));
 }
 
-/** A loopback server for one test, which notes what it is asked for. */
+/** A loopback server for one test, which notes what it is asked for. A function answers itself. */
 async function serve(files) {
   const requests = [];
   const server = createServer((request, response) => {
     requests.push(request.url);
     const content = files[decodeURIComponent(request.url.slice(1))];
+    if (typeof content === 'function') return content(response);
     response.writeHead(content ? 200 : 404, { 'access-control-allow-origin': '*' }).end(content);
   });
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
@@ -68,6 +72,8 @@ describe('side files', () => {
     [{ 'part.obj': texturedObj() }, /part.mtl was not among/],
     [{ 'part.obj': texturedObj(), 'part.mtl': mtl('skin.png') }, /not among.*skin.png/],
     [{ ...TEXTURED, 'skin.png': 'not an image' }, /decoded: skin.png/],
+    [{ ...TEXTURED, 'skin.png': LFS_POINTER }, /Git LFS pointer.*: skin.png/],
+    [{ ...TEXTURED, 'part.mtl': LFS_POINTER }, /part.mtl: it is a Git LFS pointer/],
     [{ ...TEXTURED, 'part.mtl': 'newmtl Other' }, /defines Paint/],
     [{ 'a.gltf': gltf({ image: 'my%20skin.png' }) }, /not among.*my skin.png/],
     [{ 'a.gltf': gltf({ image: 'skin.png' }), 'skin.png': 'not an image' }, /decoded: skin.png/],
@@ -84,6 +90,11 @@ describe('side files', () => {
       notices: [],
       hit: { texture: 3 },
     });
+  });
+
+  test('a zip from Windows', async () => {
+    const model = await inspect({ 'a.zip': small('windows-names.zip') });
+    expect(model).toMatchObject({ name: 'würfel.gltf', triangles: 1, notices: [] });
   });
 
   test('a zip within a zip, with textures beside it', async () => {
@@ -146,6 +157,42 @@ describe('hosts', () => {
   ])('%s is found on a server as %s', async (reference, path) => {
     const files = { 'part.obj': texturedObj(), 'part.mtl': mtl(reference), [path]: png(3) };
     expect((await inspect(`${(await serve(files)).url}part.obj`)).hit.texture).toBe(3);
+  });
+
+  const neverAnswer = () => {};
+  const breakOff = (response) => {
+    response.writeHead(200, { 'access-control-allow-origin': '*', 'content-length': 1000 });
+    response.write('v 0 0 0\n', () => response.socket.end());
+  };
+
+  test('a model opens without textures that never come', async () => {
+    const { url, requests } = await serve({
+      ...TEXTURED,
+      'a.gltf': gltf({ image: 'skin.png' }),
+      'skin.png': neverAnswer,
+    });
+    for (const name of ['part.obj', 'a.gltf']) {
+      expect(await inspect(url + name)).toMatchObject({
+        hit: { material: 'Paint', texture: undefined },
+        notices: [expect.stringMatching(/the server sent nothing for 10 seconds.*skin.png/)],
+      });
+    }
+    expect(requests.filter((path) => /skin/i.test(path))).toEqual(['/skin.png', '/skin.png']);
+  });
+
+  test('a download that breaks off is named as that', async () => {
+    const { url } = await serve({
+      ...TEXTURED,
+      'cut.obj': breakOff,
+      'a.gltf': gltf({ buffer: 'a.bin' }),
+      'a.bin': breakOff,
+      'skin.png': breakOff,
+    });
+    expect(await inspect(`${url}cut.obj`)).toMatch(/^cut.obj: the download broke off/);
+    expect(await inspect(`${url}a.gltf`)).toMatch(/^a.gltf: a.bin: the download broke off/);
+    expect((await inspect(`${url}part.obj`)).notices).toEqual([
+      expect.stringMatching(/broke off.*skin.png/),
+    ]);
   });
 
   test('no file makes the page contact a host that it names', async () => {
@@ -229,8 +276,33 @@ test.each([
   expect(hit).toMatchObject(look);
 });
 
+// 0.5 in sRGB is ((0.5 + 0.055) / 1.055) ** 2.4 in linear light.
+test.each([
+  ['# Blender 4.2.0 MTL File: None', 0.5],
+  ["# Blender MTL File: 'a.blend'", 0.5],
+  ['# 3ds Max Wavefront OBJ Exporter', 0.214041],
+  ['# Not from Blender', 0.214041],
+])('after %j, an MTL colour of 0.5 is %f in linear light', async (comment, linear) => {
+  const colorsOf = (lines) =>
+    run('linearColors', {
+      'part.obj': texturedObj(),
+      'part.mtl': `${comment}\nnewmtl Paint\n${lines}`,
+    });
+  const close = (values) => values.map((value) => expect.closeTo(value, 5));
+  const grey = close([linear, linear, linear]);
+  expect(await colorsOf('Kd 0.5 0.5 0.5\nKe 0.5 0.5 0.5')).toEqual({ color: grey, emission: grey });
+  expect((await colorsOf('Kd 0 0 0\nKs 0.5\nillum 3')).color).toEqual(grey);
+  expect((await colorsOf('Tf 0.5\nillum 7\nd 0')).color).toEqual(grey);
+  expect((await colorsOf('Ke 17 12 4')).emission).toEqual(close([17, 12, 4]));
+});
+
 describe('refusals', () => {
   const accessor = { bufferView: 0, componentType: 5126, type: 'VEC3' };
+  const DRACO = 'KHR_draco_mesh_compression';
+  const attributes = { POSITION: 0 };
+  const notDraco = {
+    primitives: [{ attributes, extensions: { [DRACO]: { bufferView: 0, attributes } } }],
+  };
   const glbHeader = new Uint8Array(Uint32Array.of(0x46546c67, 2, 5000).buffer);
 
   test.each([
@@ -238,7 +310,13 @@ describe('refusals', () => {
     [{ 'a.zip': 'PK' }, /^a.zip: it is not a zip/],
     [{ 'a.glb': '' }, /^a.glb: the file is empty/],
     [{ 'a.glb': glbHeader }, /^a.glb, byte 8: .*5000 bytes/],
-    [{ 'a.gltf': gltf().slice(0, 50) }, /^a.gltf: it is not valid JSON.*position 50/],
+    [{ 'a.gltf': gltf().slice(0, 50) }, /^a.gltf: it is not valid JSON.*cut short/],
+    [{ 'a.gltf': gltf({ meshes: {} }) }, /^a.gltf: .*meshes must be a list$/],
+    [{ 'a.gltf': gltf({ asset: { version: 1 }, meshes: {} }) }, /^a.gltf: it is glTF 1/],
+    [{ 'a.gltf': gltf({ extensionsUsed: [DRACO], meshes: [notDraco] }) }, /^a.gltf: its Draco/],
+    [{ 'a.glb': LFS_POINTER }, /^a.glb: it is a Git LFS pointer/],
+    [{ 'a.obj': '<!DOCTYPE html>\n<title>a.obj</title>' }, /^a.obj: it is a web page/],
+    [{ 'a.zip': small('wrong-checksum.zip') }, /^a.zip: post.obj is corrupt$/],
     [{ 'a.gltf': gltf({ buffer: 'a.bin' }), 'a.bin': 'short' }, /byte 36 of a buffer of 5/],
     [{ 'a.gltf': gltf({ accessors: [{ ...accessor, count: 1e9 }] }) }, /accessor 0 counts/],
     [{ 'a.gltf': gltf({ nodes: [{ children: [1] }, { children: [0] }] }) }, /form a loop/],

@@ -76,3 +76,6 @@ export function gltfOf(accessors, changes = {}) {
     ...changes,
   });
 }
+
+/** What a clone without Git LFS holds in place of a large file. */
+export const LFS_POINTER = `version https://git-lfs.github.com/spec/v1\noid sha256:${'0'.repeat(64)}\nsize 9000\n`;

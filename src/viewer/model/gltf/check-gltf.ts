@@ -49,6 +49,7 @@ export function checkDocument(
     const size = bufferSizes[buffer];
     // A compressed view says elsewhere where its bytes are.
     if (extensions || size === undefined || byteOffset + byteLength <= size) return;
+    expectType('number', byteOffset, byteLength);
     const reason = `buffer view ${view} ends at byte ${byteOffset + byteLength} of a buffer of ${size}`;
     throw new FileError(file, `${reason}; is a file cut short?`);
   });
@@ -67,6 +68,7 @@ function checkAccessor(file: string, json: GltfJson, accessor: GltfAccessor, ind
   const view = lookUp(file, json.bufferViews, bufferView, 'buffer view');
   const needed = byteOffset + (count - 1) * (view.byteStride || itemBytes) + itemBytes;
   if (needed <= view.byteLength) return;
+  expectType('number', byteOffset, count, view.byteStride ?? 0, view.byteLength);
   const reason = `counts ${count} items in ${needed} bytes, but its buffer view holds ${view.byteLength}`;
   throw new FileError(file, `accessor ${index} ${reason}`);
 }
@@ -133,5 +135,11 @@ export function nodesPlacedByNull(file: string, json: GltfJson): number[] {
 function lookUp<Item>(file: string, items: Item[] | undefined, index: number, noun: string): Item {
   const item = items?.[index];
   if (item) return item;
+  expectType('number', index, items ? items.length : 0);
   throw new FileError(file, `${noun} ${index} of ${items?.length ?? 0} does not exist`);
+}
+
+/** A value of the wrong type would garble a message. `explainGltfError` names it instead. */
+export function expectType(type: 'number' | 'string', ...values: unknown[]): void {
+  if (values.some((value) => typeof value !== type)) throw new TypeError(`Expected a ${type}`);
 }

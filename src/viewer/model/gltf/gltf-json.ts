@@ -66,7 +66,7 @@ export interface GltfMaterial {
 /** The modes below this one are points and lines. */
 export const TRIANGLES_MODE = 4;
 
-const COMPONENTS: Record<string, number> = {
+export const COMPONENTS: Record<string, number> = {
   SCALAR: 1,
   VEC2: 2,
   VEC3: 3,
@@ -75,7 +75,7 @@ const COMPONENTS: Record<string, number> = {
   MAT3: 9,
   MAT4: 16,
 };
-const COMPONENT_BYTES: Record<number, number> = {
+export const COMPONENT_BYTES: Record<number, number> = {
   5120: 1,
   5121: 1,
   5122: 2,
@@ -87,4 +87,18 @@ const COMPONENT_BYTES: Record<number, number> = {
 /** NaN if the accessor has no valid type. */
 export function itemBytesOf({ type, componentType }: GltfAccessor): number {
   return COMPONENTS[type] * COMPONENT_BYTES[componentType];
+}
+
+/** Where a GLB gives the length of its JSON, and where that starts. */
+const GLB_LENGTH_AT = 12;
+const GLB_JSON_AT = 20;
+
+/** The JSON of a glTF or GLB file. The rest of a GLB is not read. */
+export async function readJsonText(content: Blob): Promise<string> {
+  const head = await content.slice(0, GLB_JSON_AT).arrayBuffer();
+  const isGlb =
+    head.byteLength === GLB_JSON_AT && new TextDecoder().decode(head).startsWith('glTF');
+  if (!isGlb) return content.text();
+  const length = new DataView(head).getUint32(GLB_LENGTH_AT, true);
+  return content.slice(GLB_JSON_AT, GLB_JSON_AT + length).text();
 }

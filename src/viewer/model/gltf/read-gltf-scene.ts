@@ -1,4 +1,4 @@
-import { checkLimit, FileError } from 'boxwood-bvh/formats';
+import { checkLimit } from 'boxwood-bvh/formats';
 import { PointsMaterial, type Material } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import type { GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
@@ -9,11 +9,14 @@ import type { LoadedScene } from '../loaded-scene.js';
 import { disposerOf, drawablesUnder } from '../scene-resources.js';
 import { noteWarnings, type ModelSource } from '../sources/model-source.js';
 import { checkContainer, nodesPlacedByNull } from './check-gltf.js';
+import { checkSkins } from './check-skins.js';
+import { explainGltfError } from './explain-gltf-error.js';
 import type { GltfJson } from './gltf-json.js';
 import { leaveOutNonFinite } from './leave-out-non-finite.js';
 import { PlacementPlugin } from './placement-plugin.js';
 import { planSteadying } from './plan-steadying.js';
 import { recentreFarMeshes } from './recentre-far-meshes.js';
+import { rejectionPlugin } from './rejection-plugin.js';
 import { repackPlugin } from './repack-plugin.js';
 import { SideFilePlugin } from './side-file-plugin.js';
 
@@ -29,12 +32,21 @@ export async function readGltfScene(
   loader: GLTFLoader,
   signal?: AbortSignal,
 ): Promise<LoadedScene> {
-  const gltf = await unlessAborted(parse(source, loader, signal), signal);
+  try {
+    return await prepareScene(source, await unlessAborted(parse(source, loader, signal), signal));
+  } catch (error) {
+    signal?.throwIfAborted();
+    throw await explainGltfError(source.file, error);
+  }
+}
+
+function prepareScene(source: ModelSource, gltf: GLTF): Promise<LoadedScene> {
   const root = gltf.scene;
   const json = gltf.parser.json as GltfJson;
   const center = json.extensions?.CESIUM_RTC?.center;
   if (center) root.position.fromArray(center);
   restoreNames(gltf);
+  checkSkins(source.file.name, root);
   recentreFarMeshes(root);
   for (const { material } of drawablesUnder(root)) {
     if (material instanceof PointsMaterial) material.size = POINT_SIZE;
@@ -80,12 +92,11 @@ async function parse(
     .setMeshoptDecoder(MeshoptDecoder)
     .register((parser) => sideFiles.attach(parser))
     .register((parser) => new PlacementPlugin(parser))
-    .register(repackPlugin);
+    .register(repackPlugin)
+    .register(rejectionPlugin);
   for (const extension of OWN_EXTENSIONS) loader.register(() => ({ name: extension }));
   try {
     return await loader.parseAsync(bytes, '');
-  } catch (error) {
-    throw error instanceof FileError ? error : new FileError(name, explain(error));
   } finally {
     sideFiles.dispose();
   }
@@ -105,13 +116,6 @@ function unlessAborted(parsing: Promise<GLTF>, signal: AbortSignal | undefined):
       .catch(reject)
       .finally(() => signal?.removeEventListener('abort', abort));
   });
-}
-
-function explain(error: unknown): string {
-  // Draco's worker rejects with its message object, whose `error` is the text.
-  const { message, error: decoderMessage } = error as { message?: string; error?: string };
-  const detail = (message ?? decoderMessage ?? String(error)).replace(/^THREE\.\w+: /, '');
-  return `it is not valid ${error instanceof SyntaxError ? 'JSON' : 'glTF 2'} (${detail})`;
 }
 
 function nodeName({ nodes = [], meshes = [] }: GltfJson, index: number): string {

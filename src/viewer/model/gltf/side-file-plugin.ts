@@ -1,25 +1,30 @@
-import { FileError } from 'boxwood-bvh/formats';
+import { diagnoseContent, FileError } from 'boxwood-bvh/formats';
 import type { Texture } from 'three';
 import type { GLTFLoaderPlugin, GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
 import type { ModelSource } from '../sources/model-source.js';
 import { unescapeUri } from '../sources/file-names.js';
-import { textureNotices } from '../texture-notices.js';
-import { checkDocument } from './check-gltf.js';
+import { TextureNotices } from '../texture-notices.js';
+import { checkDocument, expectType } from './check-gltf.js';
 import type { GltfJson } from './gltf-json.js';
 import { simplifyGltf } from './simplify-gltf.js';
 
 /** Stands for a file that is not to be had. Fetching it asks nothing of any host. */
 const NOTHING = 'data:,';
 
+const isEmbedded = (uri: string): boolean => /^data:/i.test(uri);
+const embeddedName = (image: number): string => `embedded image ${image}`;
+
 /**
- * Runs before GLTFLoader reads anything: checks the document, and replaces each of its URIs with
- * an object URL for the side file, so that the loader never sees an address that the file chose.
+ * Runs before GLTFLoader reads anything: checks the document, and fetches its side files. The loader
+ * is given buffers as bytes and images by object URL, so it never sees an address that the file chose.
  */
 export class SideFilePlugin implements GLTFLoaderPlugin {
   readonly name = 'BOXWOOD_side_files';
-  /** The path that each object URL stands for; none for embedded data. */
-  private readonly references = new Map<string, string | undefined>();
-  private readonly missing: string[] = [];
+  private readonly buffers = new Map<number, Blob>();
+  private readonly objectUrls: string[] = [];
+  /** What each image that had a URI was called, and what was found there. */
+  private readonly images = new Map<number, { name: string; content?: Blob }>();
+  private readonly textureNotices: TextureNotices;
   private parser!: GLTFParser;
   private json!: GltfJson;
 
@@ -28,11 +33,23 @@ export class SideFilePlugin implements GLTFLoaderPlugin {
     private readonly source: ModelSource,
     private readonly binaryBytes: number,
     private readonly signal: AbortSignal | undefined,
-  ) {}
+  ) {
+    this.textureNotices = new TextureNotices(source);
+  }
 
   attach(parser: GLTFParser): this {
     this.parser = parser;
     this.json = parser.json as GltfJson;
+    // Plugins have no hook for buffers.
+    const loadBuffer = parser.loadBuffer.bind(parser);
+    parser.loadBuffer = async (index) => {
+      expectType('number', index);
+      const isGlbChunk = index === 0 && this.json.buffers![0].uri === undefined;
+      if (isGlbChunk && this.binaryBytes > 0) return loadBuffer(index);
+      const content = this.buffers.get(index);
+      if (!content) throw new FileError(this.source.file.name, `buffer ${index} has no data`);
+      return content.arrayBuffer();
+    };
     return this;
   }
 
@@ -40,9 +57,9 @@ export class SideFilePlugin implements GLTFLoaderPlugin {
     const { json } = this;
     this.checkExtensions();
     simplifyGltf(json);
-    const sizes = await settleAll((json.buffers ?? []).map((_, index) => this.linkBuffer(index)));
+    const sizes = await settleAll((json.buffers ?? []).map((_, index) => this.findBuffer(index)));
     checkDocument(this.source.file.name, json, sizes);
-    await settleAll((json.images ?? []).map((image) => this.linkImage(image)));
+    await settleAll((json.images ?? []).map((image, at) => this.linkImage(image, at)));
     this.signal?.throwIfAborted();
   }
 
@@ -55,17 +72,16 @@ export class SideFilePlugin implements GLTFLoaderPlugin {
   /** GLTFLoader only logs an image that it cannot decode, but its cache keeps the rejection. */
   async afterRoot(): Promise<void> {
     const { sourceCache } = this.parser as unknown as { sourceCache: Promise<Texture>[] };
-    const unreadable: string[] = [];
-    for (const [index, { uri = '' }] of (this.json.images ?? []).entries()) {
+    for (const [index, { uri }] of (this.json.images ?? []).entries()) {
       if (uri === NOTHING) continue;
-      const name = this.references.get(uri) ?? `embedded image ${index}`;
-      await sourceCache[index]?.catch(() => unreadable.push(name));
+      const { name, content } = this.images.get(index) ?? { name: embeddedName(index) };
+      await sourceCache[index]?.catch(() => this.textureNotices.addUndecoded(name, content));
     }
-    this.source.notices.push(...textureNotices(this.missing, unreadable, this.source.absence));
+    this.textureNotices.report();
   }
 
   dispose(): void {
-    for (const url of this.references.keys()) URL.revokeObjectURL(url);
+    for (const url of this.objectUrls) URL.revokeObjectURL(url);
   }
 
   /** Geometry would be wrong without its extension, so that is refused; a material is only off. */
@@ -74,6 +90,7 @@ export class SideFilePlugin implements GLTFLoaderPlugin {
     for (const name of this.json.extensionsRequired ?? []) {
       if (name in parser.extensions) continue;
       if (!/material|te(xture|chnique)|light/i.test(name)) {
+        expectType('string', name);
         throw new FileError(source.file.name, `it needs ${name}, which is not supported`);
       }
       source.notices.push(`${name} is not supported, so the model may look different.`);
@@ -81,36 +98,45 @@ export class SideFilePlugin implements GLTFLoaderPlugin {
   }
 
   /** Returns the buffer's size, if it has bytes of its own. */
-  private async linkBuffer(index: number): Promise<number | undefined> {
+  private async findBuffer(index: number): Promise<number | undefined> {
+    const { file, absence } = this.source;
     const buffer = this.json.buffers![index];
-    if (buffer.uri === undefined) return index === 0 ? this.binaryBytes : undefined;
-    const reference = buffer.uri;
-    const linked = await this.link(reference);
-    buffer.uri = linked?.url ?? NOTHING;
+    const { uri } = buffer;
+    if (uri === undefined) return index === 0 ? this.binaryBytes : undefined;
     // Only a loader without meshopt would read a fallback buffer.
-    if (linked || buffer.extensions) return linked?.size;
-    throw new FileError(this.source.file.name, `${unescapeUri(reference)} ${this.source.absence}`);
+    const isRequired = !buffer.extensions;
+    const content = await this.readUri(uri, isRequired).catch((error: unknown) => {
+      if (!isRequired) return undefined;
+      const isOfSideFile = error instanceof FileError && error.file !== file.name;
+      throw isOfSideFile ? new FileError(file.name, error.message) : error;
+    });
+    if (!content && isRequired) throw new FileError(file.name, `${unescapeUri(uri)} ${absence}`);
+    const hasWrongSize = content && isRequired && content.size !== buffer.byteLength;
+    const reason = hasWrongSize && (await diagnoseContent(content));
+    if (reason) throw new FileError(file.name, `${unescapeUri(uri)}: ${reason}`);
+    if (content) this.buffers.set(index, content);
+    return content?.size;
   }
 
-  private async linkImage(image: { uri?: string }): Promise<void> {
-    if (image.uri === undefined) return;
-    const linked = await this.link(image.uri);
-    if (!linked) this.missing.push(unescapeUri(image.uri));
-    image.uri = linked?.url ?? NOTHING;
+  private async linkImage(image: { uri?: string }, index: number): Promise<void> {
+    const { uri } = image;
+    if (uri === undefined) return;
+    const name = isEmbedded(uri) ? embeddedName(index) : unescapeUri(uri);
+    const content = await this.textureNotices.find(name, () => this.readUri(uri, false));
+    image.uri = content ? this.link(content) : NOTHING;
+    this.images.set(index, { name, content });
   }
 
-  private async link(uri: string): Promise<{ url: string; size: number } | undefined> {
-    const isEmbedded = /^data:/i.test(uri);
-    const content = isEmbedded ? await this.decodeDataUri(uri) : await this.findFile(uri);
-    if (!content) return undefined;
+  private link(content: Blob): string {
     const url = URL.createObjectURL(content);
-    this.references.set(url, isEmbedded ? undefined : unescapeUri(uri));
-    return { url, size: content.size };
+    this.objectUrls.push(url);
+    return url;
   }
 
-  private async findFile(uri: string): Promise<Blob | undefined> {
+  private async readUri(uri: string, isRequired: boolean): Promise<Blob | undefined> {
+    if (isEmbedded(uri)) return this.decodeDataUri(uri);
     for (const reference of new Set([unescapeUri(uri), uri])) {
-      const file = await this.source.file.sideFile(reference);
+      const file = await this.source.file.sideFile(reference, { isRequired });
       if (file) return file.content;
     }
     return undefined;

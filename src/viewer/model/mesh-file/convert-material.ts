@@ -1,15 +1,17 @@
 import type { MtlMaterial, TextureMap } from 'boxwood-bvh/formats';
 import {
   DoubleSide,
+  LinearSRGBColorSpace,
   MathUtils,
   MeshPhysicalMaterial,
   SRGBColorSpace,
+  type ColorSpace,
   type MeshStandardMaterial,
   type Texture,
 } from 'three';
 import { defaultMaterial } from '../default-material.js';
 
-type TextureSource = (map: TextureMap) => Promise<Texture | null>;
+export type TextureSource = (map: TextureMap) => Promise<Texture | null>;
 
 /** MTL's illumination models with refraction, and those with mirror reflection alone. */
 const GLASS_MODELS = [4, 6, 7, 9];
@@ -28,26 +30,30 @@ const SLOTS = {
 /** The nearest physically based material to an MTL one. */
 export async function convertMaterial(
   mtl: MtlMaterial,
+  colorSpace: ColorSpace,
   loadTexture: TextureSource,
 ): Promise<MeshStandardMaterial> {
   const opacity = opacityOf(mtl);
   const isGlass = GLASS_MODELS.includes(mtl.illumination ?? 0) && opacity < 1;
   const isPhysical = isGlass || mtl.clearcoat || mtl.sheen;
   const material = isPhysical
-    ? physicalMaterial(mtl, isGlass ? 1 - opacity : 0)
+    ? physicalMaterial(mtl, colorSpace, isGlass ? 1 - opacity : 0)
     : defaultMaterial();
   // A wholly invisible surface is taken for an exporter's slip.
   if (!isGlass && opacity > 0 && opacity < 1) material.setValues({ opacity, transparent: true });
-  if (mtl.diffuse && !isGlass) material.color.setRGB(...mtl.diffuse, SRGBColorSpace);
+  if (mtl.diffuse && !isGlass) material.color.setRGB(...mtl.diffuse, colorSpace);
   material.roughness = roughnessOf(mtl) ?? material.roughness;
   material.metalness = mtl.metalness ?? 0;
   if (isMirror(mtl)) {
     material.metalness = 1;
-    material.color.setRGB(...mtl.specular!, SRGBColorSpace);
+    material.color.setRGB(...mtl.specular!, colorSpace);
   }
   if (mtl.emissive) {
-    material.emissiveIntensity = Math.max(1, ...mtl.emissive);
-    material.emissive.setRGB(...mtl.emissive).multiplyScalar(1 / material.emissiveIntensity);
+    const intensity = Math.max(1, ...mtl.emissive);
+    // sRGB ends at 1. A brighter value is a renderer's radiance, which is linear in any file.
+    const space = intensity > 1 ? LinearSRGBColorSpace : colorSpace;
+    material.emissive.setRGB(...mtl.emissive, space).multiplyScalar(1 / intensity);
+    material.emissiveIntensity = intensity;
   }
   await addTextures(material, mtl, loadTexture);
   return material;
@@ -70,14 +76,18 @@ function isMirror({ illumination = 0, diffuse = [0, 0, 0], specular, maps }: Mtl
   return Math.max(...diffuse) < Math.max(...specular) / 4;
 }
 
-function physicalMaterial(mtl: MtlMaterial, transmission: number): MeshPhysicalMaterial {
+function physicalMaterial(
+  mtl: MtlMaterial,
+  colorSpace: ColorSpace,
+  transmission: number,
+): MeshPhysicalMaterial {
   const { refractiveIndex = 1.5, clearcoat = 0, clearcoatRoughness = 0, sheen = 0 } = mtl;
   const material = new MeshPhysicalMaterial({ transmission, clearcoat, clearcoatRoughness, sheen });
   material.setValues({ side: DoubleSide, ior: MathUtils.clamp(refractiveIndex, 1, 2.333) });
   material.sheenColor.setScalar(1);
   // Glass has the colour of its filter; its diffuse colour is often black.
   const tint = [mtl.filter, mtl.diffuse].find((color) => color && Math.max(...color) > 0.1);
-  if (transmission > 0 && tint) material.color.setRGB(...tint, SRGBColorSpace);
+  if (transmission > 0 && tint) material.color.setRGB(...tint, colorSpace);
   return material;
 }
 

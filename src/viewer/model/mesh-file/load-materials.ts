@@ -1,13 +1,15 @@
 import { readMaterials, type MeshFile, type MtlMaterial } from 'boxwood-bvh/formats';
-import type { MeshStandardMaterial } from 'three';
+import { SRGBColorSpace, type ColorSpace, type MeshStandardMaterial } from 'three';
 import { listNames } from '../list-names.js';
 import type { ModelSource, SourceFile } from '../sources/model-source.js';
-import { convertMaterial } from './convert-material.js';
+import { TextureNotices } from '../texture-notices.js';
+import { convertMaterial, type TextureSource } from './convert-material.js';
 import { TextureStore } from './texture-store.js';
 
 /** A material, and the file that its texture paths start from. */
 interface Definition {
   material: MtlMaterial;
+  colorSpace: ColorSpace;
   library: SourceFile;
 }
 
@@ -21,20 +23,22 @@ export async function loadMaterials(
   const definitions = await readDefinitions(source, file, used);
   const hadAllLibraries = source.notices.length === noticeCount;
 
-  const textures = new TextureStore(source);
+  const textureNotices = new TextureNotices(source);
+  const textures = new TextureStore(textureNotices);
   const materials = new Map<string, MeshStandardMaterial>();
   const undefinedNames: string[] = [];
   const conversions = [...used].map(async (name) => {
     const definition = findDefinition(definitions, name);
     if (definition) {
-      const { material, library } = definition;
-      materials.set(name, await convertMaterial(material, (map) => textures.load(library, map)));
+      const { material, colorSpace, library } = definition;
+      const loadTexture: TextureSource = (map) => textures.load(library, map);
+      materials.set(name, await convertMaterial(material, colorSpace, loadTexture));
     } else if (name && !/^\(?(default|null|none)\)?$/i.test(name)) {
       undefinedNames.push(name);
     }
   });
   await Promise.all(conversions);
-  textures.reportFailures();
+  textureNotices.report();
   if (undefinedNames.length > 0 && hadAllLibraries) {
     source.notices.push(`No material file defines ${listNames(undefinedNames)}.`);
   }
@@ -48,15 +52,17 @@ async function readDefinitions(
 ): Promise<Definition[]> {
   const definitions = textures.map((path): Definition => {
     const diffuse = { path, scale: [1, 1], offset: [0, 0], clamp: false, bumpScale: 1 } as const;
-    return { material: { name: path, maps: { diffuse } }, library: source.file };
+    const material: MtlMaterial = { name: path, maps: { diffuse } };
+    return { material, colorSpace: SRGBColorSpace, library: source.file };
   });
   for (const reference of materialLibraries) {
     try {
       const library = await findLibrary(source.file, reference, materialLibraries.length === 1);
       if (!library) throw new Error(`${reference} ${source.absence}`);
-      const { materials, warnings } = await readMaterials(library.content, { name: library.name });
-      for (const material of materials) definitions.push({ material, library });
-      source.notices.push(...warnings.map((warning) => `${library.name}: ${warning}`));
+      const { name, content } = library;
+      const { materials, colorSpace, warnings } = await readMaterials(content, { name });
+      for (const material of materials) definitions.push({ material, colorSpace, library });
+      source.notices.push(...warnings.map((warning) => `${name}: ${warning}`));
     } catch (error) {
       const matters = [...used].some(Boolean);
       if (matters) source.notices.push(`Materials are missing: ${(error as Error).message}.`);

@@ -1,16 +1,14 @@
 import type { TextureMap } from 'boxwood-bvh/formats';
 import { ClampToEdgeWrapping, RepeatWrapping, Texture } from 'three';
 import { extensionOf } from '../sources/file-names.js';
-import type { ModelSource, SourceFile } from '../sources/model-source.js';
-import { textureNotices } from '../texture-notices.js';
+import type { SourceFile } from '../sources/model-source.js';
+import type { TextureNotices } from '../texture-notices.js';
 
-/** Decodes each image of a model once, and remembers those that failed. */
+/** Decodes each image of a model once. */
 export class TextureStore {
   private readonly images = new Map<string, Promise<Texture | null>>();
-  private readonly missing: string[] = [];
-  private readonly unreadable: string[] = [];
 
-  constructor(private readonly source: ModelSource) {}
+  constructor(private readonly notices: TextureNotices) {}
 
   async load(library: SourceFile, map: TextureMap): Promise<Texture | null> {
     const key = `${library.name}/${map.path}`;
@@ -24,23 +22,16 @@ export class TextureStore {
     return texture;
   }
 
-  reportFailures(): void {
-    const { notices, absence } = this.source;
-    notices.push(...textureNotices(this.missing, this.unreadable, absence));
-  }
-
   private async decode(library: SourceFile, path: string): Promise<Texture | null> {
+    const file = await this.notices.find(path, () => library.sideFile(path));
+    if (!file) return null;
     try {
-      const file = await library.sideFile(path);
-      if (file) {
-        const texture = new Texture(await decodeImage(file));
-        return Object.assign(texture, { name: file.name, flipY: false, needsUpdate: true });
-      }
-      this.missing.push(path);
+      const texture = new Texture(await decodeImage(file));
+      return Object.assign(texture, { name: file.name, flipY: false, needsUpdate: true });
     } catch {
-      this.unreadable.push(path);
+      await this.notices.addUndecoded(path, file.content);
+      return null;
     }
-    return null;
   }
 }
 

@@ -6,8 +6,11 @@ export interface SourceFile {
   /** Without its folders. */
   name: string;
   content: Blob;
-  /** The file that this one names by `reference`, or undefined if it is not to be had. */
-  sideFile(reference: string): Promise<SourceFile | undefined>;
+  /**
+   * The file that this one names by `reference`, or undefined if there is none. Rejects if there is
+   * one that cannot be read. Only a required file is awaited however long its host takes.
+   */
+  sideFile(reference: string, options?: { isRequired?: boolean }): Promise<SourceFile | undefined>;
 }
 
 /** Why something was not read: a reader's cause, another file, or a node's null placement. */

@@ -3,35 +3,74 @@ import type { LoadOptions } from '../model.js';
 import { baseName, unescapeUri } from './file-names.js';
 import { fileSource } from './local-source.js';
 import type { ModelSource, SourceFile } from './model-source.js';
+import { SilenceTimeout } from './silence-timeout.js';
+
+/** A model opens without its materials and textures once their host has been silent this long. */
+const SILENCE_SECONDS = 10;
+
+/** The server gave no file at this address, so another spelling of it may be worth a try. */
+class NotServed extends FileError {}
 
 /** Downloads a model. Its side files are asked of its own host, and of no other. */
 export async function remoteSource(address: string, options: LoadOptions): Promise<ModelSource> {
   if (!URL.canParse(address, document.baseURI)) throw new FileError(address, 'this is not a URL');
-  const file = await download(new URL(address, document.baseURI), options);
+  const timeout = new SilenceTimeout(1000 * SILENCE_SECONDS);
+  const file = await download(new URL(address, document.baseURI), options, timeout, true);
   return fileSource(file, "could not be fetched from the model's host", options.signal);
 }
 
-async function download(url: URL, options: LoadOptions): Promise<SourceFile> {
-  const { signal } = options;
+async function download(
+  url: URL,
+  options: LoadOptions,
+  timeout: SilenceTimeout,
+  isRequired: boolean,
+): Promise<SourceFile> {
   const name = (url.host && unescapeUri(baseName(url.pathname))) || 'model';
-  try {
-    const response = await fetch(url, { signal });
-    if (!response.ok) throw new FileError(name, `the server answered ${response.status}`);
-    // Many servers answer for a missing file with their front page.
-    if (response.headers.get('content-type')?.startsWith('text/html')) {
-      throw new FileError(name, 'the server sent a web page instead of the file');
-    }
-    const content = await readBody(name, response, options);
+  const signals = [options.signal, isRequired ? undefined : timeout.signal];
+  const signal = AbortSignal.any(signals.filter((each) => each !== undefined));
+  const onProgress = (fraction: number): void => {
+    timeout.restart();
+    options.onProgress?.('Downloading', fraction);
+  };
+  const fetchFile = async (): Promise<SourceFile> => {
+    const response = await request(name, url, signal);
     const base = new URL(response.url || url);
-    return { name, content, sideFile: (reference) => fetchSideFile(base, reference, options) };
+    return {
+      name,
+      content: await readBody(name, response, onProgress),
+      sideFile: (reference, { isRequired = false } = {}) =>
+        firstServed(addressesOf(base, reference), (at) =>
+          download(at, options, timeout, isRequired),
+        ),
+    };
+  };
+  try {
+    return await (isRequired ? fetchFile() : timeout.watch(fetchFile));
   } catch (error) {
-    if (error instanceof FileError || signal?.aborted) throw error;
-    const cause = 'the host cannot be reached, or does not let other sites read the file (CORS)';
-    throw new FileError(name, `the download failed: ${cause}`);
+    options.signal?.throwIfAborted();
+    if (!signal.aborted) throw error;
+    throw new FileError(name, `the server sent nothing for ${SILENCE_SECONDS} seconds`);
   }
 }
 
-async function readBody(name: string, response: Response, options: LoadOptions): Promise<Blob> {
+async function request(name: string, url: URL, signal: AbortSignal): Promise<Response> {
+  const response = await fetch(url, { signal }).catch(() => {
+    const cause = 'the host cannot be reached, or does not let other sites read the file (CORS)';
+    throw new NotServed(name, `the download failed: ${cause}`);
+  });
+  if (!response.ok) throw new NotServed(name, `the server answered ${response.status}`);
+  // Many servers answer for a missing file with their front page.
+  if (response.headers.get('content-type')?.startsWith('text/html')) {
+    throw new NotServed(name, 'the server sent a web page instead of the file');
+  }
+  return response;
+}
+
+async function readBody(
+  name: string,
+  response: Response,
+  onProgress: (fraction: number) => void,
+): Promise<Blob> {
   const expected = Number(response.headers.get('content-length'));
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   let received = 0;
@@ -39,10 +78,27 @@ async function readBody(name: string, response: Response, options: LoadOptions):
     chunks.push(chunk);
     received += chunk.length;
     checkLimit(name, 'fileBytes', Math.max(expected, received));
-    options.onProgress?.('Downloading', expected > 0 ? Math.min(1, received / expected) : 0);
+    onProgress(expected > 0 ? Math.min(1, received / expected) : 0);
   };
-  await response.body?.pipeTo(new WritableStream({ write }));
+  await response.body?.pipeTo(new WritableStream({ write })).catch((error: unknown) => {
+    if (error instanceof FileError) throw error;
+    throw new FileError(name, 'the download broke off before the end of the file');
+  });
   return new Blob(chunks);
+}
+
+async function firstServed(
+  urls: URL[],
+  downloadFrom: (url: URL) => Promise<SourceFile>,
+): Promise<SourceFile | undefined> {
+  for (const url of urls) {
+    try {
+      return await downloadFrom(url);
+    } catch (error) {
+      if (!(error instanceof NotServed)) throw error;
+    }
+  }
+  return undefined;
 }
 
 /** A server's folders cannot be listed, so the likely letter cases are tried. */
@@ -57,21 +113,13 @@ function spellingsOf(path: string): string[] {
   ];
 }
 
-/** Tries the reference as a path, then as a URL, then its bare name beside the model. */
-async function fetchSideFile(
-  base: URL,
-  reference: string,
-  options: LoadOptions,
-): Promise<SourceFile | undefined> {
+/** The reference as a path, then as a URL, then its bare name beside the model. */
+function addressesOf(base: URL, reference: string): URL[] {
   const path = reference.replaceAll('\\', '/');
   const escape = (text: string): string => text.replace(/[%#?]/g, encodeURIComponent);
   const guesses = [path, baseName(path)].flatMap(spellingsOf).map(escape);
-  for (const address of new Set([escape(path), path, ...guesses])) {
-    if (!URL.canParse(address, base)) continue;
-    const url = new URL(address, base);
-    if (url.origin !== base.origin) continue;
-    const file = await download(url, options).catch(() => options.signal?.throwIfAborted());
-    if (file) return file;
-  }
-  return undefined;
+  return [...new Set([escape(path), path, ...guesses])]
+    .filter((address) => URL.canParse(address, base))
+    .map((address) => new URL(address, base))
+    .filter((url) => url.origin === base.origin);
 }

@@ -1,9 +1,20 @@
-import { checkLimit, FileError } from 'boxwood-bvh/formats';
-import { unzip, unzipSync, type UnzipFileInfo } from 'fflate';
+import {
+  BlobReader,
+  BlobWriter,
+  ERR_ENCRYPTED,
+  ERR_UNSUPPORTED_COMPRESSION,
+  ERR_UNSUPPORTED_ENCRYPTION,
+  ZipReader,
+  type FileEntry as ZippedFile,
+} from '@zip.js/zip.js/lib/zip-core-native.js';
+import { checkLimit, diagnoseContent, FileError } from 'boxwood-bvh/formats';
 import type { FileEntry } from './file-set.js';
 
-/** macOS writes names in UTF-8 without setting the flag that says so. */
-const filenameDecoder = (name: Uint8Array): string => new TextDecoder().decode(name);
+const CAUSES: Record<string, string | undefined> = {
+  [ERR_ENCRYPTED]: 'is protected by a password',
+  [ERR_UNSUPPORTED_ENCRYPTION]: 'is protected by a password',
+  [ERR_UNSUPPORTED_COMPRESSION]: 'is compressed by a method other than deflate',
+};
 
 /** Lists a zip. An entry is inflated when it is opened, and never past its declared size. */
 export async function zipEntries(
@@ -12,49 +23,28 @@ export async function zipEntries(
   signal?: AbortSignal,
 ): Promise<FileEntry[]> {
   checkLimit(name, 'fileBytes', content.size);
-  const archive = new Uint8Array(await content.arrayBuffer());
-  const listed = listEntries(name, archive);
-  const unzippedBytes = listed.reduce((sum, entry) => sum + entry.originalSize, 0);
-  checkLimit(`${name}, unzipped`, 'fileBytes', unzippedBytes);
-  return listed.map((entry) => ({
-    path: `${name}/${entry.name}`,
-    size: entry.originalSize,
-    open: () =>
-      inflate(archive, entry.name, signal).catch((error: Error) => {
-        signal?.throwIfAborted();
-        const cause = `it is damaged, encrypted or not deflated (${error.message})`;
-        throw new FileError(name, `${entry.name} cannot be unzipped: ${cause}`);
-      }),
-  }));
-}
-
-function listEntries(name: string, archive: Uint8Array): UnzipFileInfo[] {
-  const entries: UnzipFileInfo[] = [];
-  const noteAndSkip = (entry: UnzipFileInfo): boolean => {
-    if (!entry.name.endsWith('/')) entries.push(entry);
-    return false;
-  };
-  try {
-    unzipSync(archive, { filter: noteAndSkip, filenameDecoder });
-  } catch {
-    throw new FileError(name, 'it is not a zip, or is cut short');
-  }
-  return entries;
-}
-
-function inflate(archive: Uint8Array, name: string, signal?: AbortSignal): Promise<Blob> {
-  return new Promise((resolve, reject) => {
-    signal?.throwIfAborted();
-    const filter = (entry: UnzipFileInfo): boolean => entry.name === name;
-    const stop = unzip(archive, { filter, filenameDecoder }, (error, files) => {
-      signal?.removeEventListener('abort', abort);
-      if (error) reject(error);
-      else resolve(new Blob([files[name]]));
-    });
-    function abort(): void {
-      stop();
-      reject(signal?.reason as Error);
-    }
-    signal?.addEventListener('abort', abort);
+  const reader = new ZipReader(new BlobReader(content), {
+    checkCrc32: true,
+    // Nothing is written to a disk, so a name such as "../part.obj" can do no harm.
+    filenameValidation: 'tolerant',
+    useWebWorkers: false,
   });
+  const listed = await reader.getEntries().catch(async () => {
+    const reason = (await diagnoseContent(content)) ?? 'it is not a zip, or is cut short';
+    throw new FileError(name, reason);
+  });
+  const files = listed.filter((entry) => !entry.directory);
+  const unzippedBytes = files.reduce((sum, entry) => sum + entry.uncompressedSize, 0);
+  checkLimit(`${name}, unzipped`, 'fileBytes', unzippedBytes);
+
+  const inflate = (entry: ZippedFile): Promise<Blob> =>
+    entry.getData(new BlobWriter(), { signal }).catch((error: Error) => {
+      signal?.throwIfAborted();
+      throw new FileError(name, `${entry.filename} ${CAUSES[error.message] ?? 'is corrupt'}`);
+    });
+  return files.map((entry) => ({
+    path: `${name}/${entry.filename}`,
+    size: entry.uncompressedSize,
+    open: () => inflate(entry),
+  }));
 }
