@@ -1,3 +1,5 @@
+// This is zip.js's ready-made bundle. Built from its modules, the chunk comes out differently when
+// node_modules is in another place, and the build would not be reproducible.
 import {
   BlobReader,
   BlobWriter,
@@ -6,7 +8,7 @@ import {
   ERR_UNSUPPORTED_ENCRYPTION,
   ZipReader,
   type FileEntry as ZippedFile,
-} from '@zip.js/zip.js/lib/zip-core-native.js';
+} from '@zip.js/zip.js/index-native.min.js';
 import { checkLimit, diagnoseContent, FileError } from 'boxwood-bvh/formats';
 import type { FileEntry } from './file-set.js';
 
