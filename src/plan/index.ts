@@ -35,6 +35,8 @@ export {
   type Rect,
   type Vec2,
 } from './rect.js';
+export { findSnap, type Snap, type SnapEdge, type SnapOptions } from './snapping/find-snap.js';
+export { goesStraight, LEAST_BEND, outlineCorners } from './snapping/lines.js';
 export { surfaceHeight } from './surface-height.js';
 export { paintTiles } from './tiles/paint-tiles.js';
 export { renderTile, type TileStyle } from './tiles/render-tile.js';

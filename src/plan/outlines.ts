@@ -1,7 +1,9 @@
 import type { AnyTree } from '../analysis/any-tree.js';
+import { resolutionOf } from '../analysis/index.js';
 import type { Section, SectionLoop } from '../analysis/section/section.js';
 import { solidsOf } from '../analysis/section/section-caps.js';
-import { box, ray } from '../geometry/queries.js';
+import { box, ray, sphere } from '../geometry/queries.js';
+import type { Vec3 } from '../geometry/vector.js';
 import { AabbTree } from '../tree/aabb-tree.js';
 import { segments } from '../tree/mesh-primitives.js';
 import { clipPolygon, clipSegment } from './clip.js';
@@ -11,10 +13,14 @@ import { isHollow } from './is-hollow.js';
 import type { PlanCamera } from './plan-camera.js';
 import type { Projection } from './projection.js';
 import { distanceBetween, rectAround, rectsMeet, type Rect, type Vec2 } from './rect.js';
+import { findSnap, type SnapEdge } from './snapping/find-snap.js';
+import { footOn, outlineCorners } from './snapping/lines.js';
 
 const LINE_WIDTH = 1.25;
 /** No model has corners in line along this, so a ray that way crosses outlines cleanly. */
 const ASKEW: Vec2 = [1, Math.SQRT1_2 / Math.PI];
+
+const toVec3 = ([x, y]: Vec2): Vec3 => [x, y, 0];
 
 /** An outline and its holes. */
 interface Solid {
@@ -29,6 +35,10 @@ export class Outlines {
   private readonly solids: Solid[] = [];
   /** For each segment, the solid that it helps to bound, if any. */
   private readonly owners: (Solid | undefined)[] = [];
+  private readonly paths: { points: Vec2[]; closed: boolean }[];
+  private readonly resolution: number;
+  /** The corners, as text. They are found when first needed. */
+  private corners: Set<string> | undefined;
 
   /**
    * @param model What the section was cut from.
@@ -55,9 +65,11 @@ export class Outlines {
       for (const loop of loops) solidOf.set(loop, solid);
     }
 
+    this.resolution = resolutionOf(model);
+    this.paths = section.loops.map((loop) => ({ points: flatten(loop), closed: loop.closed }));
     const positions: number[] = [];
-    for (const loop of section.loops) {
-      const points = flatten(loop);
+    for (const [index, loop] of section.loops.entries()) {
+      const { points } = this.paths[index];
       for (let at = loop.closed ? 0 : 1; at < points.length; at++) {
         positions.push(...points.at(at - 1)!, ...points[at]);
         this.owners.push(solidOf.get(loop));
@@ -80,13 +92,24 @@ export class Outlines {
     return [...fills, { type: 'path', lines, stroke: INK, width: LINE_WIDTH }];
   }
 
-  /** The nearest corner within `radius`, or else the nearest point of an outline, or null. */
-  snap(point: Vec2, radius: number): Vec2 | null {
-    const hit = this.tree.closestPoint(point, { maxDistance: radius });
-    if (!hit) return null;
-    const [a, b] = this.tree.corners(hit.id);
-    const corner = distanceBetween(a, point) < distanceBetween(b, point) ? a : b;
-    return distanceBetween(corner, point) <= radius ? corner : hit.point;
+  /**
+   * The point that {@link findSnap} takes on the outlines within `radius`, or null.
+   * @param from The other end of the line that is being drawn.
+   */
+  snap(point: Vec2, radius: number, from?: Vec2): Vec2 | null {
+    const edges = this.tree.intersectedIds(sphere(point, radius)).map((id): SnapEdge => {
+      const ends = this.tree.corners(id).map(toVec3);
+      const { foot, share } = footOn(ends, toVec3(point));
+      const nearest = share > 0 && share < 1 ? foot : ends[share > 0 ? 1 : 0];
+      return { ends, nearest, hasCornerAt: (end) => this.isCorner(end) };
+    });
+    const snap = findSnap(edges, {
+      distanceToPointer: ([x, y]) => distanceBetween([x, y], point),
+      reach: radius,
+      resolution: this.resolution,
+      from: from && toVec3(from),
+    });
+    return snap && [snap.point[0], snap.point[1]];
   }
 
   /** Whether the cut passes through a solid there. */
@@ -97,6 +120,15 @@ export class Outlines {
       if (owner && !crossedOddly.delete(owner)) crossedOddly.add(owner);
     }
     return crossedOddly.size > 0;
+  }
+
+  private isCorner(point: Vec3): boolean {
+    this.corners ??= new Set(
+      this.paths.flatMap(({ points, closed }) =>
+        outlineCorners(points.map(toVec3), closed, this.resolution).map(String),
+      ),
+    );
+    return this.corners.has(String(point));
   }
 
   /** Segments that follow each other are joined again. */

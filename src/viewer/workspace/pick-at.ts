@@ -60,18 +60,24 @@ export function lineOfSight(camera: Camera, { x, y }: Pointer): Ray {
   return new Ray(inView(-1), inView(0).sub(inView(-1))).applyMatrix4(camera.matrixWorld);
 }
 
-function pickSurface(viewer: Viewer, sight: Ray, counts: Counts): Hit | null {
+/** Whether a triangle has a one-sided material, and shows its back to `sight`. */
+export function isCulled(workspace: Workspace, id: number, sight: Ray): boolean {
+  const { instance, primitive } = workspace.tree.locate(id);
+  const isOneSided = workspace.index.materialOf(instance, primitive).side === FrontSide;
+  return isOneSided && faceNormal(workspace, id).dot(sight.direction) > 0;
+}
+
+/** The first triangle that is drawn along `sight`. */
+export function pickSurface(viewer: Viewer, sight: Ray, counts?: Counts): Hit | null {
   const { workspace } = viewer;
-  const { tree, index, cut } = workspace;
+  const { tree, cut } = workspace;
   const range = cut ? keptRange(sight, cut) : {};
   if (!range) return null;
   const holes = new Set<number>();
   const skip = (id: number): boolean => {
     if (holes.has(id)) return true;
-    const { instance, primitive } = tree.locate(id);
-    if (tree.instances[instance].tree.primitives.kind !== 'triangles') return true;
-    const isOneSided = index.materialOf(instance, primitive).side === FrontSide;
-    return isOneSided && faceNormal(workspace, id).dot(sight.direction) > 0;
+    const { kind } = tree.instances[tree.locate(id).instance].tree.primitives;
+    return kind !== 'triangles' || isCulled(workspace, id, sight);
   };
   const query = ray(sight.origin.toArray(), sight.direction.toArray());
   for (;;) {

@@ -84,7 +84,10 @@ export class MeasureSession implements ActiveTool {
 
   /** A part is chosen by its face, since a vertex nearby may be another part's. */
   private aimAt(pointer: Pointer): Snap | null {
-    return (this.log.kind === 'Clearance' ? faceAt : snapAt)(this.viewer, pointer);
+    const { kind } = this.log;
+    if (kind === 'Clearance') return faceAt(this.viewer, pointer);
+    const from = kind === 'Distance' ? this.picked.at(0)?.point : undefined;
+    return snapAt(this.viewer, pointer, { from, isOnArc: kind === 'Radius' });
   }
 
   private anchorAt({ point, instance }: Snap): Anchor {

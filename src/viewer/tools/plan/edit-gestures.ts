@@ -72,10 +72,11 @@ export class EditGestures {
     );
   }
 
-  private snapped({ pixel, reach }: Touch): Vec2 {
+  /** `from` is the other end of a dimension. */
+  private snapped({ pixel, reach }: Touch, from?: Vec2): Vec2 {
     const { camera } = this.plan;
     const place = camera.toPlan(pixel);
-    return this.sheet.outlines?.snap(place, (SNAP_REACH * reach) / camera.scale) ?? place;
+    return this.sheet.outlines?.snap(place, (SNAP_REACH * reach) / camera.scale, from) ?? place;
   }
 
   private pick(touch: Touch): void {
@@ -107,7 +108,7 @@ export class EditGestures {
     let places = [from, from];
     return this.edit(
       (touch) => {
-        const to = this.snapped(touch);
+        const to = this.snapped(touch, type === 'dimension' ? from : undefined);
         places =
           type === 'rectangle'
             ? rectangleBetween(from, to)
@@ -123,7 +124,9 @@ export class EditGestures {
     let places: Vec2[];
     return this.edit(
       (touch) => {
-        const to = handle.isForTurning ? this.plan.camera.toPlan(touch.pixel) : this.snapped(touch);
+        const to = handle.isForTurning
+          ? this.plan.camera.toPlan(touch.pixel)
+          : this.snapped(touch, handle.otherEnd);
         places = handle.reshape(to, touch.shift);
         editor.preview(reshaped());
       },

@@ -11,6 +11,8 @@ import {
 export interface Handle {
   place: Vec2;
   isForTurning?: boolean;
+  /** Of a dimension. */
+  otherEnd?: Vec2;
   /** The points, with this grip dragged to `to`. `isStepped` keeps angles to whole steps. */
   reshape(to: Vec2, isStepped: boolean): Vec2[];
 }
@@ -57,6 +59,7 @@ export function handlesOf(type: AnnotationType, points: Vec2[], scale: number): 
   if (type === 'dimension') {
     return points.map((place, at) => ({
       place,
+      otherEnd: points[1 - at],
       reshape: (to, isStepped) => points.with(at, lineEnd(points[1 - at], to, isStepped)),
     }));
   }
