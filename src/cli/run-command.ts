@@ -4,11 +4,13 @@ import { version } from '../../package.json';
 import { checkModel, describeCheck, FAULTS, type CheckOptions, type Fault } from './check.js';
 import { compareModels, describeComparison, type CompareOptions } from './compare.js';
 import { readModel } from './read-model.js';
-import { serveViewer } from './serve-viewer.js';
+import { DEFAULT_PORT, movedPortNote, portsFrom, serveViewer } from './serve-viewer.js';
 
 export interface Surroundings {
   /** The built viewer. */
   viewerFolder: string;
+  /** Where the viewer is served without `--port`. */
+  defaultPort?: number;
   print: (text: string) => void;
   printError: (text: string) => void;
 }
@@ -56,11 +58,14 @@ export async function runCommand(args: string[], surroundings: Surroundings): Pr
 
   program
     .argument('[files...]', 'the models to open in the viewer')
-    .option('--port <number>', 'the port on 127.0.0.1 (default: any free one)', parsePort)
+    .option('--port <number>', `the port on 127.0.0.1 (default: ${DEFAULT_PORT})`, parsePort)
     .option('--no-open', 'print the address without launching a browser')
     .action(async (files: string[], options: { port?: number; open: boolean }) => {
-      const { url } = await serveViewer(surroundings.viewerFolder, files, options.port);
+      const { viewerFolder, defaultPort = DEFAULT_PORT } = surroundings;
+      const ports = options.port === undefined ? portsFrom(defaultPort) : [options.port];
+      const { url, port } = await serveViewer(viewerFolder, files, ports);
       print(`${url}\nPress Ctrl+C to stop.`);
+      if (ports[0] !== 0 && port !== ports[0]) printError(movedPortNote(ports[0], port));
       if (options.open) await launchBrowser(url, printError);
     });
 

@@ -129,7 +129,8 @@ test('refuses a foreign Host header', async () => {
 test('the command prints the address, launches a browser unless told not to, and takes a port', async () => {
   const printed = [];
   const print = (line) => printed.push(line);
-  const boxwood = (...args) => runCommand(args, { viewerFolder, print, printError: print });
+  const boxwood = (...args) =>
+    runCommand(args, { viewerFolder, defaultPort: 0, print, printError: print });
   expect(await boxwood('--no-open')).toBe(0);
   expect(open).not.toHaveBeenCalled();
 
@@ -140,4 +141,35 @@ test('the command prints the address, launches a browser unless told not to, and
   expect(await boxwood(write('shown.obj', ''))).toBe(0);
   expect(open).toHaveBeenCalledExactlyOnceWith(printed[2].split('\n')[0]);
   expect(printed[3]).toContain('No browser could be launched');
+});
+
+test('each run has the same address, and one that cannot says where the annotations are', async () => {
+  const { port: defaultPort, server } = await serving.serveViewer(viewerFolder, []);
+  const run = async () => {
+    const [printed, warned] = [[], []];
+    const [print, printError] = [printed, warned].map((lines) => (line) => lines.push(line));
+    const status = await runCommand(['--no-open'], {
+      viewerFolder,
+      defaultPort,
+      print,
+      printError,
+    });
+    return { status, url: new URL(printed[0].split('\n')[0]), warning: warned.join() };
+  };
+
+  const moved = await run();
+  expect([moved.status, await (await fetch(moved.url)).text()]).toEqual([0, 'the viewer']);
+  expect(moved.warning).toContain(`those saved on ${defaultPort} are safe`);
+  expect(moved.warning).toContain(`--port ${moved.url.port}`);
+
+  await new Promise((resolve) => server.close(resolve));
+  const { url, warning } = await run();
+  expect([url.origin, warning]).toEqual([`http://127.0.0.1:${defaultPort}`, '']);
+  // Either would let a browser keep the page of an earlier release.
+  const { headers } = await fetch(url);
+  expect([headers.get('etag'), headers.get('last-modified')]).toEqual([null, null]);
+});
+
+test('the default port stays, since stored annotations belong to it', () => {
+  expect(serving.DEFAULT_PORT).toBe(26996);
 });

@@ -159,7 +159,7 @@ describe('with three.js', () => {
   });
 
   test('the command opens its files, with their side files, in the viewer', async () => {
-    const command = spawn(binOf(project, 'boxwood'), [cube, larger, '--no-open']);
+    const command = spawn(binOf(project, 'boxwood'), [cube, larger, '--no-open', '--port', '0']);
     onTestFinished(() => void command.kill());
     const [printed] = await once(command.stdout, 'data');
     const { page, failures } = await visit(String(printed).split('\n')[0]);
