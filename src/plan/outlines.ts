@@ -1,5 +1,5 @@
 import type { AnyTree } from '../analysis/any-tree.js';
-import { resolutionOf } from '../analysis/index.js';
+import { resolutionOf } from '../analysis/resolution.js';
 import type { Section, SectionLoop } from '../analysis/section/section.js';
 import { solidsOf } from '../analysis/section/section-caps.js';
 import { box, ray, sphere } from '../geometry/queries.js';

@@ -89,7 +89,7 @@ describe('Measure', () => {
   test('measures straight across to an edge', () => {
     const viewer = viewerOf(meshOfFaces(block([0, 0, 0], [4, 4, 4])));
     const snap = snapAt(viewer, pointerAt(viewer, [1.3, 0, 4], [4, 0]), { from: [1.3, 0, 0] });
-    expect(snap).toMatchObject({ kind: 'Perpendicular', point: near([1.3, 0, 4], 12) });
+    expect(snap).toMatchObject({ kind: 'Edge, straight across', point: near([1.3, 0, 4], 12) });
   });
 
   test('takes a lone point, and the bends and ends of a line', () => {

@@ -1,9 +1,12 @@
-import type { Vec3 } from 'boxwood-bvh';
-import type { SectionLoop } from 'boxwood-bvh/analysis';
-import { Triangle, Vector3, type Ray } from 'three';
+import { AabbTree, ray, triangles, type Vec3 } from 'boxwood-bvh';
+import type { Cap, SectionLoop } from 'boxwood-bvh/analysis';
+import { Vector3, type Ray } from 'three';
 import { keptSide } from './cut.js';
 import { capsOf } from './section-of.js';
 import type { Workspace } from './workspace.js';
+
+/** A tree over the triangles of some caps, and the cap of each triangle. */
+const indexes = new WeakMap<Cap[], { tree: AabbTree; owners: Cap[] }>();
 
 /**
  * Where a line of sight from the removed side meets a filled face of the cut. The smallest of the
@@ -14,17 +17,21 @@ export function capAt(workspace: Workspace, sight: Ray): { point: Vec3; instance
   if (!kept || kept.distanceToPoint(sight.origin) >= 0) return null;
   const target = sight.intersectPlane(kept, new Vector3());
   if (!target) return null;
-  const face = new Triangle();
-  const cap = capsOf(workspace).findLast(({ points, indices }) =>
-    indices.some((_, at) => {
-      if (at % 3 > 0) return false;
-      face.a.fromArray(points[indices[at]]);
-      face.b.fromArray(points[indices[at + 1]]);
-      face.c.fromArray(points[indices[at + 2]]);
-      return face.containsPoint(target);
-    }),
-  );
-  return cap ? { point: target.toArray(), instance: instanceOf(workspace, cap.outline) } : null;
+  const { tree, owners } = indexOf(capsOf(workspace));
+  const ids = tree.intersectedIds(ray(sight.origin.toArray(), sight.direction.toArray()));
+  if (ids.length === 0) return null;
+  const { outline } = owners[Math.max(...ids)];
+  return { point: target.toArray(), instance: instanceOf(workspace, outline) };
+}
+
+function indexOf(caps: Cap[]): { tree: AabbTree; owners: Cap[] } {
+  if (!indexes.has(caps)) {
+    const corners = caps.flatMap(({ points, indices }) => Array.from(indices, (at) => points[at]));
+    const tree = AabbTree.build(triangles({ positions: Float64Array.from(corners.flat()) }));
+    const owners = caps.flatMap((cap) => Array<Cap>(cap.indices.length / 3).fill(cap));
+    indexes.set(caps, { tree, owners });
+  }
+  return indexes.get(caps)!;
 }
 
 /** The instance that a loop was cut from or, if it runs over several, one of them. */

@@ -10,14 +10,14 @@ import { lineOfSight, pickAt, pickSurface } from '../../workspace/pick-at.js';
 import { edgesNear, type ModelEdge } from './edges-near.js';
 
 export interface Snap {
-  kind: 'Vertex' | 'Perpendicular' | 'Edge' | 'Face';
+  kind: 'Vertex' | 'Edge, straight across' | 'Edge' | 'Face';
   point: Vec3;
   instance: number;
   /** The ends of the edge that it is on. */
   edge?: Vec3[];
 }
 
-const KINDS = { corner: 'Vertex', perpendicular: 'Perpendicular', edge: 'Edge' } as const;
+const KINDS = { corner: 'Vertex', perpendicular: 'Edge, straight across', edge: 'Edge' } as const;
 
 /** In CSS pixels. */
 const REACH = 10;
