@@ -4,6 +4,8 @@ import {
   figuresToSvg,
   PlanCamera,
   Projection,
+  rectAround,
+  rectsMeet,
 } from 'boxwood-bvh/plan';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -145,4 +147,34 @@ test('text stays text in SVG', () => {
   const { layer } = layerOf([{ ...shapeOf('pin', 0, 0), text: '</text><a b="&">\u0000\ud800🚧' }]);
   const svg = figuresToSvg(layer.figures(new PlanCamera(400, 400)), { width: 400, height: 400 });
   expect(svg).toContain('>&#60;/text&#62;&#60;a b=&#34;&#38;&#34;&#62;\ufffd\ufffd🚧</text>');
+});
+
+test('labels keep clear of each other and of pins, and are picked where they are drawn', () => {
+  const places = Array.from({ length: 12 }, (_, at) => [70 * (at % 4) - 100, 45 * (at >> 2)]);
+  const { set, layer } = layerOf(
+    places.map(([x, y], at) => ({ ...shapeOf('pin', x, y), text: `N${at} ${'long '.repeat(14)}` })),
+  );
+  const camera = new PlanCamera(900, 600);
+  const labelsIn = (figures) =>
+    figures.flatMap(({ fill, type, lines }, at) =>
+      type === 'path' && fill === '#ffffff'
+        ? [{ rect: rectAround(lines[0]), id: figures[at + 1].text.match(/\d+/)[0] }]
+        : [],
+    );
+
+  const labels = labelsIn(layer.figures(camera));
+  const pins = places.map((place) => rectAround([camera.toScreen(place)]));
+  expect(labels.length).toBeGreaterThan(4);
+  for (const { rect, id } of labels) {
+    const met = [...labels.map((label) => label.rect), ...pins].filter((it) => rectsMeet(it, rect));
+    expect(met).toEqual([rect]);
+    expect(layer.at(camera, [rect.minX + 2, rect.minY + 2], 0)).toBe(set.get(id));
+  }
+
+  // A label that had no room shows when its pin is selected, and all do in a closer view.
+  const { id } = set.all().find((pin) => labels.every((label) => label.id !== pin.id));
+  const selected = labelsIn(layer.figures(camera, { selected: new Set([id]) }));
+  expect(selected.map((label) => label.id)).toContain(id);
+  const closer = Object.assign(new PlanCamera(2000, 1400), { scale: 4 });
+  expect(labelsIn(layer.figures(closer))).toHaveLength(12);
 });

@@ -16,6 +16,7 @@ import {
 import type { Annotation } from './annotation.js';
 import { AnnotationMark, MARK_REACH } from './annotation-mark.js';
 import type { AnnotationSet } from './annotation-set.js';
+import { placeLabels } from './place-labels.js';
 
 export interface AnnotationLayerOptions {
   /** The width of a text in pixels: see `textMeasurer`. */
@@ -37,12 +38,16 @@ const MOST_LABELS = 2000;
 /** Pins are small, so they lie on top. */
 const STACKING = { rectangle: 0, dimension: 1, pin: 2 };
 
+const viewKey = ({ center, scale, width, height }: PlanCamera): string =>
+  [center, scale, width, height].join();
+
 /** The annotations that one view shows. A frame costs by what is in view, not by what there is. */
 export class AnnotationLayer {
   private readonly grid = new UniformGrid<string>();
   private readonly labels: Labels;
-  /** In the last frame, which is what a click is aimed at. */
-  private hasLabels = true;
+  /** Of the last frame. They decide where labels go, and a click is aimed at those. */
+  private highlights: Highlights = {};
+  private laidOut: { view: string; marks: Map<Annotation, AnnotationMark> } | null = null;
 
   constructor(
     private readonly annotations: AnnotationSet,
@@ -63,26 +68,26 @@ export class AnnotationLayer {
     return this.near(camera, camera.screenBox());
   }
 
+  /** Labels lie over all lines and pins, and keep clear of each other. */
   figures(camera: PlanCamera, { selected, drafts }: Highlights = {}): Figure[] {
-    const view = camera.worldBox(MARK_REACH);
-    const shown = [
-      ...this.visible(camera).filter(({ id }) => !drafts?.has(id)),
-      ...[...(drafts?.values() ?? [])].filter((draft) => rectsMeet(this.rectOf(draft), view)),
-    ];
-    this.hasLabels = shown.length <= MOST_LABELS;
+    this.highlights = { selected, drafts };
+    const marks = [...this.layOut(camera)];
     const screen = camera.screenBox();
-    return shown.flatMap((annotation) =>
-      this.markOf(annotation, camera).figures(screen, !!selected?.has(annotation.id)),
-    );
+    return [
+      ...marks.flatMap(([{ id }, mark]) => mark.figures(screen, !!selected?.has(id))),
+      ...marks.flatMap(([, mark]) => mark.labelFigures()),
+    ];
   }
 
   /** The topmost annotation whose label is on a pixel, or whose lines are within `tolerance`. */
   at(camera: PlanCamera, pixel: Vec2, tolerance: number): Annotation | undefined {
     const spot = rectAround([pixel]);
-    return this.near(camera, spot).findLast((annotation) => {
-      const mark = this.markOf(annotation, camera);
-      return mark.labelMeets(spot) || mark.meets(padRect(spot, tolerance));
-    });
+    const near = this.near(camera, spot);
+    const marks = near.length > 0 ? this.lastMarks(camera) : undefined;
+    return (
+      near.findLast((annotation) => marks?.get(annotation)?.labelMeets(spot)) ??
+      near.findLast((annotation) => this.markOf(annotation, camera).meets(padRect(spot, tolerance)))
+    );
   }
 
   /** The rectangles that a pixel is inside, smallest first. */
@@ -117,18 +122,45 @@ export class AnnotationLayer {
   }
 
   private markOf(annotation: Annotation, camera: PlanCamera): AnnotationMark {
-    const { type, text } = annotation;
-    const points = this.pointsOf(annotation);
-    const pixels = points.map((point) => camera.toScreen(point));
-    const mark = new AnnotationMark(type, pixels);
-    if (!this.hasLabels) return mark;
-    const length = type === 'dimension' && distanceBetween(points[0], points[1]);
-    const label = length === false ? text : `${this.options.formatLength(length)} ${text}`;
-    mark.addLabel(label, this.labels);
-    return mark;
+    const pixels = this.pointsOf(annotation).map((point) => camera.toScreen(point));
+    return new AnnotationMark(annotation.type, pixels);
+  }
+
+  private textOf(annotation: Annotation): string {
+    if (annotation.type !== 'dimension') return annotation.text;
+    const [from, to] = this.pointsOf(annotation);
+    return `${this.options.formatLength(distanceBetween(from, to))} ${annotation.text}`;
+  }
+
+  /** The marks in view, with their labels placed, from the bottom to the top. */
+  private layOut(camera: PlanCamera): Map<Annotation, AnnotationMark> {
+    const { selected, drafts } = this.highlights;
+    const view = camera.worldBox(MARK_REACH);
+    const shown = [
+      ...this.visible(camera).filter(({ id }) => !drafts?.has(id)),
+      ...[...(drafts?.values() ?? [])].filter((draft) => rectsMeet(this.rectOf(draft), view)),
+    ];
+    const marks = new Map(shown.map((annotation) => [annotation, this.markOf(annotation, camera)]));
+    this.laidOut = { view: viewKey(camera), marks };
+    if (marks.size > MOST_LABELS) return marks;
+
+    const requests = Array.from(marks, ([annotation, mark]) => ({
+      mark,
+      choices: mark.labelChoices(this.textOf(annotation), this.labels),
+      // What the user is working on always shows its text.
+      isRequired:
+        !!drafts?.has(annotation.id) || (selected?.size === 1 && selected.has(annotation.id)),
+    }));
+    placeLabels(requests);
+    return marks;
+  }
+
+  private lastMarks(camera: PlanCamera): Map<Annotation, AnnotationMark> {
+    return this.laidOut?.view === viewKey(camera) ? this.laidOut.marks : this.layOut(camera);
   }
 
   private index(id: string): void {
+    this.laidOut = null;
     const annotation = this.annotations.get(id);
     const isShown = annotation?.type === 'pin' || annotation?.axis === this.projection.axis;
     if (!isShown) this.grid.remove(id);

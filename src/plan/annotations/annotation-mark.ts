@@ -2,7 +2,15 @@ import { clipPolygon, clipSegment } from '../clip.js';
 import type { Figure } from '../drawing/figure.js';
 import { LABEL_SIZE, labelFigures, type Label, type Labels } from '../drawing/labels.js';
 import { ANNOTATION_COLOURS, SELECTED } from '../drawing/palette.js';
-import { between, distanceBetween, padRect, rectsMeet, type Rect, type Vec2 } from '../rect.js';
+import {
+  between,
+  distanceBetween,
+  padRect,
+  rectAround,
+  rectsMeet,
+  type Rect,
+  type Vec2,
+} from '../rect.js';
 import type { AnnotationType } from './annotation.js';
 
 const PIN_RADIUS = 6;
@@ -15,27 +23,26 @@ export const MARK_REACH = LABEL_GAP + LABEL_SIZE + GLOW;
 
 /** An annotation as it lies on the screen. */
 export class AnnotationMark {
-  private label: Label | null = null;
+  label: Label | null = null;
 
   constructor(
     private readonly type: AnnotationType,
     private readonly points: Vec2[],
   ) {}
 
-  addLabel(text: string, labels: Labels): void {
+  /** The pixels of its pin, which no label may cover. */
+  get pinRect(): Rect | null {
+    return this.type === 'pin' ? padRect(rectAround(this.points), PIN_RADIUS) : null;
+  }
+
+  /** The labels that it could have, best first: whole on any side, and then cut to one line. */
+  *labelChoices(text: string, labels: Labels): Generator<Label> {
     if (text.trim() === '') return;
-    const { type, points } = this;
-    const [x, y] = between(points[0], points[points.length >> 1]);
-    if (type === 'pin') {
-      this.label = labels.place(text, [x + LABEL_GAP, y], [0, 0.5]);
-      return;
-    }
-    const label = labels.place(text, [x, y], [0.5, 0.5]);
-    // A label that would hide its own mark goes above it.
-    const size = distanceBetween(points[0], points[points.length >> 1]);
-    const hides = size < label.rect.maxX - label.rect.minX + 2 * LABEL_GAP;
-    const top = Math.min(...points.map((point) => point[1]));
-    this.label = hides ? labels.place(text, [x, top - LABEL_GAP], [0.5, 1]) : label;
+    const whole = labels.place(text, [0, 0], [0, 0]);
+    const anchors = this.labelAnchors(whole.rect.maxX);
+    for (const [at, align] of anchors) yield labels.place(text, at, align);
+    if (whole.lines.length === 1) return;
+    for (const [at, align] of anchors) yield labels.place(text, at, align, 1);
   }
 
   /** Whether its lines or its pin meet a box of pixels. The inside of a rectangle does not count. */
@@ -62,11 +69,52 @@ export class AnnotationMark {
   /** Lines are clipped to `screen`, since canvases would misplace a far end. */
   figures(screen: Rect, isSelected: boolean): Figure[] {
     const colour = ANNOTATION_COLOURS[this.type];
-    const shape =
-      this.type === 'pin'
-        ? this.pinFigures(colour, isSelected)
-        : this.lineFigures(padRect(screen, 2 * GLOW), colour, isSelected);
-    return this.label ? [...shape, ...labelFigures(this.label, colour)] : shape;
+    return this.type === 'pin'
+      ? this.pinFigures(colour, isSelected)
+      : this.lineFigures(padRect(screen, 2 * GLOW), colour, isSelected);
+  }
+
+  labelFigures(): Figure[] {
+    return this.label ? labelFigures(this.label, ANNOTATION_COLOURS[this.type]) : [];
+  }
+
+  /** Each is a pixel, and the point of the label that goes there. */
+  private labelAnchors(labelWidth: number): [at: Vec2, align: Vec2][] {
+    const { type, points } = this;
+    const across = points[points.length >> 1];
+    const [x, y] = between(points[0], across);
+    const { minX, minY, maxX, maxY } = padRect(rectAround(points), LABEL_GAP);
+    const [right, left, above, below, on]: [Vec2, Vec2][] = [
+      [
+        [maxX, y],
+        [0, 0.5],
+      ],
+      [
+        [minX, y],
+        [1, 0.5],
+      ],
+      [
+        [x, minY],
+        [0.5, 1],
+      ],
+      [
+        [x, maxY],
+        [0.5, 0],
+      ],
+      [
+        [x, y],
+        [0.5, 0.5],
+      ],
+    ];
+    if (type === 'pin') return [right, left, above, below];
+    // A label that would hide its own mark goes beside it.
+    const hides = distanceBetween(points[0], across) < labelWidth + 2 * LABEL_GAP;
+    if (hides) return [above, below, right, left];
+    const along = [0.25, 0.75].map((share): [Vec2, Vec2] => [
+      between(points[0], across, share),
+      on[1],
+    ]);
+    return [on, ...along, above, below];
   }
 
   private pinFigures(fill: string, isSelected: boolean): Figure[] {

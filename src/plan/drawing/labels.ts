@@ -26,25 +26,29 @@ export class Labels {
 
   constructor(private readonly measure: (text: string) => number) {}
 
-  /** `align` says which point of the label is at `[x, y]`, as shares of its width and height. */
-  place(text: string, [x, y]: Vec2, align: Vec2): Label {
-    if (!this.wrapped.has(text)) {
+  /**
+   * @param align Which point of the label is at `[x, y]`, as shares of its width and height.
+   * @param mostLines A text that needs more ends in an ellipsis.
+   */
+  place(text: string, [x, y]: Vec2, align: Vec2, mostLines = MOST_LINES): Label {
+    const key = `${mostLines} ${text}`;
+    if (!this.wrapped.has(key)) {
       if (this.wrapped.size >= REMEMBERED) this.wrapped.clear();
-      const lines = this.wrap(text);
-      this.wrapped.set(text, { lines, width: Math.max(...lines.map(this.measure)) });
+      const lines = this.wrap(text, mostLines);
+      this.wrapped.set(key, { lines, width: Math.max(...lines.map(this.measure)) });
     }
-    const { lines, width: textWidth } = this.wrapped.get(text)!;
+    const { lines, width: textWidth } = this.wrapped.get(key)!;
     const width = textWidth + 2 * PADDING[0];
     const height = lines.length * LINE_HEIGHT + 2 * PADDING[1];
     const [minX, minY] = [x - align[0] * width, y - align[1] * height];
     return { lines, rect: { minX, minY, maxX: minX + width, maxY: minY + height } };
   }
 
-  private wrap(text: string): string[] {
+  private wrap(text: string, mostLines: number): string[] {
     const lines: string[] = [];
     let rest = text.replace(/\s+/g, ' ').trim().slice(0, MOST_CHARACTERS);
     while (this.measure(rest) > TEXT_WIDTH) {
-      const isLast = lines.length === MOST_LINES - 1;
+      const isLast = lines.length === mostLines - 1;
       const start = this.fittingStart(rest);
       if (isLast || start === '') return [...lines, `${start}…`];
       const end = start.includes(' ') ? start.lastIndexOf(' ') : start.length;

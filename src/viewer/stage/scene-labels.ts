@@ -1,4 +1,5 @@
 import type { Vec3 } from 'boxwood-bvh';
+import { rectsMeet, type Rect } from 'boxwood-bvh/plan';
 import { Vector3 } from 'three';
 import type { Stage } from './stage.js';
 import { textElement } from '../widgets/markup.js';
@@ -9,12 +10,16 @@ export interface Label {
   colour: string;
 }
 
-/** Text that floats just above points of the scene, and follows the camera. */
+/**
+ * Text that floats just above points of the scene, and follows the camera. Of two labels that would
+ * overlap, only the nearer shows.
+ */
 export class SceneLabels {
   private readonly layer = Object.assign(document.createElement('div'), {
     className: 'scene-labels',
   });
-  private labels: Label[] = [];
+  /** Each with its element, and that element's size in CSS pixels. */
+  private labels: (Label & { element: HTMLElement; width: number; height: number })[] = [];
 
   constructor(
     private readonly stage: Stage,
@@ -26,17 +31,26 @@ export class SceneLabels {
   }
 
   show(labels: Label[]): void {
-    this.labels = labels;
-    this.layer.replaceChildren(...labels.map(({ text }) => textElement('span', text)));
+    const elements = labels.map(({ text }) => textElement('span', text));
+    this.layer.replaceChildren(...elements);
+    this.labels = elements.map((element, at) => {
+      return { ...labels[at], element, width: element.offsetWidth, height: element.offsetHeight };
+    });
     this.place();
   }
 
   private place(): void {
-    this.labels.forEach(({ point, colour }, at) => {
-      const element = this.layer.children[at] as HTMLElement;
-      const { x, y } = this.stage.toScreen(point);
-      element.hidden = Math.abs(new Vector3(...point).project(this.stage.camera).z) > 1;
+    const { stage } = this;
+    const nearestFirst = this.labels
+      .map((label) => ({ ...label, depth: new Vector3(...label.point).project(stage.camera).z }))
+      .sort((a, b) => a.depth - b.depth);
+    const taken: Rect[] = [];
+    for (const { element, point, colour, width, height, depth } of nearestFirst) {
+      const { x, y } = stage.toScreen(point);
+      const rect = { minX: x - width / 2, maxX: x + width / 2, minY: y - height, maxY: y };
+      element.hidden = Math.abs(depth) > 1 || taken.some((other) => rectsMeet(other, rect));
       element.style.cssText = `--x: ${x}px; --y: ${y}px; --colour: ${colour}`;
-    });
+      if (!element.hidden) taken.push(rect);
+    }
   }
 }
