@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { SceneIndex } from 'boxwood-bvh/three';
 import { BufferGeometry, DoubleSide, Group, Mesh, MeshStandardMaterial, Vector3 } from 'three';
 import { STLLoader } from 'three/addons/loaders/STLLoader.js';
+import { cornersOf } from '../../src/viewer/stage/boxes.js';
 import { CameraRig } from '../../src/viewer/stage/camera-rig.js';
 import { Stage } from '../../src/viewer/stage/stage.js';
 import { Workspace } from '../../src/viewer/workspace/workspace.js';
@@ -31,7 +32,7 @@ export function viewerOf(...objects) {
   Object.assign(canvas, { ownerDocument: events, getRootNode: () => events });
   const rig = new CameraRig(canvas, () => {});
   const stage = Object.assign(Object.create(Stage.prototype), { canvas, rig, shading: 'Shaded' });
-  stage.frame = (box) => rig.fit(box, [box.min, box.max], 0.6, 0.6);
+  stage.frame = (box) => rig.fit(box, cornersOf(box), 0.8, 0.8);
   rig.setUp('z');
   rig.setExtent(workspace.tree.bounds());
   rig.lookFrom();

@@ -87,12 +87,17 @@ export class CameraRig {
     this.place(this.orbit.target, direction.clone().setLength(this.orbit.getDistance()));
   }
 
+  /** How much wider than high `points` appear about the middle of `box`, without perspective. */
+  aspectOf(box: Box, points: Vec3[]): number {
+    const reach = new Vector3();
+    for (const { x, y } of this.inView(box, points))
+      reach.max(new Vector3(Math.abs(x), Math.abs(y)));
+    return reach.x / reach.y;
+  }
+
   /** Aims at the middle of `box`, from as near as keeps `points` within shares of the view. */
   fit(box: Box, points: Vec3[], widthShare: number, heightShare: number): void {
-    const centre = centreOf(box);
-    const toView = this.camera.quaternion.clone().invert();
-    const distances = points.map((point) => {
-      const { x, y, z } = new Vector3(...point).sub(centre).applyQuaternion(toView);
+    const distances = this.inView(box, points).map(({ x, y, z }) => {
       const reach = Math.max(Math.abs(x) / (this.aspect * widthShare), Math.abs(y) / heightShare);
       return reach / HALF_HEIGHT + (this.isOrthographic ? 0 : z);
     });
@@ -100,7 +105,7 @@ export class CameraRig {
     const enough = distances.reduce((most, next) => Math.max(most, next), diagonalOf(box));
     const distance = enough || diagonalOf(this.extent) || 1;
     this.camera.zoom = 1;
-    this.place(centre, this.backwards().multiplyScalar(distance));
+    this.place(centreOf(box), this.backwards().multiplyScalar(distance));
   }
 
   /** Slides sideways until `point` is in the middle of the view, and orbits about it. */
@@ -116,12 +121,19 @@ export class CameraRig {
     return (2 * HALF_HEIGHT * depth) / this.camera.zoom;
   }
 
+  /** The unit vector toward the camera. */
+  backwards(): Vector3 {
+    return this.camera.getWorldDirection(new Vector3()).negate();
+  }
+
   private get aspect(): number {
     return this.canvas.clientWidth / this.canvas.clientHeight || 1;
   }
 
-  private backwards(): Vector3 {
-    return this.camera.getWorldDirection(new Vector3()).negate();
+  /** From the middle of `box`, along the camera's axes. */
+  private inView(box: Box, points: Vec3[]): Vector3[] {
+    const [centre, toView] = [centreOf(box), this.camera.quaternion.clone().invert()];
+    return points.map((point) => new Vector3(...point).sub(centre).applyQuaternion(toView));
   }
 
   private depthOf(point: Vec3): number {

@@ -1,4 +1,6 @@
 import {
+  BackSide,
+  DoubleSide,
   Mesh,
   MeshBasicMaterial,
   MeshLambertMaterial,
@@ -27,29 +29,53 @@ const normals: MakeMaterial = (flatShading) => new MeshNormalMaterial({ flatShad
 const PASSES = { Wireframe: [solid, wires], Normals: [normals] };
 const standIns = new Map<string, Material>();
 
-/**
- * Calls `draw` for each pass of a shading. Meshes wear the pass's material only during that call,
- * so that tools always find the file's own.
- */
+const backs = new MeshLambertMaterial({
+  color: '#4a2f4f',
+  flatShading: true,
+  side: BackSide,
+  fog: false,
+  polygonOffset: true,
+  polygonOffsetUnits: -2,
+});
+const nothing = new MeshBasicMaterial({ visible: false });
+
+/** Calls `draw` for each pass of a shading. */
 export function drawShaded(root: Object3D, shading: Shading, draw: () => void): void {
   if (shading === 'Shaded') return draw();
+  PASSES[shading].forEach((make, pass) =>
+    drawWith(root, draw, (mesh, { side }) => {
+      const isFlat = !mesh.geometry.hasAttribute('normal');
+      const key = `${shading} ${pass} ${side} ${isFlat}`;
+      if (!standIns.has(key)) standIns.set(key, Object.assign(make(isFlat), { side, fog: false }));
+      return standIns.get(key)!;
+    }),
+  );
+}
+
+/**
+ * Calls `draw` to darken the backs of faces that are drawn on both sides. Otherwise the far wall that
+ * shows through a hole is lit just like the surface around the hole.
+ */
+export function drawBacks(root: Object3D, draw: () => void): void {
+  drawWith(root, draw, (_, { side, transparent, alphaTest }) =>
+    side === DoubleSide && !transparent && alphaTest === 0 ? backs : nothing,
+  );
+}
+
+/** Meshes wear their stand-ins only during `draw`, so that tools always find the file's own. */
+function drawWith(
+  root: Object3D,
+  draw: () => void,
+  standInFor: (mesh: Mesh, own: Material) => Material,
+): void {
   const originals = new Map<Mesh, Material | Material[]>();
   root.traverseVisible((object) => {
     if (object instanceof Mesh) originals.set(object as Mesh, (object as Mesh).material);
   });
   try {
-    PASSES[shading].forEach((make, pass) => {
-      for (const [mesh, original] of originals) {
-        const { side } = [original].flat()[0];
-        const isFlat = !mesh.geometry.hasAttribute('normal');
-        const key = `${shading} ${pass} ${side} ${isFlat}`;
-        if (!standIns.has(key))
-          standIns.set(key, Object.assign(make(isFlat), { side, fog: false }));
-        mesh.material = standIns.get(key)!;
-      }
-      draw();
-    });
+    for (const [mesh, own] of originals) mesh.material = standInFor(mesh, [own].flat()[0]);
+    draw();
   } finally {
-    for (const [mesh, original] of originals) mesh.material = original;
+    for (const [mesh, own] of originals) mesh.material = own;
   }
 }

@@ -18,12 +18,15 @@ import { CutFaces } from './cut-faces.js';
 import { CameraRig, uprightTurn, type UpAxis } from './camera-rig.js';
 import { depthCue } from './depth-cue.js';
 import { FloorGrid } from './floor-grid.js';
+import { freeArea } from './free-area.js';
 import { hullPoints } from './hull-points.js';
-import { drawShaded, type Shading } from './shading.js';
+import { drawBacks, drawShaded, type Shading } from './shading.js';
 
 const MAX_PIXEL_RATIO = 2;
 /** How much of the view a framed box fills. */
 const FRAME_SHARE = 0.84;
+/** The orbit's own rounding moves the camera by less than this share of its distance. */
+const STILL_SHARE = 1e-5;
 
 /** The 3D view. It draws only when asked to, and at most once a frame. */
 export class Stage extends Emitter<'camera' | 'up'> {
@@ -44,6 +47,8 @@ export class Stage extends Emitter<'camera' | 'up'> {
   private readonly lastView = new Matrix4();
   private content = new SceneTree();
   private extent: Box | null = null;
+  /** What was last framed, and where that put the camera. */
+  private framed: { box: Box; points: Vec3[]; eye: Vector3 } | null = null;
   private painter: (() => void) | null = null;
   private isDrawRequested = false;
 
@@ -100,10 +105,17 @@ export class Stage extends Emitter<'camera' | 'up'> {
   frame(subject: Box | SceneTree | null = this.content): void {
     const box = subject instanceof SceneTree ? subject.bounds() : subject;
     if (!box) return;
-    const points = subject instanceof SceneTree ? hullPoints(subject) : cornersOf(box);
-    const covered = parseFloat(getComputedStyle(this.canvas).getPropertyValue('--covered-width'));
-    const clearShare = 1 - (2 * covered) / this.canvas.clientWidth;
-    this.rig.fit(box, points, Math.min(clearShare || 1, FRAME_SHARE), FRAME_SHARE);
+    this.framePoints(box, subject instanceof SceneTree ? hullPoints(subject) : cornersOf(box));
+  }
+
+  /** Aims at the middle of `box`, from as near as keeps `points` clear of the panels. */
+  framePoints(box: Box, points: Vec3[]): void {
+    const { canvas, rig } = this;
+    const area = freeArea(canvas, { aspect: rig.aspectOf(box, points), isCentred: true });
+    const widthShare = Math.min((area.maxX - area.minX) / canvas.clientWidth || 1, FRAME_SHARE);
+    const heightShare = Math.min((area.maxY - area.minY) / canvas.clientHeight || 1, FRAME_SHARE);
+    rig.fit(box, points, widthShare, heightShare);
+    this.framed = { box, points, eye: this.camera.position.clone() };
   }
 
   /** The size in world units of one CSS pixel at `point`. */
@@ -152,7 +164,7 @@ export class Stage extends Emitter<'camera' | 'up'> {
   }
 
   /** The raster view: of the models, or of a scene that stands in for them. */
-  drawModels(scene = this.scene): void {
+  drawModels(scene = this.scene, { hasDarkBacks = false } = {}): void {
     const { renderer, camera, headlight } = this;
     const shading = scene === this.scene ? this.shading : 'Shaded';
     // Only this view has the headlight: a tool that reads the scene must not find it there.
@@ -160,7 +172,9 @@ export class Stage extends Emitter<'camera' | 'up'> {
     headlight.position.set(-0.3, 0.4, 1).applyQuaternion(camera.quaternion);
     this.scene.fog = depthCue(this.content, camera);
     renderer.clippingPlanes = this.clippingPlanes;
-    drawShaded(scene, shading, () => renderer.render(scene, camera));
+    const draw = (): void => renderer.render(scene, camera);
+    drawShaded(scene, shading, draw);
+    if (hasDarkBacks && shading === 'Shaded') drawBacks(scene, draw);
     renderer.clippingPlanes = [];
     scene.remove(headlight);
     this.cutFaces.setPlain(scene !== this.scene);
@@ -182,7 +196,12 @@ export class Stage extends Emitter<'camera' | 'up'> {
     if (clientWidth === 0 || clientHeight === 0) return;
     const pixelRatio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
     this.renderer.setDrawingBufferSize(clientWidth, clientHeight, pixelRatio);
-    this.orbit.update();
+    // Until the user moves the camera, what was framed stays so.
+    const { framed, camera } = this;
+    const isStill = (eye: Vector3): boolean =>
+      camera.zoom === 1 && eye.distanceTo(camera.position) < STILL_SHARE * this.orbit.getDistance();
+    if (framed && isStill(framed.eye)) this.framePoints(framed.box, framed.points);
+    else this.orbit.update();
     this.emit('camera');
     // Resizing cleared the canvas, which would flash if it waited for the next frame.
     this.draw();

@@ -260,7 +260,11 @@ test('Health counts faults, frames one on a click, and follows what is hidden', 
   expect(red).toBeGreaterThan(1.5 * green);
 
   await page.getByRole('button', { name: 'Open edges' }).click();
-  expect((await pickAt(page, [-0.02, 0])).point[0]).toBeCloseTo(10, 0);
+  // The hole was edge on. The camera has turned to look through it, at the inside of the box.
+  const [x] = (await pickAt(page, [-0.05, 0.05])).point;
+  expect([x >= 9, x < 10]).toEqual([true, true]);
+  const [, insideGreen, insideBlue] = await canvasPixels(page, -0.05, 0.05, 1);
+  expect(insideBlue).toBeGreaterThan(1.3 * insideGreen);
   await page.getByRole('button', { name: /^Shells/ }).click();
   await press(page, 'Previous');
   expect(await page.locator('.stepper output').textContent()).toBe('2 of 2');

@@ -13,12 +13,22 @@ import { listFindings, MOST_DRAWN, type Finding, type Piece } from './findings.j
 import './health.css';
 import markup from './panel.html?raw';
 
+/** The row that the user has chosen, and the place of it that is in view. Null is none, and all. */
+interface Choice {
+  name: string | null;
+  place: number | null;
+}
+
 /** Counts, highlights and frames whatever keeps the visible parts from being clean solids. */
 export function healthTool(viewer: Viewer): ToolBehaviour {
   const analysis = new BackgroundAnalysis<HealthReport>(viewer, 'Checking the mesh');
+  const choice: Choice = { name: null, place: null };
+  viewer.workspace.on('replace', () => (choice.name = null));
   return {
     activate(signal): ActiveTool {
-      const view = new HealthView(viewer, signal);
+      const view = new HealthView(viewer, choice, signal);
+      const { stage } = viewer;
+      stage.paintWith(() => stage.drawModels(stage.scene, { hasDarkBacks: true }), signal);
       const present = (report: HealthReport | null): void => view.show(report);
       const results = find(view.panel, '.results');
       analysis.visit({ results, present, compute: (options) => check(viewer, options) }, signal);
@@ -42,15 +52,14 @@ class HealthView {
   private marks = new AbortController();
   private chosen: Finding | null = null;
   private places: Piece[][] = [];
-  /** The place in view; `places.length` stands for all of them. */
-  private place = 0;
 
   constructor(
     private readonly viewer: Viewer,
+    private readonly choice: Choice,
     signal: AbortSignal,
   ) {
-    find(this.panel, '.previous').onclick = () => this.goTo(this.place - 1);
-    find(this.panel, '.next').onclick = () => this.goTo(this.place + 1);
+    find(this.panel, '.previous').onclick = () => this.step(-1);
+    find(this.panel, '.next').onclick = () => this.step(1);
     signal.addEventListener('abort', () => this.marks.abort());
   }
 
@@ -60,7 +69,7 @@ class HealthView {
     this.buttons.clear();
     for (const finding of findings) this.buttons.set(finding, this.buttonFor(finding));
     find(this.panel, '.findings').replaceChildren(...this.buttons.values());
-    this.choose(null);
+    this.showRow();
     if (!report) return;
 
     const faults = findings.filter(({ isFault, count }) => isFault && count > 0);
@@ -82,31 +91,50 @@ class HealthView {
     find(button, '.count').textContent = formatCount(finding.count);
     button.style.setProperty('--colour', finding.colour);
     button.toggleAttribute('disabled', finding.count === 0);
-    button.onclick = () => this.choose(finding === this.chosen ? null : finding);
+    button.onclick = () => {
+      this.choice.name = finding === this.chosen ? null : finding.name;
+      this.choice.place = null;
+      this.showRow();
+      closeUp(this.viewer, this.placesInView.flat(2));
+    };
     return button;
   }
 
-  /** With none chosen, every fault is highlighted. */
-  private choose(finding: Finding | null): void {
-    this.chosen = finding;
-    for (const [own, button] of this.buttons) button.ariaPressed = String(own === finding);
-    this.places = finding?.places() ?? [];
+  private get placesInView(): Piece[][] {
+    const { place } = this.choice;
+    return place === null ? this.places : [this.places[place]];
+  }
+
+  /** With no row chosen, every fault is highlighted. */
+  private showRow(): void {
+    const { choice, buttons } = this;
+    const findings = [...buttons.keys()];
+    this.chosen = findings.find(({ name, count }) => name === choice.name && count > 0) ?? null;
+    for (const [own, button] of buttons) button.ariaPressed = String(own === this.chosen);
+    this.places = this.chosen?.places() ?? [];
     find(this.panel, '.stepper').hidden = this.places.length < 2;
-    if (finding) return this.goTo(this.places.length);
-    const faults = [...this.buttons.keys()].filter(({ isFault }) => isFault);
+    if (this.chosen) return this.showPlace(this.chosen);
+    const faults = findings.filter(({ isFault }) => isFault);
     this.highlight(faults.map((fault) => new FindingMark(fault.colour, fault.places())));
   }
 
-  private goTo(place: number): void {
-    const { places, chosen } = this;
-    this.place = MathUtils.euclideanModulo(place, places.length + 1);
-    const isAll = this.place === places.length;
-    const inView = isAll ? places : [places[this.place]];
-    const count = formatCount(places.length);
-    const all = chosen!.count > MOST_DRAWN ? `First ${count} places` : `${count} places`;
-    find(this.panel, 'output').textContent = isAll ? all : `${this.place + 1} of ${count}`;
-    this.highlight([new FindingMark(chosen!.colour, inView)]);
-    closeUp(this.viewer, inView.flat(2));
+  private showPlace({ colour, count }: Finding): void {
+    const { choice, places } = this;
+    if (choice.place !== null && choice.place >= places.length) choice.place = null;
+    const total = formatCount(places.length);
+    const all = count > MOST_DRAWN ? `First ${total} places` : `${total} places`;
+    const text = choice.place === null ? all : `${choice.place + 1} of ${total}`;
+    find(this.panel, 'output').textContent = text;
+    this.highlight([new FindingMark(colour, this.placesInView)]);
+  }
+
+  /** All places together come after the last one, and before the first. */
+  private step(by: number): void {
+    const { choice, places } = this;
+    const next = MathUtils.euclideanModulo((choice.place ?? places.length) + by, places.length + 1);
+    choice.place = next < places.length ? next : null;
+    this.showPlace(this.chosen!);
+    closeUp(this.viewer, this.placesInView.flat(2));
   }
 
   private highlight(marks: FindingMark[]): void {

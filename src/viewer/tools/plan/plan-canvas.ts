@@ -1,12 +1,13 @@
 import { padRect, paintFigures, type Rect, type Vec2 } from 'boxwood-bvh/plan';
 import { Emitter } from '../../emitter.js';
+import { freeArea } from '../../stage/free-area.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import markup from './canvas.html?raw';
 import type { Editor } from './editor.js';
 import type { Plan, Sheet } from './sheet.js';
 
 /** Around a framed model, as a share of the shorter side of the room for it. */
-const FRAME_MARGIN = 0.06;
+const FRAME_MARGIN = 0.04;
 
 /** Shows the sheet, at most once a frame. 'moved' follows a pan or zoom, 'drawn' a frame. */
 export class PlanCanvas extends Emitter<'moved' | 'drawn'> {
@@ -31,6 +32,9 @@ export class PlanCanvas extends Emitter<'moved' | 'drawn'> {
     sheet.on('change', () => this.requestDraw());
     editor.on(['change', 'draft'], () => this.requestDraw());
     plan.settings.on('view', () => this.frame(), signal);
+    // A shading may bring a legend, which the panel shows once it has heard of the change too.
+    const makeRoom = (): void => queueMicrotask(() => this.isFramed && this.frame());
+    plan.settings.on('shading', makeRoom, signal);
     // With every part hidden at the start, there was nothing to frame.
     plan.settings.on('cut', () => plan.camera.extent ?? this.frame(), signal);
     find(document, '#frame').addEventListener('click', () => this.frame(), { signal });
@@ -41,7 +45,7 @@ export class PlanCanvas extends Emitter<'moved' | 'drawn'> {
     const bounds = viewer.workspace.tree.bounds();
     if (!bounds) return;
     camera.extent = settings.projection.rectOf(bounds);
-    camera.fit(camera.extent, this.clearRoom());
+    camera.fit(camera.extent, this.roomFor(camera.extent));
     this.noticeMove(true);
   }
 
@@ -105,16 +109,11 @@ export class PlanCanvas extends Emitter<'moved' | 'drawn'> {
     density.addEventListener('change', follow, { once: true, signal: this.signal });
   }
 
-  /** The pixels that no bar or panel covers. */
-  private clearRoom(): Rect {
-    const own = this.element.getBoundingClientRect();
-    const [header, bar, dock, outliner] = ['header', '#view-bar', '#dock', '#outliner'].map(
-      (name) => find(document, name).getBoundingClientRect(),
-    );
-    const isDockOver = dock.top < own.bottom - 1 && dock.left < own.right;
-    const maxX = (isDockOver ? dock.left : own.right) - own.left;
-    const minX = outliner.right < maxX / 2 ? outliner.right : 0;
-    const [minY, maxY] = [Math.max(header.bottom - own.top, 0), bar.top - own.top];
-    return padRect({ minX, minY, maxX, maxY }, -FRAME_MARGIN * Math.min(maxX - minX, maxY - minY));
+  private roomFor({ minX, minY, maxX, maxY }: Rect): Rect {
+    const area = freeArea(this.element, {
+      aspect: (maxX - minX) / (maxY - minY),
+      isCentred: false,
+    });
+    return padRect(area, -FRAME_MARGIN * Math.min(area.maxX - area.minX, area.maxY - area.minY));
   }
 }
