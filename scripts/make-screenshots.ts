@@ -41,7 +41,7 @@ const press = (page: Page, name: string): Promise<void> =>
 /** With the outliner out of the way. */
 async function openHouse(page: Page): Promise<void> {
   await openSample(page, 'House');
-  for (const key of ['l', 'f']) await page.keyboard.press(key);
+  for (const key of ['l', 'l', 'f']) await page.keyboard.press(key);
 }
 
 async function cutAtWaist(page: Page): Promise<void> {
@@ -90,11 +90,11 @@ const SHOTS: Record<string, (page: Page) => Promise<void>> = {
     await press(page, 'Move');
     await page.getByLabel('X', { exact: true }).fill('0.003');
     await press(page, 'Deviation');
-    for (const key of ['Escape', 'l']) await page.keyboard.press(key);
+    for (const key of ['Escape', 'l', 'l']) await page.keyboard.press(key);
     await page.locator('.results').waitFor();
   },
   async health(page) {
-    for (const key of ['l', 'e']) await page.keyboard.press(key);
+    for (const key of ['l', 'l', 'e']) await page.keyboard.press(key);
     await page.locator('.results').waitFor();
   },
   async plan(page) {

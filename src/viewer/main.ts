@@ -1,7 +1,9 @@
 import { QueryPool } from 'boxwood-bvh/worker';
 import { ModelLoader } from './model/index.js';
 import { mountOutliner } from './outliner/outliner.js';
+import { Conventions } from './shell/conventions.js';
 import { followWorkspace } from './shell/follow-workspace.js';
+import { keepFocus } from './shell/keep-focus.js';
 import { mountKeyboard } from './shell/keyboard.js';
 import { mountOpenControls } from './shell/open-controls.js';
 import { Opener } from './shell/opener.js';
@@ -21,6 +23,8 @@ import { Workspace } from './workspace/workspace.js';
 const NO_WEBGL2 =
   'Boxwood needs WebGL2, which this browser does not offer. ' +
   'Turn on hardware acceleration, or use a current Chrome, Edge, Firefox or Safari.';
+const DEVICE_RESET =
+  'The graphics device was reset. The view returns when the browser restores it.';
 
 function start(stage: Stage, messages: Messages): void {
   const viewer: Viewer = {
@@ -33,19 +37,18 @@ function start(stage: Stage, messages: Messages): void {
     units: new Units(),
   };
   followWorkspace(viewer);
+  const conventions = new Conventions(viewer);
   mountOutliner(viewer);
-  mountViewControls(viewer);
+  mountViewControls(viewer, conventions);
   const toolbox = new Toolbox(viewer, createTools(viewer));
-  const opener = new Opener(viewer);
+  const opener = new Opener(viewer, conventions);
+  keepFocus(toolbox);
   mountKeyboard(viewer, toolbox);
   mountOpenControls(viewer, opener, toolbox);
   window.boxwood = scripting(viewer, opener);
 
-  stage.canvas.addEventListener('webglcontextlost', () =>
-    messages.notice(
-      'The graphics device was reset. The view returns when the browser restores it.',
-    ),
-  );
+  stage.canvas.addEventListener('webglcontextlost', () => messages.notice(DEVICE_RESET, stage));
+  stage.canvas.addEventListener('webglcontextrestored', () => messages.withdraw(stage));
 }
 
 const messages = new Messages();

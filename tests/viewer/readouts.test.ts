@@ -4,6 +4,7 @@ import {
   formatDuration,
   formatNumber,
 } from '../../src/viewer/widgets/format-number.js';
+import { parseNumber } from '../../src/viewer/widgets/number-field.js';
 import { Units } from '../../src/viewer/widgets/units.js';
 
 test('numbers keep their whole digits and lose their noise', () => {
@@ -26,4 +27,10 @@ test('coordinates resolve the model at any scale and place', () => {
   expect(units.point([500000.12347, 5000000.1, -1e-9])).toBe('500000.1235, 5000000.1, 0');
   units.setModelSize(2e-4);
   expect(units.point([0.000123456789, 0, 0])).toBe('0.000123457, 0, 0');
+});
+
+test('a typed number takes either decimal sign, and nothing that could be misread', () => {
+  const read = (...texts) => texts.map(parseNumber);
+  expect(read('1,5', '1.5', ' -,5 ', '−2', '1e-3', '7.')).toEqual([1.5, 1.5, -0.5, -2, 0.001, 7]);
+  expect(read('', '1,234.5', '1,2,3', '1 5', '0x10', '5mm', '-')).toEqual(Array(7).fill(NaN));
 });

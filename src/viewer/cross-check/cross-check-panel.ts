@@ -6,10 +6,11 @@ import type { Report } from './cross-check.js';
 import markup from './panel.html?raw';
 import { COUNTS, KINDS, type QueryKind } from './query-set.js';
 
+const LABEL = 'Cross-checking';
 const TITLES = { rays: 'First hit', points: 'Closest point' };
 
-/** The Cross-check button and its report, which goes when the models change. */
-export function crossCheckPanel(viewer: Viewer, signal: AbortSignal): HTMLElement {
+/** The Cross-check button and its report, which goes when the models change. A run goes on in other tools. */
+export function crossCheckPanel(viewer: Viewer): HTMLElement {
   const panel = fromMarkup(markup);
   const report = find(panel, '.report');
   let run = new AbortController();
@@ -17,8 +18,9 @@ export function crossCheckPanel(viewer: Viewer, signal: AbortSignal): HTMLElemen
     run.abort();
     run = new AbortController();
     report.hidden = true;
+    viewer.messages.withdraw(LABEL);
   };
-  viewer.workspace.on(['models', 'trees', 'layout'], reset, signal);
+  viewer.workspace.on(['models', 'trees', 'layout'], reset);
 
   const check = async (job: Job): Promise<void> => {
     const { crossCheck } = await import('./cross-check.js');
@@ -26,7 +28,7 @@ export function crossCheckPanel(viewer: Viewer, signal: AbortSignal): HTMLElemen
   };
   find(panel, 'button').onclick = () => {
     reset();
-    viewer.jobs.start('Cross-checking', check, AbortSignal.any([signal, run.signal]));
+    viewer.jobs.start(LABEL, check, run.signal);
   };
   return panel;
 }

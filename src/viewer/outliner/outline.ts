@@ -22,10 +22,11 @@ export class Outline {
 
   constructor(private readonly workspace: Workspace) {}
 
-  /** Reads the open models afresh, and unfolds each down to where it branches. */
+  /** Reads the open models afresh, and unfolds each new one down to where it branches. */
   reload(): void {
+    const added = this.workspace.models.filter(({ root }) => !this.drawn.has(root));
     this.drawn = drawnNodes(this.workspace);
-    for (const { root } of this.workspace.models) {
+    for (const { root } of added) {
       for (let only = [root as Object3D]; only.length === 1; only = this.childrenOf(only[0])) {
         this.expanded.add(only[0]);
       }

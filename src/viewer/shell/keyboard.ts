@@ -16,14 +16,16 @@ export function mountKeyboard(viewer: Viewer, toolbox: Toolbox): void {
     if (help.open || event.isComposing) return;
     const target = event.target as Element;
     const isStepped = target.matches(STEPPED);
-    if (!isStepped && target.matches('input, select')) {
+    const name = keyName(event);
+    // A field whose edits are steps of its tool's history leaves the keys for that to the tool.
+    const isPassedOn = target.matches(`[data-tool-keys~="${CSS.escape(name)}"]`);
+    if (!isStepped && !isPassedOn && target.matches('input, select')) {
       // Escape empties a search first.
       const isSearching = target.matches('[type=search]:not(:placeholder-shown)');
       if (event.key === 'Escape' && !isSearching) toolbox.focusView();
       return;
     }
 
-    const name = keyName(event);
     if (isStepped && name === 'Arrows') return;
     const { active } = toolbox;
     const shortcuts = [active?.shortcuts ?? [], ...Object.values(groups)].flat();

@@ -1,4 +1,4 @@
-import { droppedFiles, FILE_PICKER_TYPES } from '../model/index.js';
+import { droppedFiles } from '../model/index.js';
 import type { Tool } from '../tools/tool.js';
 import type { Viewer } from '../viewer.js';
 import { find, fromTemplate } from '../widgets/markup.js';
@@ -11,12 +11,13 @@ const alreadyShown = (): void => {};
 
 /** The ways in for a user: the Open and Add buttons, a drop, the sample menu and `?model=`. */
 export function mountOpenControls({ messages }: Viewer, opener: Opener, toolbox: Toolbox): void {
-  const showError = (error: unknown): void => messages.error(error);
+  const showError = (error: unknown): void => messages.error(error, opener);
 
   async function giveTo(tool: Tool, files: File[]): Promise<void> {
+    if (files.length > 0) messages.withdraw(tool.name);
     for (const file of files) {
       toolbox.choose(tool);
-      await tool.files!.open(file).catch(showError);
+      await tool.files!.open(file).catch((error: unknown) => messages.error(error, tool.name));
     }
   }
 
@@ -29,10 +30,9 @@ export function mountOpenControls({ messages }: Viewer, opener: Opener, toolbox:
     }
   }
 
-  const toolTypes = toolbox.tools.flatMap((tool) => tool.files?.extensions ?? []);
+  // The pickers have no `accept` list, since iOS greys out every file whose type it does not know.
   for (const how of ['open', 'add'] as const) {
     const picker = find<HTMLInputElement>(document, `#${how}-picker`);
-    picker.accept = [FILE_PICKER_TYPES, ...toolTypes].join();
     picker.onchange = () => {
       if (picker.files?.length) receive([...picker.files], how).catch(showError);
       picker.value = '';
@@ -57,9 +57,8 @@ function filesFor(tool: Tool, files: File[]): File[] {
 
 /** Opens each `?model=` in turn, or else the first sample. */
 async function openAddress(opener: Opener): Promise<void> {
-  const [first, ...others] = new URLSearchParams(location.search).getAll('model').filter(Boolean);
-  await (first ? opener.open(first) : opener.open(SAMPLES[0].url, SAMPLES[0]));
-  for (const url of others) await opener.add(url);
+  const urls = new URLSearchParams(location.search).getAll('model').filter(Boolean);
+  await (urls.length > 0 ? opener.openEach(urls) : opener.open(SAMPLES[0].url, SAMPLES[0]));
 }
 
 function watchDrops(onDrop: (transfer: DataTransfer, how: 'open' | 'add') => void): void {

@@ -1,27 +1,30 @@
 import type { Model, ModelSummary } from '../model/index.js';
-import { centreOf, diagonalOf } from '../stage/boxes.js';
-import type { UpAxis } from '../stage/camera-rig.js';
 import type { Viewer } from '../viewer.js';
 import { isCancellation, type Job } from '../widgets/jobs.js';
 import { find } from '../widgets/markup.js';
+import { likelyUp, type Conventions } from './conventions.js';
 import type { Sample } from './samples.js';
 
 export type Source = File[] | string;
 
-/** A position counts as a map coordinate when it is this many model sizes from zero. */
-const MAP_DISTANCE = 50;
-
 /**
  * Opens one source at a time: a new one cancels the last. Nothing on the page changes until the
- * model is complete, so a failure leaves the open models as they were. Each method shows its
- * failure, and rejects with it too.
+ * model is complete, so a failure leaves the open models as they were. `open` and `add` show their
+ * failure, and reject with it too.
  */
 export class Opener {
   private pending = new AbortController();
 
-  constructor(private readonly viewer: Viewer) {
-    viewer.workspace.on('models', () => {
-      const names = viewer.workspace.models.map(({ name }) => name).join(' + ');
+  constructor(
+    private readonly viewer: Viewer,
+    private readonly conventions: Conventions,
+  ) {
+    const { workspace, messages } = viewer;
+    let earlier = workspace.models;
+    workspace.on('models', () => {
+      for (const model of earlier) if (!workspace.models.includes(model)) messages.withdraw(model);
+      earlier = workspace.models;
+      const names = workspace.models.map(({ name }) => name).join(' + ');
       find(document, '#model-name').textContent = names;
       document.title = `${names} · Boxwood`;
     });
@@ -29,41 +32,66 @@ export class Opener {
 
   /** In place of all open models. */
   async open(source: Source, sample?: Sample): Promise<ModelSummary> {
-    const { stage, workspace, units } = this.viewer;
-    const model = await this.load(source, sample?.title);
-    // Tools hear of the model with the camera already on it.
-    stage.setUp(likelyUp(model));
-    stage.rig.lookFrom(sample?.bearing);
-    stage.frame(model.index.tree);
-    workspace.setModels([model]);
-    units.setLabel(sample ? 'm' : '');
+    const model = await this.load(source, this.begin(), sample?.title).catch(this.showFailure);
+    this.viewer.messages.clear();
+    this.showAlone(model, sample);
     return model.summary;
   }
 
   /** As well as the open models, at its own coordinates, so that the two can be compared. */
   async add(source: Source): Promise<ModelSummary> {
-    const { stage, workspace } = this.viewer;
-    const model = await this.load(source);
-    workspace.setModels([...workspace.models, model]);
-    workspace.select(model.root);
-    stage.frame();
+    const model = await this.load(source, this.begin()).catch(this.showFailure);
+    this.viewer.messages.withdraw(this);
+    this.showAsWell(model);
     return model.summary;
   }
 
-  private async load(source: Source, title = titleOf(source)): Promise<Model> {
-    const { jobs, messages } = this.viewer;
+  /** Opens all that it can. One that fails or is cancelled does not stop the rest. */
+  async openEach(urls: string[]): Promise<void> {
+    const signal = this.begin();
+    for (const url of urls) {
+      try {
+        this.showAsWell(await this.load(url, signal));
+      } catch (error) {
+        if (signal.aborted) return;
+        if (!isCancellation(error)) this.viewer.messages.error(error, url);
+      }
+    }
+  }
+
+  private begin(): AbortSignal {
     this.pending.abort();
     this.pending = new AbortController();
-    try {
-      const work = (job: Job): Promise<Model> => this.read(source, job);
-      const model = await jobs.run(`Opening ${title}`, work, this.pending.signal);
-      messages.clear();
-      for (const notice of model.notices) messages.notice(notice);
-      return model;
-    } catch (error) {
-      if (!isCancellation(error)) messages.error(error);
-      throw error;
-    }
+    return this.pending.signal;
+  }
+
+  private readonly showFailure = (error: unknown): never => {
+    if (!isCancellation(error)) this.viewer.messages.error(error, this);
+    throw error;
+  };
+
+  private showAlone(model: Model, sample?: Sample): void {
+    const { stage, workspace, messages } = this.viewer;
+    for (const notice of model.notices) messages.notice(notice, model);
+    if (sample) this.conventions.setUnitOf(model, 'm');
+    // Tools hear of the model with the camera already on it.
+    stage.setUp(likelyUp(model));
+    stage.rig.lookFrom(sample?.bearing);
+    stage.frame(model.index.tree);
+    workspace.setModels([model]);
+  }
+
+  private showAsWell(model: Model): void {
+    const { stage, workspace, messages } = this.viewer;
+    if (workspace.models.length === 0) return this.showAlone(model);
+    for (const notice of model.notices) messages.notice(notice, model);
+    workspace.setModels([...workspace.models, model]);
+    workspace.select(model.root);
+    stage.frame();
+  }
+
+  private load(source: Source, signal: AbortSignal, title = titleOf(source)): Promise<Model> {
+    return this.viewer.jobs.run(`Opening ${title}`, (job) => this.read(source, job), signal);
   }
 
   private async read(source: Source, { signal, report }: Job): Promise<Model> {
@@ -79,12 +107,4 @@ export class Opener {
 function titleOf(source: Source): string {
   if (typeof source === 'string') return source.split(/[?#]/)[0].replace(/^.*\//, '').slice(0, 80);
   return source.length === 1 ? source[0].name : `${source.length} files`;
-}
-
-/** glTF says y. STL is made for printers and survey data for maps, and both have z up. */
-function likelyUp({ name, summary }: Model): UpAxis {
-  if (/\.gl(tf|b)$/i.test(name)) return 'y';
-  const [x, y, z] = centreOf(summary).toArray().map(Math.abs);
-  const isOnMap = Math.min(x, y) > Math.max(z, MAP_DISTANCE * diagonalOf(summary));
-  return isOnMap || /\.stl$/i.test(name) ? 'z' : 'y';
 }

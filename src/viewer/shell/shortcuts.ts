@@ -77,10 +77,12 @@ function sceneShortcuts({ workspace, messages }: Viewer, toolbox: Toolbox): Shor
     pressing('A', '#add', 'Add another model'),
     {
       keys: ['L'],
-      description: 'Show or hide the outliner',
+      description: 'Go to the outliner, or close it from there',
       run() {
-        find(document, '#outliner-toggle').click();
-        if (find(document, '#outliner').hidden) toolbox.focusView();
+        const outliner = find(document, '#outliner');
+        const isThere = outliner.contains(document.activeElement);
+        if (outliner.hidden || isThere) find(document, '#outliner-toggle').click();
+        if (isThere) toolbox.focusView();
         else find(document, '[role=tree]').focus();
       },
     },

@@ -2,13 +2,17 @@ import { Vector3 } from 'three';
 import type { Stage } from '../stage/stage.js';
 import type { Viewer } from '../viewer.js';
 import { find } from '../widgets/markup.js';
+import type { Conventions } from './conventions.js';
 
 /** The radius of the axes in the corner, in the units of their SVG. */
 const AXIS_LENGTH = 20;
 const LABEL_RADIUS = 27;
 
 /** The bar under the view, the axes beside it, and the buttons that fold the panels. */
-export function mountViewControls({ stage, workspace, units }: Viewer): void {
+export function mountViewControls(
+  { stage, workspace, units }: Viewer,
+  conventions: Conventions,
+): void {
   const up = find(document, '#up-axis');
   const orthographic = find(document, '#orthographic');
   const uncut = find(document, '#uncut');
@@ -16,14 +20,10 @@ export function mountViewControls({ stage, workspace, units }: Viewer): void {
 
   find(document, '#frame').onclick = () =>
     stage.frame(workspace.selection ? workspace.boundsOf(workspace.selection) : undefined);
-  up.onclick = () => {
-    stage.setUp(stage.up === 'y' ? 'z' : 'y');
-    stage.rig.lookFrom();
-    stage.frame();
-  };
+  up.onclick = () => conventions.chooseUp(stage.up === 'y' ? 'z' : 'y');
   orthographic.onclick = () => stage.rig.setOrthographic(!stage.rig.isOrthographic);
   uncut.onclick = () => workspace.setCut(null);
-  unit.onchange = () => units.setLabel(unit.value);
+  unit.onchange = () => conventions.chooseUnit(unit.value);
 
   stage.on('up', () => (up.textContent = `${stage.up.toUpperCase()} up`));
   stage.on('camera', () => {

@@ -6,19 +6,23 @@ export interface Pointer {
 
 export const MIDDLE: Pointer = { x: 0, y: 0 };
 
+/** Takes back what a click did, when it turns out to be half of a double-click. */
+export type UndoClick = () => void;
+
 interface PointerListeners {
   move(pointer: Pointer): void;
   leave(): void;
-  click(pointer: Pointer): void;
+  click(pointer: Pointer): UndoClick | void;
   doubleClick(pointer: Pointer): void;
 }
 
 /** A press that travels further, in CSS pixels, is a drag. */
 const CLICK_SLOP = 5;
 
-/** Reports hovering and clicks, but no drag. */
+/** Reports hovering and clicks, but no drag. A click acts at once, and a double-click undoes its two. */
 export function watchPointer(canvas: HTMLElement, listeners: PointerListeners): void {
   let press: PointerEvent | null = null;
+  let lastClicks: (UndoClick | void)[] = [];
   const locate = (event: MouseEvent): Pointer => {
     const { left, top, width, height } = canvas.getBoundingClientRect();
     return {
@@ -37,9 +41,12 @@ export function watchPointer(canvas: HTMLElement, listeners: PointerListeners): 
     listeners.leave();
   });
   canvas.addEventListener('pointerup', (event) => {
-    if (press) listeners.click(locate(event));
+    lastClicks = [press ? listeners.click(locate(event)) : undefined, lastClicks[0]];
     press = null;
   });
   canvas.addEventListener('pointerleave', () => listeners.leave());
-  canvas.addEventListener('dblclick', (event) => listeners.doubleClick(locate(event)));
+  canvas.addEventListener('dblclick', (event) => {
+    for (const undo of lastClicks.splice(0)) undo?.();
+    listeners.doubleClick(locate(event));
+  });
 }

@@ -4,9 +4,9 @@ import { healthTool } from './health/health-tool.js';
 import { heatmapTool } from './heatmap/heatmap-tool.js';
 import { measureTool } from './measure/measure-tool.js';
 import { activateMove } from './move/move-tool.js';
-import { activateOverview } from './overview/overview-tool.js';
+import { overviewTool } from './overview/overview-tool.js';
 import { pathTraceTool } from './path-trace/path-trace-tool.js';
-import { activatePick } from './pick/pick-tool.js';
+import { pickTool } from './pick/pick-tool.js';
 import { planTool } from './plan/plan-tool.js';
 import { probeTool } from './probe/probe-tool.js';
 import { activateSection } from './section/section-tool.js';
@@ -19,8 +19,8 @@ import type { Tool } from './tool.js';
  */
 export function createTools(viewer: Viewer): Tool[] {
   return [
-    { name: 'Overview', mode: 'Inspect', key: 'I', activate: activateOverview },
-    { name: 'Pick', mode: 'Inspect', key: 'P', activate: activatePick },
+    { name: 'Overview', mode: 'Inspect', key: 'I', ...overviewTool(viewer) },
+    { name: 'Pick', mode: 'Inspect', key: 'P', ...pickTool(viewer) },
     { name: 'Probe', mode: 'Inspect', key: 'B', ...probeTool(viewer) },
     { name: 'Move', mode: 'Inspect', key: 'V', activate: activateMove },
     { name: 'Section', mode: 'Inspect', key: 'S', activate: activateSection },

@@ -1,5 +1,5 @@
 import type { Shortcut } from '../shortcut.js';
-import type { Pointer } from '../stage/pointer.js';
+import type { Pointer, UndoClick } from '../stage/pointer.js';
 import type { Viewer } from '../viewer.js';
 
 /** A tab. It is shown once a tool names it, and has a tool bar once several do. */
@@ -13,6 +13,11 @@ export interface Tool extends ToolBehaviour {
   key: string;
 }
 
+/**
+ * What the user has typed, placed or chosen in a tool is the user's, and belongs in the closure that
+ * makes the tool. It outlasts other tools, added models, moves and a change of unit. A tool drops it
+ * only on the workspace's 'close', if it was on the closed model, and on 'replace'.
+ */
 export interface ToolBehaviour {
   /**
    * Called only while a model is open. `signal` aborts when the user leaves the tool: pass it to
@@ -35,7 +40,7 @@ export interface ActiveTool {
   view?: HTMLElement;
   pointerMove?(pointer: Pointer): void;
   pointerLeave?(): void;
-  click?(pointer: Pointer): void;
+  click?(pointer: Pointer): UndoClick | void;
   /** They take the place of the viewer's own for the same keys, and are on the help sheet. */
   shortcuts?: Shortcut[];
   dispose?(): void;

@@ -50,10 +50,11 @@ export class Jobs {
     }
   }
 
-  /** As `run`, for a caller that needs no result: a failure is shown to the user. */
+  /** As `run`, for a caller that needs no result: a failure is shown, with `label` as its topic. */
   start(label: string, work: Work<unknown>, signal?: AbortSignal): void {
+    this.messages.withdraw(label);
     this.run(label, work, signal).catch((error: unknown) => {
-      if (!isCancellation(error)) this.messages.error(error);
+      if (!isCancellation(error)) this.messages.error(error, label);
     });
   }
 }

@@ -1,30 +1,25 @@
 import { formatFixed } from './format-number.js';
 import { find, fromMarkup } from './markup.js';
+import { NumberField } from './number-field.js';
 import markup from './slider.html?raw';
-import { LARGEST_TYPED } from './vector-field.js';
 
 /** A slider with a field beside it, in which any number can be typed, past its ends too. */
 export class Slider {
   readonly element = fromMarkup(markup);
   private readonly range = find<HTMLInputElement>(this.element, '[type=range]');
-  private readonly field = find<HTMLInputElement>(this.element, '[type=number]');
-  private isTyping = false;
+  private readonly field: NumberField;
 
-  constructor(label: string, onInput: (value: number) => void, least = -LARGEST_TYPED) {
-    const { range, field } = this;
-    Object.assign(field, { ariaLabel: label, min: least, max: LARGEST_TYPED });
+  constructor(label: string, onInput: (value: number) => void, least?: number) {
+    const { range } = this;
+    const input = find<HTMLInputElement>(this.element, '[type=text]');
+    input.ariaLabel = label;
     range.ariaLabel = `${label} slider`;
     range.oninput = () => onInput(range.valueAsNumber);
-    field.oninput = () => {
-      if (!field.validity.valid) return;
-      this.isTyping = true;
-      onInput(field.valueAsNumber);
-      this.isTyping = false;
-    };
+    this.field = new NumberField(input, onInput, least);
   }
 
   show(value: number, min: number, max: number, decimals: number): void {
     Object.assign(this.range, { min, max, value });
-    if (!this.isTyping) this.field.value = formatFixed(value, decimals);
+    this.field.show(formatFixed(value, decimals));
   }
 }

@@ -8,7 +8,7 @@ import {
   type Camera,
   type MeshStandardMaterial,
 } from 'three';
-import type { Pointer } from '../stage/pointer.js';
+import type { Pointer, UndoClick } from '../stage/pointer.js';
 import type { Viewer } from '../viewer.js';
 import { isCutOut } from './cut-outs.js';
 import { keptRange } from './cut.js';
@@ -34,9 +34,12 @@ export function pickAt(viewer: Viewer, pointer: Pointer): PickHit | null {
 }
 
 /** Selects the part under the pointer, or nothing. */
-export function selectAt(viewer: Viewer, pointer: Pointer): void {
+export function selectAt(viewer: Viewer, pointer: Pointer): UndoClick {
+  const { workspace } = viewer;
+  const { selection } = workspace;
   const hit = pickAt(viewer, pointer);
-  viewer.workspace.select(hit && viewer.workspace.index.parts[hit.instance].object);
+  workspace.select(hit && workspace.index.parts[hit.instance].object);
+  return () => workspace.select(selection);
 }
 
 /** Makes the point under the pointer the middle of the view, and the centre of its orbit. */

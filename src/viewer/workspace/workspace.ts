@@ -1,4 +1,4 @@
-import type { Box, SceneTree } from 'boxwood-bvh';
+import { SceneTree, type Box } from 'boxwood-bvh';
 import { SceneIndex } from 'boxwood-bvh/three';
 import { Box3, Group, Matrix3, Matrix4, Vector3, type Object3D } from 'three';
 import { Emitter } from '../emitter.js';
@@ -9,7 +9,11 @@ import type { Cut } from './cut.js';
 import { isWithin, lineage } from './lineage.js';
 import { separateGeometry } from './separate-geometry.js';
 
-type Change = 'models' | 'trees' | 'layout' | 'cut' | 'selection';
+/**
+ * Two of these come just before 'models': 'close' if a model was closed, and then 'replace' if none
+ * of the earlier ones is left.
+ */
+type Change = 'close' | 'replace' | 'models' | 'trees' | 'layout' | 'cut' | 'selection';
 
 /** The open models, the one index over them all, and how the user has arranged them. */
 export class Workspace extends Emitter<Change> {
@@ -23,7 +27,8 @@ export class Workspace extends Emitter<Change> {
   proposedCut: Cut | null = null;
   selection: Object3D | null = null;
 
-  private readonly offsets = new WeakMap<Object3D, Vector3>();
+  /** For each node that the user has moved: how far, and its position in its file. */
+  private readonly moves = new WeakMap<Object3D, { offset: Vector3; rest: Vector3 }>();
   private rebuilding = new AbortController();
 
   constructor(readonly loader: ModelLoader) {
@@ -37,14 +42,18 @@ export class Workspace extends Emitter<Change> {
   /** Shows these models, and frees those that were open and are not among them. */
   setModels(models: Model[]): void {
     const closed = this.models.filter((model) => !models.includes(model));
-    if (closed.length === this.models.length) this.setCut(null);
+    const isReplacing = closed.length === this.models.length;
+    if (isReplacing) this.setCut(null);
     this.rebuilding.abort();
-    this.select(null);
+    if (!models.some(({ root }) => isWithin(this.selection, root))) this.select(null);
     this.models = models;
     this.root.clear();
     for (const model of models) this.root.add(model.root);
     separateGeometry(this.root);
-    this.reindex('models');
+    this.reindex();
+    if (closed.length > 0) this.emit('close');
+    if (isReplacing) this.emit('replace');
+    this.emit('models');
     for (const model of closed) model.dispose();
   }
 
@@ -58,7 +67,8 @@ export class Workspace extends Emitter<Change> {
       if (model.split === split) continue;
       await this.loader.rebuild(model, split, { signal, onProgress });
       this.split = split;
-      this.reindex('trees');
+      this.reindex();
+      this.emit('trees');
     }
   }
 
@@ -81,7 +91,7 @@ export class Workspace extends Emitter<Change> {
 
   /** How far the user has moved `node` itself, in world coordinates. */
   offsetOf(node: Object3D): Vector3 {
-    return this.offsets.get(node)?.clone() ?? new Vector3();
+    return this.moves.get(node)?.offset.clone() ?? new Vector3();
   }
 
   /** How far `node` is from where its file puts it, with the moves of its ancestors. */
@@ -90,10 +100,20 @@ export class Workspace extends Emitter<Change> {
   }
 
   setOffset(node: Object3D, offset: Vector3): void {
-    const toParent = new Matrix3().setFromMatrix4(node.parent!.matrixWorld).invert();
-    const step = offset.clone().sub(this.offsetOf(node)).applyMatrix3(toParent);
-    node.matrix.setPosition(node.position.setFromMatrixPosition(node.matrix).add(step));
-    this.offsets.set(node, offset.clone());
+    this.place(node, offset);
+    this.updateLayout();
+  }
+
+  /** `node` and the nodes under it, as far as the user has moved them. */
+  movedUnder(node: Object3D): Object3D[] {
+    const moved: Object3D[] = [];
+    node.traverse((member) => this.moves.get(member)?.offset.lengthSq() && moved.push(member));
+    return moved;
+  }
+
+  /** Takes back the moves of `node` and of everything under it. */
+  putBack(node: Object3D): void {
+    for (const member of this.movedUnder(node)) this.place(member, new Vector3());
     this.updateLayout();
   }
 
@@ -109,6 +129,13 @@ export class Workspace extends Emitter<Change> {
     return { model, ...model.describe(instance - firstInstance, primitive) };
   }
 
+  /** The tight box around the models where they are now, hidden parts included. */
+  wholeBounds(): Box | null {
+    const { instances } = this.tree;
+    if (instances.every(({ visible }) => visible)) return this.tree.bounds();
+    return new SceneTree(instances.map(({ tree, matrix }) => ({ tree, matrix }))).bounds();
+  }
+
   /** A box around all under `node` but `except`, hidden or not. Loose around a turned part. */
   boundsOf(node: Object3D, except?: Object3D): Box | null {
     const bounds = new Box3();
@@ -121,9 +148,16 @@ export class Workspace extends Emitter<Change> {
     return bounds.isEmpty() ? null : { min: bounds.min.toArray(), max: bounds.max.toArray() };
   }
 
-  private reindex(change: Change): void {
+  /** From the position in the file, so that no rounding builds up and no offset is exactly that. */
+  private place(node: Object3D, offset: Vector3): void {
+    const rest = this.moves.get(node)?.rest ?? new Vector3().setFromMatrixPosition(node.matrix);
+    const toParent = new Matrix3().setFromMatrix4(node.parent!.matrixWorld).invert();
+    node.matrix.setPosition(node.position.copy(offset).applyMatrix3(toParent).add(rest));
+    this.moves.set(node, { offset: offset.clone(), rest });
+  }
+
+  private reindex(): void {
     const indexes = this.models.map((model) => model.index);
     this.index = SceneIndex.join(this.root, indexes);
-    this.emit(change);
   }
 }

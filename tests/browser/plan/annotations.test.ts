@@ -140,6 +140,17 @@ test('annotations outlast a reload, a failed import, other writers and a full st
     model: '9396cac4c922479c',
     annotations: [pin],
   });
+
+  // The alert follows the unsaved edits to another model, and goes once there is room for them.
+  expect(await alertText(page)).toContain('Annotations on cornell-room.glb are not saved');
+  await page.evaluate(() => {
+    for (const key of Object.keys(localStorage)) {
+      if (key.startsWith('filler')) localStorage.removeItem(key);
+    }
+    document.dispatchEvent(new Event('visibilitychange'));
+  });
+  expect(await alertText(page)).toBe('');
+  expect(await page.evaluate(() => Object.values(localStorage).join())).toContain('Unsaved');
 });
 
 test('annotations that come with their model are imported, and other JSON is not', async () => {
@@ -171,4 +182,41 @@ test('annotations that come with their model are imported, and other JSON is not
   await give({ 'hull.obj': sail, 'hull.json': FIXTURE }, '#add-picker');
   await expect.poll(notices).toContain('Not made on revised.obj, and not imported: hull.json.');
   expect(await savedNote(page)).toContain('1 annotation,');
+});
+
+test('a label is typed at once, Undo works from its field, and a reload names the model', async () => {
+  const countAsking = () => {
+    window.asked = 0;
+    navigator.storage.persist = async () => {
+      window.asked++;
+      return false;
+    };
+  };
+  const page = await openViewer({ prepare: (page) => page.addInitScript(countAsking) });
+  await openText(page, 'sail.obj', 'v 0 0 0\nv 4 0 0\nv 0 1 3\nf 1 2 3\n');
+  await showPlan(page);
+  expect(await page.evaluate(() => window.asked)).toBe(0);
+  await press(page, 'Dimension');
+  await drag(page, [200, 200], [400, 200]);
+  await page.keyboard.type('Width');
+  await press(page, 'Pin');
+  await page.mouse.click(200, 300);
+  await page.keyboard.press('Control+z');
+  expect(await stored(page)).toMatchObject([{ type: 'dimension', text: 'Width' }]);
+  expect(await page.evaluate(() => [document.activeElement.id, window.asked])).toEqual(['plan', 1]);
+  expect(await savedNote(page)).toContain('export a copy');
+
+  await addPin(page, [200, 300], 'Clew');
+  await press(page, 'Height colour');
+  const svg = (await downloaded(page, 'SVG')).toString();
+  expect(svg.match(/(?<=>)[^<]+(?=<\/text>)/g).slice(-4)).toEqual(['Height (Y)', '0', '0.5', '1']);
+
+  await chooseTool(page, 'Overview');
+  const labels = () => page.locator('.scene-labels > *').allTextContents();
+  expect(await labels()).toEqual(['Clew']);
+  await press(page, 'Pins');
+  expect(await labels()).toEqual([]);
+
+  await page.reload();
+  await page.getByText('Your annotations on sail.obj are saved').waitFor();
 });

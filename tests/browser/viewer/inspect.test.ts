@@ -26,7 +26,7 @@ test('Overview gives the figures and three shadings', async () => {
   const page = await openCube();
   await page.getByLabel('Unit').selectOption('mm');
   expect(await readout(page, 'Triangles')).toBe('12');
-  expect(await readout(page, 'Vertices')).toBe('8');
+  expect(await readout(page, 'Vertices as drawn')).toBe('8');
   expect(await readout(page, 'Size')).toBe('2 × 2 × 2 mm');
   expect(await readout(page, 'Area')).toBe('24 mm²');
   for (const label of ['Tree depth', 'SAH cost', 'Tree memory']) {

@@ -109,9 +109,9 @@ test('keys tilt a section, set a threshold, rebuild the tree and annotate the pl
   await tabBackTo(page.getByRole('button', { name: 'Pin' }));
   await press('Enter', 'Enter', 'A', 'Enter');
   await tabBackTo(page.getByRole('button', { name: 'Dimension' }));
-  await press('Enter', 'ArrowUp', 'Enter', 'ArrowRight', 'ArrowRight', 'Enter');
+  await press('Enter', 'ArrowUp', 'Enter', 'ArrowRight', 'ArrowRight');
   expect(Math.hypot(...(await readoutNumbers(page, 'Pointer X, Z')))).toBeLessThan(1.5);
-  await press('.', 'F2', 'End', 'B', 'Escape', ',', 'F2', 'C');
+  await press('Enter', 'Enter', '.', 'F2', 'End', 'B', 'Escape', ',', 'F2', 'C');
   expect(await stored(page)).toMatchObject([
     { type: 'pin', text: 'AB' },
     { type: 'dimension', text: 'C' },

@@ -1,6 +1,6 @@
 import type { Shortcut } from '../../shortcut.js';
 import { edgesOf } from '../../stage/boxes.js';
-import type { Pointer } from '../../stage/pointer.js';
+import type { Pointer, UndoClick } from '../../stage/pointer.js';
 import type { Viewer } from '../../viewer.js';
 import { bindChoice } from '../../widgets/choice.js';
 import type { Job } from '../../widgets/jobs.js';
@@ -10,17 +10,11 @@ import type { ActiveTool } from '../tool.js';
 import { Anchor } from './anchor.js';
 import { findClearance } from './clearance.js';
 import './measure.css';
+import { keepInHistory, type MeasureLog } from './measure-log.js';
 import { figureOf, layoutOf, PROMPTS, type Kind, type Measurement } from './measurement.js';
 import { MeasurementView } from './measurement-view.js';
 import markup from './panel.html?raw';
 import { faceAt, snapAt, type Snap } from './snap.js';
-
-/** What outlasts a visit to the tool. */
-export interface MeasureLog {
-  kind: Kind;
-  /** Each state of the list, the present one last. */
-  history: Measurement[][];
-}
 
 /** One visit to the Measure tool: it turns clicks and keys into measurements. */
 export class MeasureSession implements ActiveTool {
@@ -36,7 +30,6 @@ export class MeasureSession implements ActiveTool {
   });
   private readonly drawing: MeasurementView;
   private readonly inProgress = new Set<Measurement>();
-  private picked: Anchor[] = [];
 
   constructor(
     private readonly viewer: Viewer,
@@ -46,7 +39,7 @@ export class MeasureSession implements ActiveTool {
     this.drawing = new MeasurementView(viewer, this.panel, signal);
     find(this.panel, '.undo').onclick = () => this.undo();
     find(this.panel, '.clear').onclick = () => this.record([]);
-    viewer.workspace.on(['models', 'layout'], () => this.startOver(), signal);
+    viewer.workspace.on(['models', 'layout'], () => this.refresh(), signal);
     viewer.units.on('change', () => this.refresh(), signal);
     this.refresh();
   }
@@ -64,12 +57,20 @@ export class MeasureSession implements ActiveTool {
     this.showDraft(null);
   }
 
-  click(pointer: Pointer): void {
-    const { kind } = this.log;
+  click(pointer: Pointer): UndoClick {
+    const { history, picked } = this.log;
     const snap = this.aimAt(pointer);
-    if (!snap) return;
+    if (snap) this.take(snap);
+    return () => {
+      Object.assign(this.log, { history, picked });
+      this.refresh();
+    };
+  }
+
+  private take(snap: Snap): void {
+    const { kind } = this.log;
     const anchor = this.anchorAt(snap);
-    const anchors = [...this.picked, anchor];
+    const anchors = [...this.log.picked, anchor];
     const isComplete = anchors.length === PROMPTS[kind].length;
     const refusal = this.refusalOf(anchor, isComplete ? { kind, anchors } : null);
     if (refusal) {
@@ -77,7 +78,7 @@ export class MeasureSession implements ActiveTool {
     } else if (isComplete) {
       this.record([...this.measurements, { kind, anchors }]);
     } else {
-      this.picked = anchors;
+      this.log.picked = anchors;
       this.refresh();
     }
   }
@@ -86,7 +87,7 @@ export class MeasureSession implements ActiveTool {
   private aimAt(pointer: Pointer): Snap | null {
     const { kind } = this.log;
     if (kind === 'Clearance') return faceAt(this.viewer, pointer);
-    const from = kind === 'Distance' ? this.picked.at(0)?.point : undefined;
+    const from = kind === 'Distance' ? this.log.picked.at(0)?.point : undefined;
     return snapAt(this.viewer, pointer, { from, isOnArc: kind === 'Radius' });
   }
 
@@ -95,7 +96,7 @@ export class MeasureSession implements ActiveTool {
   }
 
   private refusalOf(anchor: Anchor, complete: Measurement | null): string | null {
-    const { picked } = this;
+    const { picked } = this.log;
     if (this.log.kind === 'Clearance') return null;
     const isRepeat = picked.some(({ point }) => String(point) === String(anchor.point));
     if (isRepeat) return 'That point is taken. Click another.';
@@ -104,28 +105,31 @@ export class MeasureSession implements ActiveTool {
   }
 
   private record(measurements: Measurement[]): void {
-    this.log.history.push(measurements);
+    this.log.history = [...this.log.history, measurements];
     this.startOver();
   }
 
   /** Takes back the last click, or else the last change to the list. */
   private undo(): void {
-    if (!this.picked.pop() && this.log.history.length > 1) this.log.history.pop();
+    const { log } = this;
+    if (log.picked.length > 0) log.picked = log.picked.slice(0, -1);
+    else if (log.history.length > 1) log.history = log.history.slice(0, -1);
     this.refresh();
   }
 
   private deleteNewest(): void {
-    if (this.picked.length > 0) this.startOver();
+    if (this.log.picked.length > 0) this.startOver();
     else if (this.measurements.length > 0) this.record(this.measurements.slice(0, -1));
   }
 
   private startOver(): void {
-    this.picked = [];
+    this.log.picked = [];
     this.refresh();
   }
 
   private refresh(): void {
-    const { panel, picked, measurements, log } = this;
+    const { panel, measurements, log } = this;
+    const { picked } = log;
     this.showKind(log.kind);
     find(panel, '.prompt').textContent = PROMPTS[log.kind][picked.length];
     find(panel, '.undo').toggleAttribute('disabled', picked.length + log.history.length === 1);
@@ -143,7 +147,7 @@ export class MeasureSession implements ActiveTool {
 
   private showDraft(snap: Snap | null): void {
     const { kind } = this.log;
-    const anchors = snap ? [...this.picked, this.anchorAt(snap)] : this.picked;
+    const anchors = snap ? [...this.log.picked, this.anchorAt(snap)] : this.log.picked;
     if (kind === 'Clearance') {
       const lines = anchors.flatMap((anchor) => edgesOf(anchor.partTree().bounds()!));
       const label = snap && {
@@ -183,11 +187,10 @@ export class MeasureSession implements ActiveTool {
 
   /** As if its second click had been refused: it leaves no step to undo. */
   private withdraw(measurement: Measurement): void {
-    this.log.history = this.log.history
-      .filter((list, step) => step === 0 || list.at(-1) !== measurement)
-      .map((list) => list.filter((other) => other !== measurement));
-    const isWaiting = this.log.kind === 'Clearance' && this.picked.length === 0;
-    if (isWaiting) this.picked = [measurement.anchors[0]];
+    if (!this.measurements.includes(measurement)) return void this.inProgress.delete(measurement);
+    keepInHistory(this.log, (other) => other !== measurement);
+    const isWaiting = this.log.kind === 'Clearance' && this.log.picked.length === 0;
+    if (isWaiting) this.log.picked = [measurement.anchors[0]];
     this.refresh();
     if (!isWaiting) return;
     find(this.panel, '.prompt').textContent = 'That is the same body. Click another.';

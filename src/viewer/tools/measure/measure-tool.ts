@@ -1,19 +1,18 @@
 import type { Viewer } from '../../viewer.js';
 import { isWithin } from '../../workspace/lineage.js';
 import type { ToolBehaviour } from '../tool.js';
-import { MeasureSession, type MeasureLog } from './measure-session.js';
+import type { Anchor } from './anchor.js';
+import { keepInHistory, type MeasureLog } from './measure-log.js';
+import { MeasureSession } from './measure-session.js';
 
 /** Distances, angles, radii and clearances. They follow parts that are moved. */
 export function measureTool(viewer: Viewer): ToolBehaviour {
   const { workspace } = viewer;
-  const log: MeasureLog = { kind: 'Distance', history: [[]] };
-  // Measurements go when their model is closed, and stay when another is added.
-  workspace.on('models', () => {
-    const { history } = log;
-    const kept = history[history.length - 1].filter(({ anchors }) =>
-      anchors.every(({ part }) => isWithin(part, workspace.root)),
-    );
-    log.history = [kept];
+  const log: MeasureLog = { kind: 'Distance', history: [[]], picked: [] };
+  const isOpen = ({ part }: Anchor): boolean => isWithin(part, workspace.root);
+  workspace.on('close', () => {
+    if (!log.picked.every(isOpen)) log.picked = [];
+    keepInHistory(log, ({ anchors }) => anchors.every(isOpen));
   });
   return { activate: (signal) => new MeasureSession(viewer, log, signal) };
 }

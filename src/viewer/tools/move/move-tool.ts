@@ -2,6 +2,7 @@ import { Object3D, Vector3 } from 'three';
 import { centreOf, sidesOf } from '../../stage/boxes.js';
 import { dragGizmo } from '../../stage/gizmo.js';
 import type { Viewer } from '../../viewer.js';
+import { formatCount } from '../../widgets/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout } from '../../widgets/readout.js';
 import { VectorField } from '../../widgets/vector-field.js';
@@ -28,7 +29,10 @@ export function activateMove(signal: AbortSignal, viewer: Viewer): ActiveTool {
   const readout = new Readout(find(panel, '.subject'));
   const field = new VectorField('Offset', (offset) => moveTo(new Vector3(...offset)));
   find(panel, '.offset').append(field.element);
-  find(panel, '.reset').onclick = () => moveTo(new Vector3());
+  find(panel, '.reset').onclick = () => {
+    workspace.putBack(subject);
+    followSelection();
+  };
   find(panel, '.beside').onclick = () => {
     moveTo(offsetAside(workspace, subject));
     stage.frame();
@@ -38,13 +42,17 @@ export function activateMove(signal: AbortSignal, viewer: Viewer): ActiveTool {
     const offset = workspace.offsetOf(subject);
     handle.position.addVectors(rest, offset);
     field.show(offset.toArray(), units.decimals);
+    const parts = workspace.movedUnder(subject).filter((node) => node !== subject);
+    readout.show([
+      ['Moving', nodeName(workspace, subject)],
+      parts.length > 0 && ['Parts moved within it', formatCount(parts.length)],
+    ]);
     stage.requestDraw();
   };
   const followSelection = (): void => {
     subject = subjectOf(workspace);
     const box = workspace.boundsOf(subject);
     if (box) rest.subVectors(centreOf(box), workspace.offsetOf(subject));
-    readout.show([['Moving', nodeName(workspace, subject)]]);
     showOffset();
   };
   workspace.on(['models', 'selection'], followSelection, signal);
@@ -53,9 +61,7 @@ export function activateMove(signal: AbortSignal, viewer: Viewer): ActiveTool {
 
   return {
     panel,
-    click(pointer) {
-      if (!gizmo.dragging) selectAt(viewer, pointer);
-    },
+    click: (pointer) => (gizmo.dragging ? undefined : selectAt(viewer, pointer)),
   };
 }
 

@@ -1,6 +1,5 @@
-import { Box3, Vector3 } from 'three';
 import type { Model } from '../../model/index.js';
-import { toBox3 } from '../../stage/boxes.js';
+import { sidesOf } from '../../stage/boxes.js';
 import {
   formatBytes,
   formatCount,
@@ -9,26 +8,28 @@ import {
 } from '../../widgets/format-number.js';
 import type { ReadoutRow } from '../../widgets/readout.js';
 import type { Units } from '../../widgets/units.js';
+import type { Workspace } from '../../workspace/workspace.js';
 import { SPLIT_TITLES } from '../split-titles.js';
 
 function sum<Item>(items: readonly Item[], figure: (item: Item) => number): number {
   return items.reduce((total, item) => total + figure(item), 0);
 }
 
-/** The models as their files have them: hiding or moving a part changes none of these. */
-export function modelRows(models: readonly Model[], units: Units): (ReadoutRow | false)[] {
+/** The box follows a move. Hiding a part changes none of these. */
+export function modelRows(workspace: Workspace, units: Units): (ReadoutRow | false)[] {
+  const { models } = workspace;
   const total = (key: 'triangles' | 'vertices' | 'segments' | 'points' | 'area'): number =>
     sum(models, ({ summary }) => summary[key]);
-  const box = models.reduce((all, { summary }) => all.union(toBox3(summary)), new Box3());
+  const box = workspace.wholeBounds()!;
   return [
     ['Triangles', formatCount(total('triangles'))],
     total('segments') > 0 && ['Segments', formatCount(total('segments'))],
     total('points') > 0 && ['Points', formatCount(total('points'))],
-    ['Vertices', formatCount(total('vertices'))],
+    ['Vertices as drawn', formatCount(total('vertices'))],
     total('triangles') > 0 && ['Area', units.area(total('area'))],
-    ['Size', units.size(box.getSize(new Vector3()).toArray())],
-    ['From', units.point(box.min.toArray())],
-    ['To', units.point(box.max.toArray())],
+    ['Size', units.size(sidesOf(box))],
+    ['From', units.point(box.min)],
+    ['To', units.point(box.max)],
   ];
 }
 

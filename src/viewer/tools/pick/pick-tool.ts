@@ -6,23 +6,38 @@ import type { Viewer } from '../../viewer.js';
 import { formatCount, formatVector } from '../../widgets/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout } from '../../widgets/readout.js';
+import { isWithin } from '../../workspace/lineage.js';
 import { faceNormal, pickAt, type PickHit } from '../../workspace/pick-at.js';
 import { sourceRows } from '../../workspace/source-rows.js';
-import type { ActiveTool } from '../tool.js';
+import type { ActiveTool, ToolBehaviour } from '../tool.js';
 import markup from './panel.html?raw';
+import { PinnedHit } from './pinned-hit.js';
 
 /** The length of the normal on the screen, in CSS pixels. */
 const NORMAL_LENGTH = 48;
 
+interface State {
+  pinned: PinnedHit | null;
+}
+
 /** Highlights what is under the pointer, and pins all that is known of it on a click. */
-export function activatePick(signal: AbortSignal, viewer: Viewer): ActiveTool {
+export function pickTool(viewer: Viewer): ToolBehaviour {
+  const { workspace } = viewer;
+  const state: State = { pinned: null };
+  workspace.on('close', () => {
+    if (!isWithin(state.pinned?.part.object ?? null, workspace.root)) state.pinned = null;
+  });
+  return { activate: (signal) => activate(viewer, state, signal) };
+}
+
+function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool {
   const { stage, workspace, units } = viewer;
   const panel = fromMarkup(markup);
   const showRows = hitReadouts(viewer, panel);
   const showMarks = hitMarks(viewer, signal);
   const hoverMark = stage.addOverlay(new PrimitiveMark(HOVERED), signal);
   let hovered: PickHit | null = null;
-  let pinned: PickHit | null = null;
+  let shown: PickHit | null = null;
 
   const hover = (hit: PickHit | null): void => {
     if (hit?.id === hovered?.id) return;
@@ -30,21 +45,30 @@ export function activatePick(signal: AbortSignal, viewer: Viewer): ActiveTool {
     hoverMark.show(hit?.corners);
     stage.requestDraw();
   };
-  const pin = (hit: PickHit | null): void => {
-    pinned = hit;
+  const refresh = (): void => {
+    shown = state.pinned?.current() ?? null;
     hover(null);
-    showRows(hit);
-    showMarks(hit);
+    showRows(shown);
+    showMarks(shown);
   };
-  workspace.on(['models', 'layout', 'cut'], () => pin(null), signal);
-  units.on('change', () => showRows(pinned), signal);
-  stage.on('camera', () => showMarks(pinned), signal);
+  const pin = (pinned: PinnedHit | null): void => {
+    state.pinned = pinned;
+    refresh();
+  };
+  workspace.on(['close', 'models', 'layout', 'cut'], refresh, signal);
+  units.on('change', refresh, signal);
+  stage.on('camera', () => showMarks(shown), signal);
+  refresh();
 
   return {
     panel,
     pointerMove: (pointer) => hover(pickAt(viewer, pointer)),
     pointerLeave: () => hover(null),
-    click: (pointer) => pin(pickAt(viewer, pointer)),
+    click(pointer) {
+      const [before, hit] = [state.pinned, pickAt(viewer, pointer)];
+      pin(hit && new PinnedHit(workspace, hit));
+      return () => pin(before);
+    },
     shortcuts: [{ keys: ['Esc'], description: 'Unpin the hit', run: () => pin(null) }],
   };
 }

@@ -2,6 +2,7 @@ import { MathUtils } from 'three';
 import { bindChoice } from '../../widgets/choice.js';
 import { formatCount, formatFixed } from '../../widgets/format-number.js';
 import { find } from '../../widgets/markup.js';
+import { NumberField } from '../../widgets/number-field.js';
 import type { EditMode, Editor } from './editor.js';
 import { rectangleAngle } from './shapes.js';
 import type { Sheet } from './sheet.js';
@@ -43,10 +44,9 @@ export function mountEditControls(
     };
   }
   text.oninput = () => editor.annotations.put([{ ...editor.only!, text: text.value }], visit);
-  angle.oninput = () => {
-    const degrees = angle.valueAsNumber % 360;
-    if (Number.isFinite(degrees)) editor.turn(() => MathUtils.degToRad(degrees), visit);
-  };
+  const angleField = new NumberField(angle, (degrees) =>
+    editor.turn(() => MathUtils.degToRad(degrees % 360), visit),
+  );
 
   function refresh(): void {
     const { only, mode, selected, annotations } = editor;
@@ -65,9 +65,8 @@ export function mountEditControls(
     // The field would drop the line breaks of imported text, and join the words around them.
     const line = only?.text.replace(/[\r\n]+/g, ' ') ?? '';
     if (text.value !== line) text.value = line;
-    if (only?.type === 'rectangle' && document.activeElement !== angle) {
-      angle.value = formatFixed(MathUtils.radToDeg(rectangleAngle(sheet.layer.pointsOf(only))), 1);
-    }
+    if (only?.type !== 'rectangle') return;
+    angleField.show(formatFixed(MathUtils.radToDeg(rectangleAngle(sheet.layer.pointsOf(only))), 1));
   }
   editor.on('change', refresh);
   editor.on('text', () => text.focus());

@@ -42,7 +42,13 @@ export class Editor extends Emitter<'change' | 'draft' | 'text'> {
       this.selected = new Set();
       this.setMode('select');
     };
-    plan.settings.on('view', reset, signal);
+    // Adding a model announces the same view anew, which must not end an edit.
+    let { axis } = plan.settings.projection;
+    const followView = (): void => {
+      if (plan.settings.projection.axis !== axis) reset();
+      axis = plan.settings.projection.axis;
+    };
+    plan.settings.on('view', followView, signal);
     plan.notebook.on('open', reset, signal);
     plan.notebook.on('change', () => this.select(this.selection), signal);
   }
@@ -114,7 +120,7 @@ export class Editor extends Emitter<'change' | 'draft' | 'text'> {
     this.annotations.put([annotation]);
     this.selected = new Set([annotation.id]);
     this.setMode('select');
-    if (annotation.type === 'pin') this.askForText();
+    this.askForText();
   }
 
   deleteSelection(): void {

@@ -1,10 +1,12 @@
-import { figuresToSvg, paintFigures } from 'boxwood-bvh/plan';
+import { figuresToSvg, paintFigures, type Figure } from 'boxwood-bvh/plan';
 import type { Job } from '../../widgets/jobs.js';
+import { heightScale } from './height-scale.js';
+import { legendFigures } from './legend-figures.js';
 import type { Plan, Sheet } from './sheet.js';
 
 export async function exportPng(plan: Plan, sheet: Sheet, job: Job): Promise<Blob> {
   const context = await finishedTiles(plan, sheet, job);
-  paintFigures(context, sheet.figures(), devicePixelRatio);
+  paintFigures(context, figuresOf(plan, sheet), devicePixelRatio);
   return new Promise((resolve) => context.canvas.toBlob((blob) => resolve(blob!)));
 }
 
@@ -12,8 +14,14 @@ export async function exportPng(plan: Plan, sheet: Sheet, job: Job): Promise<Blo
 export async function exportSvg(plan: Plan, sheet: Sheet, job: Job): Promise<Blob> {
   const backdrop = (await finishedTiles(plan, sheet, job)).canvas.toDataURL();
   const { width, height } = plan.camera;
-  const svg = figuresToSvg(sheet.figures(), { width, height, backdrop });
+  const svg = figuresToSvg(figuresOf(plan, sheet), { width, height, backdrop });
   return new Blob([svg], { type: 'image/svg+xml' });
+}
+
+/** On the screen the legend is a part of the page, so a picture needs one of its own. */
+function figuresOf(plan: Plan, sheet: Sheet): Figure[] {
+  const scale = heightScale(plan, sheet);
+  return [...sheet.figures(), ...(scale ? legendFigures(scale) : [])];
 }
 
 /** A new canvas with the raster layer, once no tile in it is a stand-in. */

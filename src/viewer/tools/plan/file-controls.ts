@@ -2,7 +2,11 @@ import { download } from '../../widgets/download.js';
 import { formatCount } from '../../widgets/format-number.js';
 import { find } from '../../widgets/markup.js';
 import { exportPng, exportSvg } from './export-view.js';
+import type { Notebook } from './notebook.js';
 import type { Plan, Sheet } from './sheet.js';
+
+/** The tool's name, which is also the topic of a failure with a file that was dropped or opened. */
+const IMPORT_TOPIC = 'Plan';
 
 /** Whether the annotations are safe, and the ways in and out for them and for the view. */
 export function mountFileControls(
@@ -16,7 +20,8 @@ export function mountFileControls(
   const picker = find<HTMLInputElement>(panel, '[type=file]');
   picker.onchange = () => {
     const [file] = picker.files!;
-    if (file) notebook.import(file).catch((error: unknown) => messages.error(error));
+    messages.withdraw(IMPORT_TOPIC);
+    if (file) notebook.import(file).catch((error: unknown) => messages.error(error, IMPORT_TOPIC));
     picker.value = '';
   };
   find(panel, '.import').onclick = () => picker.click();
@@ -36,7 +41,7 @@ export function mountFileControls(
   function refresh(): void {
     const { annotations, problem, unreadable } = notebook;
     const saved = find(panel, '.saved');
-    saved.textContent = problem ?? savedNote(annotations.size);
+    saved.textContent = problem ?? savedNote(notebook);
     saved.classList.toggle('warning', problem !== null);
     find<HTMLButtonElement>(panel, '.export').disabled = annotations.size === 0;
     find(panel, '.unreadable').hidden = !unreadable;
@@ -48,7 +53,8 @@ export function mountFileControls(
   refresh();
 }
 
-function savedNote(count: number): string {
+function savedNote({ annotations: { size: count }, isPersistent }: Notebook): string {
   if (count === 0) return 'Annotations are saved in this browser.';
-  return `${formatCount(count)} ${count === 1 ? 'annotation' : 'annotations'}, saved in this browser.`;
+  const saved = `${formatCount(count)} ${count === 1 ? 'annotation' : 'annotations'}, saved in this browser.`;
+  return isPersistent === false ? `${saved} It may clear them, so export a copy to keep.` : saved;
 }

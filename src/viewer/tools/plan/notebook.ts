@@ -15,21 +15,25 @@ import { readAnnotationFile } from './annotation-files.js';
  * another model, and 'change' an edit.
  */
 export class Notebook extends Emitter<'open' | 'change'> {
+  /** Whether the browser has promised not to clear the storage by itself. Null until it has said. */
+  isPersistent: boolean | null = null;
   private store: AnnotationStore | undefined;
-  /** By fingerprint. Those of closed models stay, with their history and any unsaved edits. */
-  private readonly stores = new Map<string, AnnotationStore>();
+  /** With their models' names. Those of closed models stay, with their history and unsaved edits. */
+  private readonly stores = new Map<AnnotationStore, string>();
+  private hasAskedToPersist = false;
+  /** The last alert, which is not shown again once the user has dismissed it. */
+  private reported = '';
 
   constructor(private readonly viewer: Viewer) {
     super();
     viewer.workspace.on('models', () => this.openFirstModel());
-    addEventListener('storage', () => {
-      this.store?.sync();
-      this.emit('change');
-    });
+    // Each edit is saved at once. These take in other tabs' edits, and retry a save that failed.
+    for (const type of ['storage', 'focus', 'pagehide']) addEventListener(type, () => this.sync());
+    document.addEventListener('visibilitychange', () => this.sync());
+    // Only a last courtesy, which iOS never gives: the alert is what tells the user.
     addEventListener('beforeunload', (event) => {
-      const unsaved = [...this.stores.values()].filter((store) => store.hasUnsavedEdits);
-      for (const store of unsaved) store.sync();
-      if (unsaved.some((store) => store.hasUnsavedEdits)) event.preventDefault();
+      this.sync();
+      if (this.unsaved.length > 0) event.preventDefault();
     });
   }
 
@@ -47,6 +51,10 @@ export class Notebook extends Emitter<'open' | 'change'> {
     if (!failure) return null;
     const state = failure.name === 'QuotaExceededError' ? 'full' : `unavailable (${failure.name})`;
     return `Annotations are not being saved: this browser’s storage is ${state}. Export them before you close the page.`;
+  }
+
+  private get unsaved(): AnnotationStore[] {
+    return [...this.stores.keys()].filter((store) => store.failure && store.hasUnsavedEdits);
   }
 
   /** For a file that goes with the model. */
@@ -78,25 +86,60 @@ export class Notebook extends Emitter<'open' | 'change'> {
     this.viewer.messages.notice(sentences.filter(Boolean).join(' '));
   }
 
+  private sync(): void {
+    for (const store of new Set([this.store, ...this.unsaved])) store?.sync();
+    this.report();
+    this.emit('change');
+  }
+
+  /** Keeps an alert up for as long as any model's edits are not saved, and no longer. */
+  private report(): void {
+    const { messages } = this.viewer;
+    const sentences = this.unsaved.map((store) =>
+      store === this.store
+        ? this.problem
+        : `Annotations on ${this.stores.get(store)} are not saved: open that model again and export them.`,
+    );
+    const text = sentences.join('\n');
+    if (text === '') messages.withdraw(this);
+    else if (text !== this.reported) messages.error(text, this);
+    this.reported = text;
+  }
+
   private openFirstModel(): void {
     const [model] = this.viewer.workspace.models;
-    this.store = model && (this.stores.get(model.fingerprint) ?? this.newStore(model.fingerprint));
-    this.store?.sync();
+    const earlier = this.store;
+    const known = [...this.stores.keys()].find((store) => store.model === model.fingerprint);
+    this.store = known ?? this.newStore(model.fingerprint);
+    this.stores.set(this.store, model.name);
+    this.store.sync();
+    // Opening a model clears the page's messages.
+    this.reported = '';
+    this.report();
     if (this.unreadable && this.annotations.size === 0) {
-      this.viewer.messages.notice(
-        'This model’s stored annotations cannot be read. See the Plan tab.',
-      );
+      const notice = 'This model’s stored annotations cannot be read. See the Plan tab.';
+      this.viewer.messages.notice(notice, model);
     }
-    this.emit('open');
+    this.emit(this.store === earlier ? 'change' : 'open');
   }
 
   private newStore(fingerprint: string): AnnotationStore {
     const store = new AnnotationStore(fingerprint, () => localStorage);
-    this.stores.set(fingerprint, store);
-    store.annotations.onChange(() => {
-      if (this.problem) this.viewer.messages.error(this.problem);
+    store.annotations.onChange((changes) => {
+      if (changes.length > 0) this.reported = '';
+      this.report();
+      // Firefox asks the user, so this waits until there is something to keep.
+      if (store.annotations.canUndo) void this.askToPersist();
       this.emit('change');
     });
     return store;
+  }
+
+  private async askToPersist(): Promise<void> {
+    if (this.hasAskedToPersist) return;
+    this.hasAskedToPersist = true;
+    // A page that is served over plain HTTP from another host has no `navigator.storage`.
+    this.isPersistent = (await navigator.storage?.persist().catch(() => false)) ?? false;
+    this.emit('change');
   }
 }

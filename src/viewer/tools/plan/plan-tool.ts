@@ -17,6 +17,7 @@ import { PlanSettings } from './plan-settings.js';
 import { planShortcuts } from './plan-shortcuts.js';
 import './plan.css';
 import { pointerRows } from './pointer-readout.js';
+import { remindAfterReload } from './reload-reminder.js';
 import { showPinsInScene } from './scene-pins.js';
 import { Sheet, type Plan } from './sheet.js';
 import { mountViewControls } from './view-controls.js';
@@ -33,6 +34,7 @@ export function planTool(viewer: Viewer): ToolBehaviour {
   // Without an extent, the camera is framed anew.
   plan.settings.on('view', () => (plan.camera.extent = null));
   showPinsInScene(viewer, plan.notebook);
+  remindAfterReload(viewer, plan.notebook);
   return {
     files: {
       extensions: ['.json'],

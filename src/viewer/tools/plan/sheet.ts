@@ -57,7 +57,7 @@ export class Sheet extends Emitter<'change'> {
       concurrency: workers.size,
       onTile: () => this.emit('change'),
       onError: (error) => {
-        viewer.messages.error(`A part of the plan is missing. ${messageOf(error)}`);
+        viewer.messages.error(`A part of the plan is missing. ${messageOf(error)}`, plan);
         this.emit('change');
       },
     });
@@ -70,6 +70,7 @@ export class Sheet extends Emitter<'change'> {
     signal.addEventListener('abort', () => {
       this.tiles.setSource(null);
       this.layerVisit.abort();
+      viewer.messages.withdraw(plan);
     });
   }
 
@@ -140,6 +141,7 @@ export class Sheet extends Emitter<'change'> {
   }
 
   private dropTiles(): void {
+    this.plan.viewer.messages.withdraw(this.plan);
     this.madeStyle = undefined;
     this.hasSource = false;
     this.tiles.setSource(null);

@@ -1,8 +1,8 @@
-import { AXES, RAMPS, type Shading, type ViewName } from 'boxwood-bvh/plan';
+import { AXES, type Shading, type ViewName } from 'boxwood-bvh/plan';
 import { bindChoice } from '../../widgets/choice.js';
-import { formatFixed } from '../../widgets/format-number.js';
 import { find } from '../../widgets/markup.js';
 import { Slider } from '../../widgets/slider.js';
+import { heightScale } from './height-scale.js';
 import type { Plan, Sheet } from './sheet.js';
 
 /** The direction, the cut and the shading, with its legend. */
@@ -23,7 +23,9 @@ export function mountViewControls(
     showView(settings.projection.view);
     showShading(settings.shading);
     showCut();
-    showLegend(plan, sheet);
+    const scale = heightScale(plan, sheet);
+    if (scale) viewer.legend.show(scale);
+    else viewer.legend.hide();
     find(panel, '.elsewhere').hidden = !settings.isCutElsewhere;
   }
   settings.on(['view', 'cut', 'shading'], refresh, signal);
@@ -50,21 +52,4 @@ function bindCut(row: HTMLElement, { viewer, settings }: Plan): () => void {
     tick.checked = cutAt !== null;
     find(row, 'span').textContent = `Cut ${projection.axis.toUpperCase()}`;
   };
-}
-
-function showLegend({ viewer, settings }: Plan, sheet: Sheet): void {
-  const { legend, units } = viewer;
-  if (settings.shading !== 'height') return legend.hide();
-  const { axis, sign, view } = settings.projection;
-  const [min, max] = sheet.style.range.map((height) => sign * height);
-  const decimals = Math.max(2 - Math.floor(Math.log10(Math.abs(max - min) || 1)), 0);
-  const format = (value: number): string => formatFixed(value, Math.min(decimals, units.decimals));
-  const title = `${view === 'top' ? 'Height' : 'Depth'} (${axis.toUpperCase()})`;
-  legend.show({
-    title: units.label ? `${title} in ${units.label}` : title,
-    colours: RAMPS.height,
-    min,
-    max,
-    format,
-  });
 }

@@ -1,4 +1,5 @@
 import type { Vec3 } from 'boxwood-bvh';
+import { resolutionOf } from 'boxwood-bvh/analysis';
 import { Object3D, Vector3 } from 'three';
 import { centreOf, diagonalOf } from '../../stage/boxes.js';
 import { dragGizmo } from '../../stage/gizmo.js';
@@ -6,7 +7,7 @@ import { Dot, MARKED, Stroke } from '../../stage/marks.js';
 import { PrimitiveMark } from '../../stage/primitive-mark.js';
 import type { Viewer } from '../../viewer.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
-import { Readout } from '../../widgets/readout.js';
+import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { VectorField } from '../../widgets/vector-field.js';
 import { pickAt } from '../../workspace/pick-at.js';
 import { sourceRows } from '../../workspace/source-rows.js';
@@ -17,7 +18,7 @@ import markup from './panel.html?raw';
 export function probeTool(viewer: Viewer): ToolBehaviour {
   const cursor = new Object3D();
   let isPlaced = false;
-  viewer.workspace.on('models', () => (isPlaced = false));
+  viewer.workspace.on('replace', () => (isPlaced = false));
   return {
     activate(signal) {
       const place = (): void => {
@@ -39,10 +40,14 @@ function startingPlace({ stage, workspace }: Viewer): Vector3 {
   return centreOf(box).addScaledVector(aside, diagonalOf(box));
 }
 
-function signedText({ workspace, units }: Viewer, point: Vec3): string {
-  const distance = workspace.tree.signedDistance(point);
-  if (distance === 0) return `${units.length(0)}, on the surface`;
-  return `${units.length(distance)}, ${distance < 0 ? 'inside' : 'outside'}`;
+function distanceRows({ workspace, units }: Viewer, point: Vec3, distance: number): ReadoutRow[] {
+  // A click lands beside a slanted face by a rounding error, to one side or the other.
+  const signed = distance > resolutionOf(workspace.tree) ? workspace.tree.signedDistance(point) : 0;
+  const side = ['inside', 'on the surface', 'outside'][Math.sign(signed) + 1];
+  return [
+    ['Distance', units.length(signed === 0 ? 0 : distance)],
+    ['Signed distance', `${units.length(signed)}, ${side}`],
+  ];
 }
 
 function activate(viewer: Viewer, cursor: Object3D, signal: AbortSignal): ActiveTool {
@@ -68,8 +73,7 @@ function activate(viewer: Viewer, cursor: Object3D, signal: AbortSignal): Active
     field.show(from, units.decimals);
     find(panel, '.placeholder').hidden = hit !== null;
     closest.show([
-      hit !== null && ['Distance', units.length(hit.distance)],
-      hit !== null && ['Signed distance', signedText(viewer, from)],
+      ...(hit ? distanceRows(viewer, from, hit.distance) : []),
       hit !== null && ['Closest point', units.point(hit.point)],
     ]);
     source.show(hit ? sourceRows(viewer, hit.id, ends[0]) : []);
@@ -88,7 +92,9 @@ function activate(viewer: Viewer, cursor: Object3D, signal: AbortSignal): Active
     panel,
     click(pointer) {
       const hit = gizmo.dragging ? null : pickAt(viewer, pointer);
+      const before = cursor.position.toArray();
       if (hit) moveTo(hit.point);
+      return () => moveTo(before);
     },
   };
 }

@@ -1,4 +1,5 @@
-import type { Box } from 'boxwood-bvh';
+import type { Box, Vec3 } from 'boxwood-bvh';
+import { planeAxes, type PlaneAxes } from 'boxwood-bvh/analysis';
 import { Vector3 } from 'three';
 import { cornersOf } from '../../stage/boxes.js';
 import type { Cut } from '../../workspace/cut.js';
@@ -33,4 +34,15 @@ export function movedTo(cut: Cut, position: number): Cut {
   if (axisOf(cut) >= 0) point.setComponent(axisOf(cut), position);
   else point.addScaledVector(rulerOf(cut), position - positionOf(cut));
   return { point: point.toArray(), normal: cut.normal };
+}
+
+/**
+ * Axes for a drawing in the model's coordinates, whichever side the cut keeps. A level cut is seen
+ * from above, and any other from the side on which a coordinate rises to the right.
+ */
+export function drawingAxes(cut: Cut, upward: Vec3): PlaneAxes {
+  const normal = rulerOf(cut);
+  const axes = planeAxes(normal.toArray(), upward);
+  const runsBackwards = axes.right[nearestAxis(axes.right)] < 0;
+  return runsBackwards ? planeAxes(normal.negate().toArray(), upward) : axes;
 }

@@ -1,3 +1,4 @@
+import type { Vec3 } from 'boxwood-bvh';
 import {
   planeAxes,
   sectionToDxf,
@@ -7,6 +8,7 @@ import {
 } from 'boxwood-bvh/analysis';
 import { Vector3 } from 'three';
 import { boxAround, centreOf } from '../../stage/boxes.js';
+import { hullPoints } from '../../stage/hull-points.js';
 import type { Viewer } from '../../viewer.js';
 import { bindChoice } from '../../widgets/choice.js';
 import { download, exportName } from '../../widgets/download.js';
@@ -15,9 +17,10 @@ import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { Slider } from '../../widgets/slider.js';
 import { VectorField } from '../../widgets/vector-field.js';
+import { keptSide } from '../../workspace/cut.js';
 import { sectionOf } from '../../workspace/section-of.js';
 import type { ActiveTool } from '../tool.js';
-import { axisOf, movedTo, nearestAxis, positionOf, spanOf } from './cut-position.js';
+import { axisOf, drawingAxes, movedTo, nearestAxis, positionOf, spanOf } from './cut-position.js';
 import markup from './panel.html?raw';
 import { PlaneHandle } from './plane-handle.js';
 
@@ -58,7 +61,7 @@ export function activateSection(signal: AbortSignal, viewer: Viewer): ActiveTool
   function start(): void {
     if (workspace.cut) return;
     if (workspace.proposedCut) workspace.setCut(workspace.proposedCut);
-    else cutSquareTo(viewer, nearestAxis(towardCamera(viewer).toArray()));
+    else cutSquareTo(viewer, nearestAxis(stage.rig.backwards().toArray()));
   }
 
   find(panel, '.flip').onclick = () => {
@@ -76,21 +79,17 @@ export function activateSection(signal: AbortSignal, viewer: Viewer): ActiveTool
 
   start();
   workspace.on(['models', 'layout'], () => (bounds = workspace.tree.bounds()), signal);
-  workspace.on('models', start, signal);
   workspace.on(['cut', 'models', 'layout'], refresh, signal);
   units.on('change', refresh, signal);
   refresh();
   return { panel };
 }
 
-const towardCamera = ({ stage }: Viewer): Vector3 =>
-  stage.camera.getWorldDirection(new Vector3()).negate();
-
 /** Through the middle, removing the side of the camera. An axis past z is the line of sight. */
 function cutSquareTo(viewer: Viewer, axis: number): void {
   const bounds = viewer.workspace.tree.bounds();
   if (!bounds) return;
-  const toCamera = towardCamera(viewer);
+  const toCamera = viewer.stage.rig.backwards();
   const normal =
     axis > 2
       ? toCamera
@@ -98,17 +97,29 @@ function cutSquareTo(viewer: Viewer, axis: number): void {
   viewer.workspace.setCut({ point: centreOf(bounds).toArray(), normal: normal.toArray() });
 }
 
+/** Frames all that the cut keeps, about the middle of the plane. */
 function lookAtCut({ stage, workspace }: Viewer): void {
-  const points = sectionOf(workspace)!.loops.flatMap((loop) => loop.points);
-  const { up } = planeAxes(workspace.cut!.normal, stage.camera.up.toArray());
+  const cut = workspace.cut!;
+  const { up } = planeAxes(cut.normal, stage.camera.up.toArray());
   // From straight above, an orbit could not tell which way is up.
   const lean = new Vector3(...up).multiplyScalar(-1e-4);
-  stage.rig.lookAgainst(new Vector3(...workspace.cut!.normal).normalize().add(lean));
-  stage.frame(points.length > 0 ? boxAround(points) : undefined);
+  stage.rig.lookAgainst(new Vector3(...cut.normal).normalize().add(lean));
+
+  const plane = keptSide(cut);
+  const onPlane = (point: Vec3): Vec3 =>
+    plane.projectPoint(new Vector3(...point), new Vector3()).toArray();
+  const kept = [
+    ...sectionOf(workspace)!.loops.flatMap((loop) => loop.points),
+    ...hullPoints(workspace.tree).filter((at) => plane.distanceToPoint(new Vector3(...at)) >= 0),
+  ];
+  if (kept.length > 0) stage.framePoints(boxAround(kept.map(onPlane)), kept);
+  else stage.frame();
 }
 
 function exportDrawing({ stage, workspace, units }: Viewer, format: 'svg' | 'dxf'): void {
-  const axes = planeAxes(workspace.cut!.normal, stage.camera.up.toArray());
+  const [cut, upward] = [workspace.cut!, stage.camera.up.toArray()];
+  // An SVG is a picture of what the user sees, and a DXF is laid over the model's other drawings.
+  const axes = format === 'svg' ? planeAxes(cut.normal, upward) : drawingAxes(cut, upward);
   const write = format === 'svg' ? sectionToSvg : sectionToDxf;
   const text = write(sectionOf(workspace)!, axes, (units.label as LengthUnit) || undefined);
   download(exportName(workspace.models[0].name, `section.${format}`), text);

@@ -1,0 +1,19 @@
+import { RAMPS } from 'boxwood-bvh/plan';
+import { formatFixed } from '../../widgets/format-number.js';
+import type { LegendScale } from '../../widgets/legend.js';
+import type { Plan, Sheet } from './sheet.js';
+
+/** What the plan's colours mean. Null for relief, whose colours mean nothing. */
+export function heightScale(
+  { viewer: { units }, settings }: Plan,
+  sheet: Sheet,
+): LegendScale | null {
+  if (settings.shading !== 'height') return null;
+  const { axis, sign, view } = settings.projection;
+  const [min, max] = sheet.style.range.map((height) => sign * height);
+  const decimals = Math.max(2 - Math.floor(Math.log10(Math.abs(max - min) || 1)), 0);
+  const format = (value: number): string => formatFixed(value, Math.min(decimals, units.decimals));
+  const name = `${view === 'top' ? 'Height' : 'Depth'} (${axis.toUpperCase()})`;
+  const title = units.label ? `${name} in ${units.label}` : name;
+  return { title, colours: RAMPS.height, min, max, format };
+}
