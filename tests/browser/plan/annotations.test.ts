@@ -207,11 +207,16 @@ test('a label is typed at once, Undo works from its field, and a reload names th
   expect(await savedNote(page)).toContain('export a copy');
 
   await addPin(page, [200, 300], 'Clew');
-  await press(page, 'Height colour');
-  const svg = (await downloaded(page, 'SVG')).toString();
+  // The picture is finished although the tab is left before its first tile.
+  const download = page.waitForEvent('download');
+  await page.evaluate(() => {
+    for (const control of ['[value=height]', '.svg', '[role=tab]']) {
+      document.querySelector(control).click();
+    }
+  });
+  const svg = readFileSync(await (await download).path(), 'utf8');
   expect(svg.match(/(?<=>)[^<]+(?=<\/text>)/g).slice(-4)).toEqual(['Height (Y)', '0', '0.5', '1']);
 
-  await chooseTool(page, 'Overview');
   const labels = () => page.locator('.scene-labels > *').allTextContents();
   expect(await labels()).toEqual(['Clew']);
   await press(page, 'Pins');

@@ -1,7 +1,7 @@
 import { download } from '../../widgets/download.js';
 import { formatCount } from '../../widgets/format-number.js';
 import { find } from '../../widgets/markup.js';
-import { exportPng, exportSvg } from './export-view.js';
+import { exportView } from './export-view.js';
 import type { Notebook } from './notebook.js';
 import type { Plan, Sheet } from './sheet.js';
 
@@ -16,7 +16,7 @@ export function mountFileControls(
   signal: AbortSignal,
 ): void {
   const { notebook } = plan;
-  const { jobs, messages } = plan.viewer;
+  const { messages } = plan.viewer;
   const picker = find<HTMLInputElement>(panel, '[type=file]');
   picker.onchange = () => {
     const [file] = picker.files!;
@@ -29,13 +29,8 @@ export function mountFileControls(
   find(panel, '.unreadable button').onclick = () =>
     download(notebook.fileName('unreadable.json'), notebook.unreadable!.text);
 
-  for (const [type, make] of Object.entries({ png: exportPng, svg: exportSvg })) {
-    find(panel, `.${type}`).onclick = () =>
-      jobs.start(
-        'Drawing the plan',
-        async (job) => download(notebook.fileName(`plan.${type}`), await make(plan, sheet, job)),
-        signal,
-      );
+  for (const type of ['png', 'svg'] as const) {
+    find(panel, `.${type}`).onclick = () => exportView(type, plan, sheet, signal);
   }
 
   function refresh(): void {
