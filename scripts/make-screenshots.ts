@@ -10,22 +10,22 @@ const SAMPLES = 24;
 /** Where to click in the house, for each kind of measurement. */
 const MEASUREMENTS: Record<string, number[][]> = {
   Distance: [
-    [311, 435],
-    [925, 657],
+    [321, 434],
+    [918, 650],
   ],
   Radius: [
-    [545, 324],
-    [577, 345],
-    [605, 324],
+    [549, 326],
+    [580, 347],
+    [607, 326],
   ],
   Angle: [
     [701, 253],
-    [517, 200],
-    [487, 235],
+    [522, 206],
+    [492, 240],
   ],
   Clearance: [
-    [900, 400],
-    [920, 466],
+    [894, 400],
+    [913, 464],
   ],
 };
 

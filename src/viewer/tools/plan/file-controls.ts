@@ -51,5 +51,7 @@ export function mountFileControls(
 function savedNote({ annotations: { size: count }, isPersistent }: Notebook): string {
   if (count === 0) return 'Annotations are saved in this browser.';
   const saved = `${formatCount(count)} ${count === 1 ? 'annotation' : 'annotations'}, saved in this browser.`;
-  return isPersistent === false ? `${saved} It may clear them, so export a copy to keep.` : saved;
+  return isPersistent === false
+    ? `${saved} Browsers can clear their storage, so export a copy.`
+    : saved;
 }
