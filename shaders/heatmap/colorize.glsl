@@ -37,7 +37,8 @@ float depthAt(float alongRay) {
 void main() {
   vec4 counts = texture(work, screenUv);
   float count = dot(counts.xyz, metric);
-  vec3 heat = rampAt((count - range.x) / (range.y - range.x));
+  float span = range.y - range.x;
+  vec3 heat = rampAt(span == 0.0 ? float(count > range.x) : (count - range.x) / span);
   bool isHit = counts.x > 0.0;
   if (isHit) heat *= 1.0 - SHADING * (1.0 - texture(facing, screenUv).x);
   if (!isSrgbOutput) heat = decodeSrgb(heat);

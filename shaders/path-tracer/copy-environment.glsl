@@ -22,12 +22,21 @@ vec3 sourceAt(vec2 uv) {
   #endif
 }
 
+// Takes a negative value or a NaN for zero, and keeps sums finite. As unsigned integers, both lie
+// above infinity. A compiler with fast math may drop a comparison of floats that is meant for a NaN.
+vec3 validRadiance(vec3 value) {
+  const uint INFINITY_BITS = 0x7f800000u;
+  const float BRIGHTEST = 1.0e30;
+  uvec3 bits = floatBitsToUint(value);
+  uvec3 isValid = uvec3(lessThanEqual(bits, uvec3(INFINITY_BITS)));
+  return uintBitsToFloat(isValid * min(bits, floatBitsToUint(BRIGHTEST)));
+}
+
 void main() {
   vec3 sum = vec3(0.0);
   for (int tap = 0; tap < taps * taps; tap++) {
     vec2 within = (vec2(tap % taps, tap / taps) + 0.5) / float(taps);
-    vec3 value = sourceAt((floor(gl_FragCoord.xy) + within) / targetSize);
-    sum += mix(vec3(0.0), value, greaterThan(value, vec3(0.0)));
+    sum += validRadiance(sourceAt((floor(gl_FragCoord.xy) + within) / targetSize));
   }
   radiance = vec4(min(sum / float(taps * taps), LARGEST_HALF), 1.0);
 }

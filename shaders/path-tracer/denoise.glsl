@@ -16,6 +16,8 @@ const float NORMAL_TOLERANCE = 0.2;
 const float NORMAL_TOLERANCE_ON_EDGE = 0.5;
 const float ALBEDO_TOLERANCE = 0.25;
 const float STANDARD_ERRORS = 3.0;
+// This leaves a tap no weight, and spares a pixel without noise a division by zero.
+const float MOST_UNEXPLAINED = 16.0;
 
 void main() {
   ivec2 centre = ivec2(gl_FragCoord.xy), last = textureSize(lighting, 0) - 1;
@@ -36,7 +38,7 @@ void main() {
     vec4 change = (texelFetch(guides, pixel, 0) - ownGuides) / tolerances;
     float contrast = abs(luminance(other.rgb - own.rgb));
     float noise = STANDARD_ERRORS * length(vec2(own.a, other.a));
-    float unexplained = contrast > 0.0 ? contrast / noise : 0.0;
+    float unexplained = contrast > 0.0 ? contrast / max(noise, contrast / MOST_UNEXPLAINED) : 0.0;
     float unlikeness = dot(change, change) + unexplained * unexplained;
     float weight = exp(-unlikeness) / float(1 << (abs(offset.x) + abs(offset.y)));
     sum += weight * other.rgb;

@@ -28,17 +28,11 @@ void lensRay(out vec3 origin, out vec3 direction) {
   direction = normalize(direction);
 }
 
-// By its bits, because a compiler may assume that isnan is false.
-bool isFinite(vec3 value) {
-  const uint EXPONENT = 0x7f800000u;
-  return !any(equal(floatBitsToUint(value) & EXPONENT, uvec3(EXPONENT)));
-}
-
 void main() {
   vec3 origin, direction;
   lensRay(origin, direction);
   followPath(origin, direction);
-  if (!isFinite(pathColor.rgb + guideAlbedo + guideNormal)) {
+  if (!bvhIsFinite(pathColor.rgb + guideAlbedo + guideNormal)) {
     pathColor.rgb = guideAlbedo = guideNormal = vec3(0.0);
   }
 

@@ -22,7 +22,7 @@ float lightChoice;
 float lightShare(float density, float bsdfDensity) {
   if (density == POINT_LIKE) return 1.0;
   if (density * strategies.x <= 0.0) return 0.0;
-  float ratio = bsdfDensity * strategies.y / density;
+  float ratio = min(bsdfDensity * strategies.y / density, LARGEST_FACTOR);
   return 1.0 / (1.0 + ratio * ratio);
 }
 
@@ -31,13 +31,13 @@ void offerLight(Surface surface, vec3 direction, float far, vec3 radiance, float
   if (cosine <= 0.0 && surface.transmission == 0.0) return;
   // The root keeps a bright light that is always blocked from starving a dim one. The constant
   // allows for a shading normal that leans toward the light.
-  float score = sqrt(luminance(radiance) * (abs(cosine) + 0.1));
-  if (!(score > 0.0)) return;
+  float score = sqrt(max(luminance(radiance), 0.0) * (abs(cosine) + 0.1));
+  if (score == 0.0) return;
   totalScore += score;
   float chance = score / totalScore;
   bool isKept = lightChoice < chance;
-  lightChoice = isKept ? lightChoice / chance : (lightChoice - chance) / (1.0 - chance);
-  lightChoice = min(lightChoice, BELOW_ONE);
+  vec2 interval = isKept ? vec2(0.0, chance) : vec2(chance, 1.0);
+  lightChoice = min((lightChoice - interval.x) / (interval.y - interval.x), BELOW_ONE);
   if (isKept) {
     keptScore = score;
     lightDirection = direction;
@@ -53,6 +53,11 @@ void offerLight(Surface surface, vec3 direction, float far, vec3 radiance, float
 uniform usampler2D emitters;
 uniform uint emitterCount;
 
+// The chance, per steradian, that light sampling picks a point of this material that is `far` away.
+float emitterDensityFrom(int material, float far, float cosine) {
+  return emitterDensity(material) * far * far / max(cosine, 1.0 - BELOW_ONE);
+}
+
 void offerEmitter(Surface surface, vec3 point, vec2 random) {
   // The shadow ray stops this far along, which allows for the rounding of its own direction.
   const float SHORT_OF_LIGHT = 1.0 - 1.0 / 4096.0;
@@ -67,14 +72,15 @@ void offerEmitter(Surface surface, vec3 point, vec2 random) {
   bool isFront = dot(normal, point - target) > 0.0;
   vec3 toTarget = target + normal * (isFront ? clearance : -clearance) - point;
   float far = length(toTarget);
-  float cosine = abs(dot(normal, toTarget)) / far;
-  if (!(cosine > 0.0) || heightAboveCut(target) > 0.0) return;
+  if (far == 0.0 || heightAboveCut(target) > 0.0) return;
 
   int material = materialOf(hit);
-  float density = emitterDensity(material) * far * far / cosine;
+  vec3 direction = toTarget / far;
+  float density = emitterDensityFrom(material, far, abs(dot(normal, direction)));
+  if (density == 0.0) return;
   vec3 radiance = emissionAt(material, hit, barycentric, isFront);
   radiance *= coverageAt(material, hit, barycentric) / density;
-  offerLight(surface, toTarget / far, far * SHORT_OF_LIGHT, radiance, density);
+  offerLight(surface, direction, far * SHORT_OF_LIGHT, radiance, density);
 }
 
 #endif
@@ -93,9 +99,10 @@ void offerPunctualLight(Surface surface, vec3 point, int light, float standsFor)
   float strength = standsFor;
   if (place.w > 0.0) {
     far = length(place.xyz - point);
+    if (far == 0.0) return;
     direction = (place.xyz - point) / far;
-    float intoRange = axis.w * far;
-    float window = max(1.0 - intoRange * intoRange * intoRange * intoRange, 0.0);
+    float intoRange = min(axis.w * far, 1.0);
+    float window = 1.0 - intoRange * intoRange * intoRange * intoRange;
     strength *= window * window / pow(far, power.w);
     strength *= smoothstep(cone.x, cone.y, dot(direction, axis.xyz));
   }
@@ -115,13 +122,13 @@ void offerPunctualLights(Surface surface, vec3 point, float random) {
 
 // Returns false if no light reaches this side of the surface.
 bool sampleLight(Surface surface, vec3 point, float choice, vec2 random) {
-  totalScore = 0.0;
+  totalScore = keptScore = 0.0;
   lightChoice = choice;
   if (environmentIntensity > 0.0) {
     vec3 direction;
     float density;
     vec3 radiance = sampleEnvironment(random, direction, density);
-    offerLight(surface, direction, BVH_FAR, radiance / density, density);
+    if (density > 0.0) offerLight(surface, direction, BVH_FAR, radiance / density, density);
   }
   #ifdef HAS_EMITTERS
   offerEmitter(surface, point, random);
@@ -129,6 +136,7 @@ bool sampleLight(Surface surface, vec3 point, float choice, vec2 random) {
   #ifdef HAS_PUNCTUAL_LIGHTS
   offerPunctualLights(surface, point, random.x);
   #endif
+  if (keptScore == 0.0) return false;
   lightRadiance *= totalScore / keptScore;
-  return totalScore > 0.0;
+  return true;
 }

@@ -95,7 +95,7 @@ Surface arrive(out vec3 point, out float clearance) {
     #ifdef HAS_EMITTERS
     emission = emissionAt(material, bvhHit, bvhHitBarycentric, bvhHitIsFront);
     float cosine = abs(dot(surface.faceNormal, rayDirection));
-    gather(emission, emitterDensity(material) * bvhHitDistance * bvhHitDistance / cosine);
+    gather(emission, emitterDensityFrom(material, bvhHitDistance, cosine));
     #endif
     #ifdef HAS_UNLIT
     if (has(flagsOf(material), FLAG_UNLIT)) {
@@ -123,6 +123,11 @@ vec3 absorptionBeyond(Surface surface, bool transmits) {
   return absorption;
 }
 
+// Beer's law. The distance to the sky or to a directional light is BVH_FAR.
+vec3 transmittance(vec3 coefficients, float far) {
+  return exp(-min(coefficients, LARGEST_FACTOR) * min(far, LARGEST_FACTOR));
+}
+
 // Whether the triangle and its shading normal put a direction on the same side.
 bool sidesAgree(Surface surface, vec3 direction) {
   return dot(surface.faceNormal, direction) * dot(surface.normal, direction) > 0.0;
@@ -138,7 +143,7 @@ void aimAtLight(Surface surface, Lobes lobes, vec3 point, vec3 lift, float choic
   shadowOrigin = transmits ? point - lift : point + lift;
   shadowLight = throughput * bsdf.rgb * lightRadiance * lightShare(lightDensity, bsdf.w);
   #ifdef HAS_TRANSMISSION
-  shadowLight *= exp(-absorptionBeyond(surface, transmits) * lightDistance);
+  shadowLight *= transmittance(absorptionBeyond(surface, transmits), lightDistance);
   #endif
 }
 
@@ -149,7 +154,7 @@ void scatter(Surface surface, Lobes lobes, vec3 point, vec3 lift, float choice) 
   isAlive = sampleBsdf(surface, lobes, toViewer, choice, random, rayDirection, transmits);
   vec4 bsdf = evaluateBsdf(surface, lobes, toViewer, rayDirection);
   isAlive = isAlive && bsdf.w > 0.0;
-  throughput *= bsdf.rgb / bsdf.w;
+  if (isAlive) throughput *= bsdf.rgb / bsdf.w;
   rayDensity = sidesAgree(surface, rayDirection) ? bsdf.w : UNRIVALLED;
   rayOrigin = transmits ? point - lift : point + lift;
   absorption = absorptionBeyond(surface, transmits);
@@ -164,12 +169,12 @@ void scatter(Surface surface, Lobes lobes, vec3 point, vec3 lift, float choice) 
 void playRoulette() {
   float survival = min(bvhLargest(throughput), 1.0);
   isAlive = isAlive && randomPair(USE_ROULETTE).x < survival;
-  throughput /= survival;
+  if (isAlive) throughput /= survival;
 }
 
 void meetSurface(int bounce) {
   #ifdef HAS_TRANSMISSION
-  throughput *= exp(-absorption * bvhHitDistance);
+  throughput *= transmittance(absorption, bvhHitDistance);
   #endif
   vec3 point;
   float clearance;

@@ -3,6 +3,9 @@
 
 const float PI = 3.14159265;
 const float BELOW_ONE = 0.99999994;
+// A compiler with fast math may multiply in any order, and gives no meaning to an overflow. Two
+// factors that are clamped to this have a finite product, even with a constant folded into one.
+const float LARGEST_FACTOR = 1.0e18;
 
 // How many samples the film has had so far.
 uniform uint sampleIndex;

@@ -58,7 +58,8 @@ float groundDistance(vec3 origin, vec3 direction) {
   groundCoverage = 0.0;
   // An orthographic camera looks from infinitely far back, even if its near plane cuts the ground.
   bool isAbove = height > 0.0 || (isOrthographic && rayKind == CAMERA_RAY);
-  if (groundDisc.w == 0.0 || !isAbove || descent <= 0.0) return BVH_FAR;
+  bool reachesPlane = descent * LARGEST_FACTOR > abs(height);
+  if (groundDisc.w == 0.0 || !isAbove || !reachesPlane) return BVH_FAR;
   float t = height / descent;
   float outward = distance(origin + t * direction, groundDisc.xyz) / groundDisc.w;
   groundCoverage = 1.0 - smoothstep(FADE_START, 1.0, outward);

@@ -106,12 +106,12 @@ void bvhApproachScene(vec3 point) {
 // bvhPoint(bvhHit, bvhHitBarycentric).
 bool bvhClosestPoint(vec3 point, float maxDistance) {
   const float LARGEST_ROOT = 1.0e19;
-  float reach = min(maxDistance, LARGEST_ROOT);
+  float reach = clamp(maxDistance, 0.0, LARGEST_ROOT);
   bvhHit = uvec2(BVH_NONE);
   bvhLimit = reach * reach;
   bvhStackSize = 0;
   // A NaN would seem to lie in every box.
-  if (dot(abs(point), vec3(1.0)) < BVH_FAR) {
+  if (bvhIsFinite(point) && !bvhIsNan(maxDistance)) {
     #ifdef BVH_SCENE
     bvhApproachScene(point);
     #else

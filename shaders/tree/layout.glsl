@@ -16,6 +16,8 @@ uniform vec3 bvhOrigin;
 
 const float BVH_FAR = 3.0e38;
 const uint BVH_NONE = 0xffffffffu;
+const uint BVH_MAGNITUDE_BITS = 0x7fffffffu;
+const uint BVH_INFINITY_BITS = 0x7f800000u;
 
 // The result of the last query. A hit is a pair of records: (placement, triangle).
 uvec2 bvhHit;
@@ -39,6 +41,16 @@ uvec4 bvhWords(usampler2D records, ivec2 record, int texel) {
 
 vec4 bvhFloats(usampler2D records, ivec2 record, int texel) {
   return uintBitsToFloat(bvhWords(records, record, texel));
+}
+
+// A compiler with fast math assumes that no float is NaN or infinite, so it may drop `isnan` or turn
+// a comparison round. These two tests read the bits instead.
+bool bvhIsFinite(vec3 v) {
+  return all(lessThan(floatBitsToUint(v) & BVH_MAGNITUDE_BITS, uvec3(BVH_INFINITY_BITS)));
+}
+
+bool bvhIsNan(float value) {
+  return (floatBitsToUint(value) & BVH_MAGNITUDE_BITS) > BVH_INFINITY_BITS;
 }
 
 float bvhLargest(vec3 v) {

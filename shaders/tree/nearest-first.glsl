@@ -56,8 +56,11 @@ void bvhOrder(inout uvec2 nearer, inout uvec2 farther) {
 // With none wanted it tries one from the stack. A loop here would hold up every node, so the rest
 // are left to the bvhPop that follows each leaf, be it the empty one.
 uint bvhDescend(vec4 distances, bvec4 wanted, uvec4 links, int base) {
+  // An unused child is ruled out by its link, which would lead back to the root. Every other link
+  // leads down, so a walk meets no node twice and its stack suffices, whatever the floats say.
+  uvec4 unwanted = uvec4(not(wanted)) | uvec4(equal(links, uvec4(BVH_NO_CHILD)));
   // The mask also takes the sign off a zero.
-  uvec4 keys = (floatBitsToUint(distances) | uvec4(not(wanted)) * BVH_NONE) & BVH_UNWANTED;
+  uvec4 keys = (floatBitsToUint(distances) | unwanted * BVH_NONE) & BVH_UNWANTED;
   uvec2 a = uvec2(keys.x, links.x);
   uvec2 b = uvec2(keys.y, links.y);
   uvec2 c = uvec2(keys.z, links.z);

@@ -147,9 +147,9 @@ bool bvhTrace(vec3 origin, vec3 direction, float near, float far, bool stops) {
   bvhHit = uvec2(BVH_NONE);
   bvhLimit = min(far, BVH_FAR);
   bvhStackSize = 0;
-  // A ray with a NaN in it would enter every box, the empty ones too, and never end.
-  bool isRay = dot(abs(origin) + abs(direction), vec3(1.0)) < BVH_FAR && direction != vec3(0.0);
-  if (isRay) {
+  // A ray with a NaN in it might enter every box, and hit any triangle.
+  bvec4 flaws = bvec4(!bvhIsFinite(origin), !bvhIsFinite(direction), bvhIsNan(near), bvhIsNan(far));
+  if (!any(flaws) && direction != vec3(0.0)) {
     #ifdef BVH_SCENE
     bvhCrossScene(origin, direction, near, stops);
     #else

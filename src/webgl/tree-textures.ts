@@ -21,6 +21,7 @@ function formatDefines(): Record<string, string | number> {
     BVH_LINK_ROW: format.LINK / format.CHILDREN,
     BVH_COUNT_BITS: format.COUNT_BITS,
     BVH_COUNT_MASK: `${format.COUNT_MASK}u`,
+    BVH_NO_CHILD: `${format.NO_CHILD}u`,
     BVH_TRIANGLE_TEXELS: TRIANGLE_TEXELS,
     BVH_PLACEMENT_TEXELS: PLACEMENT_TEXELS,
   };
