@@ -7,161 +7,151 @@
 const float COAT_IOR = 1.5;
 const float COAT_ALBEDO_LAYER = 0.0;
 
-// What does not depend on the light's direction.
-struct Lobes {
-  vec3 diffuse;
-  vec3 metal;
-  float dielectric;
-  float glass;
-  // The index of refraction beyond the glass over that before it.
-  float eta;
-  // The share of the glass's light that meets a second facet, and the part of it that passes.
-  float masked;
-  float maskedPassing;
-  // The chance of sampling (diffuse, opaque reflection, glass, coat).
-  vec4 chances;
-};
+// What does not depend on the light's direction. These are globals for the same reason as the
+// surface's own.
+vec3 diffuseWeight;
+vec3 metalWeight;
+float dielectricWeight;
+float glassWeight;
+// The index of refraction beyond the glass over that before it.
+float glassEta;
+// The share of the glass's light that meets a second facet, and the part of it that passes.
+float maskedShare;
+float maskedPassing;
+// The chance of sampling (diffuse, opaque reflection, glass, coat).
+vec4 lobeChances;
 
 vec3 metalFresnel(vec3 color, float cosine) {
   float grazing = clamp(1.0 - cosine, 0.0, 1.0);
   return mix(color, vec3(1.0), grazing * grazing * grazing * grazing * grazing);
 }
 
-Lobes weighLobes(Surface surface, vec3 toViewer) {
+void weighLobes(vec3 toViewer) {
   float coatAlbedo = 0.0;
   #ifdef HAS_CLEARCOAT
-  float coatCosine = dot(surface.smoothNormal, toViewer);
-  coatAlbedo = surface.clearcoat *
-    singleBounceAlbedos(coatCosine, surface.clearcoatRoughness, COAT_ALBEDO_LAYER).y;
+  float coatCosine = dot(smoothNormal, toViewer);
+  coatAlbedo = surfaceClearcoat *
+    singleBounceAlbedos(coatCosine, surfaceClearcoatRoughness, COAT_ALBEDO_LAYER).y;
   #endif
-  float cosine = dot(surface.normal, toViewer);
-  vec4 albedos = singleBounceAlbedos(cosine, surface.roughness, surface.albedoLayer);
-  float metal = (1.0 - coatAlbedo) * surface.metalness;
-  float glass = (1.0 - coatAlbedo - metal) * surface.transmission;
+  float cosine = dot(shadingNormal, toViewer);
+  vec4 albedos = singleBounceAlbedos(cosine, surfaceRoughness, surfaceAlbedoLayer);
+  float metal = (1.0 - coatAlbedo) * surfaceMetalness;
+  float glass = (1.0 - coatAlbedo - metal) * surfaceTransmission;
   float opaque = 1.0 - coatAlbedo - metal - glass;
-  bool isInside = surface.isSolid && !surface.isFront;
+  bool isInside = surfaceIsSolid && !surfaceIsFront;
 
-  Lobes lobes;
-  lobes.metal = metal * (1.0 + surface.color * (1.0 / albedos.x - 1.0));
-  lobes.dielectric = opaque * surface.specular;
-  lobes.diffuse = (opaque - lobes.dielectric * albedos.y) * surface.color;
-  lobes.glass = glass;
-  lobes.eta = isInside ? 1.0 / surface.ior : surface.ior;
-  lobes.masked = max(1.0 - (isInside ? albedos.w : surface.isSolid ? albedos.z : albedos.x), 0.0);
+  metalWeight = metal * (1.0 + surfaceColor * (1.0 / albedos.x - 1.0));
+  dielectricWeight = opaque * surfaceSpecular;
+  diffuseWeight = (opaque - dielectricWeight * albedos.y) * surfaceColor;
+  glassWeight = glass;
+  glassEta = isInside ? 1.0 / surfaceIor : surfaceIor;
+  maskedShare = max(1.0 - (isInside ? albedos.w : surfaceIsSolid ? albedos.z : albedos.x), 0.0);
   // Light that has forgotten its direction divides between two media as their squared indices do.
-  lobes.maskedPassing = surface.isSolid
-    ? lobes.eta * lobes.eta / (1.0 + lobes.eta * lobes.eta)
+  maskedPassing = surfaceIsSolid
+    ? glassEta * glassEta / (1.0 + glassEta * glassEta)
     : 1.0 - albedos.y / albedos.x;
 
-  float reflected = metal * bvhLargest(metalFresnel(surface.color, cosine)) +
-    lobes.dielectric * albedos.y;
-  vec4 shares = max(vec4(bvhLargest(lobes.diffuse), reflected, glass, coatAlbedo), 0.0);
+  float reflected = metal * bvhLargest(metalFresnel(surfaceColor, cosine)) +
+    dielectricWeight * albedos.y;
+  vec4 shares = max(vec4(bvhLargest(diffuseWeight), reflected, glass, coatAlbedo), 0.0);
   float total = dot(shares, vec4(1.0));
-  lobes.chances = total > 0.0 ? shares / total : vec4(1.0, 0.0, 0.0, 0.0);
-  return lobes;
+  lobeChances = total > 0.0 ? shares / total : vec4(1.0, 0.0, 0.0, 0.0);
 }
 
 // Each part below returns the BSDF times the light's cosine, with the density of sampleBsdf in w.
 
-vec4 reflection(Surface surface, Lobes lobes, vec3 toViewer, vec3 toLight) {
+vec4 reflection(vec3 toViewer, vec3 toLight) {
   vec3 facet = normalize(toViewer + toLight);
   float cosine = dot(toViewer, facet);
-  vec3 strength = lobes.metal * metalFresnel(surface.color, cosine) +
-    lobes.dielectric * fresnel(cosine, surface.ior);
-  float width = widthOf(surface.roughness);
-  vec2 facets = 0.25 * visibleFacets(surface.normal, toViewer, toLight, facet, width);
-  float lambert = dot(surface.normal, toLight) / PI;
-  vec4 sum = vec4(lobes.diffuse, lobes.chances.x) * lambert +
-    vec4(strength * facets.x, lobes.chances.y * facets.y);
+  vec3 strength = metalWeight * metalFresnel(surfaceColor, cosine) +
+    dielectricWeight * fresnel(cosine, surfaceIor);
+  float width = widthOf(surfaceRoughness);
+  vec2 facets = 0.25 * visibleFacets(shadingNormal, toViewer, toLight, facet, width);
+  float lambert = dot(shadingNormal, toLight) / PI;
+  vec4 sum = vec4(diffuseWeight, lobeChances.x) * lambert +
+    vec4(strength * facets.x, lobeChances.y * facets.y);
   #ifdef HAS_TRANSMISSION
-  float glass = fresnel(cosine, lobes.eta) * facets.x +
-    lobes.masked * (1.0 - lobes.maskedPassing) * lambert;
-  sum += vec4(vec3(lobes.glass), lobes.chances.z) * glass;
+  float glass = fresnel(cosine, glassEta) * facets.x +
+    maskedShare * (1.0 - maskedPassing) * lambert;
+  sum += vec4(vec3(glassWeight), lobeChances.z) * glass;
   #endif
   return sum;
 }
 
 // A solid refracts as in Walter et al., "Microfacet Models for Refraction through Rough Surfaces"
 // (2007). A thin wall sends its reflection on to the other side.
-vec4 transmission(Surface surface, Lobes lobes, vec3 toViewer, vec3 toLight) {
+vec4 transmission(vec3 toViewer, vec3 toLight) {
   vec3 halfway = toViewer +
-    (surface.isSolid ? lobes.eta * toLight : reflect(toLight, surface.normal));
-  vec3 facet = normalize(halfway) * sign(dot(halfway, surface.normal));
+    (surfaceIsSolid ? glassEta * toLight : reflect(toLight, shadingNormal));
+  vec3 facet = normalize(halfway) * sign(dot(halfway, shadingNormal));
   float viewCosine = dot(toViewer, facet), lightCosine = -dot(toLight, facet);
-  float glass = lobes.masked * lobes.maskedPassing * -dot(surface.normal, toLight) / PI;
-  if (viewCosine > 0.0 && (lightCosine > 0.0 || !surface.isSolid)) {
-    float spreading = surface.isSolid
-      ? viewCosine * lightCosine * lobes.eta * lobes.eta / dot(halfway, halfway)
+  float glass = maskedShare * maskedPassing * -dot(shadingNormal, toLight) / PI;
+  if (viewCosine > 0.0 && (lightCosine > 0.0 || !surfaceIsSolid)) {
+    float spreading = surfaceIsSolid
+      ? viewCosine * lightCosine * glassEta * glassEta / dot(halfway, halfway)
       : 0.25;
-    glass += spreading * (1.0 - fresnel(viewCosine, lobes.eta)) *
-      visibleFacets(surface.normal, toViewer, toLight, facet, widthOf(surface.roughness)).x;
+    glass += spreading * (1.0 - fresnel(viewCosine, glassEta)) *
+      visibleFacets(shadingNormal, toViewer, toLight, facet, widthOf(surfaceRoughness)).x;
   }
   // A ray crosses a solid's surface twice, and is to be tinted once.
-  vec3 tint = surface.isSolid ? sqrt(surface.color) : surface.color;
-  return vec4(lobes.glass * tint, lobes.chances.z) * glass;
+  vec3 tint = surfaceIsSolid ? sqrt(surfaceColor) : surfaceColor;
+  return vec4(glassWeight * tint, lobeChances.z) * glass;
 }
 
-vec4 coat(Surface surface, Lobes lobes, vec3 toViewer, vec3 toLight) {
+vec4 coat(vec3 toViewer, vec3 toLight) {
   vec3 facet = normalize(toViewer + toLight);
-  float width = widthOf(surface.clearcoatRoughness);
-  vec2 facets = 0.25 * visibleFacets(surface.smoothNormal, toViewer, toLight, facet, width);
-  float strength = surface.clearcoat * fresnel(dot(toViewer, facet), COAT_IOR);
-  return vec4(vec3(strength * facets.x), lobes.chances.w * facets.y);
+  float width = widthOf(surfaceClearcoatRoughness);
+  vec2 facets = 0.25 * visibleFacets(smoothNormal, toViewer, toLight, facet, width);
+  float strength = surfaceClearcoat * fresnel(dot(toViewer, facet), COAT_IOR);
+  return vec4(vec3(strength * facets.x), lobeChances.w * facets.y);
 }
 
-vec4 evaluateBsdf(Surface surface, Lobes lobes, vec3 toViewer, vec3 toLight) {
+vec4 evaluateBsdf(vec3 toViewer, vec3 toLight) {
   vec4 sum = vec4(0.0);
-  float cosine = dot(surface.normal, toLight);
-  if (cosine > 0.0) sum = reflection(surface, lobes, toViewer, toLight);
+  float cosine = dot(shadingNormal, toLight);
+  if (cosine > 0.0) sum = reflection(toViewer, toLight);
   #ifdef HAS_TRANSMISSION
-  if (cosine < 0.0 && lobes.glass > 0.0) sum = transmission(surface, lobes, toViewer, toLight);
+  if (cosine < 0.0 && glassWeight > 0.0) sum = transmission(toViewer, toLight);
   #endif
   #ifdef HAS_CLEARCOAT
-  if (dot(surface.smoothNormal, toLight) > 0.0) sum += coat(surface, lobes, toViewer, toLight);
+  if (dot(smoothNormal, toLight) > 0.0) sum += coat(toViewer, toLight);
   #endif
   return sum;
 }
 
 // Follows a ray off a facet of glass. If another facet is in its way it scatters again, so the
 // density is the BSDF itself, and the many bounces inside rough glass add no noise to a path.
-vec3 sampleGlass(
-  Surface surface, Lobes lobes, mat3 frame, vec3 toViewer, vec3 facet, float choice,
-  out bool transmits
-) {
+vec3 sampleGlass(mat3 frame, vec3 toViewer, vec3 facet, float choice, out bool transmits) {
   vec3 toLight = reflect(-toViewer, facet);
-  transmits = choice < 1.0 - fresnel(dot(toViewer, facet), lobes.eta);
+  transmits = choice < 1.0 - fresnel(dot(toViewer, facet), glassEta);
   if (transmits) {
-    toLight = surface.isSolid
-      ? refract(-toViewer, facet, 1.0 / lobes.eta)
-      : reflect(toLight, surface.normal);
+    toLight = surfaceIsSolid
+      ? refract(-toViewer, facet, 1.0 / glassEta)
+      : reflect(toLight, shadingNormal);
   }
-  vec2 facets = visibleFacets(surface.normal, toViewer, toLight, facet, widthOf(surface.roughness));
+  vec2 facets = visibleFacets(shadingNormal, toViewer, toLight, facet, widthOf(surfaceRoughness));
   vec2 random = randomPair(USE_MASKING);
-  bool isOnItsSide = (dot(surface.normal, toLight) < 0.0) == transmits;
+  bool isOnItsSide = (dot(shadingNormal, toLight) < 0.0) == transmits;
   if (isOnItsSide && random.x * facets.y < facets.x) return toLight;
-  transmits = random.y < lobes.maskedPassing;
+  transmits = random.y < maskedPassing;
   return frame * onHemisphere(randomPair(USE_RESCATTER)) * (transmits ? -1.0 : 1.0);
 }
 
 // Returns false if the facet sends the ray to the wrong side of the surface.
-bool sampleBsdf(
-  Surface surface, Lobes lobes, vec3 toViewer, float choice, vec2 random,
-  out vec3 toLight, out bool transmits
-) {
-  float afterDiffuse = choice - lobes.chances.x;
-  float intoGlass = afterDiffuse - lobes.chances.y;
-  bool isCoat = lobes.chances.w > 0.0 && intoGlass >= lobes.chances.z;
-  mat3 frame = frameAround(isCoat ? surface.smoothNormal : surface.normal);
-  float width = widthOf(isCoat ? surface.clearcoatRoughness : surface.roughness);
+bool sampleBsdf(vec3 toViewer, float choice, vec2 random, out vec3 toLight, out bool transmits) {
+  float afterDiffuse = choice - lobeChances.x;
+  float intoGlass = afterDiffuse - lobeChances.y;
+  bool isCoat = lobeChances.w > 0.0 && intoGlass >= lobeChances.z;
+  mat3 frame = frameAround(isCoat ? smoothNormal : shadingNormal);
+  float width = widthOf(isCoat ? surfaceClearcoatRoughness : surfaceRoughness);
   vec3 facet = sampleFacet(frame, toViewer, width, random);
 
   toLight = reflect(-toViewer, facet);
   transmits = false;
   if (afterDiffuse < 0.0) toLight = frame * onHemisphere(random);
   #ifdef HAS_TRANSMISSION
-  if (intoGlass >= 0.0 && intoGlass < lobes.chances.z) {
-    toLight =
-      sampleGlass(surface, lobes, frame, toViewer, facet, intoGlass / lobes.chances.z, transmits);
+  if (intoGlass >= 0.0 && intoGlass < lobeChances.z) {
+    toLight = sampleGlass(frame, toViewer, facet, intoGlass / lobeChances.z, transmits);
   }
   #endif
   toLight = normalize(toLight);

@@ -26,9 +26,9 @@ float lightShare(float density, float bsdfDensity) {
   return 1.0 / (1.0 + ratio * ratio);
 }
 
-void offerLight(Surface surface, vec3 direction, float far, vec3 radiance, float density) {
-  float cosine = dot(surface.faceNormal, direction);
-  if (cosine <= 0.0 && surface.transmission == 0.0) return;
+void offerLight(vec3 direction, float far, vec3 radiance, float density) {
+  float cosine = dot(faceNormal, direction);
+  if (cosine <= 0.0 && surfaceTransmission == 0.0) return;
   // The root keeps a bright light that is always blocked from starving a dim one. The constant
   // allows for a shading normal that leans toward the light.
   float score = sqrt(max(luminance(radiance), 0.0) * (abs(cosine) + 0.1));
@@ -58,7 +58,7 @@ float emitterDensityFrom(int material, float far, float cosine) {
   return emitterDensity(material) * far * far / max(cosine, 1.0 - BELOW_ONE);
 }
 
-void offerEmitter(Surface surface, vec3 point, vec2 random) {
+void offerEmitter(vec3 point, vec2 random) {
   // The shadow ray stops this far along, which allows for the rounding of its own direction.
   const float SHORT_OF_LIGHT = 1.0 - 1.0 / 4096.0;
   if (emitterCount == 0u) return;
@@ -80,7 +80,7 @@ void offerEmitter(Surface surface, vec3 point, vec2 random) {
   if (density == 0.0) return;
   vec3 radiance = emissionAt(material, hit, barycentric, isFront);
   radiance *= coverageAt(material, hit, barycentric) / density;
-  offerLight(surface, direction, far * SHORT_OF_LIGHT, radiance, density);
+  offerLight(direction, far * SHORT_OF_LIGHT, radiance, density);
 }
 
 #endif
@@ -91,7 +91,7 @@ void offerEmitter(Surface surface, vec3 point, vec2 random) {
 uniform ivec2 punctualLights;
 
 // With three.js's falloff and cone.
-void offerPunctualLight(Surface surface, vec3 point, int light, float standsFor) {
+void offerPunctualLight(vec3 point, int light, float standsFor) {
   vec4 place = tableAt(light), power = tableAt(light + 1);
   vec4 axis = tableAt(light + 2), cone = tableAt(light + 3);
   vec3 direction = axis.xyz;
@@ -106,35 +106,35 @@ void offerPunctualLight(Surface surface, vec3 point, int light, float standsFor)
     strength *= window * window / pow(far, power.w);
     strength *= smoothstep(cone.x, cone.y, dot(direction, axis.xyz));
   }
-  offerLight(surface, direction, far, power.rgb * strength, POINT_LIKE);
+  offerLight(direction, far, power.rgb * strength, POINT_LIKE);
 }
 
 // Of many lights every so-manyth is offered, so that the cost of a bounce stays bounded.
-void offerPunctualLights(Surface surface, vec3 point, float random) {
+void offerPunctualLights(vec3 point, float random) {
   const int MOST_OFFERS = 8;
   int stride = (punctualLights.y + MOST_OFFERS - 1) / MOST_OFFERS;
   for (int light = int(random * float(stride)); light < punctualLights.y; light += stride) {
-    offerPunctualLight(surface, point, punctualLights.x + 4 * light, float(stride));
+    offerPunctualLight(point, punctualLights.x + 4 * light, float(stride));
   }
 }
 
 #endif
 
 // Returns false if no light reaches this side of the surface.
-bool sampleLight(Surface surface, vec3 point, float choice, vec2 random) {
+bool sampleLight(vec3 point, float choice, vec2 random) {
   totalScore = keptScore = 0.0;
   lightChoice = choice;
   if (environmentIntensity > 0.0) {
     vec3 direction;
     float density;
     vec3 radiance = sampleEnvironment(random, direction, density);
-    if (density > 0.0) offerLight(surface, direction, BVH_FAR, radiance / density, density);
+    if (density > 0.0) offerLight(direction, BVH_FAR, radiance / density, density);
   }
   #ifdef HAS_EMITTERS
-  offerEmitter(surface, point, random);
+  offerEmitter(point, random);
   #endif
   #ifdef HAS_PUNCTUAL_LIGHTS
-  offerPunctualLights(surface, point, random.x);
+  offerPunctualLights(point, random.x);
   #endif
   if (keptScore == 0.0) return false;
   lightRadiance *= totalScore / keptScore;

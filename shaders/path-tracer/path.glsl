@@ -80,44 +80,43 @@ void leaveModel(int bounce) {
 }
 
 // Reads the surface that the ray has hit, and gathers what it emits.
-Surface arrive(out vec3 point, out float clearance) {
-  Surface surface = matteSurface(groundNormal, GROUND_COLOR);
+void arrive(out vec3 point, out float clearance) {
+  setMatteSurface(groundNormal, GROUND_COLOR);
   point = rayOrigin + bvhHitDistance * rayDirection;
   clearance = 0.0;
   vec3 emission = vec3(0.0);
   if (!hitIsGround) {
     int material = materialOf(bvhHit);
-    point = locate(bvhHit, bvhHitBarycentric, surface.faceNormal, clearance);
-    surface.isFront = bvhHitIsFront;
-    if (!bvhHitIsFront) surface.faceNormal = -surface.faceNormal;
-    readNormals(surface, material, bvhHit, bvhHitBarycentric, -rayDirection);
-    readMaterial(surface, material, bvhHit, bvhHitBarycentric);
+    point = locate(bvhHit, bvhHitBarycentric, faceNormal, clearance);
+    surfaceIsFront = bvhHitIsFront;
+    if (!bvhHitIsFront) faceNormal = -faceNormal;
+    readNormals(material, bvhHit, bvhHitBarycentric, -rayDirection);
+    readMaterial(material, bvhHit, bvhHitBarycentric);
     #ifdef HAS_EMITTERS
     emission = emissionAt(material, bvhHit, bvhHitBarycentric, bvhHitIsFront);
-    float cosine = abs(dot(surface.faceNormal, rayDirection));
+    float cosine = abs(dot(faceNormal, rayDirection));
     gather(emission, emitterDensityFrom(material, bvhHitDistance, cosine));
     #endif
     #ifdef HAS_UNLIT
     if (has(flagsOf(material), FLAG_UNLIT)) {
-      pathColor.rgb += throughput * surface.color;
+      pathColor.rgb += throughput * surfaceColor;
       isAlive = false;
     }
     #endif
   }
   if (seeksGuides) {
     const float MIRROR_ROUGHNESS = 0.12;
-    guideAlbedo = min(throughput * (surface.color + emission), 1.0);
-    guideNormal = surface.normal;
-    seeksGuides = surface.roughness < MIRROR_ROUGHNESS &&
-      max(surface.metalness, surface.transmission) > 0.5;
+    guideAlbedo = min(throughput * (surfaceColor + emission), 1.0);
+    guideNormal = shadingNormal;
+    seeksGuides = surfaceRoughness < MIRROR_ROUGHNESS &&
+      max(surfaceMetalness, surfaceTransmission) > 0.5;
   }
-  return surface;
 }
 
-vec3 absorptionBeyond(Surface surface, bool transmits) {
+vec3 absorptionBeyond(bool transmits) {
   #ifdef HAS_TRANSMISSION
-  if (transmits && surface.isSolid) {
-    return surface.isFront ? tableAt(materialOf(bvhHit) + MATERIAL_VOLUME).rgb : vec3(0.0);
+  if (transmits && surfaceIsSolid) {
+    return surfaceIsFront ? tableAt(materialOf(bvhHit) + MATERIAL_VOLUME).rgb : vec3(0.0);
   }
   #endif
   return absorption;
@@ -129,40 +128,40 @@ vec3 transmittance(vec3 coefficients, float far) {
 }
 
 // Whether the triangle and its shading normal put a direction on the same side.
-bool sidesAgree(Surface surface, vec3 direction) {
-  return dot(surface.faceNormal, direction) * dot(surface.normal, direction) > 0.0;
+bool sidesAgree(vec3 direction) {
+  return dot(faceNormal, direction) * dot(shadingNormal, direction) > 0.0;
 }
 
-void aimAtLight(Surface surface, Lobes lobes, vec3 point, vec3 lift, float choice) {
-  if (!sampleLight(surface, point + lift, choice, randomPair(USE_LIGHT))) return;
-  if (!sidesAgree(surface, lightDirection)) return;
-  bool transmits = dot(surface.faceNormal, lightDirection) < 0.0;
+void aimAtLight(vec3 point, vec3 lift, float choice) {
+  if (!sampleLight(point + lift, choice, randomPair(USE_LIGHT))) return;
+  if (!sidesAgree(lightDirection)) return;
+  bool transmits = dot(faceNormal, lightDirection) < 0.0;
   // The surface that reflected has had this light through the glass already.
   if (transmits && hasReflected && lightDensity == POINT_LIKE) return;
-  vec4 bsdf = evaluateBsdf(surface, lobes, -rayDirection, lightDirection);
+  vec4 bsdf = evaluateBsdf(-rayDirection, lightDirection);
   shadowOrigin = transmits ? point - lift : point + lift;
   shadowLight = throughput * bsdf.rgb * lightRadiance * lightShare(lightDensity, bsdf.w);
   #ifdef HAS_TRANSMISSION
-  shadowLight *= transmittance(absorptionBeyond(surface, transmits), lightDistance);
+  shadowLight *= transmittance(absorptionBeyond(transmits), lightDistance);
   #endif
 }
 
-void scatter(Surface surface, Lobes lobes, vec3 point, vec3 lift, float choice) {
+void scatter(vec3 point, vec3 lift, float choice) {
   vec3 toViewer = -rayDirection;
   bool transmits;
   vec2 random = randomPair(USE_DIRECTION);
-  isAlive = sampleBsdf(surface, lobes, toViewer, choice, random, rayDirection, transmits);
-  vec4 bsdf = evaluateBsdf(surface, lobes, toViewer, rayDirection);
+  isAlive = sampleBsdf(toViewer, choice, random, rayDirection, transmits);
+  vec4 bsdf = evaluateBsdf(toViewer, rayDirection);
   isAlive = isAlive && bsdf.w > 0.0;
   if (isAlive) throughput *= bsdf.rgb / bsdf.w;
-  rayDensity = sidesAgree(surface, rayDirection) ? bsdf.w : UNRIVALLED;
+  rayDensity = sidesAgree(rayDirection) ? bsdf.w : UNRIVALLED;
   rayOrigin = transmits ? point - lift : point + lift;
-  absorption = absorptionBeyond(surface, transmits);
+  absorption = absorptionBeyond(transmits);
   hasReflected = hasReflected || !transmits;
   // A shading normal can send a ray to the wrong side of its triangle. Folded back, it neither
   // leaks nor leaves a dark rim.
-  if ((dot(surface.faceNormal, rayDirection) < 0.0) != transmits) {
-    rayDirection = reflect(rayDirection, surface.faceNormal);
+  if ((dot(faceNormal, rayDirection) < 0.0) != transmits) {
+    rayDirection = reflect(rayDirection, faceNormal);
   }
 }
 
@@ -178,15 +177,15 @@ void meetSurface(int bounce) {
   #endif
   vec3 point;
   float clearance;
-  Surface surface = arrive(point, clearance);
+  arrive(point, clearance);
   isAlive = isAlive && bounce < bounces;
   if (!isAlive) return;
 
-  Lobes lobes = weighLobes(surface, -rayDirection);
-  vec3 lift = clearance * surface.faceNormal;
+  weighLobes(-rayDirection);
+  vec3 lift = clearance * faceNormal;
   vec2 choices = randomPair(USE_CHOICES);
-  aimAtLight(surface, lobes, point, lift, choices.x);
-  scatter(surface, lobes, point, lift, choices.y);
+  aimAtLight(point, lift, choices.x);
+  scatter(point, lift, choices.y);
   if (bounce >= FIRST_ROULETTE_BOUNCE) playRoulette();
   // No straight ray meets its own triangle again, however thin that is.
   bvhSkip = bvhHit;

@@ -1,25 +1,26 @@
 // A hit as the integrator needs it: where it is, which way it faces, and how it scatters light.
 
-struct Surface {
-  // Unit normals on the side of the viewer: the triangle's, the vertices', and the normal map's.
-  vec3 faceNormal;
-  vec3 smoothNormal;
-  vec3 normal;
+// The surface that the path is on. These are globals, because Adreno's compiler gives the members
+// of a struct 16 bits, and a mirror's highlight is narrower than the step between two such normals.
 
-  vec3 color;
-  float roughness;
-  float metalness;
-  float ior;
-  float specular;
-  float transmission;
-  float clearcoat;
-  float clearcoatRoughness;
-  // The layer of the albedo table that has this index of refraction.
-  float albedoLayer;
-  // The boundary of a volume, and not a thin wall.
-  bool isSolid;
-  bool isFront;
-};
+// Unit normals on the side of the viewer: the triangle's, the vertices', and the normal map's.
+vec3 faceNormal;
+vec3 smoothNormal;
+vec3 shadingNormal;
+
+vec3 surfaceColor;
+float surfaceRoughness;
+float surfaceMetalness;
+float surfaceIor;
+float surfaceSpecular;
+float surfaceTransmission;
+float surfaceClearcoat;
+float surfaceClearcoatRoughness;
+// The layer of the albedo table that has this index of refraction.
+float surfaceAlbedoLayer;
+// The boundary of a volume, and not a thin wall.
+bool surfaceIsSolid;
+bool surfaceIsFront;
 
 // Eight roundings of 2^-24, which bounds each of the three steps below.
 const float ROUNDING = 8.0 / 16777216.0;
@@ -102,68 +103,66 @@ vec3 intoView(vec3 normal, vec3 toViewer) {
   return bvhUnit(normal + toViewer * max(LEAST_COSINE - dot(normal, toViewer), 0.0));
 }
 
-void readNormals(inout Surface surface, int material, uvec2 hit, vec3 barycentric, vec3 toViewer) {
+void readNormals(int material, uvec2 hit, vec3 barycentric, vec3 toViewer) {
   mat3 toScene, toMesh;
   vec3 translation;
   bvhTransform(hit.x, toScene, toMesh, translation);
   vec3 meshNormal;
   bool isSmooth = blendDirections(vertexRow(hit, ROW_NORMAL).xyz, barycentric, meshNormal);
   if (!isSmooth || has(flagsOf(material), FLAG_FLAT)) {
-    meshNormal = bvhUnit(surface.faceNormal * toScene) * (surface.isFront ? 1.0 : -1.0);
+    meshNormal = bvhUnit(faceNormal * toScene) * (surfaceIsFront ? 1.0 : -1.0);
   }
   vec3 normal = bvhUnit(meshNormal * toMesh);
-  float side = dot(normal, surface.faceNormal) < 0.0 ? -1.0 : 1.0;
-  surface.smoothNormal = intoView(side * normal, toViewer);
-  surface.normal = surface.smoothNormal;
+  float side = dot(normal, faceNormal) < 0.0 ? -1.0 : 1.0;
+  smoothNormal = intoView(side * normal, toViewer);
+  shadingNormal = smoothNormal;
   #ifdef SLOT_NORMAL_MAP
   normal = bvhUnit(mapNormal(material, hit, barycentric, meshNormal) * toMesh);
-  surface.normal = intoView(side * normal, toViewer);
+  shadingNormal = intoView(side * normal, toViewer);
   #endif
 }
 
-void readMaterial(inout Surface surface, int material, uvec2 hit, vec3 barycentric) {
+void readMaterial(int material, uvec2 hit, vec3 barycentric) {
   vec4 finish = tableAt(material + MATERIAL_FINISH);
   vec4 traits = tableAt(material + MATERIAL_TRAITS);
-  surface.color = clamp(baseColorAt(material, hit, barycentric).rgb, 0.0, 1.0);
-  surface.roughness = finish.x;
-  surface.metalness = finish.y;
-  surface.ior = finish.z;
-  surface.specular = finish.w;
-  surface.albedoLayer = traits.y;
-  surface.isSolid = has(int(traits.x), FLAG_SOLID);
+  surfaceColor = clamp(baseColorAt(material, hit, barycentric).rgb, 0.0, 1.0);
+  surfaceRoughness = finish.x;
+  surfaceMetalness = finish.y;
+  surfaceIor = finish.z;
+  surfaceSpecular = finish.w;
+  surfaceAlbedoLayer = traits.y;
+  surfaceIsSolid = has(int(traits.x), FLAG_SOLID);
   #ifdef SLOT_ROUGHNESS_MAP
-  surface.roughness *= readMap(material, SLOT_ROUGHNESS_MAP, hit, barycentric).g;
+  surfaceRoughness *= readMap(material, SLOT_ROUGHNESS_MAP, hit, barycentric).g;
   #endif
   #ifdef SLOT_METALNESS_MAP
-  surface.metalness *= readMap(material, SLOT_METALNESS_MAP, hit, barycentric).b;
+  surfaceMetalness *= readMap(material, SLOT_METALNESS_MAP, hit, barycentric).b;
   #endif
 
   #ifdef HAS_TRANSMISSION
-  surface.transmission = transmissionAt(material, hit, barycentric);
+  surfaceTransmission = transmissionAt(material, hit, barycentric);
   #endif
 
   #ifdef HAS_CLEARCOAT
   vec4 coat = tableAt(material + MATERIAL_COAT);
-  surface.clearcoat = coat.x;
-  surface.clearcoatRoughness = coat.y;
+  surfaceClearcoat = coat.x;
+  surfaceClearcoatRoughness = coat.y;
   #endif
   #ifdef SLOT_CLEARCOAT_MAP
-  surface.clearcoat *= readMap(material, SLOT_CLEARCOAT_MAP, hit, barycentric).r;
+  surfaceClearcoat *= readMap(material, SLOT_CLEARCOAT_MAP, hit, barycentric).r;
   #endif
   #ifdef SLOT_CLEARCOAT_ROUGHNESS_MAP
-  surface.clearcoatRoughness *= readMap(material, SLOT_CLEARCOAT_ROUGHNESS_MAP, hit, barycentric).g;
+  surfaceClearcoatRoughness *= readMap(material, SLOT_CLEARCOAT_ROUGHNESS_MAP, hit, barycentric).g;
   #endif
 }
 
-Surface matteSurface(vec3 normal, vec3 color) {
-  Surface surface;
-  surface.faceNormal = surface.smoothNormal = surface.normal = normal;
-  surface.color = color;
-  surface.roughness = surface.clearcoatRoughness = 1.0;
-  surface.metalness = surface.specular = surface.transmission = surface.clearcoat = 0.0;
-  surface.ior = 1.5;
-  surface.albedoLayer = 0.0;
-  surface.isSolid = false;
-  surface.isFront = true;
-  return surface;
+void setMatteSurface(vec3 normal, vec3 color) {
+  faceNormal = smoothNormal = shadingNormal = normal;
+  surfaceColor = color;
+  surfaceRoughness = surfaceClearcoatRoughness = 1.0;
+  surfaceMetalness = surfaceSpecular = surfaceTransmission = surfaceClearcoat = 0.0;
+  surfaceIor = 1.5;
+  surfaceAlbedoLayer = 0.0;
+  surfaceIsSolid = false;
+  surfaceIsFront = true;
 }
