@@ -5,6 +5,8 @@
 // as a diffuse lobe, after Kulla and Conty, "Revisiting Physically Based Shading" (2017).
 
 const float COAT_IOR = 1.5;
+// What that index reflects head-on.
+const float COAT_REFLECTANCE = 0.04;
 const float COAT_ALBEDO_LAYER = 0.0;
 
 // What does not depend on the light's direction. These are globals for the same reason as the
@@ -21,7 +23,7 @@ float maskedPassing;
 // The chance of sampling (diffuse, opaque reflection, glass, coat).
 vec4 lobeChances;
 
-vec3 metalFresnel(vec3 color, float cosine) {
+vec3 schlickFresnel(vec3 color, float cosine) {
   float grazing = clamp(1.0 - cosine, 0.0, 1.0);
   return mix(color, vec3(1.0), grazing * grazing * grazing * grazing * grazing);
 }
@@ -51,7 +53,7 @@ void weighLobes(vec3 toViewer) {
     ? glassEta * glassEta / (1.0 + glassEta * glassEta)
     : 1.0 - albedos.y / albedos.x;
 
-  float reflected = metal * bvhLargest(metalFresnel(surfaceColor, cosine)) +
+  float reflected = metal * bvhLargest(schlickFresnel(surfaceColor, cosine)) +
     dielectricWeight * albedos.y;
   vec4 shares = max(vec4(bvhLargest(diffuseWeight), reflected, glass, coatAlbedo), 0.0);
   float total = dot(shares, vec4(1.0));
@@ -63,7 +65,7 @@ void weighLobes(vec3 toViewer) {
 vec4 reflection(vec3 toViewer, vec3 toLight) {
   vec3 facet = normalize(toViewer + toLight);
   float cosine = dot(toViewer, facet);
-  vec3 strength = metalWeight * metalFresnel(surfaceColor, cosine) +
+  vec3 strength = metalWeight * schlickFresnel(surfaceColor, cosine) +
     dielectricWeight * fresnel(cosine, surfaceIor);
   float width = widthOf(surfaceRoughness);
   vec2 facets = 0.25 * visibleFacets(shadingNormal, toViewer, toLight, facet, width);

@@ -22,8 +22,8 @@ vec3 sourceAt(vec2 uv) {
   #endif
 }
 
-// Takes a negative value or a NaN for zero, and keeps sums finite. As unsigned integers, both lie
-// above infinity. A compiler with fast math may drop a comparison of floats that is meant for a NaN.
+// Turns a negative value or a NaN into zero, and keeps sums finite. It compares bits, in which both
+// lie above infinity, because a compiler with fast math may drop a float test for NaN.
 vec3 validRadiance(vec3 value) {
   const uint INFINITY_BITS = 0x7f800000u;
   const float BRIGHTEST = 1.0e30;

@@ -53,6 +53,22 @@ void offerLight(vec3 direction, float far, vec3 radiance, float density) {
 uniform usampler2D emitters;
 uniform uint emitterCount;
 
+// What a point emits along a ray. As KHR_materials_clearcoat has it, a coat keeps back the share
+// that its Fresnel term reflects.
+vec3 emittedRadiance(int material, uvec2 hit, vec3 barycentric, bool isFront, vec3 direction) {
+  vec3 radiance = emissionAt(material, hit, barycentric, isFront);
+  #ifdef HAS_CLEARCOAT
+  if (radiance == vec3(0.0)) return radiance;
+  mat3 toScene, toMesh;
+  vec3 translation;
+  bvhTransform(hit.x, toScene, toMesh, translation);
+  vec3 normal = bvhUnit(meshNormalAt(material, hit, barycentric) * toMesh);
+  vec3 reflected = schlickFresnel(vec3(COAT_REFLECTANCE), abs(dot(normal, direction)));
+  radiance *= 1.0 - clearcoatAt(material, hit, barycentric) * reflected;
+  #endif
+  return radiance;
+}
+
 // The chance, per steradian, that light sampling picks a point of this material that is `far` away.
 float emitterDensityFrom(int material, float far, float cosine) {
   return emitterDensity(material) * far * far / max(cosine, 1.0 - BELOW_ONE);
@@ -78,7 +94,7 @@ void offerEmitter(vec3 point, vec2 random) {
   vec3 direction = toTarget / far;
   float density = emitterDensityFrom(material, far, abs(dot(normal, direction)));
   if (density == 0.0) return;
-  vec3 radiance = emissionAt(material, hit, barycentric, isFront);
+  vec3 radiance = emittedRadiance(material, hit, barycentric, isFront, direction);
   radiance *= coverageAt(material, hit, barycentric) / density;
   offerLight(direction, far * SHORT_OF_LIGHT, radiance, density);
 }

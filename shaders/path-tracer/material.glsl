@@ -41,7 +41,10 @@ bool drawsSide(int flags, bool isFront) {
 
 #ifdef ROW_UV
 
-uniform sampler2DArray mapLayers;
+// The GPU decodes the first of these before it filters. All layers have one size.
+uniform sampler2DArray srgbLayers;
+uniform sampler2DArray linearLayers;
+uniform float layerSide;
 
 // A map has three texels: two rows of its matrix, each with the wrap mode of that axis, and
 // (layer, row of its coordinates, whether it is sRGB-encoded, -). Address 0 is no map.
@@ -53,7 +56,7 @@ int mapOf(int material, int slot) {
 float wrap(float coordinate, int mode) {
   if (mode == WRAP_REPEAT) return coordinate;
   if (mode == WRAP_MIRROR) coordinate = 1.0 - abs(mod(coordinate, 2.0) - 1.0);
-  float margin = 0.5 / float(textureSize(mapLayers, 0).x);
+  float margin = 0.5 / layerSide;
   return clamp(coordinate, margin, 1.0 - margin);
 }
 
@@ -69,8 +72,8 @@ vec4 readMapAt(int map, uvec2 hit, vec3 barycentric, out vec3 u, out vec3 v) {
   u = corners * toU.xyz;
   v = corners * toV.xyz;
   vec2 uv = vec2(wrap(dot(u, barycentric), int(toU.w)), wrap(dot(v, barycentric), int(toV.w)));
-  vec4 texel = textureLod(mapLayers, vec3(uv, source.x), 0.0);
-  return source.z > 0.0 ? vec4(decodeSrgb(texel.rgb), texel.a) : texel;
+  vec3 place = vec3(uv, source.x);
+  return source.z > 0.0 ? textureLod(srgbLayers, place, 0.0) : textureLod(linearLayers, place, 0.0);
 }
 
 vec4 readMap(int material, int slot, uvec2 hit, vec3 barycentric) {
@@ -129,6 +132,15 @@ float transmissionAt(int material, uvec2 hit, vec3 barycentric) {
   return transmission;
 }
 
+float clearcoatAt(int material, uvec2 hit, vec3 barycentric) {
+  float clearcoat = tableAt(material + MATERIAL_COAT).x;
+  #ifdef SLOT_CLEARCOAT_MAP
+  clearcoat *= readMap(material, SLOT_CLEARCOAT_MAP, hit, barycentric).r;
+  #endif
+  return clearcoat;
+}
+
+// Beneath any clear coat.
 vec3 emissionAt(int material, uvec2 hit, vec3 barycentric, bool isFront) {
   if (!drawsSide(flagsOf(material), isFront)) return vec3(0.0);
   vec3 emission = tableAt(material + MATERIAL_EMISSION).rgb;

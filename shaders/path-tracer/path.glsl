@@ -93,7 +93,7 @@ void arrive(out vec3 point, out float clearance) {
     readNormals(material, bvhHit, bvhHitBarycentric, -rayDirection);
     readMaterial(material, bvhHit, bvhHitBarycentric);
     #ifdef HAS_EMITTERS
-    emission = emissionAt(material, bvhHit, bvhHitBarycentric, bvhHitIsFront);
+    emission = emittedRadiance(material, bvhHit, bvhHitBarycentric, bvhHitIsFront, rayDirection);
     float cosine = abs(dot(faceNormal, rayDirection));
     gather(emission, emitterDensityFrom(material, bvhHitDistance, cosine));
     #endif

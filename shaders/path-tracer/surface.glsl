@@ -103,15 +103,20 @@ vec3 intoView(vec3 normal, vec3 toViewer) {
   return bvhUnit(normal + toViewer * max(LEAST_COSINE - dot(normal, toViewer), 0.0));
 }
 
+// The normal that the vertices give a point, or else the triangle's, in the mesh's coordinates.
+vec3 meshNormalAt(int material, uvec2 hit, vec3 barycentric) {
+  vec3 normal;
+  bool isSmooth = blendDirections(vertexRow(hit, ROW_NORMAL).xyz, barycentric, normal);
+  if (isSmooth && !has(flagsOf(material), FLAG_FLAT)) return normal;
+  mat3 corners = bvhMeshCorners(hit.y);
+  return bvhUnit(cross(corners[1] - corners[0], corners[2] - corners[0]));
+}
+
 void readNormals(int material, uvec2 hit, vec3 barycentric, vec3 toViewer) {
   mat3 toScene, toMesh;
   vec3 translation;
   bvhTransform(hit.x, toScene, toMesh, translation);
-  vec3 meshNormal;
-  bool isSmooth = blendDirections(vertexRow(hit, ROW_NORMAL).xyz, barycentric, meshNormal);
-  if (!isSmooth || has(flagsOf(material), FLAG_FLAT)) {
-    meshNormal = bvhUnit(faceNormal * toScene) * (surfaceIsFront ? 1.0 : -1.0);
-  }
+  vec3 meshNormal = meshNormalAt(material, hit, barycentric);
   vec3 normal = bvhUnit(meshNormal * toMesh);
   float side = dot(normal, faceNormal) < 0.0 ? -1.0 : 1.0;
   smoothNormal = intoView(side * normal, toViewer);
@@ -144,12 +149,8 @@ void readMaterial(int material, uvec2 hit, vec3 barycentric) {
   #endif
 
   #ifdef HAS_CLEARCOAT
-  vec4 coat = tableAt(material + MATERIAL_COAT);
-  surfaceClearcoat = coat.x;
-  surfaceClearcoatRoughness = coat.y;
-  #endif
-  #ifdef SLOT_CLEARCOAT_MAP
-  surfaceClearcoat *= readMap(material, SLOT_CLEARCOAT_MAP, hit, barycentric).r;
+  surfaceClearcoat = clearcoatAt(material, hit, barycentric);
+  surfaceClearcoatRoughness = tableAt(material + MATERIAL_COAT).y;
   #endif
   #ifdef SLOT_CLEARCOAT_ROUGHNESS_MAP
   surfaceClearcoatRoughness *= readMap(material, SLOT_CLEARCOAT_ROUGHNESS_MAP, hit, barycentric).g;

@@ -43,8 +43,8 @@ vec4 bvhFloats(usampler2D records, ivec2 record, int texel) {
   return uintBitsToFloat(bvhWords(records, record, texel));
 }
 
-// A compiler with fast math assumes that no float is NaN or infinite, so it may drop `isnan` or turn
-// a comparison round. These two tests read the bits instead.
+// A compiler with fast math assumes that no float is NaN or infinite, so it may drop `isnan` or
+// invert a comparison. These two tests read the bits instead.
 bool bvhIsFinite(vec3 v) {
   return all(lessThan(floatBitsToUint(v) & BVH_MAGNITUDE_BITS, uvec3(BVH_INFINITY_BITS)));
 }

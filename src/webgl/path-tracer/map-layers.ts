@@ -1,14 +1,15 @@
 import {
   LinearFilter,
   MathUtils,
+  NoColorSpace,
   RepeatWrapping,
   SRGBColorSpace,
   WebGLArrayRenderTarget,
+  type ColorSpace,
   type IUniform,
   type Texture,
   type WebGLRenderer,
 } from 'three';
-import color from '../../../shaders/color.glsl?raw';
 import copyMap from '../../../shaders/path-tracer/copy-map.glsl?raw';
 import { Pass } from '../pass.js';
 
@@ -31,58 +32,81 @@ function layerSide(textures: Texture[]): number {
   return Math.min(wanted, affordable);
 }
 
-/** All of a scene's textures in one array texture, so that they take one texture unit. */
+/** Whether a texture goes to the sRGB layers, and not to the linear ones. */
+export const isSrgb = (texture: Texture): boolean => texture.colorSpace === SRGBColorSpace;
+
+/**
+ * All of a scene's textures in two array textures, so that they take two texture units. Only a
+ * texture in an sRGB format is decoded before it is filtered, and eight such bits suit no data.
+ */
 export class MapLayers {
-  readonly uniform: IUniform<Texture | null> = { value: null };
-  private target: WebGLArrayRenderTarget | null = null;
-  private keys: string[] = [];
+  readonly uniforms = {
+    srgbLayers: { value: null } as IUniform<Texture | null>,
+    linearLayers: { value: null } as IUniform<Texture | null>,
+    layerSide: { value: LEAST_SIDE },
+  };
+  private readonly targets: WebGLArrayRenderTarget[] = [];
+  /** For each image's key, its layer in the array of its colour space. */
+  private readonly layers = new Map<string, number>();
 
   constructor(private readonly renderer: WebGLRenderer) {}
 
   /** Copies the textures, unless their images are here already. */
   hold(textures: Texture[]): void {
+    const { layers, uniforms } = this;
     const images = new Map(textures.map((texture) => [imageKey(texture), texture]));
-    const keys = [...images.keys()];
-    if (keys.join() === this.keys.join()) return;
+    if (images.size === layers.size && [...images.keys()].every((key) => layers.has(key))) return;
     this.dispose();
-    if (keys.length > 0) this.copy([...images.values()]);
-    this.keys = keys;
+    if (images.size === 0) return;
+    const sources = [...images.values()];
+    uniforms.layerSide.value = layerSide(sources);
+    uniforms.srgbLayers.value = this.copy(sources.filter(isSrgb), SRGBColorSpace);
+    uniforms.linearLayers.value = this.copy(
+      sources.filter((source) => !isSrgb(source)),
+      NoColorSpace,
+    );
   }
 
   layerOf(texture: Texture): number {
-    return this.keys.indexOf(imageKey(texture));
+    return this.layers.get(imageKey(texture))!;
   }
 
   /** Frees the layers. The next `hold` copies them again. */
   dispose(): void {
-    this.target?.dispose();
-    this.target = this.uniform.value = null;
-    this.keys = [];
+    for (const target of this.targets.splice(0)) target.dispose();
+    this.uniforms.srgbLayers.value = this.uniforms.linearLayers.value = null;
+    this.layers.clear();
   }
 
-  private copy(textures: Texture[]): void {
+  private copy(textures: Texture[], colorSpace: ColorSpace): Texture | null {
+    if (textures.length === 0) return null;
     const gl = this.renderer.getContext() as WebGL2RenderingContext;
     const mostLayers = gl.getParameter(gl.MAX_ARRAY_TEXTURE_LAYERS) as number | null;
     if (mostLayers !== null && textures.length > mostLayers) {
       throw new RangeError(
-        `The model is too large for this GPU: it has ${textures.length} images, ` +
-          `and an array texture holds ${mostLayers}`,
+        `The model is too large for this GPU: it has ${textures.length} images of one colour ` +
+          `space, and an array texture holds ${mostLayers}`,
       );
     }
-    const side = layerSide(textures);
+    const side = this.uniforms.layerSide.value;
     const target = new WebGLArrayRenderTarget(side, side, textures.length, {
+      colorSpace,
       depthBuffer: false,
       wrapS: RepeatWrapping,
       wrapT: RepeatWrapping,
       minFilter: LinearFilter,
       magFilter: LinearFilter,
     });
-    const pass = new Pass(this.renderer, color + copyMap);
-    textures.forEach((source, layer) => {
-      pass.set({ source, isSrgb: source.colorSpace === SRGBColorSpace }).draw(target, layer);
-    });
-    pass.dispose();
-    this.target = target;
-    this.uniform.value = target.texture;
+    this.targets.push(target);
+    const pass = new Pass(this.renderer, copyMap);
+    try {
+      textures.forEach((source, layer) => {
+        pass.set({ source }).draw(target, layer);
+        this.layers.set(imageKey(source), layer);
+      });
+    } finally {
+      pass.dispose();
+    }
+    return target.texture;
   }
 }

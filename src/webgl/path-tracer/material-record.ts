@@ -1,4 +1,5 @@
-import { MirroredRepeatWrapping, RepeatWrapping, SRGBColorSpace, type Texture } from 'three';
+import { MirroredRepeatWrapping, RepeatWrapping, type Texture } from 'three';
+import { isSrgb } from './map-layers.js';
 import { FLAGS, MAP_SLOTS, type TracedMaterial } from './traced-material.js';
 
 const MAP_TEXELS = Math.ceil(MAP_SLOTS.length / 4);
@@ -49,6 +50,6 @@ export function mapRecord(texture: Texture, layer: number, uvRow: number): numbe
   return [
     [matrix[0], matrix[3], matrix[6], texture.wrapS],
     [matrix[1], matrix[4], matrix[7], texture.wrapT],
-    [layer, uvRow, Number(texture.colorSpace === SRGBColorSpace), 0],
+    [layer, uvRow, Number(isSrgb(texture)), 0],
   ].flat();
 }

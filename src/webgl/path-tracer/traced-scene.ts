@@ -56,7 +56,7 @@ export class TracedScene {
     this.tree.attach(pass.define({ ...MATERIAL_DEFINES, ...ALBEDO_DEFINES }).material);
     Object.assign(pass.material.uniforms, {
       vertexRows: this.rows.texture.uniform,
-      mapLayers: this.maps.uniform,
+      ...this.maps.uniforms,
       albedoTable: this.albedos.uniform,
       emitters: this.emitters.uniform,
       sceneTable: this.table.uniform,
