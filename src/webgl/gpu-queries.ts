@@ -44,7 +44,7 @@ function countQueries(values: ArrayLike<number>, stride: number): number {
 /**
  * Runs batches of queries through the GLSL and reads the answers back. It works in float32, so
  * distances differ from the CPU's by rounding, and ids may differ at ties. Each call waits for the
- * GPU, and the first of each kind compiles a shader.
+ * GPU. The first of each kind compiles a shader, and throws with the driver's log if that fails.
  *
  * @example
  * const { ids, distances } = new GpuQueries(renderer, tree).castRays([0, 0, 5, 0, 0, -1]);

@@ -5,7 +5,11 @@ export {
   type GpuQueryOptions,
 } from './gpu-queries.js';
 export type { StillOptions } from './path-tracer/expose-still.js';
-export { PathTracer, type PathTracerOptions } from './path-tracer/path-tracer.js';
+export {
+  PathTracer,
+  type PathTracerOptions,
+  type PictureOptions,
+} from './path-tracer/path-tracer.js';
 export type { PathTracerSettings } from './path-tracer/settings.js';
 export { studioEnvironment } from './path-tracer/studio-environment.js';
 export { TraversalHeatmap, type HeatMetric, type HeatScale } from './traversal-heatmap.js';

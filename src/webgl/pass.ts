@@ -9,10 +9,12 @@ import {
   RawShaderMaterial,
   SRGBTransfer,
   type IUniform,
+  type WebGLProgram as ThreeProgram,
   type WebGLRenderer,
   type WebGLRenderTarget,
 } from 'three';
 import vertexShader from '../../shaders/full-screen.glsl?raw';
+import { assertDraws, assertLinked, hasFinishedLinking } from './driver-checks.js';
 
 export type Defines = Record<string, string | number | boolean>;
 
@@ -20,17 +22,27 @@ const PRECISION = ['float', 'int', 'sampler2D', 'usampler2D', 'sampler2DArray', 
   .map((type) => `precision highp ${type};\n`)
   .join('');
 
-/** A fragment shader that runs once for each pixel of a target. */
+/** The programs that have drawn without a fault. Passes with the same source share one. */
+const checkedPrograms = /* @__PURE__ */ new WeakSet<ThreeProgram>();
+
+/**
+ * A fragment shader that runs once for each pixel of a target. Drawing throws if the driver cannot
+ * compile or run it.
+ */
 export class Pass {
   readonly material: RawShaderMaterial;
   private readonly triangle: Mesh;
   private readonly camera = new Camera();
+  private readonly gl: WebGL2RenderingContext;
+  /** The version of the material that the driver was last given. */
+  private version = -1;
 
   constructor(
     private readonly renderer: WebGLRenderer,
     source: string,
     uniforms: Record<string, IUniform> = {},
   ) {
+    this.gl = renderer.getContext() as WebGL2RenderingContext;
     this.material = new RawShaderMaterial({
       glslVersion: GLSL3,
       vertexShader,
@@ -43,6 +55,17 @@ export class Pass {
     const corners = new BufferAttribute(new Float32Array([-1, -1, 0, 3, -1, 0, -1, 3, 0]), 3);
     this.triangle = new Mesh(new BufferGeometry().setAttribute('position', corners), this.material);
     this.triangle.frustumCulled = false;
+  }
+
+  /** Whether the shader has yet to draw. Its first draw may block the page. */
+  get isCompiling(): boolean {
+    return !this.program || !checkedPrograms.has(this.program);
+  }
+
+  /** There is none before the first compilation, nor after a lost context. */
+  private get program(): ThreeProgram | undefined {
+    const properties = this.renderer.properties.get(this.material);
+    return (properties as { currentProgram?: ThreeProgram }).currentProgram;
   }
 
   /** Sets uniforms by name. */
@@ -63,9 +86,16 @@ export class Pass {
     return this;
   }
 
-  /** Compiles the shader without blocking the page, where the browser can. */
-  async compile(): Promise<void> {
-    await this.renderer.compileAsync(this.triangle, this.camera);
+  /**
+   * Compiles the shader without blocking the page, where the browser can, and returns whether it is
+   * time to draw. The call that starts a compilation says no, so that a page can announce it.
+   */
+  prepare(): boolean {
+    if (this.gl.isContextLost()) return false;
+    const before = this.program;
+    const program = this.compile();
+    if (checkedPrograms.has(program)) return true;
+    return program === before && hasFinishedLinking(this.gl, program);
   }
 
   /** Draws to a target, and leaves the renderer as it was. */
@@ -74,8 +104,11 @@ export class Pass {
     const previous = renderer.getRenderTarget();
     const [face, level] = [renderer.getActiveCubeFace(), renderer.getActiveMipmapLevel()];
     renderer.setRenderTarget(target, layer);
-    this.render();
-    renderer.setRenderTarget(previous, face, level);
+    try {
+      this.render();
+    } finally {
+      renderer.setRenderTarget(previous, face, level);
+    }
   }
 
   /**
@@ -99,7 +132,28 @@ export class Pass {
     this.triangle.geometry.dispose();
   }
 
+  private compile(): ThreeProgram {
+    const { version } = this.material;
+    if (version !== this.version || !this.program)
+      this.renderer.compile(this.triangle, this.camera);
+    this.version = version;
+    return this.program!;
+  }
+
   private render(): void {
+    const { gl, renderer } = this;
+    if (gl.isContextLost()) return;
+    const program = this.compile();
+    if (checkedPrograms.has(program)) return this.renderTriangle();
+    assertLinked(gl, program);
+    // ANGLE on Direct3D 11 compiles again at the first draw to several attachments, and may fail.
+    const attachments = renderer.getRenderTarget()?.textures.length ?? 1;
+    if (attachments > 1) assertDraws(gl, () => this.renderTriangle());
+    else this.renderTriangle();
+    checkedPrograms.add(program);
+  }
+
+  private renderTriangle(): void {
     const { renderer } = this;
     const { autoClear } = renderer;
     renderer.autoClear = false;

@@ -65,10 +65,19 @@ export class TraversalHeatmap {
     return this.live.isShortOf(1);
   }
 
-  /** Follows the camera and the tree, and traces some tiles. Returns whether the image changed. */
+  /** Whether the image waits for a shader to compile, which may block the page. */
+  get isCompiling(): boolean {
+    return this.count.isCompiling;
+  }
+
+  /**
+   * Follows the camera and the tree, and traces some tiles. Returns whether the image changed.
+   *
+   * @throws Error with the driver's log, if the driver cannot compile the shader.
+   */
   advance(): boolean {
     this.live.follow([this.aim(), this.textures.tree.revision]);
-    return this.live.advance(this.draw, 1, FRAME_MILLISECONDS);
+    return this.count.prepare() && this.live.advance(this.draw, 1, FRAME_MILLISECONDS);
   }
 
   /** Draws colour and depth to the current target. Returns false if there is no image yet. */
@@ -89,9 +98,13 @@ export class TraversalHeatmap {
   survey(): Record<HeatMetric, number[]> {
     this.aim();
     const film = new Film(SURVEY_SIDE, SURVEY_SIDE, ATTACHMENTS);
-    film.expose(this.draw, 1, Infinity);
-    const pixels = readFloats(this.renderer, film.finished);
-    film.dispose();
+    let pixels: Float32Array;
+    try {
+      film.expose(this.draw, 1, Infinity);
+      pixels = readFloats(this.renderer, film.finished);
+    } finally {
+      film.dispose();
+    }
     const counts: Record<HeatMetric, number[]> = { leafDepth: [], nodes: [], triangles: [] };
     for (let pixel = 0; pixel < pixels.length; pixel += 4) {
       if (pixels[pixel] === 0) continue;

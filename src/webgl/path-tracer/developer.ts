@@ -8,6 +8,7 @@ import {
   ReinhardToneMapping,
   WebGLRenderTarget,
   type Scene,
+  type ToneMapping,
   type WebGLRenderer,
 } from 'three';
 import colorGlsl from '../../../shaders/color.glsl?raw';
@@ -18,6 +19,12 @@ import lightingGlsl from '../../../shaders/path-tracer/lighting.glsl?raw';
 import type { Film } from '../film.js';
 import { readFloats } from '../float-target.js';
 import { Pass } from '../pass.js';
+
+/** In place of the renderer's properties of the same names. */
+export interface Grading {
+  toneMapping?: ToneMapping;
+  toneMappingExposure?: number;
+}
 
 const TONE_MAPPINGS: Record<number, string | undefined> = {
   [ReinhardToneMapping]: 'ReinhardToneMapping',
@@ -87,11 +94,11 @@ export class Developer {
   }
 
   /** The picture, top row first, as a 2D canvas takes it. Waits for the GPU. */
-  toImageData(film: Film, isDenoised: boolean): ImageData {
+  toImageData(film: Film, isDenoised: boolean, grading: Grading): ImageData {
     const { width, height } = film;
     const target = new WebGLRenderTarget(width, height, { depthBuffer: false });
     if (isDenoised) this.denoise(film);
-    this.load(film, isDenoised)
+    this.load(film, isDenoised, grading)
       .set({ isDisplay: true, isSrgbOutput: true, premultiplies: false })
       .draw(target);
     const bytes = new Uint8Array(width * height * 4);
@@ -112,15 +119,17 @@ export class Developer {
     }
   }
 
-  private load(film: Film, isDenoised: boolean): Pass {
+  private load(film: Film, isDenoised: boolean, grading: Grading = {}): Pass {
     const { renderer, background } = this;
+    const { toneMapping = renderer.toneMapping } = grading;
+    const { toneMappingExposure = renderer.toneMappingExposure } = grading;
     const [color, albedo] = film.finished.textures;
     const backdrop = background
       ? [...background, 1]
       : [...renderer.getClearColor(new Color()), renderer.getClearAlpha()];
     return this.develop
-      .define({ TONE_MAPPING: TONE_MAPPINGS[renderer.toneMapping] ?? 'LinearToneMapping' })
+      .define({ TONE_MAPPING: TONE_MAPPINGS[toneMapping] ?? 'LinearToneMapping' })
       .set({ color, albedo, denoisedLighting: this.lighting.texture, isDenoised })
-      .set({ toneMappingExposure: renderer.toneMappingExposure, backdrop });
+      .set({ toneMappingExposure, backdrop });
   }
 }

@@ -18,9 +18,6 @@ export class Integrator {
   private traced: TracedScene;
   private readonly environment: Environment;
   private updates = 0;
-  /** The versions of the material that the driver was last given, and last finished. */
-  private compiling = -1;
-  private compiled = -1;
 
   constructor(
     private readonly renderer: WebGLRenderer,
@@ -39,6 +36,10 @@ export class Integrator {
     return this.updates + this.environment.revision;
   }
 
+  get isCompiling(): boolean {
+    return this.pass.isCompiling;
+  }
+
   update(index: SceneIndex): void {
     if (index !== this.traced.index) {
       this.traced.dispose();
@@ -52,19 +53,13 @@ export class Integrator {
   release(): void {
     this.environment.dispose();
     this.traced.release();
-    this.compiling = this.compiled = -1;
   }
 
   /** Follows the environment and starts any compilation that is due. True if it can draw now. */
   prepare(): boolean {
     if (this.renderer.getContext().isContextLost()) return false;
     this.environment.hold(this.scene.environment);
-    const { version } = this.pass.material;
-    if (version !== this.compiling) {
-      this.compiling = version;
-      void this.pass.compile().then(() => (this.compiled = Math.max(this.compiled, version)));
-    }
-    return version === this.compiled;
+    return this.pass.prepare();
   }
 
   /** All that an image depends on, besides the scene's `revision`. */

@@ -3,7 +3,7 @@ import { SceneIndex } from '../../three/scene-index.js';
 import type { DrawSample, Film } from '../film.js';
 import { LiveFilm } from '../live-film.js';
 import type { ViewCamera } from '../view-uniforms.js';
-import { Developer } from './developer.js';
+import { Developer, type Grading } from './developer.js';
 import { exposeStill, type StillOptions } from './expose-still.js';
 import { FILM_ATTACHMENTS, Integrator } from './integrator.js';
 import { DEFAULT_SETTINGS, type PathTracerSettings } from './settings.js';
@@ -16,6 +16,9 @@ export interface PathTracerOptions extends Partial<PathTracerSettings> {
    */
   index?: SceneIndex;
 }
+
+/** The tone mapping and its exposure are the renderer's, unless they are given. */
+export type PictureOptions = StillOptions & Grading;
 
 /** A new picture is worth denoising once it has this many times the samples of the last. */
 const VISIBLE_GAIN = 1.1;
@@ -86,6 +89,11 @@ export class PathTracer {
     return this.live.isShortOf(this.wantedSamples);
   }
 
+  /** Whether the next samples wait for a shader to compile, which may block the page. */
+  get isCompiling(): boolean {
+    return this.isBusy && this.integrator.isCompiling;
+  }
+
   private get wantedSamples(): number {
     return this.settings.paused ? 0 : this.settings.targetSamples;
   }
@@ -105,7 +113,11 @@ export class PathTracer {
     if (!this.present()) this.renderer.render(this.scene, this.camera);
   }
 
-  /** The first half of `render`: traces for one frame's budget. True if there is a new picture. */
+  /**
+   * The first half of `render`: traces for one frame's budget. True if there is a new picture.
+   *
+   * @throws Error with the driver's log, if the driver cannot compile the shader.
+   */
   advance(): boolean {
     const { integrator, live, settings } = this;
     const canDraw = integrator.prepare();
@@ -141,10 +153,10 @@ export class PathTracer {
   }
 
   /** The picture as the canvas would show it, at any size. */
-  renderPicture(options: StillOptions): Promise<ImageData> {
+  renderPicture(options: PictureOptions): Promise<ImageData> {
     return this.renderStill(options, (film) => {
       this.picture.isDenoised = false;
-      return this.developer.toImageData(film, this.settings.denoise);
+      return this.developer.toImageData(film, this.settings.denoise, options);
     });
   }
 

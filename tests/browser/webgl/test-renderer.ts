@@ -29,6 +29,12 @@ export function modestRenderer(side = 4096) {
       original(...args);
     });
   }
+  // The library reads errors too, and reading one clears it.
+  wrap('getError', (original) => {
+    const error = original();
+    if (error && error !== gl.CONTEXT_LOST_WEBGL) faults.push(`GL error ${error}`);
+    return error;
+  });
   const samplers = [
     gl.SAMPLER_2D,
     gl.SAMPLER_CUBE,
@@ -50,8 +56,7 @@ export function modestRenderer(side = 4096) {
   return {
     renderer,
     assertSound() {
-      const error = gl.getError();
-      if (error && error !== gl.CONTEXT_LOST_WEBGL) faults.push(`GL error ${error}`);
+      gl.getError();
       if (faults.length > 0) throw new Error(faults.splice(0).join('\n'));
     },
   };
