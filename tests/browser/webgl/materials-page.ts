@@ -173,3 +173,52 @@ export async function shadowsOfSheets() {
   tracer.update();
   return [blended, masked, meanOf(await pixelsOf(tracer, 4, 64))[0]];
 }
+
+/**
+ * The mean glow from the middle of a black texel to that of a white one, and then on a grey one, for
+ * an sRGB map and for a linear one. The maps are large enough to be copied as they are.
+ */
+export async function betweenTexels() {
+  const side = 512;
+  const levelAt = (x) => (x < 256 ? 0 : x < 384 ? 255 : 128);
+  const texels = Array.from({ length: side * side * 4 }, (_, at) => levelAt((at >> 2) % side));
+  const lamps = [THREE.SRGBColorSpace, THREE.NoColorSpace].map((colorSpace, row) => {
+    const emissiveMap = bytes(side, side, texels, { colorSpace, magFilter: THREE.LinearFilter });
+    return square(side, glowing(1, { emissiveMap })).translateY(2 * side * row);
+  });
+  const tracer = tracerOf(sceneOf(0, ...lamps), overhead(1));
+  const levels = [];
+  for (const x of [0, 200]) {
+    for (const lamp of lamps) {
+      tracer.camera.position.set(x, lamp.position.y, 5);
+      levels.push(meanOf(await pixelsOf(tracer, 8, 16))[0]);
+    }
+  }
+  return levels;
+}
+
+/** What is seen of a coated lamp of radiance 1, turned by each angle from the camera. */
+export async function coatedLamp(clearcoat, angles) {
+  const lamp = square(40, glowing(1, { clearcoat }));
+  const tracer = tracerOf(sceneOf(0, lamp), overhead(0.1));
+  const levels = [];
+  for (const angle of angles) {
+    lamp.rotation.y = angle;
+    tracer.update();
+    levels.push(meanOf(await pixelsOf(tracer, 2, 4))[0]);
+  }
+  return levels;
+}
+
+/** A white floor under a wide coated lamp of radiance 1, by each way of finding the lamp. */
+export async function underCoatedLamp(samplings) {
+  const lamp = new THREE.Mesh(new THREE.CircleGeometry(3, 64), glowing(1, { clearcoat: 1 }));
+  const scene = sceneOf(0, square(0.1, matte(1)), lamp.translateZ(1));
+  const tracer = tracerOf(scene, overhead(0.01, 0.5), { bounces: 1 });
+  const levels = [];
+  for (const sampling of samplings) {
+    tracer.settings.sampling = sampling;
+    levels.push(meanOf(await pixelsOf(tracer, 16, 512))[0]);
+  }
+  return levels;
+}

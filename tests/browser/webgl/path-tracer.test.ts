@@ -9,7 +9,7 @@ beforeAll(async () => {
 const near = (values, digits = 2) => values.map((value) => expect.closeTo(value, digits));
 
 describe('materials', () => {
-  const run = (name) => callInPage(page, 'tests/browser/webgl/materials-page.ts', name);
+  const run = (...args) => callInPage(page, 'tests/browser/webgl/materials-page.ts', ...args);
 
   test.each(['unlitAgainstRaster', 'litAgainstRaster'])(
     "look as in three.js's own: %s",
@@ -22,6 +22,26 @@ describe('materials', () => {
 
   test('let light through by their opacity and their transmission', async () => {
     expect(await run('shadowsOfSheets')).toEqual(near([0.75, 1, 0.5]));
+  });
+
+  // From the specification of KHR_materials_clearcoat.
+  const coatFresnel = (cosine) => 0.04 + 0.96 * (1 - cosine) ** 5;
+
+  test.each([1, 0.5])('glow less under a clear coat of %d', async (clearcoat) => {
+    const angles = [0, 1, 1.4];
+    const expected = angles.map((angle) => 1 - clearcoat * coatFresnel(Math.cos(angle)));
+    expect(await run('coatedLamp', clearcoat, angles)).toEqual(near(expected, 3));
+  });
+
+  test('shed less light from under a clear coat, however it is sampled', async () => {
+    // The lamp is a disc of radius 3 at a height of 1. Rings of equal cos² give equal irradiance.
+    const [rings, share] = [1000, 1 - 1 / (1 + 3 ** 2)];
+    let expected = 0;
+    for (let ring = 0.5; ring < rings; ring++) {
+      expected += ((1 - coatFresnel(Math.sqrt(1 - (share * ring) / rings))) * share) / rings;
+    }
+    const samplings = ['both', 'lights', 'bsdf'];
+    expect(await run('underCoatedLamp', samplings)).toEqual(near(samplings.map(() => expected)));
   });
 });
 
@@ -134,6 +154,11 @@ describe('the picture', () => {
     for (const [place, { traced, raster }] of Object.entries(places)) {
       expect.soft(traced, place).toEqual(near(raster));
     }
+  });
+
+  test("takes a tone mapping and an exposure in place of the renderer's", async () => {
+    // These are 0.5, 0.25 and 0.5 / (1 + 0.5) in sRGB.
+    expect(await run('gradedPictures')).toEqual([188, 137, 156]);
   });
 
   test('goes to the current face of a cube', async () => {

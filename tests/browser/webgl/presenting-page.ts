@@ -122,3 +122,16 @@ export async function heatThroughOutputBuffer() {
   buffered.dispose();
   return level;
 }
+
+/** The red of a lamp of 0.5 with the renderer's grading, with another exposure, and tone mapped. */
+export async function gradedPictures() {
+  const { tracer } = lampTracer();
+  const gradings = [{}, { toneMappingExposure: 0.5 }, { toneMapping: THREE.ReinhardToneMapping }];
+  const reds = [];
+  for (const grading of gradings) {
+    reds.push(
+      (await tracer.renderPicture({ width: 1, height: 1, samples: 1, ...grading })).data[0],
+    );
+  }
+  return reds;
+}
