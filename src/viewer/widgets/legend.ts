@@ -8,6 +8,8 @@ export interface LegendScale {
   min: number;
   max: number;
   format?: (value: number) => string;
+  /** The ends whose colour also stands for the values beyond them. They are marked ≤ and ≥. */
+  clamps?: { min: boolean; max: boolean };
 }
 
 const TICKS = [0, 0.25, 0.5, 0.75, 1];
@@ -18,8 +20,11 @@ const MOST_CHARACTERS = 6;
 export class Legend {
   constructor(readonly element: HTMLElement) {}
 
-  show({ title, colours, min, max, format = (at) => formatNumber(at, 3) }: LegendScale): void {
+  show(scale: LegendScale): void {
+    const { title, colours, min, max, clamps, format = (at) => formatNumber(at, 3) } = scale;
     const texts = TICKS.map((tick) => format(min + tick * (max - min)));
+    if (clamps?.min) texts[0] = `≤ ${texts[0]}`;
+    if (clamps?.max) texts[TICKS.length - 1] = `≥ ${texts[TICKS.length - 1]}`;
     const isCrowded = texts.some(({ length }) => length > MOST_CHARACTERS);
     const labels = texts.map((text, at) => textElement('span', isCrowded && at % 2 ? '' : text));
     find(this.element, 'figcaption').textContent = title;

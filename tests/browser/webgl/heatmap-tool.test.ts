@@ -4,7 +4,9 @@ import {
   canvasPixels,
   canvasPoint,
   chooseTool,
+  nextFrames,
   openFiles,
+  openText,
   readout,
   readoutNumbers,
   useViewer,
@@ -13,7 +15,9 @@ import {
 const openViewer = useViewer();
 const viewport = { width: 800, height: 480 };
 
-const ticksOf = async (page) => (await page.locator('.ticks span').allTextContents()).map(Number);
+const labelsOf = (page) => page.locator('.ticks span').allTextContents();
+const ticksOf = async (page) =>
+  (await labelsOf(page)).map((label) => Number(label.replace(/^[≤≥] /, '')));
 
 /** Whether every pixel has a hue of viridis, which has no grey, orange or red. */
 function isViridis(pixels) {
@@ -48,11 +52,9 @@ test('shows the three counts with a legend, a level of boxes, and two splits', a
   }
   expect(pictures.size).toBe(3);
 
-  const scale = await ticksOf(page);
   await page.getByLabel('Split').selectOption('Median');
   await expect.poll(() => readout(page, 'Nodes visited')).toContain(`(SAH: ${nodes})`);
   expect((await readoutNumbers(page, 'Nodes visited'))[0]).not.toBe(nodes);
-  expect(await ticksOf(page)).toEqual(scale);
 
   const withoutBoxes = await canvasPixels(page, 0, 0, 160);
   const slider = page
@@ -68,6 +70,57 @@ test('shows the three counts with a legend, a level of boxes, and two splits', a
   await page.mouse.move(...(await canvasPoint(page, 0.1, 0)), { steps: 2 });
   await page.mouse.up();
   await expect.poll(() => readout(page, 'Nodes visited')).not.toContain('SAH');
+});
+
+/** A fine grid with long slivers among its triangles, which a median split fails to set apart. */
+function unevenMesh() {
+  const corners = [];
+  for (let cell = 0; cell < 1600; cell++) {
+    const [x, y] = [cell % 40, Math.floor(cell / 40)];
+    corners.push([x, y, 0], [x + 1, y, 0], [x, y + 1, 0]);
+    if (cell % 8 === 0) corners.push([x - 40, y - 40, 1], [x + 40, y + 40, 1], [x, y + 0.01, 1]);
+  }
+  const faces = Array.from({ length: corners.length / 3 }, (_, face) =>
+    [1, 2, 3].map((corner) => 3 * face + corner),
+  );
+  return [
+    ...corners.map((at) => `v ${at.join(' ')}`),
+    ...faces.map((at) => `f ${at.join(' ')}`),
+  ].join('\n');
+}
+
+test('a change of split fits one scale to both, and gives both means however soon it comes', async () => {
+  const page = await openViewer({ viewport, deviceScaleFactor: 0.5 });
+  await openText(page, 'uneven.obj', unevenMesh());
+  await page.keyboard.press('1');
+  await chooseTool(page, 'Heatmap');
+  await page.getByLabel('Show', { exact: true }).selectOption('Triangles tested');
+  const [sah] = await readoutNumbers(page, 'Triangles tested');
+  const sahTicks = await ticksOf(page);
+
+  // In one task, so that the first split has had no time to be drawn or surveyed.
+  await chooseTool(page, 'Overview');
+  await page.getByRole('tab', { name: 'Heatmap' }).evaluate((tab) => {
+    tab.click();
+    const menus = [...document.querySelectorAll('#tool-body select')];
+    const split = menus.find(({ value }) => value === 'SAH');
+    split.value = 'Median';
+    split.dispatchEvent(new Event('change'));
+  });
+  await expect.poll(() => readout(page, 'Triangles tested')).toContain(`(SAH: ${sah})`);
+  const [median] = await readoutNumbers(page, 'Triangles tested');
+  const shared = await ticksOf(page);
+  expect(median).toBeGreaterThan(sahTicks[4]);
+  expect(shared[4]).toBeGreaterThan(median);
+  expect(await labelsOf(page)).toEqual(['0', ...shared.slice(1, 4).map(String), `≥ ${shared[4]}`]);
+
+  await page.getByLabel('Split').selectOption('SAH');
+  await expect.poll(() => readout(page, 'Triangles tested')).toBe(`${sah} (Median: ${median})`);
+  expect(await ticksOf(page)).toEqual(shared);
+
+  await page.getByLabel('Show', { exact: true }).selectOption('Leaf depth');
+  await nextFrames(page);
+  expect((await labelsOf(page)).join()).toMatch(/^≤ \d+,\d+,\d+,\d+,≥ \d+$/);
 });
 
 async function readoutBytes(page, label) {

@@ -1,4 +1,5 @@
 import type { HeatMetric, HeatScale } from 'boxwood-bvh/webgl';
+import type { Survey } from './split-surveys.js';
 
 export const METRIC_TITLES: Record<HeatMetric, string> = {
   nodes: 'Nodes visited',
@@ -24,11 +25,17 @@ const SCALE_STEP = 4;
 /** A few grazing rays do far more work than the rest, and would leave the rest dark. */
 const COVERED_SHARE = 0.99;
 
-/** A scale that suits these counts. Work is measured from 0, and depth from the shallowest leaf. */
-export function fitScale(metric: HeatMetric, counts: number[]): HeatScale {
-  const sorted = counts.toSorted((a, b) => a - b);
-  const min = metric === 'leafDepth' ? (sorted[0] ?? 0) : 0;
-  const high = sorted[Math.floor(sorted.length * COVERED_SHARE)] ?? min;
+/**
+ * One scale that suits each of these surveys. Work is measured from 0, and depth from the
+ * shallowest leaf.
+ */
+export function fitScale(metric: HeatMetric, surveys: Survey[]): HeatScale {
+  const lists = surveys
+    .map((survey) => survey[metric].toSorted((a, b) => a - b))
+    .filter(({ length }) => length > 0);
+  const startsAtZero = metric !== 'leafDepth' || lists.length === 0;
+  const min = startsAtZero ? 0 : Math.min(...lists.map(([least]) => least));
+  const high = Math.max(min, ...lists.map((list) => list[Math.floor(list.length * COVERED_SHARE)]));
   const steps = Math.max(Math.ceil((high - min) / SCALE_STEP), 1);
   return { metric, min, max: min + steps * SCALE_STEP, colours: VIRIDIS };
 }

@@ -7,6 +7,7 @@ import { TracedView } from '../traced-view.js';
 import { fitScale, METRIC_TITLES } from './heat-scale.js';
 import { MeanCounts } from './mean-counts.js';
 import markup from './panel.html?raw';
+import { SplitSurveys } from './split-surveys.js';
 import { treeControls } from './tree-controls.js';
 
 /** Colours each pixel by the work that the shader does for its ray. */
@@ -18,15 +19,19 @@ export function heatmapTool(viewer: Viewer): ToolBehaviour {
 function activate(viewer: Viewer, choice: { metric: HeatMetric }, signal: AbortSignal): ActiveTool {
   const { stage, workspace, legend } = viewer;
   const panel = fromMarkup(markup);
-  const means = new MeanCounts(viewer, find(panel, '.means'), signal);
-  // A scale outlasts a change of view or of split, so that colours can be compared.
+  const surveys = new SplitSurveys(viewer, signal);
+  const means = new MeanCounts(viewer, surveys, find(panel, '.means'), signal);
+  // A scale outlasts a change of view. A change of split fits it to both, so that colours compare.
   const scales = new Map<HeatMetric, HeatScale>();
 
   function scaleFor(heatmap: TraversalHeatmap): HeatScale {
     const { metric } = choice;
-    if (!scales.has(metric)) scales.set(metric, fitScale(metric, heatmap.survey()[metric]));
-    const scale = scales.get(metric)!;
-    legend.show({ title: METRIC_TITLES[metric], ...scale });
+    const scale =
+      scales.get(metric) ?? fitScale(metric, [surveys.of(heatmap), ...surveys.others.values()]);
+    scales.set(metric, scale);
+    // No count is below 0, and no leaf is shallower than 1.
+    const clamps = { min: scale.min > 1, max: true };
+    legend.show({ title: METRIC_TITLES[metric], ...scale, clamps });
     return scale;
   }
 
@@ -42,15 +47,19 @@ function activate(viewer: Viewer, choice: { metric: HeatMetric }, signal: AbortS
   gui.add({ refit }, 'refit').name('Fit the scale to this view');
   gui.onChange(() => stage.requestDraw());
   treeControls(viewer, find(panel, '.tree'), signal);
-  workspace.on('models', refit, signal);
+  workspace.on(['models', 'trees'], refit, signal);
 
   new TracedView(
     viewer,
     {
-      create: () => new TraversalHeatmap(stage.renderer, workspace.tree, stage.camera),
+      create() {
+        surveys.start();
+        return new TraversalHeatmap(stage.renderer, workspace.tree, stage.camera);
+      },
       configure: (heatmap) => (heatmap.cut = workspace.cut),
-      present: (heatmap) => heatmap.present(scaleFor(heatmap)),
+      present: (heatmap) => !heatmap.isCompiling && heatmap.present(scaleFor(heatmap)),
       report: (heatmap) => means.follow(heatmap),
+      retire: (heatmap) => surveys.keep(heatmap),
     },
     signal,
   );
