@@ -7,6 +7,7 @@ import {
   canvasPoint,
   chooseTool,
   nextFrames,
+  openText,
   readout,
   readoutNumbers,
   useViewer,
@@ -118,4 +119,136 @@ test('window.boxwood.render sees the room, and the environment that was dropped'
     .poll(() => page.getByRole('alert').textContent())
     .toMatch(/broken\.hdr cannot be read/);
   expect(await readout(page, 'Environment')).toBe('blinding.hdr');
+
+  for (const [name, bytes] of Object.entries({
+    'third.hdr': hdr.subarray(0, -20),
+    'third.exr': exr.subarray(0, 100),
+  })) {
+    await drop(page, name, bytes);
+    await expect
+      .poll(() => page.getByRole('alert').textContent())
+      .toContain(`${name} cannot be read as an environment: the file is cut short`);
+    expect(await readout(page, 'Environment')).toBe('blinding.hdr');
+  }
+});
+
+const TRIANGLE = 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n';
+
+/** The Path trace tab on one triangle, paused, so that the page has time to spare. */
+async function openPaused() {
+  const page = await openViewer({ viewport: { width: 800, height: 480 }, deviceScaleFactor: 0.25 });
+  await openText(page, 'triangle.obj', TRIANGLE);
+  await chooseTool(page, 'Path trace');
+  await page.getByRole('button', { name: 'Pause' }).click();
+  return page;
+}
+
+const sizeOf = (page) =>
+  Promise.all(['Width', 'Height'].map(async (side) => +(await page.getByLabel(side).inputValue())));
+
+/** The size of a downloaded PNG, and the RGBA of its top left pixel. */
+async function inspectPng(page, download) {
+  const base64 = readFileSync(await download.path(), 'base64');
+  return page.evaluate(async (base64) => {
+    const blob = await (await fetch(`data:image/png;base64,${base64}`)).blob();
+    const image = await createImageBitmap(blob);
+    const pen = new OffscreenCanvas(1, 1).getContext('2d');
+    pen.drawImage(image, 0, 0);
+    return { size: [image.width, image.height], corner: [...pen.getImageData(0, 0, 1, 1).data] };
+  }, base64);
+}
+
+test('a PNG is saved once, as it was asked for, whatever the user does meanwhile', async () => {
+  const page = await openPaused();
+  const downloads = [];
+  page.on('download', (download) => downloads.push(download.suggestedFilename()));
+  await drop(page, 'grey.hdr', radianceFile([255, 255, 255, 128]));
+  await expect.poll(() => readout(page, 'Environment')).toBe('grey.hdr');
+  await page.getByLabel('Ground').uncheck();
+  await page.getByLabel('Tone mapping').selectOption('None');
+  await page.getByLabel('Exposure').fill('-2');
+  await page.getByLabel('Target samples').fill('2');
+
+  // The picture cannot finish while the GPU seems to be busy.
+  await page.evaluate(() => {
+    document.querySelector('#view').getContext('webgl2').getSyncParameter = () => 0;
+  });
+  const saved = page.waitForEvent('download');
+  await page.getByRole('button', { name: 'Save PNG' }).dblclick();
+  await page.getByRole('button', { name: 'Saving…' }).press('Enter');
+  await page.getByRole('button', { name: 'Back to the studio' }).click();
+  await chooseTool(page, 'Overview');
+  await openText(page, 'other.obj', TRIANGLE);
+  expect(await page.getByText('Tracing the picture').count()).toBe(1);
+  expect(downloads).toEqual([]);
+  await page.evaluate(() => {
+    delete document.querySelector('#view').getContext('webgl2').getSyncParameter;
+  });
+
+  // The sky is 1, and 137 is a quarter in sRGB.
+  expect((await inspectPng(page, await saved)).corner).toEqual([137, 137, 137, 255]);
+  await chooseTool(page, 'Path trace');
+  await page.getByRole('button', { name: 'Save PNG' }).waitFor();
+  expect(downloads).toEqual(['triangle.png']);
+});
+
+test("the PNG has the view's shape unless a size was typed, and a typed size is kept", async () => {
+  const page = await openPaused();
+  await page.getByLabel('Target samples').fill('1');
+  async function resize(width, height) {
+    await page.setViewportSize({ width, height });
+    await nextFrames(page, 3);
+    return page.locator('#view').evaluate((canvas) => [canvas.width, canvas.height]);
+  }
+  async function savedSize() {
+    const saved = page.waitForEvent('download');
+    await page.getByRole('button', { name: 'Save PNG' }).click();
+    return (await inspectPng(page, await saved)).size;
+  }
+
+  const before = await sizeOf(page);
+  const view = await resize(1000, 400);
+  expect(view).not.toEqual(before);
+  expect([await sizeOf(page), await savedSize()]).toEqual([view, view]);
+
+  await page.getByLabel('Width').fill('50');
+  expect(await sizeOf(page)).toEqual([50, Math.round((50 * view[1]) / view[0])]);
+  await page.getByLabel('Height').fill('70');
+  await chooseTool(page, 'Overview');
+  const last = await resize(900, 600);
+  await chooseTool(page, 'Path trace');
+  expect([await sizeOf(page), await savedSize()]).toEqual([
+    [50, 70],
+    [50, 70],
+  ]);
+
+  await page.getByRole('button', { name: 'Use the view’s size' }).click();
+  expect(await sizeOf(page)).toEqual(last);
+});
+
+test('an exposure that the user has set stays, until it is made automatic again', async () => {
+  const page = await openPaused();
+  const exposure = () => page.getByLabel('Exposure').inputValue();
+  const blind = () => drop(page, 'blinding.hdr', radianceFile([128, 128, 128, 139]));
+  await blind();
+  await expect.poll(exposure).toBe('-10');
+  await page.getByRole('button', { name: 'Back to the studio' }).click();
+  await expect.poll(exposure).toBe('0');
+
+  await blind();
+  await expect.poll(exposure).toBe('-10');
+  await page.getByLabel('Exposure').fill('-3');
+  for (const change of [
+    () => page.getByRole('button', { name: 'Back to the studio' }).click(),
+    () => openText(page, 'other.obj', TRIANGLE),
+    blind,
+  ]) {
+    await change();
+    await nextFrames(page);
+    // This is asked for after any metering, and has more samples.
+    await render(page, 32, 16);
+    expect(await exposure()).toBe('-3');
+  }
+  await page.getByRole('button', { name: 'Automatic exposure' }).click();
+  await expect.poll(exposure).toBe('-10');
 });

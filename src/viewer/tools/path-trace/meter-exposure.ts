@@ -10,8 +10,8 @@ const TOLERATED = 3;
  * The exposure, in stops, for the current view. It is 0 unless the view would burn out, as it does
  * under lights that were saved in real candelas.
  */
-export async function meterExposure(tracer: PathTracer): Promise<number> {
-  const pixels = await tracer.renderPixels(METERING);
+export async function meterExposure(tracer: PathTracer, signal?: AbortSignal): Promise<number> {
+  const pixels = await tracer.renderPixels({ ...METERING, signal });
   const levels = Float32Array.from({ length: pixels.length / 4 }, (_, pixel) =>
     Math.max(...pixels.subarray(pixel * 4, pixel * 4 + 3)),
   ).sort();

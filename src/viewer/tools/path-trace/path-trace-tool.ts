@@ -1,5 +1,5 @@
 import type { PathTracer } from 'boxwood-bvh/webgl';
-import { NeutralToneMapping, Vector3 } from 'three';
+import { Vector3 } from 'three';
 import type { Viewer } from '../../viewer.js';
 import { formatCount } from '../../widgets/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
@@ -7,30 +7,30 @@ import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { pickAt } from '../../workspace/pick-at.js';
 import type { ActiveTool, ToolBehaviour } from '../tool.js';
 import { TracedView } from '../traced-view.js';
-import { meterExposure } from './meter-exposure.js';
 import markup from './panel.html?raw';
 import { PhotoSetup } from './photo-setup.js';
 import { pictureControls } from './picture-controls.js';
+import { PictureSaver } from './picture-saver.js';
 import { ENVIRONMENT_EXTENSIONS, readEnvironment } from './read-environment.js';
-import { setupControls, type Grading } from './setup-controls.js';
+import { setupControls } from './setup-controls.js';
 
 /** A progressive, physically based picture of the models. */
 export function pathTraceTool(viewer: Viewer): ToolBehaviour {
-  const grading: Grading = { exposure: 0, toneMapping: NeutralToneMapping };
+  const saver = new PictureSaver(viewer);
   const setup = PhotoSetup.of(viewer);
   return {
     files: {
       extensions: ENVIRONMENT_EXTENSIONS,
       open: async (file) => setup.setEnvironment(await readEnvironment(file)),
     },
-    activate: (signal) => activate(viewer, setup, grading, signal),
+    activate: (signal) => activate(viewer, setup, saver, signal),
   };
 }
 
 function activate(
   viewer: Viewer,
   setup: PhotoSetup,
-  grading: Grading,
+  saver: PictureSaver,
   signal: AbortSignal,
 ): ActiveTool {
   const { stage, workspace, units } = viewer;
@@ -56,15 +56,10 @@ function activate(
   }
 
   async function meter(tracer: PathTracer): Promise<void> {
-    const before = grading.exposure;
-    setup.isMetered = true;
-    // It fails only when the tracer is replaced, and the next one then meters again.
-    const exposure = await meterExposure(tracer).catch(() => null);
-    if (exposure === null) setup.isMetered = false;
-    else if (exposure !== before && grading.exposure === before) regrade({ exposure });
+    if ((await setup.meter(tracer)) && !signal.aborted) showExposure();
   }
 
-  const regrade = setupControls(viewer, panel, grading, signal);
+  const showExposure = setupControls(viewer, panel, signal);
   setup.paused = false;
   const view = new TracedView(
     viewer,
@@ -73,14 +68,14 @@ function activate(
       configure: (tracer) => setup.configure(tracer),
       present: (tracer) => tracer.present(),
       report(tracer) {
-        if (!setup.isMetered) void meter(tracer);
+        if (!tracer.isCompiling) void meter(tracer);
         report(tracer);
       },
     },
     signal,
   );
   workspace.on('layout', () => view.tracer?.update(), signal);
-  pictureControls(viewer, panel, view, signal);
+  pictureControls(viewer, panel, saver, signal);
   studio.onclick = () => setup.setEnvironment(null);
   pause.onclick = () => {
     setup.paused = !setup.paused;

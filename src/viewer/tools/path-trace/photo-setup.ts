@@ -1,7 +1,16 @@
-import { PathTracer } from 'boxwood-bvh/webgl';
-import { MathUtils, Quaternion, Scene, Vector3, type Texture } from 'three';
+import { PathTracer, type PathTracerSettings } from 'boxwood-bvh/webgl';
+import {
+  MathUtils,
+  NeutralToneMapping,
+  Quaternion,
+  Scene,
+  Vector3,
+  type Texture,
+  type ToneMapping,
+} from 'three';
 import { uprightTurn } from '../../stage/camera-rig.js';
 import type { Viewer } from '../../viewer.js';
+import { meterExposure } from './meter-exposure.js';
 
 const Y_AXIS = new Vector3(0, 1, 0);
 const setups = new WeakMap<Viewer, PhotoSetup>();
@@ -20,18 +29,28 @@ export class PhotoSetup {
     /** The lens's radius, in hundredths of the distance to the focus. */
     blur: 0,
   };
+  /** How the light is turned into a picture. Changing it takes no new samples. */
+  readonly grading = {
+    /** In stops. */
+    exposure: 0,
+    toneMapping: NeutralToneMapping as ToneMapping,
+  };
+  /** Whether the user has set the exposure. It then stays, whatever the models and the light. */
+  isExposureManual = false;
   paused = false;
-  /** Whether the exposure was chosen for these models in this environment. */
-  isMetered = false;
   /** The orbit centre is in focus until the user picks a point. */
   focus: Vector3 | null = null;
   /** Holds only the surroundings. The models come from the workspace's index. */
   private readonly scene = new Scene();
+  /** Whether the exposure was measured for these models in this environment. */
+  private isMetered = false;
+  /** The measurement in progress. */
+  private metering: AbortController | null = null;
 
   private constructor(private readonly viewer: Viewer) {
     viewer.workspace.on('models', () => {
       this.focus = null;
-      this.isMetered = false;
+      this.resetMetering();
     });
   }
 
@@ -51,39 +70,90 @@ export class PhotoSetup {
     return -(this.focus ?? orbit.target).clone().applyMatrix4(camera.matrixWorldInverse).z;
   }
 
+  get needsMetering(): boolean {
+    return !this.isExposureManual && !this.isMetered;
+  }
+
   /** Null is the studio. */
   setEnvironment(texture: Texture | null): void {
     this.scene.environment?.dispose();
     this.scene.environment = texture;
-    this.isMetered = false;
+    this.resetMetering();
     this.viewer.stage.requestDraw();
   }
 
+  /** Makes the next `meter` measure again. */
+  resetMetering(): void {
+    this.metering?.abort();
+    this.metering = null;
+    this.isMetered = false;
+  }
+
+  /** Sets the exposure from what the tracer sees, if that is due. Returns whether it did. */
+  async meter(tracer: PathTracer): Promise<boolean> {
+    if (!this.needsMetering || this.metering) return false;
+    const { signal } = (this.metering = new AbortController());
+    // A tracer that is replaced or fails leaves the measurement to the next one.
+    const exposure = await meterExposure(tracer, signal).catch(() => null);
+    if (signal.aborted) return false;
+    this.metering = null;
+    if (exposure === null || this.isExposureManual) return false;
+    this.isMetered = true;
+    this.grading.exposure = exposure;
+    return true;
+  }
+
+  /** A tracer for the live view. `configure` keeps it up to date. */
   createTracer(): PathTracer {
     const { stage, workspace } = this.viewer;
-    const tracer = new PathTracer(stage.renderer, this.scene, stage.camera, {
-      index: workspace.index,
-    });
-    this.configure(tracer);
-    return tracer;
+    const options = { ...this.settings(), index: workspace.index };
+    return new PathTracer(stage.renderer, this.scene, stage.camera, options);
   }
 
   configure(tracer: PathTracer): void {
-    const { scene, paused, focusDistance } = this;
+    Object.assign(tracer.settings, this.settings());
+    this.arrangeLight();
+  }
+
+  /** Lends `work` a tracer of the view as it is now, which no later change reaches. */
+  async withSnapshot<Result>(work: (tracer: PathTracer) => Promise<Result>): Promise<Result> {
     const { stage, workspace } = this.viewer;
-    const { intensity, rotation, blur, ...settings } = this.choices;
+    this.arrangeLight();
+    const scene = this.scene.clone();
+    const options = { ...this.settings(), index: workspace.index };
+    const tracer = new PathTracer(stage.renderer, scene, stage.camera.clone(), options);
+    try {
+      return await work(tracer);
+    } finally {
+      tracer.dispose();
+      scene.environment?.dispose();
+    }
+  }
+
+  private settings(): Partial<PathTracerSettings> {
+    const { paused, focusDistance } = this;
+    const { targetSamples, bounces, denoise, ground, showEnvironment, blur } = this.choices;
     const aperture = (blur / 100) * focusDistance;
-    Object.assign(tracer.settings, settings, {
+    const { cut } = this.viewer.workspace;
+    return {
+      targetSamples,
+      bounces,
+      denoise,
+      ground,
+      showEnvironment,
       paused,
       aperture,
       focusDistance,
-      cut: workspace.cut,
-    });
+      cut,
+    };
+  }
 
-    const upright = uprightTurn(stage.up);
-    const spin = new Quaternion().setFromAxisAngle(Y_AXIS, MathUtils.degToRad(rotation));
+  private arrangeLight(): void {
+    const { scene, choices } = this;
+    const upright = uprightTurn(this.viewer.stage.up);
+    const spin = new Quaternion().setFromAxisAngle(Y_AXIS, MathUtils.degToRad(choices.rotation));
     scene.up.copy(Y_AXIS).applyQuaternion(upright);
     scene.environmentRotation.setFromQuaternion(upright.multiply(spin));
-    scene.environmentIntensity = intensity;
+    scene.environmentIntensity = choices.intensity;
   }
 }

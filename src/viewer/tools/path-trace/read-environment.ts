@@ -1,18 +1,20 @@
 import { EquirectangularReflectionMapping, type DataTexture, type DataTextureLoader } from 'three';
+import { isExrCutShort, isRadianceCutShort } from './cut-short.js';
 
 export const ENVIRONMENT_EXTENSIONS = ['.hdr', '.exr'];
 
-async function loaderFor(name: string): Promise<DataTextureLoader> {
-  if (name.toLowerCase().endsWith('.exr')) {
-    return new (await import('three/addons/loaders/EXRLoader.js')).EXRLoader();
-  }
+async function loaderFor(isExr: boolean): Promise<DataTextureLoader> {
+  if (isExr) return new (await import('three/addons/loaders/EXRLoader.js')).EXRLoader();
   return new (await import('three/addons/loaders/HDRLoader.js')).HDRLoader();
 }
 
 /** An equirectangular Radiance or OpenEXR image, as a texture that bears the file's name. */
 export async function readEnvironment(file: File): Promise<DataTexture> {
-  const [loader, bytes] = await Promise.all([loaderFor(file.name), file.arrayBuffer()]);
+  const isExr = file.name.toLowerCase().endsWith('.exr');
+  const isCutShort = isExr ? isExrCutShort : isRadianceCutShort;
+  const [loader, bytes] = await Promise.all([loaderFor(isExr), file.arrayBuffer()]);
   try {
+    if (isCutShort(new Uint8Array(bytes))) throw new Error('the file is cut short');
     const texture = loader.createDataTexture(bytes);
     return Object.assign(texture, { name: file.name, mapping: EquirectangularReflectionMapping });
   } catch (cause) {

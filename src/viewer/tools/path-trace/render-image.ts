@@ -10,10 +10,5 @@ export interface ImageRequest {
 /** Path traces the current view as the tool is set up to, whichever tool is active. */
 export async function renderImage(viewer: Viewer, request: ImageRequest): Promise<Float32Array> {
   if (viewer.workspace.models.length === 0) throw new Error('There is no model to render');
-  const tracer = PhotoSetup.of(viewer).createTracer();
-  try {
-    return await tracer.renderPixels(request);
-  } finally {
-    tracer.dispose();
-  }
+  return PhotoSetup.of(viewer).withSnapshot((tracer) => tracer.renderPixels(request));
 }

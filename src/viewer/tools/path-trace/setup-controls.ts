@@ -17,26 +17,15 @@ const TONE_MAPPINGS: Record<string, ToneMapping> = {
   None: LinearToneMapping,
 };
 
-/** How the light is turned into a picture. Changing it takes no new samples. */
-export interface Grading {
-  /** In stops. */
-  exposure: number;
-  toneMapping: ToneMapping;
-}
-
 /**
  * The sliders and switches of the panel. The renderer has the grading until `signal` aborts.
- * @returns A function that changes the grading as its controls would.
+ * @returns A function to call when the exposure has been metered.
  */
-export function setupControls(
-  viewer: Viewer,
-  panel: HTMLElement,
-  grading: Grading,
-  signal: AbortSignal,
-): (change: Partial<Grading>) => void {
+export function setupControls(viewer: Viewer, panel: HTMLElement, signal: AbortSignal): () => void {
   const { renderer } = viewer.stage;
   const setup = PhotoSetup.of(viewer);
-  const { choices } = setup;
+  const { choices, grading } = setup;
+  const automatic = find(panel, '.automatic');
   const { toneMapping, toneMappingExposure } = renderer;
   signal.addEventListener('abort', () =>
     Object.assign(renderer, { toneMapping, toneMappingExposure }),
@@ -45,6 +34,7 @@ export function setupControls(
   function apply(): void {
     renderer.toneMapping = grading.toneMapping;
     renderer.toneMappingExposure = 2 ** grading.exposure;
+    automatic.hidden = !setup.isExposureManual;
     viewer.stage.requestDraw();
   }
 
@@ -58,13 +48,22 @@ export function setupControls(
   light.add(choices, 'rotation', -180, 180, 1).name('Rotation');
   light.add(choices, 'showEnvironment').name('Backdrop');
   light.add(choices, 'ground').name('Ground');
-  camera.add(grading, 'exposure', -20, 8, 0.1).name('Exposure');
+  const exposure = camera.add(grading, 'exposure', -20, 8, 0.1).name('Exposure');
   camera.add(grading, 'toneMapping', TONE_MAPPINGS).name('Tone mapping');
   camera.add(choices, 'blur', 0, 10, 0.1).name('Lens blur');
+  exposure.onChange(() => {
+    setup.isExposureManual = true;
+    apply();
+  });
+  find(panel, '.camera').append(automatic);
+  automatic.onclick = () => {
+    setup.isExposureManual = false;
+    setup.resetMetering();
+    apply();
+  };
   apply();
-  return (change) => {
-    Object.assign(grading, change);
-    for (const controller of camera.controllers) controller.updateDisplay();
+  return () => {
+    exposure.updateDisplay();
     apply();
   };
 }
