@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { chromium, type Browser } from 'playwright-core';
+import { findOnPath } from './find-on-path.js';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome'];
 
@@ -11,13 +11,12 @@ function findChromium(): string | undefined {
     if (!existsSync(chosen)) throw new Error(`CHROME_PATH names ${chosen}, which does not exist`);
     return chosen;
   }
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  return [
-    ...NAMES.flatMap((name) => folders.map((folder) => join(folder, name))),
+  const usualPlaces = [
     '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
     'C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe',
     chromium.executablePath(),
-  ].find((path) => existsSync(path));
+  ];
+  return findOnPath(...NAMES) ?? usualPlaces.find((path) => existsSync(path));
 }
 
 function installChromium(): void {

@@ -12,6 +12,7 @@ import {
   readoutNumbers,
   useViewer,
 } from '../../support/viewer.js';
+import { radianceFile } from './radiance-file.js';
 
 const openViewer = useViewer();
 
@@ -24,12 +25,6 @@ function render(page, side, samples) {
     height: side,
     samples,
   });
-}
-
-/** A sky of one colour, given as three mantissas and an exponent that is biased by 136. */
-function radianceFile(rgbe) {
-  const header = Buffer.from('#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n');
-  return Buffer.concat([header, Buffer.alloc(32, Uint8Array.from(rgbe))]);
 }
 
 async function drop(page, name, bytes) {
