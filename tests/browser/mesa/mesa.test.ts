@@ -145,9 +145,8 @@ describeInMesaBrowsers((page) => {
       await loadViewer(page);
       await showPlan();
       expect(await field()).toBe('');
-      // This key selects the next annotation.
-      await page.type('.');
-      await expect.poll(field).toBe('Kept');
+      // This key selects the next annotation, once the stored ones have been read.
+      await expect.poll(() => page.type('.').then(field)).toBe('Kept');
     });
   });
 });
