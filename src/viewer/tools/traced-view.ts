@@ -43,22 +43,26 @@ export class TracedView<Kind extends Tracer> {
     viewer.workspace.on('trees', () => this.retire(), signal);
     viewer.workspace.on(['models', 'trees'], () => this.replace(), signal);
     viewer.stage.paintWith(() => this.paint(), signal);
-    signal.addEventListener('abort', () => this.stop());
+    signal.addEventListener('abort', () => {
+      this.stop();
+      viewer.messages.withdraw(this);
+    });
     this.replace();
   }
 
   private replace(): void {
     const { workspace, messages, stage } = this.viewer;
     this.stop();
+    messages.withdraw(this);
     stage.requestDraw();
     if (workspace.models.some(({ summary }) => summary.segments + summary.points > 0)) {
-      messages.notice('Only triangles are traced. Lines and points show in Inspect.');
+      messages.notice('Only triangles are traced. Lines and points show in Inspect.', this);
     }
     if (workspace.models.every(({ summary }) => summary.triangles === 0)) return;
     try {
       this.tracer = this.hooks.create();
     } catch (error) {
-      messages.error(error);
+      messages.error(error, this);
     }
   }
 
@@ -105,7 +109,7 @@ export class TracedView<Kind extends Tracer> {
       return work(this.tracer);
     } catch (error) {
       this.stop();
-      this.viewer.messages.error(error);
+      this.viewer.messages.error(error, this);
       this.viewer.stage.requestDraw();
       return false;
     }

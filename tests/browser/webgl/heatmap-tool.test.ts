@@ -70,6 +70,11 @@ test('shows the three counts with a legend, a level of boxes, and two splits', a
   await page.mouse.move(...(await canvasPoint(page, 0.1, 0)), { steps: 2 });
   await page.mouse.up();
   await expect.poll(() => readout(page, 'Nodes visited')).not.toContain('SAH');
+
+  const boxes = await readout(page, 'Boxes');
+  await chooseTool(page, 'Overview');
+  await chooseTool(page, 'Heatmap');
+  expect(await readout(page, 'Boxes')).toBe(boxes);
 });
 
 /** A fine grid with long slivers among its triangles, which a median split fails to set apart. */

@@ -247,3 +247,23 @@ test('an exposure that the user has set stays, until it is made automatic again'
   await page.getByRole('button', { name: 'Automatic exposure' }).click();
   await expect.poll(exposure).toBe('-10');
 });
+
+test('the point in focus stays when a model is added', async () => {
+  const page = await openPaused();
+  await page.getByLabel('Lens blur').fill('3');
+  await page.locator('#view').press('1');
+  await page.mouse.click(...(await canvasPoint(page, -0.1, -0.2)));
+  await nextFrames(page);
+  const behind = 'v 0 0 -2\nv 1 0 -2\nv 0 1 -2\nf 1 2 3\n';
+  const file = { name: 'behind.obj', mimeType: 'text/plain', buffer: Buffer.from(behind) };
+  await page.setInputFiles('#add-picker', file);
+  await page.locator('#model-name', { hasText: 'behind.obj' }).waitFor();
+
+  // The middle of both models, which is in focus by default, is now 1 behind the first.
+  await nextFrames(page);
+  const [kept] = await readoutNumbers(page, 'Focus distance');
+  await page.mouse.click(...(await canvasPoint(page, -0.1, -0.2)));
+  await nextFrames(page);
+  expect((await page.evaluate(() => window.boxwood.pick(-0.1, -0.2))).point[2]).toBeCloseTo(0);
+  expect((await readoutNumbers(page, 'Focus distance'))[0]).toBeCloseTo(kept, 2);
+});

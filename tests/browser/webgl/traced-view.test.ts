@@ -55,4 +55,7 @@ test.each(TOOLS)("%s shows the driver's log and the raster view if it fails", as
   expect(await canvasPixels(page, 0, -0.5, 16)).toEqual(raster);
   const rendered = page.evaluate(() => window.boxwood.render({ width: 2, height: 2, samples: 1 }));
   await expect(rendered).rejects.toThrow(log);
+
+  await chooseTool(page, 'Overview');
+  expect(await page.locator('[role=alert]').textContent()).toBe('');
 });

@@ -10,13 +10,19 @@ import markup from './panel.html?raw';
 import { SplitSurveys } from './split-surveys.js';
 import { treeControls } from './tree-controls.js';
 
+/** What the user has chosen, which outlasts a visit. */
+interface Choice {
+  metric: HeatMetric;
+  level: number;
+}
+
 /** Colours each pixel by the work that the shader does for its ray. */
 export function heatmapTool(viewer: Viewer): ToolBehaviour {
-  const choice = { metric: 'nodes' as HeatMetric };
+  const choice: Choice = { metric: 'nodes', level: 0 };
   return { activate: (signal) => activate(viewer, choice, signal) };
 }
 
-function activate(viewer: Viewer, choice: { metric: HeatMetric }, signal: AbortSignal): ActiveTool {
+function activate(viewer: Viewer, choice: Choice, signal: AbortSignal): ActiveTool {
   const { stage, workspace, legend } = viewer;
   const panel = fromMarkup(markup);
   const surveys = new SplitSurveys(viewer, signal);
@@ -46,7 +52,7 @@ function activate(viewer: Viewer, choice: { metric: HeatMetric }, signal: AbortS
   gui.add(choice, 'metric', Object.fromEntries(metrics) as Record<string, HeatMetric>).name('Show');
   gui.add({ refit }, 'refit').name('Fit the scale to this view');
   gui.onChange(() => stage.requestDraw());
-  treeControls(viewer, find(panel, '.tree'), signal);
+  treeControls(viewer, find(panel, '.tree'), choice, signal);
   workspace.on(['models', 'trees'], refit, signal);
 
   new TracedView(

@@ -7,14 +7,19 @@ import { SPLIT_TITLES } from '../split-titles.js';
 import { deepestLevel, LevelBoxes, MOST_BOXES } from './level-boxes.js';
 
 /** The choice of split, and the slider that shows the boxes of one level. */
-export function treeControls(viewer: Viewer, parent: HTMLElement, signal: AbortSignal): void {
+export function treeControls(
+  viewer: Viewer,
+  parent: HTMLElement,
+  choice: { level: number },
+  signal: AbortSignal,
+): void {
   const { stage, workspace, jobs } = viewer;
   const boxes = stage.addOverlay(new LevelBoxes(), signal);
-  const state = { split: workspace.split, level: 0 };
+  const state = { split: workspace.split };
   const gui = createControls(parent, signal);
   const readout = new Readout(parent);
   const split = gui.add(state, 'split', { SAH: 'sah', Median: 'median' }).name('Split');
-  const level = gui.add(state, 'level', 0, 1, 1).name('Boxes of level');
+  const level = gui.add(choice, 'level', 0, 1, 1).name('Boxes of level');
 
   function rebuild(wanted: SplitName): void {
     jobs.start(`Building with the ${SPLIT_TITLES[wanted]} split`, async (job) => {
@@ -30,11 +35,11 @@ export function treeControls(viewer: Viewer, parent: HTMLElement, signal: AbortS
 
   function showBoxes(): void {
     const deepest = deepestLevel(workspace.tree);
-    state.level = Math.min(state.level, deepest);
+    choice.level = Math.min(choice.level, deepest);
     level.max(deepest).updateDisplay();
-    const count = boxes.show(workspace.tree, state.level);
+    const count = boxes.show(workspace.tree, choice.level);
     const text = count < MOST_BOXES ? formatCount(count) : `The first ${formatCount(count)}`;
-    readout.show([state.level > 0 && ['Boxes', text]]);
+    readout.show([choice.level > 0 && ['Boxes', text]]);
     stage.requestDraw();
   }
 

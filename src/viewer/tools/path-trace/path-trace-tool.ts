@@ -86,7 +86,10 @@ function activate(
     panel,
     click(pointer) {
       const hit = pickAt(viewer, pointer);
-      if (hit) setup.focus = new Vector3(...hit.point);
+      if (!hit) return;
+      const { instance, primitive } = workspace.tree.locate(hit.id);
+      const { model } = workspace.describe(instance, primitive);
+      setup.focus = { point: new Vector3(...hit.point), model };
       stage.requestDraw();
     },
   };

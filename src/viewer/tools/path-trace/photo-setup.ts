@@ -8,6 +8,7 @@ import {
   type Texture,
   type ToneMapping,
 } from 'three';
+import type { Model } from '../../model/index.js';
 import { uprightTurn } from '../../stage/camera-rig.js';
 import type { Viewer } from '../../viewer.js';
 import { meterExposure } from './meter-exposure.js';
@@ -39,7 +40,7 @@ export class PhotoSetup {
   isExposureManual = false;
   paused = false;
   /** The orbit centre is in focus until the user picks a point. */
-  focus: Vector3 | null = null;
+  focus: { point: Vector3; model: Model } | null = null;
   /** Holds only the surroundings. The models come from the workspace's index. */
   private readonly scene = new Scene();
   /** Whether the exposure was measured for these models in this environment. */
@@ -48,9 +49,10 @@ export class PhotoSetup {
   private metering: AbortController | null = null;
 
   private constructor(private readonly viewer: Viewer) {
-    viewer.workspace.on('models', () => {
-      this.focus = null;
-      this.resetMetering();
+    const { workspace } = viewer;
+    workspace.on('models', () => this.resetMetering());
+    workspace.on('close', () => {
+      if (this.focus && !workspace.models.includes(this.focus.model)) this.focus = null;
     });
   }
 
@@ -67,7 +69,7 @@ export class PhotoSetup {
   /** Along the camera's axis. */
   get focusDistance(): number {
     const { camera, orbit } = this.viewer.stage;
-    return -(this.focus ?? orbit.target).clone().applyMatrix4(camera.matrixWorldInverse).z;
+    return -(this.focus?.point ?? orbit.target).clone().applyMatrix4(camera.matrixWorldInverse).z;
   }
 
   get needsMetering(): boolean {
