@@ -57,13 +57,17 @@ function farthestByPeer(peer: MeshBVH, points: ArrayLike<number>): number {
   return farthest;
 }
 
-/** Both ways, on the same points, with trees built. Ours also finds adjacency and signs each time. */
+/**
+ * Both ways, with trees built. The peer measures the vertices. Ours also finds adjacency, signs and
+ * the extremes between the vertices each time.
+ */
 function deviationRow(model: Model): string[] {
   const reference = treeOf(model);
   const copy = bent(model, reference);
   const measured = treeOf(copy);
   const options = { spacing: Infinity };
   const forward = deviation(reference, measured, options);
+  // Each has the points of its extremes at the end, so the peer must find the same distances.
   const backPoints = deviation(measured, reference, options).points;
   const peers = [model, copy].map(peerOf);
   let found = [NaN, NaN];
@@ -80,7 +84,7 @@ function deviationRow(model: Model): string[] {
     );
   }
   Object.values(forward.hausdorff).forEach((distance, way) => {
-    if (Math.abs(found[way] / distance - 1) < 1e-6) return;
+    if (Math.abs(found[way] - distance) <= forward.error) return;
     throw new Error(`${model.name}: the Hausdorff distances ${distance} and ${found[way]} differ`);
   });
   for (const tree of [reference, measured]) tree.dispose();

@@ -38,12 +38,10 @@ export function penetrationDepth(a: Corners, b: Corners, floor: number): number 
 /** A point in the middle of where two triangles lie flat on each other, if they do. */
 export function flatOverlap(a: Corners, b: Corners, tolerance: number): Vec3 | null {
   const [wide, narrow] = leastHeightOf(a) > leastHeightOf(b) ? [a, b] : [b, a];
-  const isParallel = Math.abs(dot(planeOf(a).normal, planeOf(b).normal)) > PARALLEL;
-  if (!isParallel) return null;
+  // They must be parallel but for rounding. A sharp blade is thin only along its edge.
+  const sine = Math.hypot(...cross(planeOf(a).normal, planeOf(b).normal));
+  if (sine > (2 * tolerance) / leastHeightOf(narrow)) return null;
   const shared = clipToTriangle(narrow, wide, tolerance);
   // The margin alone gives triangles that lie side by side a strip as wide as the tolerance.
   return widthOf(shared) > 4 * tolerance ? centreOf(shared) : null;
 }
-
-/** The cosine of 5°. A steeper triangle is within the tolerance only along a narrow strip. */
-const PARALLEL = 0.996;

@@ -1,5 +1,8 @@
+import { AabbTree } from '../tree/aabb-tree.js';
+import { triangles } from '../tree/mesh-primitives.js';
 import { closeSeams, type JoinedMesh } from '../tree/surface/close-seams.js';
-import { buildSurface, type Surface } from '../tree/surface/surface.js';
+import { crossingsFrom } from '../tree/surface/crossings.js';
+import { crossingsThrough, surfaceOver, type Surface } from '../tree/surface/surface.js';
 import { placeParts } from '../tree/surface/world-mesh.js';
 import { perRevision, trianglePartsOf, type AnyTree } from './any-tree.js';
 import { resolutionOfPart } from './resolution.js';
@@ -13,27 +16,31 @@ export interface WeldOptions {
   weld?: number;
 }
 
-const atResolution = perRevision((tree: AnyTree): Surface => {
-  const parts = trianglePartsOf(tree);
-  return buildSurface(tree, parts, parts.map(resolutionOfPart));
-});
-
 /** The surface that verdicts are about. The default one is kept until the tree changes. */
 export function surfaceOf(tree: AnyTree, { weld }: WeldOptions = {}): Surface {
   if (weld === undefined) return atResolution(tree);
   if (!(weld >= 0 && weld < Infinity)) throw new RangeError(`weld is ${weld}: it must be a length`);
-  const parts = trianglePartsOf(tree);
-  return buildSurface(
-    tree,
-    parts,
-    parts.map(() => weld),
-  );
+  return surfaceAt(tree, weld);
 }
 
-/** Only which faces are neighbours, at the resolution. It is not kept. */
-export function joinedMeshOf(tree: AnyTree): JoinedMesh {
+const atResolution = perRevision((tree: AnyTree) => surfaceAt(tree));
+
+function surfaceAt(tree: AnyTree, weld?: number): Surface {
+  const mesh = joinedMeshOf(tree, weld);
+  if (mesh.joinedCorners === 0) return surfaceOver(mesh, crossingsThrough(tree, mesh));
+  // The tree itself still has the cracks, and a ray could slip through one.
+  let closed: AabbTree | undefined;
+  return surfaceOver(mesh, (point) => {
+    closed ??= AabbTree.build(triangles({ positions: mesh.positions, indices: mesh.faces }));
+    return crossingsFrom(closed, point);
+  });
+}
+
+/** Only which faces are neighbours. It is not kept. */
+export function joinedMeshOf(tree: AnyTree, weld?: number): JoinedMesh {
   const parts = trianglePartsOf(tree);
-  return closeSeams(placeParts(parts), parts.map(resolutionOfPart));
+  const distances = parts.map((part) => weld ?? resolutionOfPart(part));
+  return closeSeams(placeParts(parts), distances);
 }
 
 /** The distance within which two faces are at the same place. */

@@ -27,6 +27,8 @@ export interface MeshPart<Positions extends PartPositions = PartPositions> {
   indices: Uint32Array;
   /** For each primitive, the place in the file, from 0, of the polygon, line or point it is from. */
   faces: Uint32Array;
+  /** The triangles that have area in the file, but none once they are rounded to float32. */
+  flattened?: Uint32Array;
   /** Absent where the file has neither normals nor smoothing groups: such a part is flat-shaded. */
   normals?: Float32Array;
   uvs?: Float32Array;
@@ -57,6 +59,7 @@ export interface MeshFile<Positions extends PartPositions = PartPositions> {
 export const CORNERS_OF: Record<PartKind, number> = { triangles: 3, segments: 2, points: 1 };
 
 /** A part as the input of `AabbTree.build`. It shares the part's arrays. */
-export function partPrimitives({ kind, positions, indices }: MeshPart): MeshPrimitives<3> {
-  return { triangles, segments, points }[kind]({ positions, indices });
+export function partPrimitives(part: MeshPart): MeshPrimitives<3> {
+  const { kind, positions, indices, flattened } = part;
+  return { ...{ triangles, segments, points }[kind]({ positions, indices }), flattened };
 }

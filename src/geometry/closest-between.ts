@@ -1,6 +1,6 @@
 import { ClosestPoint } from './closest-point.js';
 import type { Corners } from './corners.js';
-import { advance, cross, dot, subtract, type Vec3 } from './vector.js';
+import { advance, cross, dot, reach, subtract, unitOf, type Vec3 } from './vector.js';
 
 const closest = new ClosestPoint();
 
@@ -35,3 +35,19 @@ export function closestBetween(
   });
   return { points, distance: Math.sqrt(least) };
 }
+
+/**
+ * Never more than the distance between two primitives: their gap along the first one's normal.
+ * Between surfaces that run side by side it rules out most pairs, which their boxes cannot.
+ */
+export function gapAlongNormal([a, b, c]: Corners, second: Corners): number {
+  const offsets = [b, c, ...second].map((corner) => subtract(corner, a));
+  const normal = unitOf(cross(offsets[0], offsets[1]));
+  const [toB, toC, ...others] = offsets.map((offset) => dot(offset, normal));
+  const above = Math.min(...others) - Math.max(0, toB, toC);
+  const below = Math.min(0, toB, toC) - Math.max(...others);
+  return Math.max(above, below) - GAP_ROUNDING * Math.max(...offsets.map(reach));
+}
+
+/** Far more than the rounding of a few products, so that no tie is ruled out. */
+const GAP_ROUNDING = 2 ** -40;

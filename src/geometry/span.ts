@@ -26,6 +26,17 @@ export function windingOf([a, b, c]: Corners): Winding | null {
   return axis < 0 ? null : { axis, sign: signs[axis] };
 }
 
+/** Exact. One component of the normal settles nearly every triangle, without making an object. */
+export function hasArea(corners: Corners): boolean {
+  const a = corners[0];
+  const b = corners[1];
+  const c = corners[2];
+  const left = (b[0] - a[0]) * (c[1] - a[1]);
+  const right = (b[1] - a[1]) * (c[0] - a[0]);
+  const error = 4 * ROUNDOFF * (Math.abs(left) + Math.abs(right)) + UNDERFLOW;
+  return Math.abs(left - right) > error || windingOf(corners) !== null;
+}
+
 /** The two ends of corners that lie in one line, or the one point where they coincide. */
 export function endsOf(corners: Corners): Vec3[] {
   const { min, max } = boxAround(corners);

@@ -12,6 +12,7 @@ import type {
 import { resolutionOf } from '../analysis/resolution.js';
 import type { PointBatch, RayBatch, RayOptions } from '../index.js';
 import { countOf } from '../tree/batches.js';
+import { checkDistanceOptions, checkRayOptions } from '../tree/check-options.js';
 import { joinColumns, renumbered, splitIntoRanges, type Range } from './batch-ranges.js';
 import type { QueryService } from './query-service.js';
 import type { WorkerFactory } from './running-worker.js';
@@ -61,8 +62,9 @@ export class QueryPool {
     rays: ArrayLike<number>,
     options: BatchOptions & Pick<RayOptions, 'near' | 'far' | 'side'> & { skip?: number } = {},
   ): Promise<RayBatch> {
-    const { near, far, side, skip } = options;
-    if (typeof skip === 'function') throw new TypeError('A skip function cannot run in a worker');
+    checkRayOptions(options);
+    const { near, far, side } = options;
+    const skip = sendableSkip(options.skip);
     const stride = 2 * tree.source.dimensions;
     return this.spread(tree, countOf(rays, stride, 'ray'), options, (remote, key, range) =>
       remote.castRays(key, share(rays, stride, range), { near, far, side, skip }),
@@ -72,11 +74,13 @@ export class QueryPool {
   async closestPoints(
     tree: SendableTree,
     points: ArrayLike<number>,
-    options: BatchOptions & { maxDistance?: number } = {},
+    options: BatchOptions & { maxDistance?: number; skip?: number } = {},
   ): Promise<PointBatch> {
+    checkDistanceOptions(options);
+    const sent = { maxDistance: options.maxDistance, skip: sendableSkip(options.skip) };
     const stride = tree.source.dimensions;
     return this.spread(tree, countOf(points, stride, 'point'), options, (remote, key, range) =>
-      remote.closestPoints(key, share(points, stride, range), options.maxDistance),
+      remote.closestPoints(key, share(points, stride, range), sent),
     );
   }
 
@@ -191,6 +195,11 @@ export class QueryPool {
     const ranges = splitIntoRanges(count, this.workers.size);
     return joinColumns(await this.workers.map(ranges, run, { signal, onProgress }));
   }
+}
+
+function sendableSkip(skip: number | undefined): number | undefined {
+  if (typeof skip === 'function') throw new TypeError('A skip function cannot run in a worker');
+  return skip;
 }
 
 /** A copy of one range of the items, to be moved to a worker. */

@@ -17,7 +17,7 @@ import {
   type SamplingOptions,
   type WallThickness,
 } from '../analysis/index.js';
-import type { PointBatch, RayBatch, RayOptions } from '../index.js';
+import type { DistanceOptions, PointBatch, RayBatch, RayOptions } from '../index.js';
 import { exposeService, reportProgress } from './expose-service.js';
 import { transferList } from './transfer-list.js';
 import { TreeShelf } from './tree-shelf.js';
@@ -31,8 +31,8 @@ export class QueryService extends TreeShelf {
     return moved(this.treeAt(key).castRays(rays, options));
   }
 
-  closestPoints(key: number, points: Float64Array, maxDistance?: number): PointBatch {
-    return moved(this.treeAt(key).closestPoints(points, { maxDistance }));
+  closestPoints(key: number, points: Float64Array, options: DistanceOptions): PointBatch {
+    return moved(this.treeAt(key).closestPoints(points, options));
   }
 
   signedOffsets(key: number, points: Float64Array): { values: Float64Array } {

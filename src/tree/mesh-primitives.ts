@@ -17,6 +17,11 @@ export interface MeshPrimitives<D extends Dimensions = Dimensions> {
   readonly indices: ArrayLike<number> | undefined;
   readonly dimensions: D;
   readonly count: number;
+  /**
+   * The triangles that had area in their file, and lost it when they were rounded to float32.
+   * Only a reader knows these. `meshHealth` does not count them as degenerate.
+   */
+  readonly flattened?: Uint32Array;
 }
 
 const CORNER_COUNTS = { triangles: 3, segments: 2, points: 1 };

@@ -1,5 +1,5 @@
 import { boxesMeet, gapTo } from '../geometry/box.js';
-import { closestBetween } from '../geometry/closest-between.js';
+import { closestBetween, gapAlongNormal } from '../geometry/closest-between.js';
 import { roundPoint } from '../geometry/exact-clip.js';
 import { readAffineMatrix, type MatrixLike } from '../geometry/matrix.js';
 import { exportVector, type Dimensions, type Vec3 } from '../geometry/vector.js';
@@ -144,6 +144,7 @@ class PairSearch {
   }
 
   private measure(first: Branch, second: Branch): void {
+    if (gapAlongNormal(first.corners!, second.corners!) > this.limit) return;
     const ids: [number, number] = [first.link, second.link];
     if (boxesMeet(first.box, second.box) && second.test.meets(first.corners!)) {
       const shared = roundPoint(second.test.clip(first.corners!)[0]);

@@ -19,6 +19,9 @@ import { TreeTextures } from './tree-textures.js';
 const BATCH_SIDE = 256;
 const QUERY_WORDS = 8;
 
+/** To ignore one of these would give a wrong answer without any sign of it. */
+const CPU_OPTIONS = ['near', 'far', 'side', 'skip', 'maxDistance'];
+
 export interface GpuQueryOptions {
   /** The nodes visited and the triangles tested are added to this. */
   counts?: { nodes: number; primitives: number };
@@ -121,9 +124,12 @@ export class GpuQueries {
     pass: Pass,
     values: ArrayLike<number>,
     stride: number,
-    { counts }: GpuQueryOptions = {},
+    options: GpuQueryOptions = {},
     afterBatch?: (first: number, count: number) => void,
   ): GpuHits {
+    const refused = CPU_OPTIONS.find((name) => name in options);
+    if (refused) throw new TypeError(`GpuQueries takes no ${refused}: ask the tree itself`);
+    const { counts } = options;
     const total = countQueries(values, stride);
     this.textures.update();
     const hits = { ids: new Int32Array(total), distances: new Float32Array(total) };

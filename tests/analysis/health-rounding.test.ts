@@ -1,7 +1,7 @@
 import { SceneTree } from 'boxwood-bvh';
 import { meshHealth, resolutionOf, selfIntersections } from 'boxwood-bvh/analysis';
 import fc from 'fast-check';
-import { Matrix4 } from 'three';
+import { Matrix4, Triangle, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { plus, randomVectors, scaled } from '../support/shapes.js';
 import { placements, roundedTree } from './rounding.js';
@@ -76,6 +76,31 @@ const SOUND = {
     1,
   ],
   'a cone of slivers': [pyramid(polygon(300, 5), 0, [0, 0, 4]), 1],
+  'a chamfer finer than float32': [
+    prism(
+      [
+        [0, 0],
+        [9, 0],
+        [9, 8],
+        [8, 9],
+        [0, 9],
+      ],
+      2,
+    ).map((face) => face.map(([x, y, z]) => [x === 8 ? 9 - 1e-7 : x, y === 8 ? 9 - 1e-7 : y, z])),
+    1,
+    162,
+  ],
+  'a blade of 1°': [
+    prism(
+      [
+        [0, 0],
+        [9, 0],
+        [9, 0.16],
+      ],
+      5,
+    ),
+    1,
+  ],
   'a ring whose ends touch': [splitRing(0), 1],
   'a hollow block': [
     [...block([0, 0, 0], [9, 9, 9]), ...turned(block([3, 3, 3], [6, 6, 6]))],
@@ -136,9 +161,11 @@ describe.each(Object.keys(SOUND))('%s', (name) => {
   });
 
   test('fails with a crack of a few times its resolution', () => {
+    const areaOf = (face) => new Triangle(...face.map((at) => new Vector3(...at))).getArea();
+    const wideFaces = [...faces.keys()].filter((face) => areaOf(faces[face]) > 1e-3);
     const property = fc.property(
       placements,
-      fc.nat(faces.length - 1),
+      fc.constantFrom(...wideFaces),
       fc.nat(2),
       ({ place }, face, axis) => {
         const placed = place(faces);

@@ -113,3 +113,11 @@ test('a hole that was never drilled is not 100% within the tolerance', async () 
   const { out } = await boxwood('compare', ...files, '--tolerance', '0.1');
   expect(out).toMatch(/Within the tolerance +> 99.9%/);
 });
+
+test('a face without area is a fault if the file has it so, and not if our rounding made it', async () => {
+  const fine = readFileSync(join(folder, 'fine-chamfer.obj'), 'utf8');
+  const faultsOf = async (text) =>
+    (await boxwood('check', write('chamfer.obj', text), '--json')).faults;
+  expect((await faultsOf(fine)).degenerateFaces).toBe(0);
+  expect((await faultsOf(fine.replaceAll('99.999999', '100'))).degenerateFaces).toBe(4);
+});

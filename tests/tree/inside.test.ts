@@ -98,7 +98,7 @@ test('the pieces of a solid in a scene are followed as they move and hide', () =
     scene.setMatrix(piece, new Matrix4().makeTranslation(5, 0, 0).elements);
   expect([scene.contains(centre), scene.contains([5.5, 0.5, 0.5])]).toEqual([false, true]);
   scene.setVisible(1, false);
-  expect(scene.contains([5.1, 0.5, 0.1])).toBe(false);
+  expect(scene.contains([5.5, 0.1, 0.5])).toBe(false);
 });
 
 test('a surface with a hole still has an inside, also with flipped faces', () => {

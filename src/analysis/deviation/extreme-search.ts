@@ -37,12 +37,7 @@ interface Piece {
   polygon: Polygon;
   /** The side of the target that all of it is on, if that is known. */
   side: Furthest | null;
-  /** How often it has been split. */
-  depth: number;
 }
-
-/** A piece that is still unsettled after so many splits is held against a whole facet. */
-const FACET_DEPTH = 2;
 
 export class ExtremeSearch {
   /** How many pieces have been measured. */
@@ -72,7 +67,7 @@ export class ExtremeSearch {
   /** Searches a triangle or a segment. */
   search(polygon: Polygon): void {
     const side = this.inFront === this.behind ? this.inFront : null;
-    let piece: Piece | undefined = { polygon, side, depth: 0 };
+    let piece: Piece | undefined = { polygon, side };
     for (; piece; piece = this.pieces.pop()) this.refine(piece);
   }
 
@@ -84,26 +79,30 @@ export class ExtremeSearch {
     if (++this.work % this.budget === 0) this.error *= 8;
     const { polygon } = piece;
     const centre = centreOf(polygon);
-    const side = this.measure(centre);
+    const centreSide = this.measure(centre);
     const { id, distance } = this.nearest;
     const distances = this.distancesTo(id, polygon);
     const furthest = Math.max(...distances);
     if (furthest <= this.limitFor(piece.side)) return;
+    const isOverFace = this.isOverFace(centre, id);
+    if (isOverFace && this.settleOnFacet(piece, id)) return;
 
-    if (!piece.side && side && distance > this.limitFor(null)) {
+    const cornerSide = this.measure(polygon[distances.indexOf(furthest)]);
+    const cornerId = this.nearest.id;
+    const side = centreSide ?? cornerSide;
+    if (side && !piece.side) {
       // The piece may be far only on the side that has the greater record. To show that, it is
       // split until the surface no longer passes through it.
       const isClear = polygon.every((corner) => distanceBetween(corner, centre) < distance);
-      const halves = isClear ? null : this.splitAtSurface(polygon);
+      const halves = (!isClear && this.splitAtSurface(polygon)) || this.splitPastRim(polygon, id);
       if (halves) return this.addAll(halves, piece);
       piece.side = side;
-      if (furthest <= this.limitFor(side)) return;
     }
-
-    this.measure(polygon[distances.indexOf(furthest)]);
-    const cornerId = this.nearest.id;
-    const isOverFace = this.isOverFace(centre, id);
-    if (isOverFace && piece.depth >= FACET_DEPTH && this.settleOnFacet(piece, id)) return;
+    // Between open sheets the side can change in mid-air. Only the distance is bounded there.
+    if ([centreSide, cornerSide].some((own) => own && own !== piece.side)) {
+      piece.side = this.inFront.distance > this.behind.distance ? this.inFront : this.behind;
+    }
+    if (furthest <= this.limitFor(piece.side)) return;
 
     const limit = this.limitFor(piece.side);
     for (const rest of clipOffNear(polygon, distances, limit)) {
@@ -116,7 +115,10 @@ export class ExtremeSearch {
     }
   }
 
-  /** Records a point if it is the furthest yet. Returns its side, unless it is too near to matter. */
+  /**
+   * Records a point if it is the furthest yet. Returns its side if it is beyond the lesser record,
+   * and otherwise null.
+   */
   private measure(point: Vec3): Furthest | null {
     const { id, distance } = this.nearest.find(point, this.lastId);
     const { inFront, behind } = this;
@@ -124,7 +126,7 @@ export class ExtremeSearch {
     if (distance <= Math.min(inFront.distance, behind.distance)) return null;
     const side = inFront !== behind && sideTestOf(this.target)(point, id) ? behind : inFront;
     if (distance > side.distance) Object.assign(side, { distance, point: [...point] });
-    return side;
+    return distance > this.limitFor(null) ? side : null;
   }
 
   private distancesTo(id: number, polygon: Polygon): number[] {
@@ -177,8 +179,15 @@ export class ExtremeSearch {
     });
   }
 
-  private addAll(polygons: Polygon[], { side, depth }: Piece): void {
-    for (const polygon of polygons) this.pieces.push({ polygon, side, depth: depth + 1 });
+  /** Beyond the rim of a sheet, front and back are parted by the plane of its last face. */
+  private splitPastRim(polygon: Polygon, id: number): Polygon[] | null {
+    const surface = surfaceOf(this.target);
+    const isSheet = surface.shells[surface.shellOf[faceOfId(surface, id)]]?.isSheet;
+    return isSheet ? splitPolygon(polygon, planeOf(this.cornersOf(id)), this.error / 4) : null;
+  }
+
+  private addAll(polygons: Polygon[], { side }: Piece): void {
+    for (const polygon of polygons) this.pieces.push({ polygon, side });
   }
 
   private cornersOf(id: number): Corners {

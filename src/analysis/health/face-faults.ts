@@ -1,32 +1,40 @@
 import { blankCorners } from '../../geometry/corners.js';
 import { PositionTable } from '../../geometry/position-table.js';
-import { windingOf } from '../../geometry/span.js';
+import { hasArea } from '../../geometry/span.js';
 import { vertexAt, type MeshPrimitives } from '../../tree/mesh-primitives.js';
 import { NO_RING } from '../../tree/surface/edge-rings.js';
 import type { Surface } from '../../tree/surface/surface.js';
 import { faceOfEdge, previousEdge, readFace } from '../../tree/surface/welded-mesh.js';
+import { faceOfId } from '../../tree/surface/world-mesh.js';
 import { toleranceBetween } from '../surface-of.js';
-import { turn } from './shadow-test.js';
 
-/**
- * The ids of the faces without area. Rounding flattens the faces of fine detail too, so unless the
- * tolerance is 0, those that fill a place in the surface are not counted.
- */
+/** The ids of the faces without area, but for those that only rounding has flattened. */
 export function degenerateFaces(surface: Surface): Uint32Array {
   const stored = { positions: surface.positions, faces: surface.storedFaces };
   const corners = blankCorners();
   const flat: number[] = [];
   for (let face = 0; face < surface.ids.length; face++) {
-    readFace(stored, face, corners);
-    if (turn(corners[0], corners[1], corners[2], 2) === 0 && !windingOf(corners)) flat.push(face);
+    if (!hasArea(readFace(stored, face, corners))) flat.push(face);
   }
+
+  // A reader says which faces its own rounding flattened. Of other meshes, the surface must tell.
+  const { parts, partOf, ids } = surface;
+  const listed = parts.map(({ tree }) => (tree.primitives as MeshPrimitives).flattened);
   const excused = flattenedByRounding(
     surface,
-    flat.filter((face) => toleranceBetween(surface, face) > 0 && !repeatsIndex(surface, face)),
+    flat.filter(
+      (face) =>
+        !listed[partOf[face]] &&
+        toleranceBetween(surface, face) > 0 &&
+        !repeatsIndex(surface, face),
+    ),
+  );
+  listed.forEach((own, part) =>
+    own?.forEach((id) => excused.add(faceOfId(surface, parts[part].firstId + id))),
   );
   return Uint32Array.from(
     flat.filter((face) => !excused.has(face)),
-    (face) => surface.ids[face],
+    (face) => ids[face],
   );
 }
 
@@ -52,7 +60,8 @@ function flattenedByRounding({ faces, rings, positions }: Surface, flat: number[
     return a === b || a === c ? a : b;
   };
   const collapsedAt = new Map<number, number>();
-  for (const face of flat.filter((face) => rings[3 * face] === NO_RING)) {
+  for (let face = 0; 3 * face < rings.length; face++) {
+    if (rings[3 * face] !== NO_RING) continue;
     collapsedAt.set(repeatedIn(face), (collapsedAt.get(repeatedIn(face)) ?? 0) + 1);
   }
   const fillsAPlace = (face: number): boolean =>

@@ -1,8 +1,9 @@
 import { blankCorners, type Corners } from '../../geometry/corners.js';
 import { planeOf } from '../../geometry/polygon.js';
+import { vectorAt } from '../../geometry/position-table.js';
 import { advance, dot, type Vec3 } from '../../geometry/vector.js';
 import { outwardNormal, type Surface } from '../../tree/surface/surface.js';
-import { leastHeightOf, readFace } from '../../tree/surface/welded-mesh.js';
+import { faceOfEdge, leastHeightOf, readFace } from '../../tree/surface/welded-mesh.js';
 import { pointOver, windingsAt } from '../../tree/surface/windings.js';
 import type { ProgressOptions } from '../any-tree.js';
 import { facesOfShells } from '../shell-tree.js';
@@ -15,6 +16,9 @@ import { NearPairs, walkNearPairsAmong } from '../near-pairs.js';
 const PROBE_HEIGHT = 2;
 /** A face that is fewer tolerances wide than this is too narrow to probe from. */
 const PROBED_WIDTH = 16;
+
+/** Neighbours whose normals have a lower cosine than this may be folded onto each other. */
+const FOLDED = -0.9;
 
 /** Sorts the faces of a surface that meet into faults and contacts. Pairs are of faces, not ids. */
 export class Intersections {
@@ -42,6 +46,7 @@ export class Intersections {
     const margin = surface.shells.length > 1 ? largestToleranceOf(surface) : 0;
     new NearPairs(surface, margin, (a, b) => this.visit(a, b), onProgress).walk();
     if (this.hasMoreContacts) this.searchShellByShell();
+    this.findFolds();
   }
 
   /** Returns true once a list is full. */
@@ -74,23 +79,51 @@ export class Intersections {
     if (this.cross(first, second) && this.isFault(first, second)) this.faults.push([first, second]);
   }
 
+  /** Rounding may have lifted a face that is folded flat clear of the neighbour that it lies on. */
+  private findFolds(): void {
+    const { surface, faults } = this;
+    const normals = new Float32Array(surface.faces.length);
+    const [normal, otherNormal] = blankCorners();
+    for (let face = 0; face < surface.ids.length; face++) {
+      outwardNormal(surface, face, normal);
+      for (let axis = 0; axis < 3; axis++) normals[3 * face + axis] = normal[axis];
+    }
+    surface.rings.forEach((twin, edge) => {
+      if (twin <= edge || faults.length >= this.limit) return;
+      const first = faceOfEdge(edge);
+      const second = faceOfEdge(twin);
+      const cosine = dot(vectorAt(normals, first, normal), vectorAt(normals, second, otherNormal));
+      if (cosine > FOLDED || this.cross(first, second)) return;
+      if (this.isFolded(first, second)) faults.push([first, second]);
+    });
+  }
+
+  /** Whether two faces of one shell lie flat on each other, other than with material all around. */
+  private isFolded(first: number, second: number): boolean {
+    const tolerance = toleranceBetween(this.surface, first, second);
+    const [a, b] = this.load(first, second);
+    const middle = flatOverlap(a, b, tolerance);
+    if (!middle) return false;
+    const shell = this.surface.shellOf[first];
+    const { isClosed, volume } = this.surface.shells[shell];
+    if (!isClosed || this.faceAlike(first, second)) return true;
+    return [PROBE_HEIGHT, -PROBE_HEIGHT].some((height) => {
+      const beside = advance(middle, planeOf(a).normal, height * tolerance);
+      // Within a cavity's own shell there is no material.
+      return windingsAt(this.surface, beside).has(shell) === volume < 0;
+    });
+  }
+
   /** For two faces of one shell, which have more in common than neighbours do. */
   private isFault(first: number, second: number): boolean {
     const tolerance = toleranceBetween(this.surface, first, second);
     if (tolerance === 0) return true;
     const [a, b] = this.load(first, second);
-    if (penetrationDepth(a, b, tolerance) > tolerance) return true;
+    if (penetrationDepth(a, b, tolerance) > tolerance || this.isFolded(first, second)) return true;
 
     const shell = this.surface.shellOf[first];
     const { isClosed, volume } = this.surface.shells[shell];
     const sign = Math.sign(volume);
-    const middle = flatOverlap(a, b, tolerance);
-    if (middle) {
-      if (!isClosed || this.faceAlike(first, second)) return true;
-      // Faces may rest on each other with material on both sides, but a wall cannot be of nothing.
-      const beside = advance(middle, planeOf(a).normal, PROBE_HEIGHT * tolerance);
-      if (windingsAt(this.surface, beside).get(shell) !== sign) return true;
-    }
     // A shell that passes through itself just along edges has no two faces that cross, but it
     // wraps some points twice.
     const isWrappedWrongly = (windings: Map<number, number>): boolean =>

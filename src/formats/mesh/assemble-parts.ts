@@ -81,7 +81,7 @@ class Assembler {
     return {
       name: runs.every((run) => run.part === part) ? part : '',
       kind,
-      ...this.indexer.index(corners, origin ?? this.origins.originOf(corners), Positions),
+      ...this.indexer.index(kind, corners, origin ?? this.origins.originOf(corners), Positions),
       faces: list.faces.subarray(0, list.count),
       materials,
     };

@@ -1,12 +1,13 @@
 import type { Vec3 } from '../../index.js';
-import type { MeshPart } from '../mesh-file.js';
+import type { MeshPart, PartKind } from '../mesh-file.js';
 import { NO_VALUE, type Attribute } from './attribute.js';
+import { findFlattened } from './flattened.js';
 import { NumberList } from './number-list.js';
 import type { PolygonSoup } from './polygon-soup.js';
 
 type VertexArrays = Pick<
   MeshPart,
-  'origin' | 'positions' | 'indices' | 'normals' | 'uvs' | 'colors'
+  'origin' | 'positions' | 'indices' | 'normals' | 'uvs' | 'colors' | 'flattened'
 >;
 
 export type PositionsType = Float32ArrayConstructor | Float64ArrayConstructor;
@@ -31,10 +32,15 @@ export class VertexIndexer {
   }
 
   /** The arrays of one part. `corners` is overwritten, and becomes its indices. */
-  index(corners: Uint32Array, origin: Vec3, Positions: PositionsType): VertexArrays {
+  index(
+    kind: PartKind,
+    corners: Uint32Array,
+    origin: Vec3,
+    Positions: PositionsType,
+  ): VertexArrays {
     const { soup, examples } = this;
     this.replaceWithVertices(corners);
-    const arrays = {
+    const arrays: VertexArrays = {
       origin: [...origin] as Vec3,
       indices: corners,
       positions: this.gatherPositions(origin, Positions),
@@ -42,6 +48,7 @@ export class VertexIndexer {
       uvs: this.gather(soup.uvs, 0),
       colors: this.gather(soup.colors, 1),
     };
+    if (kind === 'triangles') arrays.flattened = findFlattened(soup, examples.items, arrays);
     for (let made = 0; made < examples.length; made++) {
       this.latest[soup.corners.items[examples.items[made]]] = NONE;
     }

@@ -3,7 +3,7 @@ import { DisjointSets } from '../../geometry/disjoint-sets.js';
 import { planeOf } from '../../geometry/polygon.js';
 import { vectorAt } from '../../geometry/position-table.js';
 import { distanceBetween, dot, type Vec3 } from '../../geometry/vector.js';
-import { EdgeKind, edgeRings, forEachNonManifoldEdge, kindOfEdge } from './edge-rings.js';
+import { EdgeKind, NO_RING, edgeRings, forEachNonManifoldEdge, kindOfEdge } from './edge-rings.js';
 import { forEachNearPair } from './near-vertices.js';
 import { faceOfEdge, nextEdge, readFace } from './welded-mesh.js';
 import type { WorldMesh } from './world-mesh.js';
@@ -78,9 +78,11 @@ function joinGroups(mesh: JoinedMesh, groupOf: (part: number) => number): void {
   mesh.rings = edgeRings(mesh);
 }
 
-/** An edge with any odd number of faces still lacks one. */
+/** An edge with any odd number of faces still lacks one. So does that of a collapsed face. */
 function forEachOpenEdge(rings: Int32Array, visit: (edge: number) => void): void {
-  for (let edge = 0; edge < rings.length; edge++) if (rings[edge] === edge) visit(edge);
+  for (let edge = 0; edge < rings.length; edge++) {
+    if (rings[edge] === edge || rings[edge] === NO_RING) visit(edge);
+  }
   forEachNonManifoldEdge(rings, (ring) => {
     if (ring.length % 2 === 1) visit(ring[0]);
   });

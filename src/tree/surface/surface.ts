@@ -4,13 +4,13 @@ import { transformBox } from '../../geometry/matrix.js';
 import { RESIDUE } from '../../geometry/rounding.js';
 import { reach, type Vec3 } from '../../geometry/vector.js';
 import { rootBox } from '../tree-data.js';
-import { closeSeams } from './close-seams.js';
-import type { RayTarget } from './crossings.js';
+import { closeSeams, type JoinedMesh } from './close-seams.js';
+import { crossingsFrom, type RayTarget } from './crossings.js';
 import { nestShells } from './nesting.js';
 import { findShells } from './shells.js';
 import { areaNormal, readFace } from './welded-mesh.js';
 import type { ShellMesh } from './windings.js';
-import { placeParts, type Part } from './world-mesh.js';
+import { faceOfId, placeParts, type Part } from './world-mesh.js';
 
 /** A tree's triangles, with which are neighbours and which way is out. */
 export interface Surface extends ShellMesh {
@@ -18,18 +18,21 @@ export interface Surface extends ShellMesh {
   containers: number[][];
 }
 
-/**
- * @param parts Some or all of the tree's instances of triangles.
- * @param weldDistances For each part. By default only float64 rounding is forgiven.
- */
-export function buildSurface(
-  tree: RayTarget,
-  parts: Part[],
-  weldDistances = parts.map(residueOf),
-): Surface {
-  const joined = closeSeams(placeParts(parts), weldDistances);
-  const mesh = { ...joined, ...findShells(joined), tree };
+/** The surface of some or all of a tree's instances. Only float64 rounding is forgiven. */
+export function buildSurface(tree: RayTarget, parts: Part[]): Surface {
+  const mesh = closeSeams(placeParts(parts), parts.map(residueOf));
+  return surfaceOver(mesh, crossingsThrough(tree, mesh));
+}
+
+export function surfaceOver(joined: JoinedMesh, crossings: ShellMesh['crossingsFrom']): Surface {
+  const mesh = { ...joined, ...findShells(joined), crossingsFrom: crossings };
   return { ...mesh, containers: nestShells(mesh) };
+}
+
+/** Casts rays at the tree that a mesh was made from. */
+export function crossingsThrough(tree: RayTarget, mesh: JoinedMesh): ShellMesh['crossingsFrom'] {
+  return (point) =>
+    crossingsFrom(tree, point)?.map(({ id, sign }) => ({ id: faceOfId(mesh, id), sign })) ?? null;
 }
 
 /** The width of the seam that float64 leaves in a generated sphere or cylinder. */

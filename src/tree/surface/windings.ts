@@ -2,14 +2,14 @@ import { blankCorners } from '../../geometry/corners.js';
 import { centreOf, planeOf } from '../../geometry/polygon.js';
 import { advance, type Vec3 } from '../../geometry/vector.js';
 import type { JoinedMesh } from './close-seams.js';
-import { crossingsFrom, type RayTarget } from './crossings.js';
+import type { Crossing } from './crossings.js';
 import type { Shells } from './shells.js';
 import { readFace } from './welded-mesh.js';
-import { faceOfId } from './world-mesh.js';
 
-/** A mesh with its shells, and the tree that it was made from. */
+/** A mesh with its shells, and a way to cast rays at it. */
 export interface ShellMesh extends JoinedMesh, Shells {
-  tree: RayTarget;
+  /** As the function of that name, but the ids are the mesh's faces. Any other primitive is -1. */
+  crossingsFrom: (point: Vec3) => Crossing[] | null;
 }
 
 /**
@@ -18,8 +18,7 @@ export interface ShellMesh extends JoinedMesh, Shells {
  */
 export function windingsAt(mesh: ShellMesh, point: Vec3): Map<number, number> {
   const windings = new Map<number, number>();
-  for (const { id, sign } of crossingsFrom(mesh.tree, point) ?? []) {
-    const face = faceOfId(mesh, id);
+  for (const { id: face, sign } of mesh.crossingsFrom(point) ?? []) {
     const shell = mesh.shellOf[face];
     if (!mesh.shells[shell]?.isClosed) continue;
     const winding = (windings.get(shell) ?? 0) + sign * mesh.facing[face];

@@ -9,4 +9,3 @@ export type {
 export { listNames } from './list-names.js';
 export { ModelLoader } from './model-loader.js';
 export { droppedFiles } from './sources/dropped-files.js';
-export { FILE_PICKER_TYPES } from './sources/model-format.js';

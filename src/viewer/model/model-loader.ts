@@ -25,6 +25,8 @@ import { remoteSource } from './sources/remote-source.js';
 export class ModelLoader {
   private readonly worker = new TreeWorker();
   private gltfReader: GltfReader | undefined;
+  /** What only the file's reader knew of each geometry, for when its tree is built again. */
+  private readonly flattened = new WeakMap<BufferGeometry, MeshPrimitives['flattened']>();
 
   /** @param renderer Tells which compressed texture formats there are. */
   constructor(private readonly renderer: WebGLRenderer) {}
@@ -112,7 +114,8 @@ export class ModelLoader {
     let done = 0;
     let milliseconds = 0;
     const onTimed = (taken: number): void => void (milliseconds += taken);
-    const build = async (primitives: MeshPrimitives<3>, of: BufferGeometry): Promise<AabbTree> => {
+    const build = async (drawn: MeshPrimitives<3>, of: BufferGeometry): Promise<AabbTree> => {
+      const primitives = { ...drawn, flattened: this.flattened.get(of) };
       total += primitives.count;
       const report = (fraction: number): void =>
         onProgress?.('Building', (done + fraction * primitives.count) / (total || 1));
@@ -120,6 +123,7 @@ export class ModelLoader {
         ready?.get(of) ??
         (await this.worker.build(primitives, { split, signal, onProgress: report, onTimed }));
       done += primitives.count;
+      this.flattened.set(of, (tree.primitives as MeshPrimitives).flattened);
       adoptBounds(of, tree);
       return tree;
     };

@@ -1,7 +1,7 @@
 import type { Vec3 } from 'boxwood-bvh';
 import type { Cap, Section, SectionLoop } from 'boxwood-bvh/analysis';
 import { BufferAttribute, Color, DoubleSide, Mesh, MeshBasicMaterial, Scene } from 'three';
-import { MARKED, reshape, sidesOfPath, sidesOfPolygon, Stroke } from './marks.js';
+import { Dot, MARKED, reshape, sidesOfPath, sidesOfPolygon, Stroke } from './marks.js';
 
 /** Parts take these in turn, so that neighbours can be told apart. */
 const FILLS = ['#e0875f', '#e6bd63', '#7fb8a4', '#7ea3d4', '#c790bd', '#b5bd72'].map(
@@ -41,14 +41,16 @@ export class CutFaces extends Scene {
   );
   private readonly outlines = new Stroke(OUTLINE, 1.25);
   private readonly chains = new Stroke(MARKED, 2.5);
+  /** A bridged gap is seldom a pixel wide, so its ends have dots. */
+  private readonly gapEnds = new Dot(MARKED, 7);
 
   constructor() {
     super();
-    for (const { material } of [this.outlines, this.chains]) {
+    for (const { material } of [this.outlines, this.chains, this.gapEnds]) {
       Object.assign(material, { depthTest: true, polygonOffset: true, polygonOffsetUnits: -64 });
     }
     this.depth.renderOrder = this.outlines.renderOrder + 1;
-    this.add(this.fill.add(this.depth), this.outlines, this.chains);
+    this.add(this.fill.add(this.depth), this.outlines, this.chains, this.gapEnds);
   }
 
   /** Beside a colour map the fills are grey, or they would be read as values. */
@@ -73,6 +75,11 @@ export class CutFaces extends Scene {
     this.fill.geometry.setAttribute('color', new BufferAttribute(new Float32Array(colours), 3));
     this.depth.geometry = this.fill.geometry;
     this.outlines.show(section.loops.filter(({ closed }) => closed).flatMap(piecesOf));
-    this.chains.show(section.loops.filter(({ closed }) => !closed).flatMap(piecesOf));
+    const gapEnds = section.loops.flatMap(({ gaps }) => gaps.flat());
+    this.chains.show([
+      ...section.loops.filter(({ closed }) => !closed).flatMap(piecesOf),
+      ...gapEnds,
+    ]);
+    this.gapEnds.show(gapEnds);
   }
 }

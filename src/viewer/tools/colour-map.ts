@@ -1,4 +1,4 @@
-import { fieldToCsv, type Field } from 'boxwood-bvh/analysis';
+import { fieldToCsv, type Distribution, type Field } from 'boxwood-bvh/analysis';
 import { FieldScene, type PaintedShape } from '../stage/field-scene.js';
 import type { Viewer } from '../viewer.js';
 import { sampleScale, type ColourScale } from '../widgets/colour-scale.js';
@@ -13,7 +13,7 @@ const LEGEND_COLOURS = 128;
 export class ColourMap {
   private readonly histogram = new Histogram();
   private readonly scene = new FieldScene();
-  private field: Field | null = null;
+  private field: (Field & Distribution) | null = null;
 
   constructor(
     private readonly viewer: Viewer,
@@ -30,7 +30,7 @@ export class ColourMap {
   }
 
   /** Follow it with `setScale`. */
-  show(field: Field, shape: PaintedShape): void {
+  show(field: Field & Distribution, shape: PaintedShape): void {
     this.field = field;
     this.scene.setShape(shape);
   }
@@ -39,7 +39,13 @@ export class ColourMap {
     const { legend, stage, units } = this.viewer;
     const colours = sampleScale(scale, LEGEND_COLOURS).map((colour) => colour.getStyle());
     const title = units.label ? `${scale.title}, ${units.label}` : scale.title;
-    legend.show({ ...scale, title, colours });
+    const { min, max } = this.field!;
+    legend.show({
+      ...scale,
+      title,
+      colours,
+      clamps: { min: min < scale.min, max: max > scale.max },
+    });
     this.histogram.show(this.field!, scale);
     this.scene.setScale(scale);
     stage.requestDraw();

@@ -19,11 +19,6 @@ export const SIDE_EXTENSIONS = [
   'tga',
 ];
 
-/** For the `accept` attribute of a file input. */
-export const FILE_PICKER_TYPES = [...MODEL_EXTENSIONS, 'zip', ...SIDE_EXTENSIONS]
-  .map((extension) => `.${extension}`)
-  .join(',');
-
 export const SUPPORTED = 'Boxwood opens glTF, GLB, OBJ, STL and PLY files, and zips of them';
 
 const SIGNATURES: [ModelFormat | 'zip', RegExp][] = [

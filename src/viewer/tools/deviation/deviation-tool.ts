@@ -1,11 +1,11 @@
 import type { SceneTree, Vec3 } from 'boxwood-bvh';
-import { shareWhere, type Deviation } from 'boxwood-bvh/analysis';
+import { shareWithin, type Deviation } from 'boxwood-bvh/analysis';
 import type { BatchOptions } from 'boxwood-bvh/worker';
 import type { Model } from '../../model/index.js';
 import { Dot } from '../../stage/marks.js';
 import type { Viewer } from '../../viewer.js';
 import { roundUp, usualMagnitude } from '../../widgets/colour-scale.js';
-import { formatCount, formatPercent } from '../../widgets/format-number.js';
+import { aboveNoise, formatCount, formatPercent } from '../../widgets/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { Slider } from '../../widgets/slider.js';
@@ -35,7 +35,7 @@ interface State {
 export function deviationTool(viewer: Viewer): ToolBehaviour {
   const analysis = new BackgroundAnalysis<Deviation>(viewer, 'Comparing');
   const state: State = { analysis, pair: new ModelPair(viewer.workspace), range: null };
-  viewer.workspace.on('models', () => (state.range = null));
+  viewer.workspace.on('replace', () => (state.range = null));
   return { activate: (signal) => activate(viewer, state, signal) };
 }
 
@@ -66,10 +66,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     map.setScale({ title: 'Deviation', min: -range, max: range, ramp: RAMP });
     slider.show(range, 0, widest, units.decimals);
     summary.show(rowsOf(viewer, shown, range));
-    hausdorff.show([
-      ['To the reference', units.length(shown.hausdorff.toReference)],
-      ['From the reference', units.length(shown.hausdorff.fromReference)],
-    ]);
+    hausdorff.show(hausdorffRows(viewer, shown));
   }
 
   function present(result: Deviation | null): void {
@@ -114,13 +111,24 @@ function farthestOf({ points, min, max, minAt, maxAt }: Deviation): Vec3 {
   return pointAt(points, -min > max ? minAt : maxAt);
 }
 
-function rowsOf({ units }: Viewer, result: Deviation, range: number): ReadoutRow[] {
+const lengthText = ({ units }: Viewer, { resolution }: Deviation, length: number): string =>
+  units.length(aboveNoise(length, resolution));
+
+function hausdorffRows(viewer: Viewer, result: Deviation): ReadoutRow[] {
   return [
-    ['Within the range', formatPercent(shareWhere(result, (value) => Math.abs(value) <= range))],
-    ['Minimum', units.length(result.min)],
-    ['Maximum', units.length(result.max)],
-    ['Mean', units.length(result.mean)],
-    ['RMS', units.length(result.rms)],
+    ['To the reference', lengthText(viewer, result, result.hausdorff.toReference)],
+    ['From the reference', lengthText(viewer, result, result.hausdorff.fromReference)],
+    ['True to', viewer.units.length(Number(result.error.toPrecision(2)))],
+  ];
+}
+
+function rowsOf(viewer: Viewer, result: Deviation, range: number): ReadoutRow[] {
+  return [
+    ['Within the range', formatPercent(shareWithin(result, range))],
+    ['Minimum', lengthText(viewer, result, result.min)],
+    ['Maximum', lengthText(viewer, result, result.max)],
+    ['Mean', lengthText(viewer, result, result.mean)],
+    ['RMS', lengthText(viewer, result, result.rms)],
     ['Samples', formatCount(result.values.length)],
   ];
 }

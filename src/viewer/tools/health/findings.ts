@@ -3,7 +3,7 @@ import type { EdgeList, HealthReport, Shell } from 'boxwood-bvh/analysis';
 import { edgesOf } from '../../stage/boxes.js';
 import { pointAt } from '../point-at.js';
 
-/** Two points are a line, and three a triangle. */
+/** A point, a line or a triangle. */
 export type Piece = Vec3[];
 
 /** One row of the report. */
@@ -39,17 +39,21 @@ export function listFindings(report: HealthReport, tree: SceneTree): Finding[] {
     const places = (): Piece[][] => list.slice(0, MOST_DRAWN / 10).map(frameOf);
     return { name, colour, count: list.length, isFault: true, places };
   };
+  const { count, points } = report.pinchedVertices;
+  const pinches = (): Piece[][] =>
+    Array.from({ length: Math.min(count, MOST_DRAWN) }, (_, at) => [[pointAt(points, at)]]);
   const insideOut = report.shells.filter(({ isInsideOut }) => isInsideOut);
   const largestFirst = report.shells.toSorted((a, b) => b.area - a.area);
   return [
     edges('Open edges', '#ff4f8b', report.openEdges),
     edges('Non-manifold edges', '#b67bff', report.nonManifoldEdges),
     edges('Inconsistent edges', '#ffd23f', report.inconsistentEdges),
+    { name: 'Pinched vertices', colour: '#7dff6b', count, isFault: true, places: pinches },
     faces('Degenerate faces', '#2fd6d6', report.degenerateFaces),
     faces('Duplicate faces', '#ff9a3c', report.duplicateFaces),
     faces('Self-intersections', '#ff3b30', report.selfIntersections),
     shells('Inside-out shells', '#e879d8', insideOut),
-    { ...faces('Contacts between parts', '#2fa8ff', report.contacts), isFault: false },
+    { ...faces('Contacts between shells', '#2fa8ff', report.contacts), isFault: false },
     { ...shells('Shells', '#a3d977', largestFirst), isFault: false },
   ];
 }

@@ -80,6 +80,8 @@ class HealthView {
     this.size.show([
       ['Area', units.area(report.area)],
       ['Volume', units.volume(report.volume) + (isSure ? '' : ', unreliable')],
+      ['Resolution', units.length(Number(report.weld.toPrecision(2)))],
+      report.joinedCorners > 0 && ['Corners joined', formatCount(report.joinedCorners)],
     ]);
     const doubts = report.volumeDoubts.map((doubt) => textElement('li', doubt));
     find(this.panel, '.doubts').replaceChildren(...doubts);

@@ -22,10 +22,8 @@ export function findClearance(
 export function clearanceFigure(
   { workspace, units }: Viewer,
   anchors: Anchor[],
-  { points, distance, ...result }: Clearance,
+  { points, relation }: Clearance,
 ): Figure {
-  // Parts that were modelled to touch are left this far apart by rounding to float32.
-  const relation = distance < 10 ** -(units.decimals + 2) ? 'contact' : result.relation;
   const names = anchors.map(({ part }) => nodeName(workspace, part));
   const [first, second] = isOnePart(anchors) ? [`A body of ${names[0]}`, 'another'] : names;
   const detail = {

@@ -131,12 +131,14 @@ function rowsOf(
 ): (ReadoutRow | false)[] {
   const holes = loops.filter(({ holeIn }) => holeIn !== null).length;
   const chains = loops.filter(({ closed }) => !closed).length;
+  const bridged = loops.reduce((sum, loop) => sum + loop.bridged, 0);
   const normal = new Vector3(...workspace.cut!.normal).normalize().toArray();
   return [
     ['Area', units.area(area)],
     ['Perimeter', units.length(perimeter)],
     ['Outlines', formatCount(loops.length - holes - chains)],
     ['Holes', formatCount(holes)],
+    bridged > 0 && ['Gaps bridged', units.length(bridged)],
     chains > 0 && ['Open chains', `${formatCount(chains)}, not filled`],
     axisOf(workspace.cut!) < 0 && ['Normal', formatVector(normal, 3)],
   ];

@@ -1,9 +1,9 @@
-import { shareWhere, type WallThickness } from 'boxwood-bvh/analysis';
+import { shareThinnerThan, type WallThickness } from 'boxwood-bvh/analysis';
 import type { BatchOptions } from 'boxwood-bvh/worker';
 import { Dot, Stroke } from '../../stage/marks.js';
 import type { Viewer } from '../../viewer.js';
 import { roundUp, usualMagnitude } from '../../widgets/colour-scale.js';
-import { formatCount, formatPercent } from '../../widgets/format-number.js';
+import { aboveNoise, formatCount, formatPercent } from '../../widgets/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { Slider } from '../../widgets/slider.js';
@@ -29,7 +29,7 @@ interface State {
 export function thicknessTool(viewer: Viewer): ToolBehaviour {
   const analysis = new BackgroundAnalysis<WallThickness>(viewer, 'Measuring walls');
   const state: State = { analysis, threshold: null };
-  viewer.workspace.on('models', () => (state.threshold = null));
+  viewer.workspace.on('replace', () => (state.threshold = null));
   return { activate: (signal) => activate(viewer, state, signal) };
 }
 
@@ -54,7 +54,8 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     if (!shown) return;
     const limit = state.threshold ?? roundUp(FIRST_THRESHOLD * usual);
     const max = limit > usual ? roundUp(2 * limit) : usual;
-    const alarm = { limit, colour: TOO_THIN };
+    // A wall that is at the limit, but for rounding, is not red.
+    const alarm = { limit: limit - shown.resolution, colour: TOO_THIN };
     map.setScale({ title: 'Wall thickness', min: 0, max, ramp: RAMP, alarm });
     // Not to `max`, which follows the threshold: a drag would chase the slider's own end.
     slider.show(limit, 0, usual, units.decimals);
@@ -97,8 +98,8 @@ async function measure(
 
 function rowsOf({ units }: Viewer, result: WallThickness, limit: number): ReadoutRow[] {
   return [
-    ['Too thin', `${formatPercent(shareWhere(result, (value) => value < limit))} of the area`],
-    ['Thinnest', units.length(result.min)],
+    ['Too thin', `${formatPercent(shareThinnerThan(result, limit))} of the area`],
+    ['Thinnest', units.length(aboveNoise(result.min, result.resolution))],
     ['Thinnest at', units.point(result.thinnest![0])],
     ['Mean', units.length(result.mean)],
     ['Thickest', units.length(result.max)],
