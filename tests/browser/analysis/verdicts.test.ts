@@ -75,5 +75,5 @@ test('two files are never one surface, and a bridged gap is reported', async () 
     Cracked: [...rest, ...mapCorners(side, (at) => plus(at, [0.002, 0, 0]))],
   });
   await chooseTool(page, 'Section');
-  expect(await readout(page, 'Gaps bridged')).toMatch(/^0.004|^0.0039999/);
+  expect(Number(await readout(page, 'Gaps bridged'))).toBeCloseTo(0.004, 5);
 });
