@@ -26,7 +26,7 @@ const INSET = 16;
  * A rough scan has more sharp creases than this, and countless walls between them that tell nothing
  * new. Only ever thinner ones are then listed. The search for the thinnest is not affected.
  */
-const FEW_CREASES = 2000;
+const FEW_CREASES = 4000;
 
 /** Finds the thinnest wall by branch and bound over pairs of faces, edges and corners. */
 export class WallSearch {
@@ -57,7 +57,7 @@ export class WallSearch {
 
     const sharpCreases = findCreases(boundary, 'sharp');
     const sharp = this.featuresOf(sharpCreases);
-    const narrowLimit = usual * Math.min(1, FEW_CREASES / sharpCreases.length);
+    const narrowLimit = usual * Math.min(1, FEW_CREASES / sharpCreases.length) ** 2;
     this.walk(allFaces, sharp, [0, EDGE_SLOPE], wallsToCrease, narrowLimit);
     this.walk(sharp, sharp, [DIRECTION_ERROR, EDGE_SLOPE], wallsBetweenCreases, narrowLimit);
     onProgress?.(2 / 3);
