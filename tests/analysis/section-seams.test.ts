@@ -216,3 +216,12 @@ test('a loop that was closed over a gap says how wide that is, and where', () =>
   for (const gap of [0, 1e-7])
     expect(cutWith(gap)).toMatchObject([{ closed: true, bridged: 0, gaps: [] }]);
 });
+
+test('the open meshes of two models do not close each other', () => {
+  const halves = [block().slice(0, 2), block().slice(2)].map(treeOf);
+  const cutWith = (modelOf) =>
+    kinds(
+      section(new SceneTree(halves.map((tree, at) => ({ tree, model: modelOf(at) }))), level(0.3)),
+    );
+  expect([cutWith(() => 0), cutWith((at) => at)]).toEqual([['solid'], ['open', 'open']]);
+});

@@ -121,3 +121,14 @@ test('a face without area is a fault if the file has it so, and not if our round
   expect((await faultsOf(fine)).degenerateFaces).toBe(0);
   expect((await faultsOf(fine.replaceAll('99.999999', '100'))).degenerateFaces).toBe(4);
 });
+
+test('what has no wall meets no rule for walls', async () => {
+  for (const text of ['v 0 0 0\nv 1 0 0\nl 1 2', 'v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3']) {
+    const args = ['check', write('flat.obj', text), '--allow', 'openEdges', '--json'];
+    expect(await boxwood(...args, '--min-wall', '1')).toMatchObject({
+      status: 1,
+      thinnestWall: null,
+    });
+    expect(await boxwood(...args, '--min-wall', '0')).toMatchObject({ status: 0 });
+  }
+});

@@ -24,6 +24,7 @@ export interface Piece {
   part: number;
   /** Of the largest mesh. */
   size: number;
+  model: number;
 }
 
 const corners = blankCorners();
@@ -49,7 +50,12 @@ export function cutParts(tree: AnyTree, plane: CuttingPlane, sketch: Sketch): Pi
       for (const id of idsOfPart.get(part)!) cut.addFace(readTriangle(tree, instance, id), slack);
       size = Math.max(size, sizeOf(instance));
     }
-    return { cut, part: parts.length > 1 ? -1 : parts[0], size };
+    return {
+      cut,
+      part: parts.length > 1 ? -1 : parts[0],
+      size,
+      model: partAt(tree, parts[0]).model,
+    };
   };
   const pieces = [...idsOfPart.keys()].map((part) => pieceOf([part]));
   return groupsOf(pieces, sketch).map((group) =>
@@ -110,6 +116,7 @@ function groupsOf(pieces: Piece[], sketch: Sketch): Piece[][] {
   const tree = linkTree(sketch, ends);
   for (const end of ends) {
     for (const id of tree.intersectedIds(sphere(middleOf(sketch, end), end.gap))) {
+      if (pieces[end.piece].model !== pieces[ends[id].piece].model) continue;
       // The smaller part says how wide a crack may be.
       if (end.gap <= ends[id].gap) sets.join(end.piece, ends[id].piece);
     }

@@ -52,7 +52,15 @@ export function section(tree: AnyTree, plane: PlaneLike): Section {
   checkTree(tree);
   const cutter = new CuttingPlane(plane);
   const sketch = new Sketch(planeAxes(cutter.normal));
-  const { rings, chains } = traceParts(cutParts(tree, cutter, sketch), sketch);
+  const pieces = cutParts(tree, cutter, sketch);
+  const traced = [...new Set(pieces.map(({ model }) => model))].map((model) =>
+    traceParts(
+      pieces.filter((piece) => piece.model === model),
+      sketch,
+    ),
+  );
+  const rings = traced.flatMap((own) => own.rings);
+  const chains = traced.flatMap((own) => own.chains);
   rings.sort((a, b) => b.area - a.area);
   findHoles(sketch, rings, (part) => isWoundAlike(partAt(tree, part).tree));
   const loops = [...closedLoops(sketch, rings), ...chains];
@@ -65,7 +73,7 @@ const isWoundAlike = perRevision((tree: AnyTree): boolean => {
   return rings.every((_, edge) => kindOfEdge(faces, rings, edge) !== EdgeKind.Inconsistent);
 });
 
-/** Each part closes its own loops first, so that parts which touch stay distinct. */
+/** For the pieces of one model. Each closes its own loops first, so that parts which touch stay distinct. */
 function traceParts(pieces: Piece[], sketch: Sketch): { rings: Ring[]; chains: SectionLoop[] } {
   const rings: Ring[] = [];
   const leftOver: Link[][] = [];

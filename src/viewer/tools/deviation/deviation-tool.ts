@@ -4,7 +4,7 @@ import type { BatchOptions } from 'boxwood-bvh/worker';
 import type { Model } from '../../model/index.js';
 import { Dot } from '../../stage/marks.js';
 import type { Viewer } from '../../viewer.js';
-import { roundUp, usualMagnitude } from '../../widgets/colour-scale.js';
+import { colourAt, roundUp, usualMagnitude } from '../../widgets/colour-scale.js';
 import { aboveNoise, formatCount, formatPercent } from '../../widgets/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
@@ -48,7 +48,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
   find(panel, '.range').append(slider.element);
   const summary = new Readout(find(panel, '.summary'));
   const hausdorff = new Readout(find(panel, '.hausdorff'));
-  const dot = stage.addOverlay(new Dot('white', 9), signal);
+  const dot = stage.addOverlay(new Dot('white', 12), signal);
   let shown: Deviation | null = null;
   let usual = 1;
 
@@ -63,7 +63,10 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     const finest = 10 ** -units.decimals;
     const range = Math.max(state.range ?? usual, finest);
     const widest = roundUp(Math.max(shown.hausdorff.toReference, finest));
-    map.setScale({ title: 'Deviation', min: -range, max: range, ramp: RAMP });
+    const scale = { title: 'Deviation', min: -range, max: range, ramp: RAMP };
+    map.setScale(scale);
+    // The farthest place may be too small to colour any sample, so its dot has its colour.
+    dot.material.color.copy(colourAt(scale, -shown.min > shown.max ? shown.min : shown.max));
     slider.show(range, 0, widest, units.decimals);
     summary.show(rowsOf(viewer, shown, range));
     hausdorff.show(hausdorffRows(viewer, shown));

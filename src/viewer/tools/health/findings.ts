@@ -48,7 +48,7 @@ export function listFindings(report: HealthReport, tree: SceneTree): Finding[] {
     edges('Open edges', '#ff4f8b', report.openEdges),
     edges('Non-manifold edges', '#b67bff', report.nonManifoldEdges),
     edges('Inconsistent edges', '#ffd23f', report.inconsistentEdges),
-    { name: 'Pinched vertices', colour: '#7dff6b', count, isFault: true, places: pinches },
+    { name: 'Pinched vertices', colour: '#8c9bff', count, isFault: true, places: pinches },
     faces('Degenerate faces', '#2fd6d6', report.degenerateFaces),
     faces('Duplicate faces', '#ff9a3c', report.duplicateFaces),
     faces('Self-intersections', '#ff3b30', report.selfIntersections),
