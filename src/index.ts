@@ -37,6 +37,7 @@ export {
   points,
   segments,
   triangles,
+  type FileRounding,
   type MeshInput,
   type MeshPrimitives,
 } from './tree/mesh-primitives.js';

@@ -17,6 +17,7 @@ export { sectionCaps, solidsOf, type Cap } from './section/section-caps.js';
 export { sectionToDxf, sectionToSvg, type LengthUnit } from './section/section-drawing.js';
 export { shareThinnerThan, shareWithin } from './shares.js';
 export {
+  thinnestWall,
   wallThickness,
   type ThicknessOptions,
   type WallThickness,

@@ -1,5 +1,5 @@
 import type { Vec3 } from 'boxwood-bvh';
-import { meshHealth, wallThickness } from 'boxwood-bvh/analysis';
+import { meshHealth, resolutionOf, thinnestWall } from 'boxwood-bvh/analysis';
 import {
   decimalsFor,
   formatCount,
@@ -116,12 +116,12 @@ type WallCheck = Pick<CheckResult, 'minWall' | 'thinnestWall' | 'thinnestWallAt'
 function checkWalls({ tree }: ReadModel, { minWall, weld }: CheckOptions): WallCheck {
   const none = { minWall: minWall ?? null, thinnestWall: null, thinnestWallAt: null };
   if (minWall === undefined) return { ...none, isTooThin: false };
-  const { min, thinnest, resolution } = wallThickness(tree, { spacing: Infinity, weld });
+  const wall = thinnestWall(tree, { weld });
   // What has no wall cannot meet a rule for walls.
-  if (!thinnest) return { ...none, isTooThin: minWall > 0 };
+  if (!wall) return { ...none, isTooThin: minWall > 0 };
   // A wide weld closes cracks. It does not make a wall that is too thin pass.
-  const isTooThin = min < minWall - Math.min(resolution, weld ?? Infinity);
-  return { minWall, thinnestWall: min, thinnestWallAt: thinnest, isTooThin };
+  const isTooThin = wall.thickness < minWall - Math.min(resolutionOf(tree), weld ?? Infinity);
+  return { minWall, thinnestWall: wall.thickness, thinnestWallAt: wall.ends, isTooThin };
 }
 
 function wallRows(result: CheckResult, decimals: number): [string, string][] {

@@ -1,4 +1,11 @@
-import { points, segments, triangles, type MeshPrimitives, type Vec3 } from '../index.js';
+import {
+  points,
+  segments,
+  triangles,
+  type FileRounding,
+  type MeshPrimitives,
+  type Vec3,
+} from '../index.js';
 
 export type PartKind = 'triangles' | 'segments' | 'points';
 
@@ -27,8 +34,7 @@ export interface MeshPart<Positions extends PartPositions = PartPositions> {
   indices: Uint32Array;
   /** For each primitive, the place in the file, from 0, of the polygon, line or point it is from. */
   faces: Uint32Array;
-  /** The triangles that have area in the file, but none once they are rounded to float32. */
-  flattened?: Uint32Array;
+  rounding: FileRounding;
   /** Absent where the file has neither normals nor smoothing groups: such a part is flat-shaded. */
   normals?: Float32Array;
   uvs?: Float32Array;
@@ -60,6 +66,6 @@ export const CORNERS_OF: Record<PartKind, number> = { triangles: 3, segments: 2,
 
 /** A part as the input of `AabbTree.build`. It shares the part's arrays. */
 export function partPrimitives(part: MeshPart): MeshPrimitives<3> {
-  const { kind, positions, indices, flattened } = part;
-  return { ...{ triangles, segments, points }[kind]({ positions, indices }), flattened };
+  const { kind, positions, indices, rounding } = part;
+  return { ...{ triangles, segments, points }[kind]({ positions, indices }), rounding };
 }

@@ -27,3 +27,13 @@ export function float32Below(value: number): number {
 
 /** The smallest float32 that is not below `value`. */
 export const float32Above = (value: number): number => -float32Below(-value);
+
+/** Neighbouring float32 values differ by at most this share of their size. */
+export const FLOAT32_STEP = 2 ** -23;
+
+/** Whole numbers, halves and so on down to sixteenths are typed by people, not left by rounding. */
+export const looksRounded = (value: number): boolean => !Number.isInteger(16 * value);
+
+/** Of the shortest decimal that gives the number. */
+export const significantDigits = (value: number): number =>
+  value.toExponential().replace(/e.*|\D/g, '').length;

@@ -2,8 +2,8 @@ import type { MeshPrimitives } from '../index.js';
 
 /** With arrays of their own. Cloning a view would copy all its buffer, perhaps a whole glTF file. */
 export function copyPrimitives(primitives: MeshPrimitives): MeshPrimitives {
-  const { kind, count, dimensions, positions, indices, flattened } = primitives;
-  return { kind, count, dimensions, flattened, positions: copy(positions), indices: copy(indices) };
+  const { kind, count, dimensions, positions, indices, rounding } = primitives;
+  return { kind, count, dimensions, rounding, positions: copy(positions), indices: copy(indices) };
 }
 
 function copy<Values>(values: Values): Values {

@@ -10,6 +10,14 @@ export interface MeshInput<D extends Dimensions = Dimensions> {
   dimensions?: D;
 }
 
+/** How a mesh's coordinates were rounded on their way from its file. */
+export interface FileRounding {
+  /** The spacing of the numbers that the file could hold. 0 if none seems to have been rounded. */
+  step: number;
+  /** The triangles that have area in the file, but none in float32. */
+  flattened: Uint32Array;
+}
+
 /** Triangles, segments or points over the caller's arrays. Plain data, so it crosses to workers. */
 export interface MeshPrimitives<D extends Dimensions = Dimensions> {
   readonly kind: 'triangles' | 'segments' | 'points';
@@ -17,11 +25,8 @@ export interface MeshPrimitives<D extends Dimensions = Dimensions> {
   readonly indices: ArrayLike<number> | undefined;
   readonly dimensions: D;
   readonly count: number;
-  /**
-   * The triangles that had area in their file, and lost it when they were rounded to float32.
-   * Only a reader knows these. `meshHealth` does not count them as degenerate.
-   */
-  readonly flattened?: Uint32Array;
+  /** Only a file's reader knows this. Queries ignore it, and verdicts allow for it. */
+  readonly rounding?: FileRounding;
 }
 
 const CORNER_COUNTS = { triangles: 3, segments: 2, points: 1 };

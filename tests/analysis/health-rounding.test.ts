@@ -131,6 +131,11 @@ const SOUND = {
     3,
     81,
   ],
+  'a low block within a tall one, on one base': [
+    [...block([0, 0, 0], [9, 9, 9]), ...block([0, 0, 0], [9, 9, 4])],
+    2,
+    729,
+  ],
   'a stack of blocks': [cubes(lattice), 27, 729],
 };
 
@@ -240,6 +245,14 @@ test.each([
   ['across a corner', block([4, 3, 2], [14, 13, 12])],
   ['flush on four sides', block([4, 0, 0], [14, 10, 10])],
   ['flush on five sides', block([0, 0, 0], [14, 10, 10]).concat(block([-1, 0, 0], [9, 10, 10]))],
+  [
+    'and reach into the cavity of a third',
+    [
+      ...block([9, 0, 0], [19, 10, 10]),
+      ...turned(block([11, 2, 2], [17, 8, 8])),
+      ...block([14, 4, 4], [22, 6, 6]),
+    ],
+  ],
   ['with an edge loop on the face', block([8, 2, 2], [12, 6, 6], 2)],
   ['by a small part of a buried one', block([2, 2, 2], [6, 6, 10.01])],
 ])('solids that overlap %s are in contact, and their volume is in doubt', (_, other) => {
@@ -293,15 +306,18 @@ test('open models are not joined to each other, and nor are two copies of one me
   expect(openEdgesOf([{ tree: holed }, { tree: holed }])).toBe(6);
 });
 
-test('a seam between pivots that were rounded far from zero is closed', () => {
+test.each([
+  ['in full', Math.fround],
+  ['to eight digits', (value) => Number(Math.fround(value).toPrecision(8))],
+])('a seam between float32 pivots is closed, when those are written %s', (_, write) => {
   const pieceAt = (faces, pivot) => ({
     tree: roundedTree(mapCorners(faces, (at) => plus(at, scaled(pivot, -1)))),
-    matrix: new Matrix4().setPosition(...pivot.map(Math.fround)).elements,
+    matrix: new Matrix4().setPosition(...pivot.map(write)).elements,
   });
   const faces = block([100.1, 7, 0], [100.4, 7.3, 0.3]);
   const scene = new SceneTree([
-    pieceAt(faces.slice(0, 2), [100.4, 7.1, 0.1]),
-    pieceAt(faces.slice(2), [100.23, 7, 0]),
+    pieceAt(faces.slice(0, 2), [100.4312345678, 7.1, 0.1]),
+    pieceAt(faces.slice(2), [100.2345678912, 7, 0]),
   ]);
   expect(meshHealth(scene)).toMatchObject({ joinedCorners: 4, vertices: 8, volumeDoubts: [] });
 });

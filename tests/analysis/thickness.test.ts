@@ -1,5 +1,11 @@
 import { SceneTree } from 'boxwood-bvh';
-import { histogram, shareThinnerThan, shareWhere, wallThickness } from 'boxwood-bvh/analysis';
+import {
+  histogram,
+  shareThinnerThan,
+  shareWhere,
+  thinnestWall,
+  wallThickness,
+} from 'boxwood-bvh/analysis';
 import fc from 'fast-check';
 import { Matrix4, TetrahedronGeometry, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
@@ -167,6 +173,10 @@ const THIN_PLACES = {
     ...block([0, 0, 0], [10, 10, 5]),
     ...block([3, 2, 2], [3 + gap, 8, 5.02]),
   ],
+  'a neck with three sides, where a point is sunk into a plate': (gap) => [
+    ...block([-5, -5, -3], [5, 5, 0]),
+    ...pyramid(polygon(3, 4), 4 - gap / 1.5, [0, 0, -gap / 1.5]),
+  ],
   'a pin with three sides': (gap) => [
     ...block([-5, -5, -5], [5, 5, 1]),
     ...prism(polygon(3, gap / 1.5), 4),
@@ -179,6 +189,7 @@ describe('the thinnest wall', () => {
       const tree = roundedTree(place(THIN_PLACES[name](gap)));
       const { min, thinnest, resolution } = wallThickness(tree, { spacing: Infinity });
       expect(Math.abs(min - gap * scale)).toBeLessThan(resolution);
+      expect(Math.abs(thinnestWall(tree).thickness - min)).toBeLessThan(resolution);
       const [from, to] = thinnest.map((end) => new Vector3(...end));
       expect(from.distanceTo(to) / min).toBeCloseTo(1, 9);
       for (const end of thinnest) expect(tree.closestPoint(end).distance).toBeLessThan(resolution);
@@ -252,6 +263,19 @@ describe('the thinnest wall', () => {
     }
     expect(shareThinnerThan(neck, 0.8)).toBeGreaterThan(0);
     expect(shareThinnerThan(wallThickness(treeOf(wedge(45))), 7)).toBe(0);
+  });
+
+  test('is not the sharp notch between a plate and a block that is sunk into it at a slant', () => {
+    const slanted = mapCorners(block([2, 2, -1], [8, 8, 4]), ([x, y, z]) => [
+      x,
+      y,
+      z + (x - 2) * tan(12),
+    ]);
+    const property = fc.property(placements, ({ scale, place }) => {
+      const tree = roundedTree(place([...block([0, 0, -3], [10, 10, 0]), ...slanted]));
+      expect(thinnestWall(tree).thickness / scale).toBeCloseTo(3, 3);
+    });
+    fc.assert(property, { seed: 13, numRuns: 25 });
   });
 
   test('is not too thin at its own limit', () => {

@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Euler, Matrix4, Quaternion, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
-import { useFolder } from './files.js';
+import { block, mapCorners, polygon, prism, turned } from '../analysis/solids.js';
+import { toStl, useFolder } from './files.js';
 import { boxwood } from './run-boxwood.js';
 
 const folder = join(import.meta.dirname, '../fixtures/verdicts');
@@ -131,4 +132,32 @@ test('what has no wall meets no rule for walls', async () => {
     });
     expect(await boxwood(...args, '--min-wall', '0')).toMatchObject({ status: 0 });
   }
+});
+
+describe.each([
+  ['six digits', 1, (value) => Number(value.toPrecision(6))],
+  ['seven digits', 1, (value) => Number(value.toPrecision(7))],
+  ['six decimals, in metres', 0.001, (value) => Number(value.toFixed(6))],
+])('a turned part that is written to %s', (_, scale, round) => {
+  const run = (faces, angle) => {
+    const matrix = placement(scale, [angle, 2 * angle, 0.5], [40, 35, 30]);
+    const move = (corner) => new Vector3(...corner).applyMatrix4(matrix).toArray().map(round);
+    const file = write('text.stl', toStl(mapCorners(faces, move)));
+    return boxwood('check', file, '--min-wall', String(0.8 * scale), '--json');
+  };
+  const hollow = (wall) => [
+    ...block([0, 0, 0], [20, 20, 20]),
+    ...turned(block([wall, 2, 2], [18, 18, 18])),
+  ];
+  const stacked = [0, 5, 10].flatMap((z) => block([0, 0, z], [5, 5, z + 5], 2));
+  const drilled = prism(polygon(6, 8), 5, [polygon(32, 3)]);
+
+  test.each([0.3, 1.1, 2.5])(
+    'passes at its limit and fails under it, at the angle %f',
+    async (angle) => {
+      for (const sound of [hollow(0.8), stacked, drilled])
+        expect((await run(sound, angle)).ok).toBe(true);
+      expect(await run(hollow(0.79), angle)).toMatchObject({ ok: false, isTooThin: true });
+    },
+  );
 });

@@ -106,3 +106,15 @@ test('a surface with a hole still has an inside, also with flipped faces', () =>
   const tree = treeOf(holed.map((face, at) => (at % 3 ? face : face.toReversed())));
   expect([tree.contains([0.5, 0.4, 0.3]), tree.contains([1.5, 0.4, 0.3])]).toEqual([true, false]);
 });
+
+test('a flipped face where two solids touch changes nothing', () => {
+  const faces = [...block([0, 0, 0], [2, 2, 2]), ...block([2, 0, 0], [4, 2, 2])];
+  const probes = somePoints.map(([x, y, z]) => [2 + 1.5 * x, 1 + y, 1 + z]);
+  const expected = probes.map(
+    ([x, y, z]) => Math.max(Math.abs(x - 2) / 2, Math.abs(y - 1), Math.abs(z - 1)) < 1,
+  );
+  faces.forEach((face, at) => {
+    const tree = treeOf(faces.with(at, face.toReversed()));
+    expect(probes.map((probe) => tree.contains(probe))).toEqual(expected);
+  });
+});

@@ -3,6 +3,7 @@ import { PositionTable } from '../../geometry/position-table.js';
 import { hasArea } from '../../geometry/span.js';
 import { vertexAt, type MeshPrimitives } from '../../tree/mesh-primitives.js';
 import { NO_RING } from '../../tree/surface/edge-rings.js';
+import type { Shell } from '../../tree/surface/shells.js';
 import type { Surface } from '../../tree/surface/surface.js';
 import { faceOfEdge, previousEdge, readFace } from '../../tree/surface/welded-mesh.js';
 import { faceOfId } from '../../tree/surface/world-mesh.js';
@@ -19,7 +20,7 @@ export function degenerateFaces(surface: Surface): Uint32Array {
 
   // A reader says which faces its own rounding flattened. Of other meshes, the surface must tell.
   const { parts, partOf, ids } = surface;
-  const listed = parts.map(({ tree }) => (tree.primitives as MeshPrimitives).flattened);
+  const listed = parts.map(({ tree }) => (tree.primitives as MeshPrimitives).rounding?.flattened);
   const excused = flattenedByRounding(
     surface,
     flat.filter(
@@ -97,7 +98,7 @@ export function duplicateFaces(surface: Surface): Uint32Array {
       const shell = shells[shellOf[face]];
       const earlier = group[place - 1];
       const other = shells[shellOf[earlier]];
-      if (shell === other || !shell.isClosed || !other.isClosed) return void found.add(face);
+      if (shell === other || !isBody(shell) || !isBody(other)) return void found.add(face);
       if (partOf[face] !== partOf[earlier] || shell.volume * other.volume < 0) return;
       const key = `${shellOf[earlier]} ${shellOf[face]}`;
       if (!copies.get(key)?.push(face)) copies.set(key, [face]);
@@ -108,3 +109,6 @@ export function duplicateFaces(surface: Surface): Uint32Array {
   }
   return Uint32Array.from(found, (face) => ids[face]).sort();
 }
+
+/** Two faces back to back are closed too, but enclose nothing. */
+const isBody = ({ isClosed, faces }: Shell): boolean => isClosed && faces > 2;

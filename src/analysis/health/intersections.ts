@@ -139,13 +139,14 @@ export class Intersections {
     if (tolerance === 0 ? !testOf(a).meets(b) : depth < -tolerance) return;
 
     const [one, other] = [first, second].map((face) => surface.shellOf[face]);
-    const areSolids = [one, other].every((shell) => this.isSolid(shell));
+    const areClosed = [one, other].every((shell) => surface.shells[shell].isClosed);
     const isOnePart = surface.partOf[first] === surface.partOf[second];
     const crosses = depth > tolerance;
-    if (crosses && isOnePart && !areSolids) this.faults.push([first, second]);
+    const mayCross = areClosed && !this.isCavityOf(one, other) && !this.isCavityOf(other, one);
+    if (crosses && isOnePart && !mayCross) this.faults.push([first, second]);
     else this.contacts.push([first, second]);
 
-    if (![one, other].every((shell) => surface.shells[shell].isClosed)) return;
+    if (!areClosed) return;
     const inner = this.liesIn(one, other) ? one : this.liesIn(other, one) ? other : null;
     if (inner === null ? this.hasOverlaps : this.protruding.has(inner)) return;
     const isFlush = (): boolean =>
@@ -154,7 +155,7 @@ export class Intersections {
       crosses ||
       this.isMisplaced(first, other) ||
       this.isMisplaced(second, one) ||
-      (areSolids && inner === null && isFlush());
+      (inner === null && isFlush());
     this.hasOverlaps ||= overlap;
     if (overlap && inner !== null) this.protruding.add(inner);
   }
@@ -168,9 +169,10 @@ export class Intersections {
     return within.has(shell) && within.has(other) !== this.liesIn(shell, other);
   }
 
-  private isSolid(shell: number): boolean {
-    const { isClosed, volume } = this.surface.shells[shell];
-    return isClosed && volume > 0;
+  /** Such a cavity must not break out. One that two solids hold may leave either. */
+  private isCavityOf(inner: number, outer: number): boolean {
+    const { shells, containers } = this.surface;
+    return shells[inner].volume < 0 && containers[inner].length === 1 && this.liesIn(inner, outer);
   }
 
   private liesIn(inner: number, outer: number): boolean {

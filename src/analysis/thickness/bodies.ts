@@ -1,5 +1,7 @@
 import { DisjointSets } from '../../geometry/disjoint-sets.js';
+import type { Vec3 } from '../../geometry/vector.js';
 import type { Surface } from '../../tree/surface/surface.js';
+import { windingsAt } from '../../tree/surface/windings.js';
 
 /**
  * Numbers the shells by the body of material that they bound. A wall begins and ends on one body.
@@ -31,4 +33,10 @@ export function bodyOfShells(surface: Surface): Int32Array {
     if (around.length > 0 && !isInOwnPart) sets.join(shell, around.at(-1)!);
   });
   return Int32Array.from(shells, (_, shell) => sets.leaderOf(shell));
+}
+
+/** How many layers of material the body of a shell has at a point. */
+export function layersAt(surface: Surface, bodyOf: Int32Array, shell: number, point: Vec3): number {
+  const own = [...windingsAt(surface, point)].filter(([other]) => bodyOf[other] === bodyOf[shell]);
+  return own.reduce((sum, [, winding]) => sum + winding, 0);
 }

@@ -1,5 +1,7 @@
 import { blankCorners } from '../../geometry/corners.js';
-import { blankVector } from '../../geometry/vector.js';
+import { vectorAt } from '../../geometry/position-table.js';
+import { sphere } from '../../geometry/queries.js';
+import { blankVector, equal, type Vec3 } from '../../geometry/vector.js';
 import { AabbTree } from '../../tree/aabb-tree.js';
 import { triangles } from '../../tree/mesh-primitives.js';
 import { edgeRings } from '../../tree/surface/edge-rings.js';
@@ -27,7 +29,7 @@ export class Boundary implements Cells {
   readonly normals: Float64Array;
   /** For each face, the angle by which rounding may have tilted it. */
   readonly tilts: Float32Array;
-  private readonly bodyOfShell: Int32Array;
+  readonly bodyOfShell: Int32Array;
 
   constructor(readonly surface: Surface) {
     this.bodyOfShell = bodyOfShells(surface);
@@ -70,6 +72,13 @@ export class Boundary implements Cells {
     return this.bodyOfShell[this.shellAt(face)];
   }
 
+  /** The faces near a point that are of the same body as `face`, other than slivers. */
+  facesAt(face: number, point: Vec3, radius: number): number[] {
+    return this.tree
+      .intersectedIds(sphere(point, radius))
+      .filter((other) => !this.isSliver(other) && this.bodyAt(other) === this.bodyAt(face));
+  }
+
   private exposedFaces(): Cells {
     const { surface } = this;
     const pieces = exposedPieces(surface, this.bodyOfShell);
@@ -87,16 +96,21 @@ export class Boundary implements Cells {
       ids[count++] = face;
     };
 
+    const vertexFor = (point: Vec3, face: number): number => {
+      const own = surface.faces.subarray(3 * face, 3 * face + 3);
+      const kept = own.find((vertex) => equal(vectorAt(surface.positions, vertex), point));
+      return kept ?? (surface.positions.length + added.push(...point)) / 3 - 1;
+    };
+
     surface.shellOf.forEach((shell, face) => {
       if (shell < 0) return;
       const own = pieces.get(face);
       const at = 3 * face;
       if (!own) return add(face, surface.faces[at], surface.faces[at + 1], surface.faces[at + 2]);
       for (const piece of own) {
-        const first = (surface.positions.length + added.length) / 3;
-        added.push(...piece.flat());
-        for (let last = first + 2; last < first + piece.length; last++) {
-          add(face, first, last - 1, last);
+        const vertices = piece.map((point) => vertexFor(point, face));
+        for (let last = 2; last < piece.length; last++) {
+          add(face, vertices[0], vertices[last - 1], vertices[last]);
         }
       }
     });

@@ -4,7 +4,6 @@
 import { blankCorners } from '../../geometry/corners.js';
 import { centreOf } from '../../geometry/polygon.js';
 import { vectorAt } from '../../geometry/position-table.js';
-import { sphere } from '../../geometry/queries.js';
 import {
   blankVector,
   cross,
@@ -27,6 +26,8 @@ export interface Crease {
   face: number;
   /** The face on the other side of an edge. For a corner, -1. */
   other: number;
+  /** For a corner at which a concave edge bends, as at the corner of a neck: the two edges. */
+  bend?: [Crease, Crease];
   /** Otherwise it is convex: a ridge or a tip. */
   isConcave: boolean;
   /** Every wall that ends on it runs within `spread` of the direction (x, y, z). */
@@ -39,14 +40,13 @@ export interface Crease {
 /** A neighbour is looked for within this many tolerances, which reaches across a sliver. */
 const NEIGHBOUR_REACH = 8;
 
-/** The sharp creases, concave or convex; or else all the concave ones, however slight. */
-export function findCreases(boundary: Boundary, kind: 'sharp' | 'concave'): Crease[] {
-  const isWanted = (isConcave: boolean, spread: number): boolean =>
-    kind === 'concave' ? isConcave : !isConcave || 2 * spread > SHARP_TURN;
+export const isSharp = ({ isConcave, spread }: Crease): boolean =>
+  !isConcave || 2 * spread > SHARP_TURN;
+
+/** The ridges, and the concave edges at which the surface turns by more than `leastTurn`. */
+export function findEdges(boundary: Boundary, leastTurn: number): Crease[] {
   const { faces, normals, tilts, positions, rings } = boundary;
   const creases: Crease[] = [];
-  const concaveEdgesAt = new Uint32Array(positions.length / 3);
-  const isOnSeam = new Uint8Array(positions.length / 3);
   const [normal, otherNormal, start] = blankCorners();
   const end = blankVector();
 
@@ -63,24 +63,17 @@ export function findCreases(boundary: Boundary, kind: 'sharp' | 'concave'): Crea
     const to = faces[nextEdge(edge)];
     vectorAt(normals, face, normal);
     vectorAt(normals, other, otherNormal);
-    vectorAt(positions, from, start);
-    vectorAt(positions, to, end);
     const turn = angleOf(dot(normal, otherNormal));
-    const isConcave = dot(cross(normal, otherNormal), subtract(end, start)) < 0;
-    if (turn <= tilts[face] + tilts[other]) continue;
-    if (isConcave) {
-      concaveEdgesAt[from]++;
-      concaveEdgesAt[to]++;
-      if (!isPaired) isOnSeam[from] = isOnSeam[to] = 1;
-    }
+    if (turn <= Math.max(leastTurn, tilts[face] + tilts[other])) continue;
+    const along = subtract(vectorAt(positions, to, end), vectorAt(positions, from, start));
+    const isConcave = dot(cross(normal, otherNormal), along) < 0;
     // A ridge counts only in the directions in which neither of its faces makes a wall.
     const spread = isConcave ? turn / 2 : turn / 2 - WALL_ANGLE + tilts[face] + tilts[other];
-    if (spread < 0 || !isWanted(isConcave, spread)) continue;
+    if (spread < 0) continue;
     const [x, y, z] = unitOf(subtract(negate(normal), otherNormal));
     creases.push({ from, to, face, other, isConcave, x, y, z, spread });
   }
-  const corners = findCorners(boundary, concaveEdgesAt, isOnSeam);
-  return creases.concat(corners.filter(({ isConcave, spread }) => isWanted(isConcave, spread)));
+  return creases;
 }
 
 /**
@@ -98,7 +91,7 @@ function findNeighbour(boundary: Boundary, edge: number): number {
   const tolerance = boundary.toleranceAt(face);
 
   let [found, least] = [-1, Infinity];
-  for (const other of facesAt(boundary, face, middle, NEIGHBOUR_REACH * tolerance)) {
+  for (const other of boundary.facesAt(face, middle, NEIGHBOUR_REACH * tolerance)) {
     const intoOther = cross(along, vectorAt(normals, other));
     const holdsEdge = dot(intoOther, intoOther) > 0.99;
     const leadsOn = readFace(boundary, other, blankCorners()).some(
@@ -109,54 +102,4 @@ function findNeighbour(boundary: Boundary, edge: number): number {
     if (angle < least) [found, least] = [other, angle];
   }
   return found;
-}
-
-/** The faces near a point that are of the same body as `face`, other than slivers. */
-export function facesAt(boundary: Boundary, face: number, point: Vec3, radius: number): number[] {
-  return boundary.tree
-    .intersectedIds(sphere(point, radius))
-    .filter(
-      (other) => !boundary.isSliver(other) && boundary.bodyAt(other) === boundary.bodyAt(face),
-    );
-}
-
-/**
- * A corner that points into the material has three concave edges or more. A tip has none. On a seam
- * the vertices do not tell which faces meet, so such a corner may look any way.
- */
-function findCorners(
-  boundary: Boundary,
-  concaveEdgesAt: Uint32Array,
-  isOnSeam: Uint8Array,
-): Crease[] {
-  const { faces, normals } = boundary;
-  const axes = new Float64Array(3 * concaveEdgesAt.length);
-  const faceAt = new Int32Array(concaveEdgesAt.length).fill(-1);
-  faces.forEach((vertex, corner) => {
-    const face = faceOfEdge(corner);
-    if (!boundary.isSliver(face)) faceAt[vertex] = face;
-    for (let axis = 0; axis < 3; axis++) axes[3 * vertex + axis] -= normals[3 * face + axis];
-  });
-  const [axis, normal] = blankCorners();
-  const leastCosines = new Float64Array(faceAt.length).fill(1);
-  faces.forEach((vertex, corner) => {
-    if (boundary.isSliver(faceOfEdge(corner))) return;
-    vectorAt(axes, vertex, axis);
-    const cosine =
-      -dot(axis, vectorAt(normals, faceOfEdge(corner), normal)) / Math.sqrt(dot(axis, axis));
-    leastCosines[vertex] = Math.min(leastCosines[vertex], cosine || -1);
-  });
-
-  const corners: Crease[] = [];
-  faceAt.forEach((face, vertex) => {
-    const isTip = concaveEdgesAt[vertex] === 0 && leastCosines[vertex] < Math.cos(WALL_ANGLE);
-    const isConcave = concaveEdgesAt[vertex] >= 3 || isOnSeam[vertex] === 1;
-    if (face < 0 || !(isTip || isConcave)) return;
-    // A cone of more than a right angle is not convex, and need not hold the normals' mixtures.
-    const spread =
-      leastCosines[vertex] > 0 && !isOnSeam[vertex] ? angleOf(leastCosines[vertex]) : Math.PI;
-    const [x, y, z] = unitOf(vectorAt(axes, vertex, axis));
-    corners.push({ from: vertex, to: vertex, face, other: -1, isConcave, x, y, z, spread });
-  });
-  return corners;
 }

@@ -13,10 +13,10 @@ import {
 import { advance, blankVector } from '../../geometry/vector.js';
 import { outwardNormal, type Surface } from '../../tree/surface/surface.js';
 import { faceOfEdge, leastHeightOf, readFace } from '../../tree/surface/welded-mesh.js';
-import { windingsAt } from '../../tree/surface/windings.js';
 import { penetrationDepth } from '../meeting.js';
 import { walkNearPairsAmong } from '../near-pairs.js';
 import { largestToleranceOf, toleranceBetween } from '../surface-of.js';
+import { layersAt } from './bodies.js';
 
 /** For each face that is wholly or partly buried, the pieces that are not. */
 export function exposedPieces(surface: Surface, bodyOf: Int32Array): Map<number, Polygon[]> {
@@ -26,10 +26,7 @@ export function exposedPieces(surface: Surface, bodyOf: Int32Array): Map<number,
   const isExposed = (face: number, piece: Polygon): boolean => {
     const normal = outwardNormal(surface, face, blankVector());
     const before = advance(centreOf(piece), normal, 2 * toleranceBetween(surface, face));
-    const own = [...windingsAt(surface, before)].filter(
-      ([shell]) => bodyOf[shell] === bodyOf[surface.shellOf[face]],
-    );
-    return own.reduce((sum, [, winding]) => sum + winding, 0) === 0;
+    return layersAt(surface, bodyOf, surface.shellOf[face], before) === 0;
   };
 
   const cutters = findCutters(surface, bodyOf, faces);

@@ -6,11 +6,14 @@ import { AabbTree } from '../../tree/aabb-tree.js';
 import { segments, type MeshPrimitives } from '../../tree/mesh-primitives.js';
 import { windingsAt } from '../../tree/surface/windings.js';
 import { pinchedVertices } from '../health/pinches.js';
-import { DIRECTION_ERROR, EDGE_SLOPE, WALL_ANGLE } from './angles.js';
+import { DIRECTION_ERROR, EDGE_SLOPE, SHARP_TURN, WALL_ANGLE } from './angles.js';
+import { layersAt } from './bodies.js';
 import type { Boundary } from './boundary.js';
 import { ConeTree, type PairVisitor } from './cone-tree.js';
-import { findCreases, type Crease } from './creases.js';
+import { findConcaveCorners, findTips } from './corners.js';
+import { findEdges, isSharp, type Crease } from './creases.js';
 import {
+  TOUCHING,
   lengthOf,
   wallsBetweenCreases,
   wallsBetweenFaces,
@@ -55,17 +58,25 @@ export class WallSearch {
     this.walk(allFaces, allFaces, [0, WALL_ANGLE], wallsBetweenFaces);
     onProgress?.(1 / 3);
 
-    const sharpCreases = findCreases(boundary, 'sharp');
+    const sharpEdges = findEdges(boundary, SHARP_TURN);
+    const sharpCreases = [...sharpEdges, ...findConcaveCorners(boundary, sharpEdges)];
     const sharp = this.featuresOf(sharpCreases);
     const narrowLimit = usual * Math.min(1, FEW_CREASES / sharpCreases.length) ** 2;
     this.walk(allFaces, sharp, [0, EDGE_SLOPE], wallsToCrease, narrowLimit);
-    this.walk(sharp, sharp, [DIRECTION_ERROR, EDGE_SLOPE], wallsBetweenCreases, narrowLimit);
+    if (narrowLimit > 0) {
+      this.walk(sharp, sharp, [DIRECTION_ERROR, EDGE_SLOPE], wallsBetweenCreases, narrowLimit);
+    }
     onProgress?.(2 / 3);
 
     if (this.limit <= 0) return;
     const { points, count } = pinchedVertices(boundary.surface, []);
     if (count > 0) return this.record([vectorAt(points, 0), vectorAt(points, 0)], 0);
-    const concave = this.featuresOf(findCreases(boundary, 'concave'));
+    // Edges that are slight by themselves may still meet in a sharp point, as a drill's do.
+    const edges = findEdges(boundary, 0);
+    const corners = findConcaveCorners(boundary, edges);
+    const pointed = this.featuresOf([...corners.filter(isSharp), ...findTips(boundary, edges)]);
+    this.walk(allFaces, pointed, [0, EDGE_SLOPE], wallsToCrease);
+    const concave = this.featuresOf([...edges.filter(({ isConcave }) => isConcave), ...corners]);
     this.walk(concave, concave, [DIRECTION_ERROR, EDGE_SLOPE], wallsBetweenCreases);
   }
 
@@ -127,17 +138,14 @@ export class WallSearch {
     const { ends, nearest, startOf } = walls;
     const tolerance = boundary.toleranceAt(face);
     const shell = boundary.shellAt(face);
-    const { isClosed, volume } = boundary.surface.shells[shell];
-    // How many layers of this shell's own material there are, which is 2 where it overlaps itself.
-    const layersAt = (point: Vec3): number =>
-      (windingsAt(boundary.surface, point).get(shell) ?? 0) + (volume < 0 ? 1 : 0);
+    const { isClosed } = boundary.surface.shells[shell];
 
     const middle = centreOf(ends);
-    if (lengthOf(walls, middle) <= 4 * tolerance) {
+    if (lengthOf(walls, middle) <= TOUCHING * tolerance) {
       if (ends.length < 3) return true;
       // Faces that lie on each other are a wall of nothing only if there is no material around them.
       const before = advance(middle, vectorAt(boundary.normals, face), 8 * tolerance);
-      return isClosed && layersAt(before) === 0;
+      return isClosed && layersAt(boundary.surface, boundary.bodyOfShell, shell, before) === 0;
     }
 
     const toMiddle = distanceBetween(nearest, middle);
@@ -146,14 +154,15 @@ export class WallSearch {
       subtract(middle, nearest),
       Math.min((INSET * tolerance) / toMiddle, 1),
     );
-    const end = lengthOf(walls, inset) > 4 * tolerance ? inset : middle;
+    const end = lengthOf(walls, inset) > TOUCHING * tolerance ? inset : middle;
     const start = startOf(end);
     const isBlocked = boundary.tree.intersects(ray(start, subtract(end, start)), {
       near: 2 * tolerance,
       far: lengthOf(walls, end) - 2 * tolerance,
       skip: (other) => boundary.bodyAt(other) !== boundary.bodyAt(face),
     });
-    return !isBlocked && (!isClosed || layersAt(centreOf([start, end])) < 2);
+    // Where a shell overlaps itself, both ends are buried and the wall between them is wrapped twice.
+    return !isBlocked && (windingsAt(boundary.surface, centreOf([start, end])).get(shell) ?? 0) < 2;
   }
 }
 

@@ -4,6 +4,7 @@
 
 import { blankCorners } from '../../geometry/corners.js';
 import {
+  centreOf,
   clipPolygon,
   clipToPrism,
   heightOver,
@@ -13,7 +14,6 @@ import {
 import { vectorAt } from '../../geometry/position-table.js';
 import {
   advance,
-  cross,
   distanceBetween,
   dot,
   negate,
@@ -22,9 +22,14 @@ import {
   type Vec3,
 } from '../../geometry/vector.js';
 import { readFace } from '../../tree/surface/welded-mesh.js';
-import { DIRECTION_ERROR, EDGE_SLOPE, WALL_ANGLE } from './angles.js';
+import { flatOverlap } from '../meeting.js';
+import { DIRECTION_ERROR, WALL_ANGLE } from './angles.js';
 import type { Boundary } from './boundary.js';
-import { facesAt, type Crease } from './creases.js';
+import { cornersOf, looksAlong, wingsOf } from './crease-directions.js';
+import type { Crease } from './creases.js';
+
+/** A wall of no more than this many tolerances has no direction: its two ends touch. */
+export const TOUCHING = 4;
 
 export type Wall = [from: Vec3, to: Vec3];
 
@@ -57,9 +62,16 @@ export function wallsBetweenFaces(
   limit: number,
 ): Walls | null {
   if (!areOpposed(boundary, first, second)) return null;
-  const walls = wallsFromFace(boundary, first, readFace(boundary, second, blankCorners()), limit);
+  const far = readFace(boundary, second, blankCorners());
+  const walls = wallsFromFace(boundary, first, far, limit);
+  const tolerance = boundary.toleranceAt(first);
   // Faces whose outlines only touch, as across a step, have no material between them.
-  return walls && widthOf(walls.ends) > boundary.toleranceAt(first) ? walls : null;
+  if (!walls || widthOf(walls.ends) <= tolerance) return null;
+  // Nor have those at the bottom of a sharp notch, although they come within the tolerance.
+  const hasDepth = lengthOf(walls, centreOf(walls.ends)) > TOUCHING * tolerance;
+  return hasDepth || flatOverlap(readFace(boundary, first, blankCorners()), far, tolerance)
+    ? walls
+    : null;
 }
 
 export function wallsToCrease(
@@ -74,9 +86,13 @@ export function wallsToCrease(
   const walls = wallsFromFace(boundary, face, cornersOf(boundary, crease), limit);
   if (!walls || isPoint(boundary, crease, walls.ends)) return null;
   const normal = vectorAt(boundary.normals, face);
-  // Every corner touches its own faces. Only a point that looks straight at one pierces it.
-  const isTouching = lengthOf(walls, walls.nearest) <= 4 * boundary.toleranceAt(face);
-  if (isTouching && crease.other < 0 && crease.spread >= Math.PI / 2) return null;
+  // Every crease touches its own faces. Only one that stands into the material can reach another.
+  const tolerance = boundary.toleranceAt(face);
+  if (lengthOf(walls, walls.nearest) <= TOUCHING * tolerance) {
+    const isPointed = crease.isConcave && !crease.bend && crease.spread < Math.PI / 2;
+    const overlap = distanceBetween(walls.ends[0], walls.ends.at(-1)!);
+    if (!isPointed || (crease.other >= 0 && DIRECTION_ERROR * overlap < tolerance)) return null;
+  }
   return looksAlong(boundary, crease, normal, boundary.tilts[face]) ? walls : null;
 }
 
@@ -120,11 +136,12 @@ export function wallsBetweenCreases(
 
   // A wall too short to have a direction takes that of those beside it, or else that of its creases.
   // Creases that merely meet, as neighbours do, look the same way.
-  const step = [stepTo(nearest), near, far].find(
-    (own) => tolerance < DIRECTION_ERROR * Math.hypot(...own),
-  );
+  const step =
+    lengthOf(walls, nearest) > TOUCHING * tolerance
+      ? stepTo(nearest)
+      : [near, far].find((own) => tolerance < DIRECTION_ERROR * Math.hypot(...own));
   const axesCosine = first.x * second.x + first.y * second.y + first.z * second.z;
-  if (!step && axesCosine > -COS_WALL_ANGLE) return null;
+  if (!step && (axesCosine > -COS_WALL_ANGLE || first.bend || second.bend)) return null;
   const direction = unitOf(step ?? [first.x - second.x, first.y - second.y, first.z - second.z]);
   const slack = step ? tolerance / Math.hypot(...step) : 0;
   const faceEachOther =
@@ -171,60 +188,6 @@ function wallsFromFace(
   return { ends, nearest, startOf };
 }
 
-function cornersOf({ positions }: Boundary, { from, to, other }: Crease): Polygon {
-  return (other < 0 ? [from] : [from, to]).map((vertex) => vectorAt(positions, vertex));
-}
-
 /** Whether no more than a point is left of an edge. Its corner or its neighbour speaks for that. */
 const isPoint = (boundary: Boundary, { face, other }: Crease, ends: Polygon): boolean =>
-  other >= 0 && distanceBetween(ends[0], ends.at(-1)!) <= 8 * boundary.toleranceAt(face);
-
-/** The unit vectors that lead from an edge into its two faces. A corner has none. */
-function wingsOf(boundary: Boundary, crease: Crease): Vec3[] {
-  if (crease.other < 0) return [];
-  const [start, end] = cornersOf(boundary, crease);
-  const along = subtract(end, start);
-  return [
-    unitOf(cross(vectorAt(boundary.normals, crease.face), along)),
-    unitOf(cross(along, vectorAt(boundary.normals, crease.other))),
-  ];
-}
-
-/**
- * Whether a wall can leave a crease in a direction. From a concave one, the boundary must fall
- * back on every side. From a convex one, it must come forward on every side.
- *
- * @param slack The angle by which `direction` is unsure.
- */
-function looksAlong(boundary: Boundary, crease: Crease, direction: Vec3, slack: number): boolean {
-  const { normals, tilts } = boundary;
-  const facing = (face: number): number => dot(vectorAt(normals, face), direction);
-  const [start, end] = cornersOf(boundary, crease);
-  if (end) {
-    if (Math.abs(dot(unitOf(subtract(end, start)), direction)) > Math.sin(EDGE_SLOPE)) return false;
-    const doubt = tilts[crease.face] + tilts[crease.other] + slack;
-    const leans = wingsOf(boundary, crease).map((wing) => dot(wing, direction));
-    if (crease.isConcave) return leans.every((lean) => lean <= doubt);
-    return (
-      leans.every((lean) => lean > 0) &&
-      Math.max(facing(crease.face), facing(crease.other)) < -doubt
-    );
-  }
-
-  const tolerance = boundary.toleranceAt(crease.face);
-  const comesForward = (face: number): boolean =>
-    readFace(boundary, face, blankCorners()).some(
-      (corner) => dot(subtract(corner, start), direction) > tolerance,
-    );
-  // One face that is at hand rules out most directions, and spares a search for the others.
-  if (comesForward(crease.face) === crease.isConcave) return false;
-  const around = facesAt(boundary, crease.face, start, 2 * tolerance);
-  if (crease.isConcave) return !around.some(comesForward);
-  const isAhead = (corner: Vec3): boolean =>
-    distanceBetween(corner, start) <= 2 * tolerance ||
-    dot(subtract(corner, start), direction) > tolerance;
-  return around.every(
-    (face) =>
-      facing(face) < -tilts[face] && readFace(boundary, face, blankCorners()).every(isAhead),
-  );
-}
+  other >= 0 && distanceBetween(ends[0], ends.at(-1)!) <= 2 * boundary.toleranceAt(face);

@@ -34,30 +34,7 @@ export interface WallThickness extends Field, Distribution {
  * const isThickEnough = !thinnest || min >= 0.8 - resolution;
  */
 export function wallThickness(tree: AnyTree, options: ThicknessOptions = {}): WallThickness {
-  const resolution = resolutionOf(tree);
-  // A wider weld only closes cracks. Walls are told apart at the resolution all the same.
-  const surface = surfaceOf(tree, options);
-  const boundary = new Boundary({
-    ...surface,
-    weldDistances: trianglePartsOf(tree).map(resolutionOfPart),
-  });
-  try {
-    return { ...measure(boundary, options), resolution };
-  } finally {
-    boundary.tree.dispose();
-  }
-}
-
-function measure(boundary: Boundary, options: ThicknessOptions): Omit<WallThickness, 'resolution'> {
-  const cells = cutIntoCells(inLeafOrder(boundary), options);
-  const { points, weights } = middlesOf(cells);
-  const { onProgress } = options;
-  const samples = new SampleWalls(boundary, points, cells.ids, (share) => onProgress?.(share / 2));
-
-  const search = new WallSearch(boundary);
-  const seed = samples.thinnest();
-  if (seed) search.offer(seed.face, seed.wall);
-  search.search(samples.usual, (share) => onProgress?.((1 + share) / 2));
+  const { boundary, cells, points, weights, samples, search } = searchWalls(tree, options, true);
   const { thinnest } = search;
   samples.dropUnder(search.length);
   if (thinnest) {
@@ -66,11 +43,53 @@ function measure(boundary: Boundary, options: ThicknessOptions): Omit<WallThickn
     samples.mark([thinnest, ...search.narrows.flatMap((walls) => wallsAlong(walls, spacing))]);
     samples.fillBesideEdges();
   }
-  onProgress?.(1);
+  boundary.tree.dispose();
+  options.onProgress?.(1);
 
   const field = { points, weights, values: samples.values };
   const ids = cells.ids.map((face) => boundary.surface.ids[boundary.ids[face]]);
-  return { ...field, ...distributionOf(field), cells: { ...cells, ids }, thinnest };
+  const resolution = resolutionOf(tree);
+  return { ...field, ...distributionOf(field), cells: { ...cells, ids }, thinnest, resolution };
+}
+
+/**
+ * Only the thinnest wall of `wallThickness`, which is quicker to find than the whole field. Null if
+ * there is no wall.
+ *
+ * @example
+ * const isThickEnough = thinnestWall(tree)!.thickness >= 0.8 - resolutionOf(tree);
+ */
+export function thinnestWall(
+  tree: AnyTree,
+  { weld }: WeldOptions = {},
+): { thickness: number; ends: [Vec3, Vec3] } | null {
+  const { boundary, search } = searchWalls(tree, { weld, spacing: Infinity }, false);
+  boundary.tree.dispose();
+  return search.thinnest && { thickness: search.length, ends: search.thinnest };
+}
+
+interface Searched extends Omit<Field, 'values'> {
+  boundary: Boundary;
+  cells: Cells;
+  samples: SampleWalls;
+  search: WallSearch;
+}
+
+/** The samples give the search its first bound. */
+function searchWalls(tree: AnyTree, options: ThicknessOptions, listsNarrows: boolean): Searched {
+  // A wider weld only closes cracks. Walls are told apart at the resolution all the same.
+  const weldDistances = trianglePartsOf(tree).map(resolutionOfPart);
+  const boundary = new Boundary({ ...surfaceOf(tree, options), weldDistances });
+  const cells = cutIntoCells(inLeafOrder(boundary), options);
+  const { points, weights } = middlesOf(cells);
+  const { onProgress } = options;
+  const samples = new SampleWalls(boundary, points, cells.ids, (share) => onProgress?.(share / 2));
+
+  const search = new WallSearch(boundary);
+  const seed = samples.thinnest();
+  if (seed) search.offer(seed.face, seed.wall);
+  search.search(listsNarrows ? samples.usual : 0, (share) => onProgress?.((1 + share) / 2));
+  return { boundary, cells, points, weights, samples, search };
 }
 
 /** Samples that follow one another are then neighbours, and their rays find the tree in the cache. */

@@ -1,13 +1,14 @@
+import { vectorAt } from '../../geometry/position-table.js';
 import type { Vec3 } from '../../index.js';
 import type { MeshPart, PartKind } from '../mesh-file.js';
 import { NO_VALUE, type Attribute } from './attribute.js';
-import { findFlattened } from './flattened.js';
+import { roundingOf } from './file-rounding.js';
 import { NumberList } from './number-list.js';
 import type { PolygonSoup } from './polygon-soup.js';
 
 type VertexArrays = Pick<
   MeshPart,
-  'origin' | 'positions' | 'indices' | 'normals' | 'uvs' | 'colors' | 'flattened'
+  'origin' | 'positions' | 'indices' | 'normals' | 'uvs' | 'colors' | 'rounding'
 >;
 
 export type PositionsType = Float32ArrayConstructor | Float64ArrayConstructor;
@@ -40,7 +41,7 @@ export class VertexIndexer {
   ): VertexArrays {
     const { soup, examples } = this;
     this.replaceWithVertices(corners);
-    const arrays: VertexArrays = {
+    const arrays = {
       origin: [...origin] as Vec3,
       indices: corners,
       positions: this.gatherPositions(origin, Positions),
@@ -48,12 +49,14 @@ export class VertexIndexer {
       uvs: this.gather(soup.uvs, 0),
       colors: this.gather(soup.colors, 1),
     };
-    if (kind === 'triangles') arrays.flattened = findFlattened(soup, examples.items, arrays);
+    const writtenAt = (vertex: number, target: Vec3): Vec3 =>
+      vectorAt(soup.positions.items, soup.corners.items[examples.items[vertex]], target);
+    const rounding = roundingOf(kind, arrays, writtenAt);
     for (let made = 0; made < examples.length; made++) {
       this.latest[soup.corners.items[examples.items[made]]] = NONE;
     }
     examples.length = this.previous.length = 0;
-    return arrays;
+    return { ...arrays, rounding };
   }
 
   private replaceWithVertices(corners: Uint32Array): void {

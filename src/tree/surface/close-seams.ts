@@ -33,20 +33,23 @@ export function closeSeams(mesh: WorldMesh, weldDistances: number[]): JoinedMesh
   const counts = { mergedVertices: 0, joinedCorners: 0 };
   const rings = edgeRings(mesh);
   const joined = { ...mesh, ...counts, rings, weldDistances, storedFaces: mesh.faces };
-  joinGroups(joined, (part) => part);
+  // A corner that only a collapsed face has may still belong with another of its part.
+  const collapsed = edgesWhere(rings, (edge) => rings[edge] === NO_RING);
+  joinGroups(joined, [...openEdgesOf(rings), ...collapsed], (part) => part);
   if (mesh.parts.length > 1) {
-    joinGroups(joined, (part) => mesh.parts[part].model);
+    joinGroups(joined, openEdgesOf(joined.rings), (part) => mesh.parts[part].model);
     separateCopies(joined);
   }
   return joined;
 }
 
-/** Joins near corners of parts that are in one group. */
-function joinGroups(mesh: JoinedMesh, groupOf: (part: number) => number): void {
+/** Joins the near ends of some half-edges, if their parts are in one group. */
+function joinGroups(mesh: JoinedMesh, edges: number[], groupOf: (part: number) => number): void {
+  if (edges.length === 0) return;
   const { positions, weldDistances } = mesh;
   const partAt = new Int32Array(positions.length / 3).fill(-1);
   const groups = new Map<number, { vertices: number[]; distance: number }>();
-  forEachOpenEdge(mesh.rings, (edge) => {
+  for (const edge of edges) {
     const part = mesh.partOf[faceOfEdge(edge)];
     if (!groups.has(groupOf(part))) groups.set(groupOf(part), { vertices: [], distance: 0 });
     const group = groups.get(groupOf(part))!;
@@ -55,8 +58,7 @@ function joinGroups(mesh: JoinedMesh, groupOf: (part: number) => number): void {
       if (partAt[vertex] < 0) group.vertices.push(vertex);
       partAt[vertex] = part;
     }
-  });
-  if (groups.size === 0) return;
+  }
 
   const gapBetween = (first: number, second: number): number =>
     distanceBetween(vectorAt(positions, first), vectorAt(positions, second));
@@ -78,14 +80,19 @@ function joinGroups(mesh: JoinedMesh, groupOf: (part: number) => number): void {
   mesh.rings = edgeRings(mesh);
 }
 
-/** An edge with any odd number of faces still lacks one. So does that of a collapsed face. */
-function forEachOpenEdge(rings: Int32Array, visit: (edge: number) => void): void {
-  for (let edge = 0; edge < rings.length; edge++) {
-    if (rings[edge] === edge || rings[edge] === NO_RING) visit(edge);
-  }
+/** An edge with any odd number of faces still lacks one. */
+function openEdgesOf(rings: Int32Array): number[] {
+  const edges = edgesWhere(rings, (edge) => rings[edge] === edge);
   forEachNonManifoldEdge(rings, (ring) => {
-    if (ring.length % 2 === 1) visit(ring[0]);
+    if (ring.length % 2 === 1) edges.push(ring[0]);
   });
+  return edges;
+}
+
+function edgesWhere(rings: Int32Array, test: (edge: number) => boolean): number[] {
+  const edges: number[] = [];
+  for (let edge = 0; edge < rings.length; edge++) if (test(edge)) edges.push(edge);
+  return edges;
 }
 
 /** Two copies of an open mesh in one place have the same rim, but do not close each other. */

@@ -1,7 +1,7 @@
 import { emptyBox, growBox, type Box } from '../../geometry/box.js';
 import { blankCorners, boxOfCorners } from '../../geometry/corners.js';
 import { vectorAt } from '../../geometry/position-table.js';
-import { blankVector, type Vec3 } from '../../geometry/vector.js';
+import { blankVector, negate, type Vec3 } from '../../geometry/vector.js';
 import { EdgeKind, NO_RING, kindOfEdge } from './edge-rings.js';
 import { areaNormal, faceOfEdge, readFace, type WeldedMesh } from './welded-mesh.js';
 
@@ -91,12 +91,15 @@ function measure(
     agreement += facing[face] * ownArea;
     volume += facing[face] * coneVolume(apex, corners[0], normal);
   }
-  if (agreement < 0) {
-    for (const face of faces) facing[face] *= -1;
-    for (let axis = 0; axis < 3; axis++) opening[axis] *= -1;
-    volume *= -1;
-  }
-  return { faces: faces.length, openEdges, bounds, area, volume, apex, opening };
+  const patch = { faces: faces.length, openEdges, bounds, area, volume, apex, opening };
+  if (agreement < 0) turnPatch(patch, faces, facing);
+  return patch;
+}
+
+export function turnPatch(patch: Patch, faces: Iterable<number>, facing: Int8Array): void {
+  for (const face of faces) facing[face] *= -1;
+  patch.opening = negate(patch.opening);
+  patch.volume *= -1;
 }
 
 /** The signed volume between a point and a face, from a corner of that and its area normal. */

@@ -26,7 +26,7 @@ export class ModelLoader {
   private readonly worker = new TreeWorker();
   private gltfReader: GltfReader | undefined;
   /** What only the file's reader knew of each geometry, for when its tree is built again. */
-  private readonly flattened = new WeakMap<BufferGeometry, MeshPrimitives['flattened']>();
+  private readonly rounding = new WeakMap<BufferGeometry, MeshPrimitives['rounding']>();
 
   /** @param renderer Tells which compressed texture formats there are. */
   constructor(private readonly renderer: WebGLRenderer) {}
@@ -115,7 +115,7 @@ export class ModelLoader {
     let milliseconds = 0;
     const onTimed = (taken: number): void => void (milliseconds += taken);
     const build = async (drawn: MeshPrimitives<3>, of: BufferGeometry): Promise<AabbTree> => {
-      const primitives = { ...drawn, flattened: this.flattened.get(of) };
+      const primitives = { ...drawn, rounding: this.rounding.get(of) };
       total += primitives.count;
       const report = (fraction: number): void =>
         onProgress?.('Building', (done + fraction * primitives.count) / (total || 1));
@@ -123,7 +123,7 @@ export class ModelLoader {
         ready?.get(of) ??
         (await this.worker.build(primitives, { split, signal, onProgress: report, onTimed }));
       done += primitives.count;
-      this.flattened.set(of, (tree.primitives as MeshPrimitives).flattened);
+      this.rounding.set(of, (tree.primitives as MeshPrimitives).rounding);
       adoptBounds(of, tree);
       return tree;
     };

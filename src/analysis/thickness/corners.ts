@@ -1,0 +1,133 @@
+import { DisjointSets } from '../../geometry/disjoint-sets.js';
+import { vectorAt } from '../../geometry/position-table.js';
+import {
+  advance,
+  blankVector,
+  dot,
+  negate,
+  subtract,
+  unitOf,
+  type Vec3,
+} from '../../geometry/vector.js';
+import { forEachNearPair } from '../../tree/surface/near-vertices.js';
+import { faceOfEdge } from '../../tree/surface/welded-mesh.js';
+import { largestToleranceOf } from '../surface-of.js';
+import { DIRECTION_ERROR, EDGE_SLOPE, SHARP_TURN, WALL_ANGLE, angleOf } from './angles.js';
+import type { Boundary } from './boundary.js';
+import { isSharp, type Crease } from './creases.js';
+
+/** An edge as it leaves a corner. */
+interface Spoke {
+  edge: Crease;
+  direction: Vec3;
+}
+
+/**
+ * The corners at which concave edges meet. Three or more make a point that stands into the
+ * material. Two sharp ones make a bend, which is a corner of a neck's outline.
+ */
+export function findConcaveCorners(boundary: Boundary, edges: Crease[]): Crease[] {
+  const concave = edges.filter(({ isConcave }) => isConcave);
+  const placeOf = joinCutVertices(boundary, concave);
+  const edgesAt = new Map<number, Crease[]>();
+  for (const edge of concave) {
+    for (const vertex of [placeOf(edge.from), placeOf(edge.to)]) {
+      if (!edgesAt.get(vertex)?.push(edge)) edgesAt.set(vertex, [edge]);
+    }
+  }
+
+  const corners: Crease[] = [];
+  for (const [vertex, own] of edgesAt) {
+    if (own.length < 3 && !own.every(isSharp)) continue;
+    const start = vectorAt(boundary.positions, vertex);
+    // Along a cut, each side has its own copy of an edge.
+    const spokes: Spoke[] = [];
+    for (const edge of own) {
+      const end = vectorAt(boundary.positions, placeOf(edge.from) === vertex ? edge.to : edge.from);
+      const direction = unitOf(subtract(end, start));
+      const isNew = spokes.every((other) => dot(other.direction, direction) < SAME_DIRECTION);
+      if (isNew && placeOf(edge.from) !== placeOf(edge.to)) spokes.push({ edge, direction });
+    }
+    const corner = { from: vertex, to: vertex, face: own[0].face, other: -1, isConcave: true };
+    if (spokes.length >= 3) corners.push({ ...corner, ...coneAround(boundary, spokes) });
+
+    const [first, second, third] = spokes.filter(({ edge }) => isSharp(edge));
+    const angle = second && !third ? angleOf(dot(first.direction, second.direction)) : Math.PI;
+    if (angle > Math.PI - SHARP_TURN) continue;
+    const [x, y, z] = unitOf(advance(first.direction, second.direction, 1));
+    corners.push({
+      ...corner,
+      x,
+      y,
+      z,
+      spread: angle / 2 + EDGE_SLOPE,
+      bend: [first.edge, second.edge],
+    });
+  }
+  return corners;
+}
+
+const SAME_DIRECTION = Math.cos(DIRECTION_ERROR);
+
+/** A wall leaves a point in a mixture of the inward normals of the faces along its edges. */
+function coneAround(
+  { normals }: Boundary,
+  spokes: Spoke[],
+): Pick<Crease, 'x' | 'y' | 'z' | 'spread'> {
+  const faces = spokes.flatMap(({ edge }) => [edge.face, edge.other]);
+  const inward = faces.map((face) => negate(vectorAt(normals, face)));
+  const axis = unitOf(inward.reduce((sum, own) => advance(sum, own, 1)));
+  const spread = inward.reduce((most, own) => Math.max(most, angleOf(dot(axis, own))), 0);
+  // A cone of more than a right angle is not convex, and need not hold those mixtures.
+  return { x: axis[0], y: axis[1], z: axis[2], spread: spread < Math.PI / 2 ? spread : Math.PI };
+}
+
+/** Each face that was cut has new vertices of its own. This gives those at one place one number. */
+function joinCutVertices(boundary: Boundary, edges: Crease[]): (vertex: number) => number {
+  const { positions, surface } = boundary;
+  if (positions.length === surface.positions.length) return (vertex) => vertex;
+  const sets = new DisjointSets(positions.length / 3);
+  const ends = [...new Set(edges.flatMap(({ from, to }) => [from, to]))];
+  forEachNearPair(positions, ends, 2 * largestToleranceOf(surface), (a, b) => sets.join(a, b));
+  return (vertex) => sets.leaderOf(vertex);
+}
+
+/** The convex corners that are too pointed for any of their faces to speak for them. */
+export function findTips(boundary: Boundary, edges: Crease[]): Crease[] {
+  const { faces, normals, positions } = boundary;
+  const axes = new Float64Array(positions.length);
+  const faceAt = new Int32Array(positions.length / 3).fill(-1);
+  faces.forEach((vertex, corner) => {
+    const face = faceOfEdge(corner);
+    if (!boundary.isSliver(face)) faceAt[vertex] = face;
+    for (let axis = 0; axis < 3; axis++) axes[3 * vertex + axis] -= normals[3 * face + axis];
+  });
+  for (const { from, to, isConcave } of edges) if (isConcave) faceAt[from] = faceAt[to] = -1;
+
+  const [axis, normal] = [blankVector(), blankVector()];
+  const spreads = new Float64Array(faceAt.length);
+  faces.forEach((vertex, corner) => {
+    if (faceAt[vertex] < 0 || boundary.isSliver(faceOfEdge(corner))) return;
+    vectorAt(normals, faceOfEdge(corner), normal);
+    const angle = angleOf(-dot(unitOf(vectorAt(axes, vertex, axis)), normal));
+    spreads[vertex] = Math.max(spreads[vertex], angle < Math.PI / 2 ? angle : Math.PI);
+  });
+
+  const tips: Crease[] = [];
+  spreads.forEach((spread, vertex) => {
+    if (spread <= WALL_ANGLE) return;
+    const [x, y, z] = unitOf(vectorAt(axes, vertex, axis));
+    tips.push({
+      from: vertex,
+      to: vertex,
+      face: faceAt[vertex],
+      other: -1,
+      isConcave: false,
+      x,
+      y,
+      z,
+      spread,
+    });
+  });
+  return tips;
+}
