@@ -27,15 +27,15 @@ export interface PaintedShape {
 const UNMEASURED = '#8b9296';
 
 const RAMP_TEXELS = 1024;
-/** The ramp's second row is for what has no value. */
-const [MEASURED_ROW, UNMEASURED_ROW] = [0.25, 0.75];
+/** The middles of the ramp's rows: for values under an alarm's limit, for the rest, and for none. */
+const ROWS = { alarm: 1 / 6, measured: 3 / 6, unmeasured: 5 / 6 };
 
 /**
- * A colour map that stands in for the models. Values go to the GPU once, as texture coordinates,
- * so a new scale changes only a small texture.
+ * A colour map that stands in for the models. Values go to the GPU as texture coordinates, so a new
+ * scale changes only a small texture. Only a new alarm limit sends them again.
  */
 export class FieldScene extends Scene {
-  private readonly ramp = new DataTexture(new Uint8Array(8 * RAMP_TEXELS), RAMP_TEXELS, 2);
+  private readonly ramp = new DataTexture(new Uint8Array(12 * RAMP_TEXELS), RAMP_TEXELS, 3);
   private readonly surface = new Mesh(
     undefined,
     new MeshLambertMaterial({
@@ -51,29 +51,39 @@ export class FieldScene extends Scene {
   );
   /** From the camera's side, so that whatever is looked at shows nearly the legend's colour. */
   readonly light = new HemisphereLight('white', '#303030', 2.6);
+  /** The shape on show, its texture coordinates, and the alarm limit that their rows are for. */
+  private painted: { shape: PaintedShape; uvs: BufferAttribute; limit?: number } | null = null;
 
   constructor() {
     super();
     this.ramp.colorSpace = SRGBColorSpace;
   }
 
+  /** Follow it with `setScale`. */
   setShape(shape: PaintedShape): void {
     const drawn = shape.faces.length > 0 ? this.surface : this.cloud;
     drawn.geometry.dispose();
     drawn.geometry = geometryOf(shape);
     drawn.position.fromArray(shape.positions);
+    this.painted = { shape, uvs: drawn.geometry.getAttribute('uv') as BufferAttribute };
     this.clear().add(drawn, this.light);
   }
 
   setScale(scale: ColourScale): void {
     const texels = new DataView(this.ramp.image.data!.buffer);
-    const unmeasured = Array<Color>(RAMP_TEXELS).fill(new Color(UNMEASURED));
-    [...sampleScale(scale, RAMP_TEXELS), ...unmeasured].forEach((colour, at) => {
-      texels.setUint32(4 * at, (colour.getHex() << 8) | 0xff);
-    });
+    const { alarm, ramp } = scale;
+    const rowOf = (colour: string): Color[] => Array<Color>(RAMP_TEXELS).fill(new Color(colour));
+    const withoutAlarm = { ...scale, alarm: alarm && { ...alarm, colour: ramp[0] } };
+    const measured = sampleScale(withoutAlarm, RAMP_TEXELS);
+    [...rowOf(alarm?.colour ?? ramp[0]), ...measured, ...rowOf(UNMEASURED)].forEach(
+      (colour, at) => {
+        texels.setUint32(4 * at, (colour.getHex() << 8) | 0xff);
+      },
+    );
     this.ramp.repeat.x = 1 / (scale.max - scale.min);
     this.ramp.offset.x = -scale.min * this.ramp.repeat.x;
     this.ramp.needsUpdate = true;
+    this.assignRows(alarm?.limit ?? -Infinity);
   }
 
   override dispose(): void {
@@ -84,10 +94,30 @@ export class FieldScene extends Scene {
       material.dispose();
     }
   }
+
+  /** A texel is far wider than the resolution, so a step within one row would misjudge a value. */
+  private assignRows(limit: number): void {
+    const { painted } = this;
+    if (!painted || painted.limit === limit) return;
+    const { shape, uvs } = painted;
+    for (let at = 0; at < uvs.count; at++) {
+      const value = valueAt(shape, at);
+      const row = value < limit ? ROWS.alarm : ROWS.measured;
+      uvs.setY(at, Number.isFinite(value) ? row : ROWS.unmeasured);
+    }
+    uvs.needsUpdate = true;
+    painted.limit = limit;
+  }
+}
+
+/** The value at a vertex of the shape's geometry. */
+function valueAt({ values, valuesAre }: PaintedShape, vertex: number): number {
+  return values[valuesAre === 'per face' ? Math.floor(vertex / 3) : vertex];
 }
 
 /** Relative to the first vertex, so that it fits float32 far from zero too. */
-function geometryOf({ positions, faces, values, valuesAre }: PaintedShape): BufferGeometry {
+function geometryOf(shape: PaintedShape): BufferGeometry {
+  const { positions, faces, values, valuesAre } = shape;
   const isPerFace = valuesAre === 'per face';
   const count = isPerFace ? faces.length : values.length;
   const offsets = new Float32Array(3 * count);
@@ -97,9 +127,8 @@ function geometryOf({ positions, faces, values, valuesAre }: PaintedShape): Buff
     for (let axis = 0; axis < 3; axis++) {
       offsets[3 * at + axis] = positions[3 * vertex + axis] - positions[axis];
     }
-    const value = values[isPerFace ? Math.floor(at / 3) : at];
+    const value = valueAt(shape, at);
     uvs[2 * at] = Number.isFinite(value) ? value : 0;
-    uvs[2 * at + 1] = Number.isFinite(value) ? MEASURED_ROW : UNMEASURED_ROW;
   }
   return new BufferGeometry()
     .setAttribute('position', new BufferAttribute(offsets, 3))

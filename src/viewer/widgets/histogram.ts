@@ -13,6 +13,9 @@ export class Histogram {
   show(field: Field, scale: ColourScale): void {
     const { min, max } = scale;
     const totals = Array.from(histogram(field, min, max, BARS));
+    // A bar takes the colour of its mean, since its middle may be across the alarm's limit from that.
+    const weights = field.weights.map((weight, at) => weight * field.values[at]);
+    const sums = histogram({ ...field, weights }, min, max, BARS);
     const tallest = Math.max(...totals);
     const whole = totals.reduce((sum, total) => sum + total, 0);
     const valueAt = (share: number): number => min + share * (max - min);
@@ -24,7 +27,8 @@ export class Histogram {
       bar.title = `${textAt(bin / BARS)} to ${textAt((bin + 1) / BARS)}: ${share}`;
       // By the root, or one flat face that fits exactly would flatten all the rest.
       bar.style.setProperty('--height', String(Math.sqrt(total / tallest)));
-      bar.style.setProperty('--colour', colourAt(scale, valueAt((bin + 0.5) / BARS)).getStyle());
+      const mean = total > 0 ? sums[bin] / total : valueAt((bin + 0.5) / BARS);
+      bar.style.setProperty('--colour', colourAt(scale, mean).getStyle());
       bar.classList.toggle('filled', total > 0);
       return bar;
     });

@@ -48,6 +48,24 @@ test('a wall, a height and a deviation that equal their limits are at them', asy
   expect(await readout(page, 'Area')).toBe('1200');
 });
 
+test('a wall is red in the map and the histogram only if it counts as too thin', async () => {
+  const page = await openViewer({ viewport });
+  const view = await openFromFront(page, { Sheet: block([0, 0, 0], [40, 30, 0.7]) });
+  await chooseTool(page, 'Thickness');
+  const isRed = ([red, green]) => red > 2 * green;
+  const verdictsAt = async (threshold) => {
+    await page.getByLabel('Threshold', { exact: true }).fill(threshold);
+    const bar = await page
+      .locator('.bars .filled')
+      .first()
+      .evaluate((element) => element.style.getPropertyValue('--colour').match(/\d+/g).map(Number));
+    const isCounted = (await readout(page, 'Too thin')) !== '0% of the area';
+    return [isCounted, isRed(await view.colourAt(13, 11)), isRed(bar)];
+  };
+  expect(await verdictsAt('0.7')).toEqual([false, false, false]);
+  expect(await verdictsAt('0.7001')).toEqual([true, true, true]);
+});
+
 test('one small bump keeps a share from being 100%', async () => {
   const page = await openViewer({ viewport });
   const slab = block([0, 0, 0], [1000, 1000, 10]);
