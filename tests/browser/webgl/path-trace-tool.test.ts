@@ -248,6 +248,22 @@ test('an exposure that the user has set stays, until it is made automatic again'
   await expect.poll(exposure).toBe('-10');
 });
 
+test('a double-click leaves the focus on the point that was chosen', async () => {
+  const page = await openPaused();
+  await page.getByLabel('Lens blur').fill('3');
+  await openText(page, 'ramp.obj', 'v -4 -4 4\nv 4 -4 4\nv 4 4 -4\nv -4 4 -4\nf 1 2 3 4\n');
+  await page.locator('#view').press('1');
+  const focusDistance = async () => {
+    await nextFrames(page);
+    return (await readoutNumbers(page, 'Focus distance'))[0];
+  };
+  await page.mouse.click(...(await canvasPoint(page, 0, -0.2)));
+  const chosen = await focusDistance();
+  // The camera slides sideways, which changes no depth.
+  await page.mouse.dblclick(...(await canvasPoint(page, 0, 0.1)));
+  expect(await focusDistance()).toBe(chosen);
+});
+
 test('the point in focus stays when a model is added', async () => {
   const page = await openPaused();
   await page.getByLabel('Lens blur').fill('3');

@@ -59,6 +59,11 @@ function activate(
     if ((await setup.meter(tracer)) && !signal.aborted) showExposure();
   }
 
+  function focusOn(focus: PhotoSetup['focus']): void {
+    setup.focus = focus;
+    stage.requestDraw();
+  }
+
   const showExposure = setupControls(viewer, panel, signal);
   setup.paused = false;
   const view = new TracedView(
@@ -89,8 +94,9 @@ function activate(
       if (!hit) return;
       const { instance, primitive } = workspace.tree.locate(hit.id);
       const { model } = workspace.describe(instance, primitive);
-      setup.focus = { point: new Vector3(...hit.point), model };
-      stage.requestDraw();
+      const before = setup.focus;
+      focusOn({ point: new Vector3(...hit.point), model });
+      return () => focusOn(before);
     },
   };
 }
