@@ -1,3 +1,4 @@
+import { shaderError } from 'boxwood-bvh/webgl';
 import { QueryPool } from 'boxwood-bvh/worker';
 import { ModelLoader } from './model/index.js';
 import { mountOutliner } from './outliner/outliner.js';
@@ -47,6 +48,8 @@ function start(stage: Stage, messages: Messages): void {
   mountOpenControls(viewer, opener, toolbox);
   window.boxwood = scripting(viewer, opener);
 
+  stage.renderer.debug.onShaderError = (...failure) =>
+    messages.error(shaderError(...failure), stage.renderer);
   stage.canvas.addEventListener('webglcontextlost', () => messages.notice(DEVICE_RESET, stage));
   stage.canvas.addEventListener('webglcontextrestored', () => messages.withdraw(stage));
 }

@@ -18,14 +18,30 @@ export function hasFinishedLinking(gl: WebGL2RenderingContext, { program }: Thre
 export function assertLinked(gl: WebGL2RenderingContext, linked: ThreeProgram): void {
   const program = linked.program as WebGLProgram;
   if (gl.getProgramParameter(program, gl.LINK_STATUS) || gl.isContextLost()) return;
+  throw shaderError(gl, program, linked.vertexShader, linked.fragmentShader);
+}
+
+/**
+ * An error with the driver's log for a program that failed to link. It takes the arguments of
+ * three.js's `onShaderError`, so that a page can report its other materials in the same words.
+ *
+ * @example
+ * renderer.debug.onShaderError = (...failure) => alert(shaderError(...failure).message);
+ */
+export function shaderError(
+  gl: WebGLRenderingContext | WebGL2RenderingContext,
+  program: WebGLProgram,
+  vertexShader: WebGLShader,
+  fragmentShader: WebGLShader,
+): Error {
   const logs = [
     gl.getProgramInfoLog(program),
-    gl.getShaderInfoLog(linked.vertexShader),
-    gl.getShaderInfoLog(linked.fragmentShader),
+    gl.getShaderInfoLog(vertexShader),
+    gl.getShaderInfoLog(fragmentShader),
   ];
   // Some drivers end a log with a null character.
   const log = logs.map((text) => text?.replaceAll('\0', '').trim()).filter(Boolean);
-  throw new Error(
+  return new Error(
     `The graphics driver could not compile a shader: ${log.join('\n') || 'it gave no reason'}`,
   );
 }

@@ -1,3 +1,4 @@
+export { shaderError } from './driver-checks.js';
 export {
   GpuQueries,
   type GpuClosestPoints,

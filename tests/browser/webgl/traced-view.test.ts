@@ -4,6 +4,7 @@ import { canvasPixels, chooseTool, useViewer } from '../../support/viewer.js';
 const openViewer = useViewer();
 const small = { viewport: { width: 800, height: 480 }, deviceScaleFactor: 0.25 };
 const TOOLS = ['Heatmap', 'Path trace'];
+const DRIVER_LOG = /could not compile a shader: .*undeclaredName/s;
 
 /** Runs in the page. Notes for how many frames "Compiling…" had shown when a tracer first linked. */
 function watchFirstLink() {
@@ -21,12 +22,12 @@ function watchFirstLink() {
   };
 }
 
-/** Runs in the page. */
-function spoilTracingShaders() {
+/** Runs in the page. Spoils each shader that has `word` in it. */
+function spoilShaders(word) {
   const { prototype } = WebGL2RenderingContext;
   const { shaderSource } = prototype;
   prototype.shaderSource = function (shader, source) {
-    const fault = source.includes('bvhTrace') ? 'float spoiled() { return undeclaredName; }' : '';
+    const fault = source.includes(word) ? 'float spoiled() { return undeclaredName; }' : '';
     shaderSource.call(this, shader, `${source}\n${fault}`);
   };
 }
@@ -47,15 +48,21 @@ test.each(TOOLS)('%s says "Compiling…" before it starts to, and until it is do
 test.each(TOOLS)("%s shows the driver's log and the raster view if it fails", async (tool) => {
   const page = await openViewer({ viewport: small.viewport });
   const raster = await canvasPixels(page, 0, -0.5, 16);
-  await page.evaluate(spoilTracingShaders);
+  await page.evaluate(spoilShaders, 'bvhTrace');
   await chooseTool(page, tool);
-  const log = /could not compile a shader: .*undeclaredName/s;
-  await expect.poll(() => page.getByRole('alert').textContent()).toMatch(log);
+  await expect.poll(() => page.getByRole('alert').textContent()).toMatch(DRIVER_LOG);
   expect(await page.getByText('Compiling…').count()).toBe(0);
   expect(await canvasPixels(page, 0, -0.5, 16)).toEqual(raster);
   const rendered = page.evaluate(() => window.boxwood.render({ width: 2, height: 2, samples: 1 }));
-  await expect(rendered).rejects.toThrow(log);
+  await expect(rendered).rejects.toThrow(DRIVER_LOG);
 
   await chooseTool(page, 'Overview');
   expect(await page.locator('[role=alert]').textContent()).toBe('');
+});
+
+test("the raster view shows the driver's log if one of three.js's materials fails", async () => {
+  const page = await openViewer(small);
+  await page.evaluate(spoilShaders, 'MeshNormalMaterial');
+  await page.getByText('Normals', { exact: true }).click();
+  await expect.poll(() => page.locator('[role=alert]').textContent()).toMatch(DRIVER_LOG);
 });
