@@ -48,6 +48,7 @@ function start(stage: Stage, messages: Messages): void {
   mountOpenControls(viewer, opener, toolbox);
   window.boxwood = scripting(viewer, opener);
 
+  new ResizeObserver(() => stage.makeRoom()).observe(viewer.legend.element);
   stage.renderer.debug.onShaderError = (...failure) =>
     messages.error(shaderError(...failure), stage.renderer);
   stage.canvas.addEventListener('webglcontextlost', () => messages.notice(DEVICE_RESET, stage));

@@ -28,6 +28,14 @@ const FRAME_SHARE = 0.84;
 /** The orbit's own rounding moves the camera by less than this share of its distance. */
 const STILL_SHARE = 1e-5;
 
+/** What was framed, in which shares of the view's width and height, and where that put the camera. */
+interface Framing {
+  box: Box;
+  points: Vec3[];
+  shares: Vector2;
+  eye: Vector3;
+}
+
 /** The 3D view. It draws only when asked to, and at most once a frame. */
 export class Stage extends Emitter<'camera' | 'up'> {
   readonly renderer: WebGLRenderer;
@@ -47,8 +55,7 @@ export class Stage extends Emitter<'camera' | 'up'> {
   private readonly lastView = new Matrix4();
   private content = new SceneTree();
   private extent: Box | null = null;
-  /** What was last framed, and where that put the camera. */
-  private framed: { box: Box; points: Vec3[]; eye: Vector3 } | null = null;
+  private framed: Framing | null = null;
   private painter: (() => void) | null = null;
   private isDrawRequested = false;
 
@@ -110,12 +117,21 @@ export class Stage extends Emitter<'camera' | 'up'> {
 
   /** Aims at the middle of `box`, from as near as keeps `points` clear of the panels. */
   framePoints(box: Box, points: Vec3[]): void {
-    const { canvas, rig } = this;
-    const area = freeArea(canvas, { aspect: rig.aspectOf(box, points), isCentred: true });
-    const widthShare = Math.min((area.maxX - area.minX) / canvas.clientWidth || 1, FRAME_SHARE);
-    const heightShare = Math.min((area.maxY - area.minY) / canvas.clientHeight || 1, FRAME_SHARE);
-    rig.fit(box, points, widthShare, heightShare);
-    this.framed = { box, points, eye: this.camera.position.clone() };
+    const shares = this.freeShares(box, points);
+    this.rig.fit(box, points, shares.x, shares.y);
+    this.framed = { box, points, shares, eye: this.camera.position.clone() };
+  }
+
+  /**
+   * Backs away from what was framed if a panel has since taken some of its room. It never moves in
+   * again, so that the view stays still while a legend comes and goes.
+   */
+  makeRoom(): void {
+    const framing = this.untouchedFraming();
+    if (!framing) return;
+    const { box, points, shares } = framing;
+    const free = this.freeShares(box, points);
+    if (free.x < shares.x || free.y < shares.y) this.framePoints(box, points);
   }
 
   /** The size in world units of one CSS pixel at `point`. */
@@ -196,15 +212,30 @@ export class Stage extends Emitter<'camera' | 'up'> {
     if (clientWidth === 0 || clientHeight === 0) return;
     const pixelRatio = Math.min(devicePixelRatio, MAX_PIXEL_RATIO);
     this.renderer.setDrawingBufferSize(clientWidth, clientHeight, pixelRatio);
-    // Until the user moves the camera, what was framed stays so.
-    const { framed, camera } = this;
-    const isStill = (eye: Vector3): boolean =>
-      camera.zoom === 1 && eye.distanceTo(camera.position) < STILL_SHARE * this.orbit.getDistance();
-    if (framed && isStill(framed.eye)) this.framePoints(framed.box, framed.points);
+    const framing = this.untouchedFraming();
+    if (framing) this.framePoints(framing.box, framing.points);
     else this.orbit.update();
     this.emit('camera');
     // Resizing cleared the canvas, which would flash if it waited for the next frame.
     this.draw();
+  }
+
+  /** The last framing, unless the user has moved the camera since. */
+  private untouchedFraming(): Framing | null {
+    const { framed, camera, orbit } = this;
+    if (!framed || camera.zoom !== 1) return null;
+    const isStill = framed.eye.distanceTo(camera.position) < STILL_SHARE * orbit.getDistance();
+    return isStill ? framed : null;
+  }
+
+  /** The shares of the view's width and height that `points` may fill. */
+  private freeShares(box: Box, points: Vec3[]): Vector2 {
+    const { canvas, rig } = this;
+    const area = freeArea(canvas, { aspect: rig.aspectOf(box, points), isCentred: true });
+    return new Vector2(
+      Math.min((area.maxX - area.minX) / canvas.clientWidth || 1, FRAME_SHARE),
+      Math.min((area.maxY - area.minY) / canvas.clientHeight || 1, FRAME_SHARE),
+    );
   }
 
   private noticeCameraChange(): void {

@@ -4,6 +4,7 @@ import { block } from '../../analysis/solids.js';
 import {
   canvasPoint,
   chooseTool,
+  nextFrames,
   openFiles,
   openText,
   readout,
@@ -196,6 +197,24 @@ test('a model that fails in the address stops no other, and wipes no notice', as
   await expect.poll(() => textOf(page, '[role=alert]')).toBe('');
 });
 
+/** What is on top, wherever the view has the model. */
+const coversOf = (page) =>
+  page.evaluate(async () => {
+    await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+    const view = document.querySelector('#view');
+    const { left, top, width, height } = view.getBoundingClientRect();
+    const covers = new Set();
+    for (let x = 1; x < width; x += 6) {
+      for (let y = 1; y < height; y += 6) {
+        if (!window.boxwood.pick((2 * x) / width - 1, 1 - (2 * y) / height)) continue;
+        const isAtBorder = Math.min(x, y, width - x, height - y) < 7;
+        covers.add(isAtBorder ? 'border' : document.elementFromPoint(left + x, top + y).id);
+      }
+    }
+    return [...covers];
+  });
+
 test.each([
   { width: 375, height: 667 },
   { width: 1000, height: 560 },
@@ -203,27 +222,26 @@ test.each([
   const page = await openViewer({ viewport: { width: 1000, height: 400 } });
   await openFiles(page, [PLATE]);
   await page.setViewportSize(size);
-  const covered = () =>
-    page.evaluate(async () => {
-      await new Promise(requestAnimationFrame);
-      await new Promise(requestAnimationFrame);
-      const view = document.querySelector('#view');
-      const { left, top, width, height } = view.getBoundingClientRect();
-      const covers = new Set();
-      for (let x = 1; x < width; x += 6) {
-        for (let y = 1; y < height; y += 6) {
-          if (!window.boxwood.pick((2 * x) / width - 1, 1 - (2 * y) / height)) continue;
-          const isAtBorder = Math.min(x, y, width - x, height - y) < 7;
-          covers.add(isAtBorder ? 'border' : document.elementFromPoint(left + x, top + y).id);
-        }
-      }
-      return [...covers];
-    });
-  expect(await covered()).toEqual(['view']);
+  expect(await coversOf(page)).toEqual(['view']);
   await chooseTool(page, 'Section');
   for (const axis of ['Z', 'X']) {
     await press(page, axis);
     await press(page, 'Look at it');
-    expect(await covered()).toEqual(['view']);
+    expect(await coversOf(page)).toEqual(['view']);
   }
+});
+
+test('a legend that appears makes room for itself, and the view stays when it goes', async () => {
+  const page = await openViewer({ viewport: { width: 880, height: 680 } });
+  await openFromFront(page, { Tower: block([0, 0, 0], [6, 9, 1]) });
+  // The legend lets the pointer through, and `elementFromPoint` with it.
+  await page.addStyleTag({ content: '#legend { pointer-events: auto }' });
+  await chooseTool(page, 'Thickness');
+  await page.locator('#legend').waitFor();
+  expect(await coversOf(page)).toEqual(['view']);
+  const offCentre = () => page.evaluate(() => window.boxwood.pick(0.1, 0.1).point);
+  const before = await offCentre();
+  await chooseTool(page, 'Overview');
+  await nextFrames(page);
+  expect(await offCentre()).toEqual(before);
 });
