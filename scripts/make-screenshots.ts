@@ -97,6 +97,13 @@ const SHOTS: Record<string, (page: Page) => Promise<void>> = {
     for (const key of ['l', 'l', 'e']) await page.keyboard.press(key);
     await page.locator('.results').waitFor();
   },
+  async heatmap(page) {
+    await page.keyboard.press('h');
+    const level = page.getByRole('textbox', { name: 'Boxes of level' });
+    await level.fill('4');
+    await level.blur();
+    await page.locator('.means dd').first().waitFor();
+  },
   async plan(page) {
     await openSample(page, 'House');
     await page.keyboard.press('n');
