@@ -22,7 +22,7 @@ const IN_THE_PLANE = {
 };
 
 /** The two ends of each straight piece of a loop. */
-export function piecesOf({ points, closed }: SectionLoop): Vec3[] {
+function piecesOf({ points, closed }: SectionLoop): Vec3[] {
   return closed ? sidesOfPolygon(points) : sidesOfPath(points);
 }
 

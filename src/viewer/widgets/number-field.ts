@@ -1,5 +1,5 @@
 /** Keeps a typed point, and its square, well inside what queries and the GPU accept. */
-export const LARGEST_TYPED = 1e18;
+const LARGEST_TYPED = 1e18;
 
 const DECIMAL = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 const STEPS: Record<string, number | undefined> = { ArrowUp: 1, ArrowDown: -1 };
