@@ -3,10 +3,11 @@ import { vectorAt } from '../../geometry/position-table.js';
 import { sphere } from '../../geometry/queries.js';
 import { blankVector, equal, type Vec3 } from '../../geometry/vector.js';
 import { AabbTree } from '../../tree/aabb-tree.js';
+import { buildTreeData } from '../../tree/build-tree-data.js';
 import { triangles } from '../../tree/mesh-primitives.js';
 import { edgeRings } from '../../tree/surface/edge-rings.js';
 import type { Surface } from '../../tree/surface/surface.js';
-import { areaNormal, longestEdgeOf, readFace } from '../../tree/surface/welded-mesh.js';
+import { areaNormal, faceOfEdge, longestEdgeOf, readFace } from '../../tree/surface/welded-mesh.js';
 import type { Cells } from '../fields/surface-cells.js';
 import { toleranceBetween } from '../surface-of.js';
 import { bodyOfShells } from './bodies.js';
@@ -30,19 +31,34 @@ export class Boundary implements Cells {
   /** For each face, the angle by which rounding may have tilted it. */
   readonly tilts: Float32Array;
   readonly bodyOfShell: Int32Array;
+  private readonly shells: Int32Array;
+  private readonly tolerances: Float64Array;
 
   constructor(readonly surface: Surface) {
     this.bodyOfShell = bodyOfShells(surface);
-    ({ positions: this.positions, faces: this.faces, ids: this.ids } = this.exposedFaces());
-    const isSurface =
-      this.faces.length === surface.faces.length &&
-      this.faces.every((vertex, corner) => vertex === surface.faces[corner]);
-    this.rings = isSurface ? surface.rings : edgeRings(this);
+    const exposed = this.exposedFaces();
+    this.positions = exposed.positions;
     // The kernel answers by itself only for float32, which is all that most meshes hold.
     const narrowed = new Float32Array(this.positions);
     const isSame = narrowed.every((value, at) => value === this.positions[at]);
     const positions = isSame ? narrowed : this.positions;
-    this.tree = AabbTree.build(triangles({ positions, indices: this.faces }));
+
+    // The faces are numbered in leaf order, so that neighbours are neighbours in memory too.
+    const data = buildTreeData(triangles({ positions, indices: exposed.faces }));
+    this.ids = data.order.map((face) => exposed.ids[face]);
+    this.faces = exposed.faces.map(
+      (_, at) => exposed.faces[3 * data.order[faceOfEdge(at)] + (at % 3)],
+    );
+    const order = data.order.map((_, place) => place);
+    this.tree = AabbTree.fromData(triangles({ positions, indices: this.faces }), {
+      ...data,
+      order,
+    });
+    this.rings = edgeRings(this);
+    this.shells = new Int32Array(order.length).map((_, face) => surface.shellOf[this.ids[face]]);
+    this.tolerances = new Float64Array(order.length).map((_, face) =>
+      toleranceBetween(surface, this.ids[face]),
+    );
 
     this.normals = new Float64Array(this.faces.length);
     this.tilts = new Float32Array(this.ids.length);
@@ -61,11 +77,11 @@ export class Boundary implements Cells {
   }
 
   toleranceAt(face: number): number {
-    return toleranceBetween(this.surface, this.ids[face]);
+    return this.tolerances[face];
   }
 
   shellAt(face: number): number {
-    return this.surface.shellOf[this.ids[face]];
+    return this.shells[face];
   }
 
   bodyAt(face: number): number {

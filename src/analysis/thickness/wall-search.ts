@@ -29,7 +29,7 @@ const INSET = 16;
  * A rough scan has more sharp creases than this, and countless walls between them that tell nothing
  * new. Only ever thinner ones are then listed. The search for the thinnest is not affected.
  */
-const FEW_CREASES = 4000;
+const FEW_CREASES = 3000;
 
 /** Finds the thinnest wall by branch and bound over pairs of faces, edges and corners. */
 export class WallSearch {

@@ -80,7 +80,11 @@ function searchWalls(tree: AnyTree, options: ThicknessOptions, listsNarrows: boo
   // A wider weld only closes cracks. Walls are told apart at the resolution all the same.
   const weldDistances = trianglePartsOf(tree).map(resolutionOfPart);
   const boundary = new Boundary({ ...surfaceOf(tree, options), weldDistances });
-  const cells = cutIntoCells(inLeafOrder(boundary), options);
+  const { positions, faces } = boundary;
+  const cells = cutIntoCells(
+    { positions, faces, ids: boundary.ids.map((_, face) => face) },
+    options,
+  );
   const { points, weights } = middlesOf(cells);
   const { onProgress } = options;
   const samples = new SampleWalls(boundary, points, cells.ids, (share) => onProgress?.(share / 2));
@@ -90,18 +94,6 @@ function searchWalls(tree: AnyTree, options: ThicknessOptions, listsNarrows: boo
   if (seed) search.offer(seed.face, seed.wall);
   search.search(listsNarrows ? samples.usual : 0, (share) => onProgress?.((1 + share) / 2));
   return { boundary, cells, points, weights, samples, search };
-}
-
-/** Samples that follow one another are then neighbours, and their rays find the tree in the cache. */
-function inLeafOrder({ positions, faces, tree }: Boundary): Cells {
-  const { order } = tree.data;
-  const sorted = new Uint32Array(faces.length);
-  for (let place = 0; place < order.length; place++) {
-    for (let corner = 0; corner < 3; corner++) {
-      sorted[3 * place + corner] = faces[3 * order[place] + corner];
-    }
-  }
-  return { positions, faces: sorted, ids: order };
 }
 
 function middlesOf(cells: Cells): Omit<Field, 'values'> {

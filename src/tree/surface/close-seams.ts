@@ -33,9 +33,11 @@ export function closeSeams(mesh: WorldMesh, weldDistances: number[]): JoinedMesh
   const counts = { mergedVertices: 0, joinedCorners: 0 };
   const rings = edgeRings(mesh);
   const joined = { ...mesh, ...counts, rings, weldDistances, storedFaces: mesh.faces };
+  const open = openEdgesOf(rings);
+  if (open.length === 0) return joined;
   // A corner that only a collapsed face has may still belong with another of its part.
   const collapsed = edgesWhere(rings, (edge) => rings[edge] === NO_RING);
-  joinGroups(joined, [...openEdgesOf(rings), ...collapsed], (part) => part);
+  joinGroups(joined, [...open, ...collapsed], (part) => part);
   if (mesh.parts.length > 1) {
     joinGroups(joined, openEdgesOf(joined.rings), (part) => mesh.parts[part].model);
     separateCopies(joined);
@@ -45,7 +47,6 @@ export function closeSeams(mesh: WorldMesh, weldDistances: number[]): JoinedMesh
 
 /** Joins the near ends of some half-edges, if their parts are in one group. */
 function joinGroups(mesh: JoinedMesh, edges: number[], groupOf: (part: number) => number): void {
-  if (edges.length === 0) return;
   const { positions, weldDistances } = mesh;
   const partAt = new Int32Array(positions.length / 3).fill(-1);
   const groups = new Map<number, { vertices: number[]; distance: number }>();
