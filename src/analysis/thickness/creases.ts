@@ -4,15 +4,7 @@
 import { blankCorners } from '../../geometry/corners.js';
 import { centreOf } from '../../geometry/polygon.js';
 import { vectorAt } from '../../geometry/position-table.js';
-import {
-  blankVector,
-  cross,
-  dot,
-  negate,
-  subtract,
-  unitOf,
-  type Vec3,
-} from '../../geometry/vector.js';
+import { blankVector, cross, dot, negate, subtract, unitOf } from '../../geometry/vector.js';
 import { faceOfEdge, nextEdge, readFace } from '../../tree/surface/welded-mesh.js';
 import { SHARP_TURN, WALL_ANGLE, angleOf } from './angles.js';
 import type { Boundary } from './boundary.js';

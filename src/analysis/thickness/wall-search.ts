@@ -1,7 +1,7 @@
 import { centreOf } from '../../geometry/polygon.js';
 import { vectorAt } from '../../geometry/position-table.js';
 import { ray } from '../../geometry/queries.js';
-import { advance, distanceBetween, subtract, type Vec3 } from '../../geometry/vector.js';
+import { advance, distanceBetween, subtract } from '../../geometry/vector.js';
 import { AabbTree } from '../../tree/aabb-tree.js';
 import { segments, type MeshPrimitives } from '../../tree/mesh-primitives.js';
 import { windingsAt } from '../../tree/surface/windings.js';
