@@ -26,16 +26,23 @@ export function windingOf([a, b, c]: Corners): Winding | null {
   return axis < 0 ? null : { axis, sign: signs[axis] };
 }
 
-/** Exact. One component of the normal settles nearly every triangle, without making an object. */
-export function hasArea(corners: Corners): boolean {
-  const a = corners[0];
-  const b = corners[1];
-  const c = corners[2];
-  const left = (b[0] - a[0]) * (c[1] - a[1]);
-  const right = (b[1] - a[1]) * (c[0] - a[0]);
+/**
+ * 1 or -1 where Shewchuk's bound (1997) proves the sign of a turn seen along an axis, and 0
+ * elsewhere.
+ */
+export function turn(a: Vec3, b: Vec3, c: Vec3, axis: number): number {
+  const u = axis === 2 ? 0 : axis + 1;
+  const v = axis === 0 ? 2 : axis - 1;
+  const left = (b[u] - a[u]) * (c[v] - a[v]);
+  const right = (b[v] - a[v]) * (c[u] - a[u]);
   const error = 4 * ROUNDOFF * (Math.abs(left) + Math.abs(right)) + UNDERFLOW;
-  return Math.abs(left - right) > error || windingOf(corners) !== null;
+  if (left - right > error) return 1;
+  return right - left > error ? -1 : 0;
 }
+
+/** Exact. One turn settles nearly every triangle, without making an object. */
+export const hasArea = (corners: Corners): boolean =>
+  turn(corners[0], corners[1], corners[2], 2) !== 0 || windingOf(corners) !== null;
 
 /** The two ends of corners that lie in one line, or the one point where they coincide. */
 export function endsOf(corners: Corners): Vec3[] {

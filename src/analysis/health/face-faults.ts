@@ -1,4 +1,5 @@
 import { blankCorners } from '../../geometry/corners.js';
+import { addTo } from '../../geometry/multimap.js';
 import { PositionTable } from '../../geometry/position-table.js';
 import { hasArea } from '../../geometry/span.js';
 import { vertexAt, type MeshPrimitives } from '../../tree/mesh-primitives.js';
@@ -101,7 +102,7 @@ export function duplicateFaces(surface: Surface): Uint32Array {
       if (shell === other || !isBody(shell) || !isBody(other)) return void found.add(face);
       if (partOf[face] !== partOf[earlier] || shell.volume * other.volume < 0) return;
       const key = `${shellOf[earlier]} ${shellOf[face]}`;
-      if (!copies.get(key)?.push(face)) copies.set(key, [face]);
+      addTo(copies, key, face);
     });
   }
   for (const own of copies.values()) {

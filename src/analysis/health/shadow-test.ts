@@ -2,7 +2,7 @@
 // their shadows lie side by side, which proves them apart at a small share of the full test's cost.
 
 import type { Corners } from '../../geometry/corners.js';
-import { ROUNDOFF, UNDERFLOW } from '../../geometry/rounding.js';
+import { turn } from '../../geometry/span.js';
 import type { Vec3 } from '../../geometry/vector.js';
 
 /** Whether the shadows share no more than the first `shared` corners. False when in doubt. */
@@ -35,14 +35,3 @@ function hasClearEdge(own: Corners, ownTurn: number, other: Corners, axis: numbe
 const isOutsideWedge = (own: Corners, ownTurn: number, point: Vec3, axis: number): boolean =>
   ownTurn * turn(own[0], own[1], point, axis) < 0 ||
   ownTurn * turn(own[2], own[0], point, axis) < 0;
-
-/** 1 or -1 where Shewchuk's bound (1997) proves the turn's sign, and 0 elsewhere. */
-export function turn(a: Vec3, b: Vec3, c: Vec3, axis: number): number {
-  const u = axis === 2 ? 0 : axis + 1;
-  const v = axis === 0 ? 2 : axis - 1;
-  const left = (b[u] - a[u]) * (c[v] - a[v]);
-  const right = (b[v] - a[v]) * (c[u] - a[u]);
-  const error = 4 * ROUNDOFF * (Math.abs(left) + Math.abs(right)) + UNDERFLOW;
-  if (left - right > error) return 1;
-  return right - left > error ? -1 : 0;
-}

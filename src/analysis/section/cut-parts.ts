@@ -2,6 +2,7 @@ import { emptyBox, type Box } from '../../geometry/box.js';
 import { blankCorners, type Corners } from '../../geometry/corners.js';
 import { DisjointSets } from '../../geometry/disjoint-sets.js';
 import { stretchOf, transformPoint } from '../../geometry/matrix.js';
+import { addTo } from '../../geometry/multimap.js';
 import { plane as planeQuery, sphere } from '../../geometry/queries.js';
 import { regionOfQuery } from '../../geometry/region.js';
 import { RegionTest } from '../../geometry/region-test.js';
@@ -88,7 +89,7 @@ function trianglesNear(tree: AnyTree, plane: CuttingPlane): Map<number, number[]
   for (const id of Uint32Array.from(ids).sort()) {
     if (tree.source.cornerCount(id) < 3) continue;
     const part = instanceOf(tree, id);
-    if (!idsOfPart.get(part)?.push(id)) idsOfPart.set(part, [id]);
+    addTo(idsOfPart, part, id);
   }
   return idsOfPart;
 }

@@ -1,3 +1,4 @@
+import { addTo } from '../../geometry/multimap.js';
 import type { Link, Sketch } from './sketch.js';
 
 /** Nodes in order. The last is joined to the first. */
@@ -21,7 +22,7 @@ export function linksByNode(links: Link[]): Map<number, Link[]> {
   const linksAt = new Map<number, Link[]>();
   for (const link of links) {
     for (const node of [link.from, link.to]) {
-      if (!linksAt.get(node)?.push(link)) linksAt.set(node, [link]);
+      addTo(linksAt, node, link);
     }
   }
   return linksAt;

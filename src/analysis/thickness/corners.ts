@@ -1,4 +1,5 @@
 import { DisjointSets } from '../../geometry/disjoint-sets.js';
+import { addTo } from '../../geometry/multimap.js';
 import { vectorAt } from '../../geometry/position-table.js';
 import {
   advance,
@@ -32,7 +33,7 @@ export function findConcaveCorners(boundary: Boundary, edges: Crease[]): Crease[
   const edgesAt = new Map<number, Crease[]>();
   for (const edge of concave) {
     for (const vertex of [placeOf(edge.from), placeOf(edge.to)]) {
-      if (!edgesAt.get(vertex)?.push(edge)) edgesAt.set(vertex, [edge]);
+      addTo(edgesAt, vertex, edge);
     }
   }
 

@@ -3,6 +3,7 @@
 
 import { blankCorners } from '../../geometry/corners.js';
 import { DisjointSets } from '../../geometry/disjoint-sets.js';
+import { addTo } from '../../geometry/multimap.js';
 import {
   centreOf,
   clipToTriangle,
@@ -61,9 +62,6 @@ function facesOfSeveralSolids({ shells, shellOf }: Surface, bodyOf: Int32Array):
 function findCutters(surface: Surface, bodyOf: Int32Array, faces: number[]): Map<number, number[]> {
   const { shellOf } = surface;
   const cutters = new Map<number, number[]>();
-  const add = (face: number, other: number): void => {
-    if (!cutters.get(face)?.push(other)) cutters.set(face, [other]);
-  };
   const [a, b] = [blankCorners(), blankCorners()];
   const visit = (first: number, second: number): boolean => {
     if (shellOf[first] === shellOf[second]) return false;
@@ -72,8 +70,8 @@ function findCutters(surface: Surface, bodyOf: Int32Array, faces: number[]): Map
     if (
       penetrationDepth(readFace(surface, first, a), readFace(surface, second, b), floor) >= floor
     ) {
-      add(first, second);
-      add(second, first);
+      addTo(cutters, first, second);
+      addTo(cutters, second, first);
     }
     return false;
   };

@@ -43,8 +43,8 @@ export class WallSearch {
   constructor(private readonly boundary: Boundary) {}
 
   /** Takes a wall that starts on a face, if it is one and is the thinnest yet. */
-  offer(face: number, [start, end]: Wall): boolean {
-    return this.accept(face, { ends: [end], nearest: end, startOf: () => start });
+  offer(face: number, [start, end]: Wall): void {
+    this.accept(face, { ends: [end], nearest: end, startOf: () => start });
   }
 
   /** @param usual Only walls that are thinner than this are listed in `narrows`. */

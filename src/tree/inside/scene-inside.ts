@@ -1,4 +1,5 @@
 import { transformPoint } from '../../geometry/matrix.js';
+import { addTo } from '../../geometry/multimap.js';
 import { sphere } from '../../geometry/queries.js';
 import { blankVector, reach, subtract, type Vec3 } from '../../geometry/vector.js';
 import type { PlacedTree } from '../placed-tree.js';
@@ -76,7 +77,7 @@ export class SceneInside {
     const byModel = new Map<number, PlacedTree[]>();
     for (const instance of open) {
       if (joined && pieceSet.has(instance)) continue;
-      if (!byModel.get(instance.model)?.push(instance)) byModel.set(instance.model, [instance]);
+      addTo(byModel, instance.model, instance);
     }
     return { revision, pieces: pieceSet, joined, key, estimated: [...byModel.values()] };
   }

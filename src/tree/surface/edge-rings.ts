@@ -60,7 +60,7 @@ export function kindOfEdge(faces: Uint32Array, rings: Int32Array, edge: number):
 }
 
 /** The half-edges that lie between the same two vertices as this one, itself first. */
-export function ringOf(rings: Int32Array, edge: number): number[] {
+function ringOf(rings: Int32Array, edge: number): number[] {
   const members = [edge];
   for (let other = rings[edge]; other !== edge; other = rings[other]) members.push(other);
   return members;

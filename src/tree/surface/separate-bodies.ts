@@ -2,6 +2,7 @@
 // which run along the edge in opposite directions and have its material between them.
 
 import { DisjointSets } from '../../geometry/disjoint-sets.js';
+import { addTo } from '../../geometry/multimap.js';
 import { vectorAt } from '../../geometry/position-table.js';
 import { advance, cross, dot, subtract, unitOf, type Vec3 } from '../../geometry/vector.js';
 import type { JoinedMesh } from './close-seams.js';
@@ -63,7 +64,7 @@ export function separateBodies(mesh: JoinedMesh, found: Patches): number[][] {
     // A body that comes back to the edge belongs together, even if another overlaps it.
     const byBody = new Map<number, Spoke[]>();
     for (const spoke of spokes) {
-      if (!byBody.get(bodyOf(spoke.edge))?.push(spoke)) byBody.set(bodyOf(spoke.edge), [spoke]);
+      addTo(byBody, bodyOf(spoke.edge), spoke);
     }
     const leftOver = new Set([...byBody.values()].flatMap((own) => pairUp(own, link)));
     pairUp(
@@ -87,7 +88,7 @@ function turnStrayPatches(
   for (const ring of shared) {
     for (const edge of ring) {
       const patch = patchOf[faceOfEdge(edge)];
-      if (!bordersOf.get(patch)?.push([ring, edge])) bordersOf.set(patch, [[ring, edge]]);
+      addTo(bordersOf, patch, [ring, edge]);
     }
   }
   const isStray = (patch: number): boolean => {

@@ -1,0 +1,6 @@
+/** Appends a value to the list that a map holds for a key, and starts that list if there is none. */
+export function addTo<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
+  const list = map.get(key);
+  if (list) list.push(value);
+  else map.set(key, [value]);
+}
