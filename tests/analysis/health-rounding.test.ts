@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { Matrix4, Triangle, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { plus, randomVectors, scaled } from '../support/shapes.js';
+import { FAULTS, countIn } from './faults.js';
 import { placements, roundedTree } from './rounding.js';
 import {
   HINGED,
@@ -19,18 +20,8 @@ import {
   turned,
 } from './solids.js';
 
-const FAULTS = [
-  'openEdges',
-  'nonManifoldEdges',
-  'inconsistentEdges',
-  'pinchedVertices',
-  'degenerateFaces',
-  'duplicateFaces',
-  'selfIntersections',
-];
-
 function faultsIn(report) {
-  const found = FAULTS.filter((name) => (report[name].count ?? report[name].length) > 0);
+  const found = FAULTS.filter((name) => countIn(report, name) > 0);
   return report.shells.some(({ isInsideOut }) => isInsideOut) ? [...found, 'insideOut'] : found;
 }
 

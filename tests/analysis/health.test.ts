@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { describeWithCorpus } from '../support/corpus.js';
 import { meeting } from '../support/oracle.js';
 import { minus, plus, randomVectors, scaled } from '../support/shapes.js';
+import { FAULTS, countIn } from './faults.js';
 import {
   HINGED,
   ball,
@@ -23,17 +24,7 @@ import {
 /** The counts that are not zero. */
 function faultsOf(tree) {
   const report = meshHealth(tree);
-  const names = [
-    'openEdges',
-    'nonManifoldEdges',
-    'inconsistentEdges',
-    'pinchedVertices',
-    'degenerateFaces',
-    'duplicateFaces',
-    'selfIntersections',
-    'contacts',
-  ];
-  const counts = names.map((name) => [name, report[name].count ?? report[name].length]);
+  const counts = [...FAULTS, 'contacts'].map((name) => [name, countIn(report, name)]);
   return Object.fromEntries(counts.filter(([, count]) => count > 0));
 }
 

@@ -1,3 +1,4 @@
+import { strToU8, zipSync } from 'fflate';
 import { crc32, deflateSync } from 'node:zlib';
 
 /** A grey PNG that is one pixel high. Tests tell images apart by their widths. */
@@ -79,3 +80,14 @@ export function gltfOf(accessors, changes = {}) {
 
 /** What a clone without Git LFS holds in place of a large file. */
 export const LFS_POINTER = `version https://git-lfs.github.com/spec/v1\noid sha256:${'0'.repeat(64)}\nsize 9000\n`;
+
+export const TEXTURED = {
+  'part.obj': texturedObj(),
+  'part.mtl': mtl('skin.png'),
+  'skin.png': png(3),
+};
+
+export function zip(files) {
+  const asBytes = (content) => (typeof content === 'string' ? strToU8(content) : content);
+  return zipSync(Object.fromEntries(Object.entries(files).map(([k, v]) => [k, asBytes(v)])));
+}
