@@ -26,12 +26,16 @@ export {
 } from './geometry/queries.js';
 export { MAX_COORDINATE, type Dimensions, type Vec3, type VectorLike } from './geometry/vector.js';
 export { AabbTree } from './tree/aabb-tree.js';
-export type { PointBatch, RayBatch } from './tree/batches.js';
-export { buildTreeData, type BuildOptions } from './tree/build-tree-data.js';
-export { custom, type CustomInput, type CustomPrimitives } from './tree/custom-primitives.js';
-export type { TreeStats } from './tree/diagnosis.js';
+export type { PointBatch, RayBatch } from './tree/search/batches.js';
+export { buildTreeData, type BuildOptions } from './tree/build/build-tree-data.js';
+export {
+  custom,
+  type CustomInput,
+  type CustomPrimitives,
+} from './tree/primitives/custom-primitives.js';
+export type { TreeStats } from './tree/data/statistics.js';
 export { DynamicTree } from './tree/dynamic-tree.js';
-export type { Enclosing } from './tree/enclosing.js';
+export type { Enclosing } from './tree/build/enclosing.js';
 export {
   edges,
   points,
@@ -40,11 +44,11 @@ export {
   type FileRounding,
   type MeshInput,
   type MeshPrimitives,
-} from './tree/mesh-primitives.js';
-export type { ClosestPointOptions, DistanceOptions } from './tree/point-search.js';
-export type { Primitives } from './tree/primitives.js';
+} from './tree/primitives/mesh-primitives.js';
+export type { ClosestPointOptions, DistanceOptions } from './tree/search/point-search.js';
+export type { Primitives } from './tree/primitives/primitives.js';
 export type { Intersection, Queryable } from './tree/queryable.js';
-export type { RayOptions } from './tree/ray-search.js';
+export type { RayOptions } from './tree/search/ray-search.js';
 export {
   SceneTree,
   type Instance,
@@ -52,16 +56,16 @@ export {
   type SceneHit,
   type ScenePlace,
 } from './tree/scene-tree.js';
-export type { Hit, QueryOptions, Vector } from './tree/searchable.js';
-export type { SplitFunction, SplitRange } from './tree/split-builder.js';
-export { loadTree, saveTree } from './tree/storage.js';
-export type { Visitor } from './tree/traverse.js';
-export { treeBuffers, type TreeData } from './tree/tree-data.js';
+export type { Hit, QueryOptions, Vector } from './tree/search/searchable.js';
+export type { SplitFunction, SplitRange } from './tree/build/split-builder.js';
+export { loadTree, saveTree } from './tree/data/storage.js';
+export type { Visitor } from './tree/search/traverse.js';
+export { treeBuffers, type TreeData } from './tree/data/tree-data.js';
 export {
   closestPair,
   intersectingPairs,
   treesMeet,
   type ClosestPair,
   type Placed,
-} from './tree/two-trees.js';
-export type { Counts } from './tree/walks.js';
+} from './tree/search/pair-search.js';
+export type { Counts } from './tree/search/walks.js';

@@ -1,9 +1,9 @@
 import { emptyBox } from '../geometry/box.js';
 import { blankCorners, boxOfCorners } from '../geometry/corners.js';
 import { AXIS_WORDS, CHILDREN, HIGH_X, LINK, NO_CHILD } from '../kernel/node-format.js';
-import { buildTreeData } from '../tree/build-tree-data.js';
-import { triangles } from '../tree/mesh-primitives.js';
-import { firstSlot, leafSize, leafStart, type TreeData } from '../tree/tree-data.js';
+import { buildTreeData } from '../tree/build/build-tree-data.js';
+import { triangles } from '../tree/primitives/mesh-primitives.js';
+import { firstSlot, leafSize, leafStart, type TreeData } from '../tree/data/tree-data.js';
 import { readFace, type WeldedMesh } from '../tree/surface/welded-mesh.js';
 
 const FACES_PER_REPORT = 2 ** 14;

@@ -5,9 +5,9 @@ import { stretchOf } from '../geometry/matrix.js';
 import { FLOAT32_STEP, looksRounded, significantDigits } from '../geometry/rounding.js';
 import { reach, subtract } from '../geometry/vector.js';
 import type { AabbTree } from '../tree/aabb-tree.js';
-import type { MeshPrimitives } from '../tree/mesh-primitives.js';
+import type { MeshPrimitives } from '../tree/primitives/mesh-primitives.js';
 import type { Instance } from '../tree/scene-tree.js';
-import { rootBox } from '../tree/tree-data.js';
+import { rootBox } from '../tree/data/tree-data.js';
 import { partsOf, perRevision, type AnyTree } from './any-tree.js';
 
 /** Two rounded corners differ by up to √3 steps, and an exporter's own arithmetic adds a few. */

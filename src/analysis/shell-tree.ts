@@ -1,6 +1,6 @@
 import { vectorAt } from '../geometry/position-table.js';
 import { AabbTree } from '../tree/aabb-tree.js';
-import { triangles } from '../tree/mesh-primitives.js';
+import { triangles } from '../tree/primitives/mesh-primitives.js';
 import type { Surface } from '../tree/surface/surface.js';
 
 /** The faces of each shell. */

@@ -1,5 +1,5 @@
 import { AabbTree } from '../tree/aabb-tree.js';
-import { triangles } from '../tree/mesh-primitives.js';
+import { triangles } from '../tree/primitives/mesh-primitives.js';
 import { closeSeams, type JoinedMesh } from '../tree/surface/close-seams.js';
 import { crossingsFrom } from '../tree/surface/crossings.js';
 import { crossingsThrough, surfaceOver, type Surface } from '../tree/surface/surface.js';

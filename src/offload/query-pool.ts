@@ -11,8 +11,8 @@ import type {
 } from '../analysis/index.js';
 import { resolutionOf } from '../analysis/resolution.js';
 import type { PointBatch, RayBatch, RayOptions } from '../index.js';
-import { countOf } from '../tree/batches.js';
-import { checkDistanceOptions, checkRayOptions } from '../tree/check-options.js';
+import { countOf } from '../tree/search/batches.js';
+import { checkDistanceOptions, checkRayOptions } from '../tree/search/check-options.js';
 import { joinColumns, renumbered, splitIntoRanges, type Range } from './batch-ranges.js';
 import type { QueryService } from './query-service.js';
 import type { WorkerFactory } from './running-worker.js';

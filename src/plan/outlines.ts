@@ -5,7 +5,7 @@ import { solidsOf } from '../analysis/section/section-caps.js';
 import { box, ray, sphere } from '../geometry/queries.js';
 import type { Vec3 } from '../geometry/vector.js';
 import { AabbTree } from '../tree/aabb-tree.js';
-import { segments } from '../tree/mesh-primitives.js';
+import { segments } from '../tree/primitives/mesh-primitives.js';
 import { clipPolygon, clipSegment } from './clip.js';
 import type { Figure } from './drawing/figure.js';
 import { CUT_FILLS, INK } from './drawing/palette.js';

@@ -1,6 +1,6 @@
 import { Vector3, type Intersection, type Object3D, type Vector3Like } from 'three';
 import { SceneTree, type Hit } from '../index.js';
-import { checkDistanceOptions } from '../tree/check-options.js';
+import { checkDistanceOptions } from '../tree/search/check-options.js';
 import { listPickable } from './accelerate-raycasts.js';
 import { boundsTreeOf } from './bounds-tree-of.js';
 import { squaredStretch } from './bounds-tree.js';

@@ -4,7 +4,7 @@
 
 import type { BufferGeometry, TypedArray } from 'three';
 import type { MeshPrimitives } from '../index.js';
-import { cornerCountOf } from '../tree/mesh-primitives.js';
+import { cornerCountOf } from '../tree/primitives/mesh-primitives.js';
 import { drawMode, STRIDES } from './geometry-primitives.js';
 import type { Shape } from './shape.js';
 

@@ -1,6 +1,6 @@
 import { Ray, Vector3, type Intersection, type Line, type Points, type Raycaster } from 'three';
 import type { AabbTree, MeshPrimitives } from '../index.js';
-import { vertexAt } from '../tree/mesh-primitives.js';
+import { vertexAt } from '../tree/primitives/mesh-primitives.js';
 import type { BoundsTree } from './bounds-tree.js';
 import { drawMode, STRIDES } from './geometry-primitives.js';
 import { idsNearRay, roundingMargin, toLocalRay } from './local-ray.js';

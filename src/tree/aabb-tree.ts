@@ -1,13 +1,13 @@
 import type { Dimensions, Vec3 } from '../geometry/vector.js';
-import { buildTreeData, type BuildOptions } from './build-tree-data.js';
-import { dumpLines, statsOf, type TreeStats } from './diagnosis.js';
-import { Enclosing } from './enclosing.js';
-import { MeshInside } from './inside/mesh-inside.js';
-import type { Primitives } from './primitives.js';
-import type { TreeData } from './tree-data.js';
-import { TreeSource } from './tree-source.js';
-import { checkSizes, faultsOf } from './validate.js';
-import type { Estimate } from './inside/winding-number.js';
+import { buildTreeData, type BuildOptions } from './build/build-tree-data.js';
+import { dumpLines, statsOf, type TreeStats } from './data/statistics.js';
+import { Enclosing } from './build/enclosing.js';
+import { MeshInside } from './search/inside/mesh-inside.js';
+import type { Primitives } from './primitives/primitives.js';
+import type { TreeData } from './data/tree-data.js';
+import { TreeSource } from './sources/single-source.js';
+import { checkSizes, faultsOf } from './data/validate.js';
+import type { Estimate } from './search/inside/winding-number.js';
 
 /**
  * A tree of axis-aligned boxes over one set of primitives. It reads the caller's arrays in place:

@@ -1,9 +1,9 @@
 import { emptyBox } from '../geometry/box.js';
 import type { Dimensions } from '../geometry/vector.js';
-import { checkId, readCustomBox } from './custom-primitives.js';
-import { Forest } from './forest.js';
-import { checkMesh, cornerCountOf } from './mesh-primitives.js';
-import { idAt, type Primitives } from './primitives.js';
+import { checkId, readCustomBox } from './primitives/custom-primitives.js';
+import { Forest } from './sources/forest-source.js';
+import { checkMesh, cornerCountOf } from './primitives/mesh-primitives.js';
+import { idAt, type Primitives } from './primitives/primitives.js';
 import { Queryable } from './queryable.js';
 
 /**

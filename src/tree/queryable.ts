@@ -2,18 +2,26 @@ import { exportBox, type Box } from '../geometry/box.js';
 import { blankCorners } from '../geometry/corners.js';
 import type { FlatQuery, Query, RayQuery, SegmentQuery, Shape } from '../geometry/queries.js';
 import { exportVector, type Dimensions, type VectorLike } from '../geometry/vector.js';
-import { castRays, closestPoints, type PointBatch, type RayBatch } from './batches.js';
-import { checkDistanceOptions, checkOverlapOptions, checkRayOptions } from './check-options.js';
-import { OverlapSearch, shapeMaker } from './overlap-search.js';
-import { settlePoint } from './plain-points.js';
-import { settleRay } from './plain-rays.js';
-import { PointSearch, type ClosestPointOptions, type DistanceOptions } from './point-search.js';
-import { RaySearch, narrowsRay, type RayOptions } from './ray-search.js';
-import type { Hit, OnFound, QueryOptions, Searchable, Vector } from './searchable.js';
-import { reportCrossings, settledHit, settledSquare } from './settled-hit.js';
-import { Spare } from './spare.js';
-import { tightBounds } from './tight-bounds.js';
-import { traverse, type Visitor } from './traverse.js';
+import { castRays, closestPoints, type PointBatch, type RayBatch } from './search/batches.js';
+import {
+  checkDistanceOptions,
+  checkOverlapOptions,
+  checkRayOptions,
+} from './search/check-options.js';
+import { OverlapSearch, shapeMaker } from './search/overlap-search.js';
+import { settlePoint } from './wasm/plain-points.js';
+import { settleRay } from './wasm/plain-rays.js';
+import {
+  PointSearch,
+  type ClosestPointOptions,
+  type DistanceOptions,
+} from './search/point-search.js';
+import { RaySearch, narrowsRay, type RayOptions } from './search/ray-search.js';
+import type { Hit, OnFound, QueryOptions, Searchable, Vector } from './search/searchable.js';
+import { reportCrossings, settledHit, settledSquare } from './wasm/settled-hit.js';
+import { Spare } from './search/pool.js';
+import { tightBounds } from './data/tight-bounds.js';
+import { traverse, type Visitor } from './search/traverse.js';
 
 /** A primitive and what it shares with a query. */
 export interface Intersection {

@@ -1,14 +1,14 @@
 import { IDENTITY, type MatrixLike } from '../geometry/matrix.js';
 import type { Vec3 } from '../geometry/vector.js';
 import { AabbTree } from './aabb-tree.js';
-import { MAX_ID } from './custom-primitives.js';
-import { Enclosing } from './enclosing.js';
-import { SceneInside } from './inside/scene-inside.js';
-import { PlacedTree } from './placed-tree.js';
-import { SceneSource } from './scene-source.js';
-import type { Hit } from './searchable.js';
-import type { TreeData } from './tree-data.js';
-import type { Estimate } from './inside/winding-number.js';
+import { MAX_ID } from './primitives/custom-primitives.js';
+import { Enclosing } from './build/enclosing.js';
+import { SceneInside } from './search/inside/scene-inside.js';
+import { PlacedTree } from './sources/placed-source.js';
+import { SceneSource } from './sources/scene-source.js';
+import type { Hit } from './search/searchable.js';
+import type { TreeData } from './data/tree-data.js';
+import type { Estimate } from './search/inside/winding-number.js';
 
 /** A tree of triangles, segments or points, and where it stands. */
 export interface InstanceInput {

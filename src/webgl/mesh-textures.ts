@@ -1,7 +1,7 @@
 import type { WebGLRenderer } from 'three';
 import type { AabbTree, MeshPrimitives } from '../index.js';
 import { NODE_ROWS, NODE_WORDS } from '../kernel/node-format.js';
-import { vertexAt } from '../tree/mesh-primitives.js';
+import { vertexAt } from '../tree/primitives/mesh-primitives.js';
 import { boxRadius, leafDepths } from './node-survey.js';
 import { RecordTexture } from './record-texture.js';
 

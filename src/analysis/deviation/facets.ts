@@ -19,7 +19,7 @@ import {
   type Vec3,
 } from '../../geometry/vector.js';
 import { AabbTree } from '../../tree/aabb-tree.js';
-import { segments } from '../../tree/mesh-primitives.js';
+import { segments } from '../../tree/primitives/mesh-primitives.js';
 import { EdgeKind, NO_RING, kindOfEdge } from '../../tree/surface/edge-rings.js';
 import type { Surface } from '../../tree/surface/surface.js';
 import { areaNormal, faceOfEdge, nextEdge, readFace } from '../../tree/surface/welded-mesh.js';

@@ -2,7 +2,7 @@ import { gapTo, type Box } from '../../geometry/box.js';
 import { ClosestPoint } from '../../geometry/closest-point.js';
 import { blankCorners } from '../../geometry/corners.js';
 import { blankVector, copyVector, type Vec3 } from '../../geometry/vector.js';
-import type { PointVisitor, Searchable } from '../../tree/searchable.js';
+import type { PointVisitor, Searchable } from '../../tree/search/searchable.js';
 
 /** What is nearer by less than this share is not looked for. */
 const TIE = 2 ** -30;

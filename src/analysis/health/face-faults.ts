@@ -2,7 +2,7 @@ import { blankCorners } from '../../geometry/corners.js';
 import { addTo } from '../../geometry/multimap.js';
 import { PositionTable } from '../../geometry/position-table.js';
 import { hasArea } from '../../geometry/span.js';
-import { vertexAt, type MeshPrimitives } from '../../tree/mesh-primitives.js';
+import { vertexAt, type MeshPrimitives } from '../../tree/primitives/mesh-primitives.js';
 import { NO_RING } from '../../tree/surface/edge-rings.js';
 import type { Shell } from '../../tree/surface/shells.js';
 import type { Surface } from '../../tree/surface/surface.js';

@@ -8,7 +8,7 @@ import { regionOfQuery } from '../../geometry/region.js';
 import { RegionTest } from '../../geometry/region-test.js';
 import { reach, subtract } from '../../geometry/vector.js';
 import type { Instance } from '../../tree/scene-tree.js';
-import { rootBox } from '../../tree/tree-data.js';
+import { rootBox } from '../../tree/data/tree-data.js';
 import { instanceOf, partAt, type AnyTree } from '../any-tree.js';
 import { resolutionOf, resolutionOfPart } from '../resolution.js';
 import { CRACK } from './close-cracks.js';

@@ -1,7 +1,7 @@
 // Faces that were meshed apart share no edge where they meet, so their seam is found by distance.
 
 import { AabbTree } from '../../tree/aabb-tree.js';
-import { segments } from '../../tree/mesh-primitives.js';
+import { segments } from '../../tree/primitives/mesh-primitives.js';
 import { CRACK } from './close-cracks.js';
 import type { Link, Sketch } from './sketch.js';
 

@@ -5,7 +5,7 @@ import { emptyBox } from '../../geometry/box.js';
 import { blankCorners, boxOfCorners } from '../../geometry/corners.js';
 import { CHILDREN, LINK, NODE_WORDS, NO_CHILD } from '../../kernel/node-format.js';
 import type { AabbTree } from '../../tree/aabb-tree.js';
-import { firstSlot, leafSize, leafStart, readChildBox } from '../../tree/tree-data.js';
+import { firstSlot, leafSize, leafStart, readChildBox } from '../../tree/data/tree-data.js';
 import { angleOf } from './angles.js';
 
 // An entry: a box, the axis of a cone, and the angle between that axis and the cone's side.

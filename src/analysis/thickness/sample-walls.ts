@@ -4,7 +4,7 @@ import { vectorAt } from '../../geometry/position-table.js';
 import { ray } from '../../geometry/queries.js';
 import { advance, distanceBetween, dot, subtract, type Vec3 } from '../../geometry/vector.js';
 import { AabbTree } from '../../tree/aabb-tree.js';
-import { points as pointsOf } from '../../tree/mesh-primitives.js';
+import { points as pointsOf } from '../../tree/primitives/mesh-primitives.js';
 import type { Boundary } from './boundary.js';
 import { areOpposed, type Wall } from './wall-shapes.js';
 

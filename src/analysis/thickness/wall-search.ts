@@ -3,7 +3,7 @@ import { vectorAt } from '../../geometry/position-table.js';
 import { ray } from '../../geometry/queries.js';
 import { advance, distanceBetween, subtract } from '../../geometry/vector.js';
 import { AabbTree } from '../../tree/aabb-tree.js';
-import { segments, type MeshPrimitives } from '../../tree/mesh-primitives.js';
+import { segments, type MeshPrimitives } from '../../tree/primitives/mesh-primitives.js';
 import { windingsAt } from '../../tree/surface/windings.js';
 import { pinchedVertices } from '../health/pinches.js';
 import { DIRECTION_ERROR, EDGE_SLOPE, SHARP_TURN, WALL_ANGLE } from './angles.js';

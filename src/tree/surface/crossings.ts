@@ -9,7 +9,7 @@ import {
 import { ray, type Query } from '../../geometry/queries.js';
 import { ROUNDOFF, UNDERFLOW } from '../../geometry/rounding.js';
 import { cross, dot, reach, subtract, type Vec3 } from '../../geometry/vector.js';
-import type { Searchable } from '../searchable.js';
+import type { Searchable } from '../search/searchable.js';
 
 /** A tree or a scene. */
 export interface RayTarget {

@@ -3,7 +3,7 @@ import { blankCorners } from '../../geometry/corners.js';
 import { transformBox } from '../../geometry/matrix.js';
 import { RESIDUE } from '../../geometry/rounding.js';
 import { reach, type Vec3 } from '../../geometry/vector.js';
-import { rootBox } from '../tree-data.js';
+import { rootBox } from '../data/tree-data.js';
 import { closeSeams, type JoinedMesh } from './close-seams.js';
 import { crossingsFrom, type RayTarget } from './crossings.js';
 import { nestShells } from './nesting.js';

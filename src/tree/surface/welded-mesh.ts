@@ -1,7 +1,7 @@
 import type { Corners } from '../../geometry/corners.js';
 import { PositionTable, vectorAt } from '../../geometry/position-table.js';
 import { blankVector, type Vec3 } from '../../geometry/vector.js';
-import { vertexAt, type MeshPrimitives } from '../mesh-primitives.js';
+import { vertexAt, type MeshPrimitives } from '../primitives/mesh-primitives.js';
 
 /** Triangles in which corners at one position are one vertex. */
 export interface WeldedMesh {

@@ -1,9 +1,9 @@
 import { determinant, transformPoint } from '../../geometry/matrix.js';
 import { vectorAt } from '../../geometry/position-table.js';
 import { blankVector } from '../../geometry/vector.js';
-import type { MeshPrimitives } from '../mesh-primitives.js';
-import type { Primitives } from '../primitives.js';
-import type { TreeData } from '../tree-data.js';
+import type { MeshPrimitives } from '../primitives/mesh-primitives.js';
+import type { Primitives } from '../primitives/primitives.js';
+import type { TreeData } from '../data/tree-data.js';
 import { weld, type WeldedMesh } from './welded-mesh.js';
 
 /** Each instance is written out, at about 100 bytes a triangle. */

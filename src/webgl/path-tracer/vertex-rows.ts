@@ -2,7 +2,7 @@ import type { BufferGeometry, WebGLRenderer } from 'three';
 import type { AabbTree } from '../../index.js';
 import type { Drawable } from '../../three/drawn-attribute.js';
 import type { SceneIndex } from '../../three/scene-index.js';
-import { vertexAt } from '../../tree/mesh-primitives.js';
+import { vertexAt } from '../../tree/primitives/mesh-primitives.js';
 import { trianglesOf, type MeshTextures } from '../mesh-textures.js';
 import type { Defines } from '../pass.js';
 import { RecordTexture } from '../record-texture.js';

@@ -1,0 +1,41 @@
+import { sphere } from '../../geometry/queries.js';
+import { readVector, type Dimensions, type Vec3, type VectorLike } from '../../geometry/vector.js';
+import { Queryable } from '../queryable.js';
+import type { Hit } from '../search/searchable.js';
+import { settledWinding, type Estimate } from '../search/inside/winding-number.js';
+
+/**
+ * Adds inside and outside. Triangles in space and segments in the plane enclose. The first such
+ * query takes a pass over the primitives.
+ */
+export abstract class Enclosing<D extends Dimensions = 3, Found = Hit<D>> extends Queryable<
+  D,
+  Found
+> {
+  /** How often the boundary wraps a point: about 1 inside, 0 outside, and between near a hole. */
+  windingNumber(point: VectorLike): number {
+    const position = readVector(point, this.source.dimensions, 'The point');
+    return settledWinding((estimate) => this.windingAt(position, estimate));
+  }
+
+  /**
+   * Whether a point is on a primitive or enclosed by them. For a closed surface this is exact,
+   * even if some faces are flipped. For one with holes it goes by an estimated winding number.
+   */
+  contains(point: VectorLike): boolean {
+    const position = readVector(point, this.source.dimensions, 'The point');
+    return this.intersects(sphere(point, 0)) || this.encloses(position);
+  }
+
+  /** The distance to the nearest primitive, negative inside. Infinity if there is none. */
+  signedDistance(point: VectorLike): number {
+    const distance = Math.sqrt(this.squaredDistance(point));
+    return distance > 0 && this.contains(point) ? -distance : distance;
+  }
+
+  /** For a point that is on no primitive. @internal */
+  protected abstract encloses(point: Vec3): boolean;
+
+  /** See `WindingField.at`. @internal */
+  abstract windingAt(point: Vec3, estimate: Estimate): number;
+}

@@ -1,0 +1,185 @@
+// Generalised winding numbers, with far parts of the boundary replaced by one dipole each
+// (Barill, Dickson, Schmidt, Levin and Jacobson 2018).
+
+import { emptyBox, spanTo } from '../../../geometry/box.js';
+import { blankCorners, type Corners } from '../../../geometry/corners.js';
+import { transformDirection, transformPoint } from '../../../geometry/matrix.js';
+import { segmentShare, triangleShare } from '../../../geometry/turn-share.js';
+import { blankVector, cross, dot, subtract, type Vec3 } from '../../../geometry/vector.js';
+import { CHILDREN, COUNT_BITS, LINK, NODE_WORDS, NO_CHILD } from '../../../kernel/node-format.js';
+import { readCorners, type MeshPrimitives } from '../../primitives/mesh-primitives.js';
+import type { Primitives } from '../../primitives/primitives.js';
+import { leafSize, leafStart, readChildBox, type TreeData } from '../../data/tree-data.js';
+
+// A dipole: the sum of its area normals, its centre of area, its area and its radius.
+const NORMAL = 0;
+const CENTRE = 3;
+const AREA = 6;
+const RADIUS = 7;
+const DIPOLE_SIZE = 8;
+
+/** A dipole stands in for what is this many of its radii away. The first is the paper's. */
+const QUICK_RATIO = 2;
+const CAREFUL_RATIO = 8;
+
+/** The `cover` is up to about 1 near one solid, and mostly under this within an assembly. */
+const USUAL_COVER = 4;
+
+const scratch = blankVector();
+
+/** One sum of a winding number. */
+export interface Estimate {
+  readonly ratio: number;
+  /** Grows by the share of the view that each dipole fills, whichever way it faces. */
+  cover: number;
+}
+
+/** A matrix, with its `cofactorsOf` and `stretchOf`. Uneven scale changes solid angles. */
+export interface Warp {
+  matrix: Float64Array;
+  cofactors: Float64Array;
+  stretch: number;
+}
+
+/** Triangles in space and segments in the plane. */
+export const canEnclose = (primitives: Primitives): primitives is MeshPrimitives =>
+  primitives.kind === (primitives.dimensions === 3 ? 'triangles' : 'segments');
+
+/** Takes the quick estimate, unless it is near enough to ±1/2 for its error to matter. */
+export function settledWinding(windingAt: (estimate: Estimate) => number): number {
+  const first = { ratio: QUICK_RATIO, cover: 0 };
+  const quick = windingAt(first);
+  // Where many surfaces lie on one another, so do their errors, and the doubt must outgrow them.
+  const layers = Math.max(first.cover / USUAL_COVER, 1);
+  if (Math.abs(Math.abs(quick) - 0.5) > 0.35 * layers ** 2) return quick;
+  return windingAt({ ratio: CAREFUL_RATIO * Math.sqrt(layers), cover: 0 });
+}
+
+/** The dipole of every child of every node. It holds for the positions that it was made from. */
+export class WindingField {
+  private readonly dipoles: Float64Array;
+  private readonly corners = blankCorners();
+
+  constructor(
+    private readonly data: TreeData,
+    private readonly mesh: MeshPrimitives,
+    /** -1 for each triangle that is to be read as if it were wound the other way. */
+    private readonly facing: Int8Array | null = null,
+  ) {
+    const nodeCount = data.links.length / NODE_WORDS;
+    this.dipoles = new Float64Array(nodeCount * CHILDREN * DIPOLE_SIZE);
+    for (let node = nodeCount - 1; node >= 0; node--) {
+      for (let child = 0; child < CHILDREN; child++) this.gather(node, child);
+    }
+  }
+
+  /** With a `warp`, both the point and the angles are those of the space that it leads to. */
+  at(point: Vec3, estimate: Estimate, warp: Warp | null, node = 0): number {
+    const { dipoles, mesh } = this;
+    const isSpace = mesh.dimensions === 3;
+    const farRatio = warp ? estimate.ratio * warp.stretch : estimate.ratio;
+    let winding = 0;
+    for (let child = 0; child < CHILDREN; child++) {
+      const link = this.data.links[node * NODE_WORDS + child + LINK];
+      if (link === NO_CHILD) continue;
+      const dipole = dipoleOf(node, child);
+      const centre = this.vectorAt(dipole + CENTRE, scratch);
+      if (warp) transformPoint(warp.matrix, centre, centre);
+      const x = centre[0] - point[0];
+      const y = centre[1] - point[1];
+      const z = centre[2] - point[2];
+      const distance = Math.sqrt(x * x + y * y + z * z);
+      if (distance > farRatio * dipoles[dipole + RADIUS]) {
+        const normal = this.vectorAt(dipole + NORMAL, scratch);
+        if (warp) transformDirection(warp.cofactors, normal, normal);
+        const flux = x * normal[0] + y * normal[1] + z * normal[2];
+        const share = flux / (2 * Math.PI * distance * distance * (isSpace ? 2 * distance : 1));
+        winding += share;
+        estimate.cover += Math.abs(share);
+      } else if (leafSize(link) === 0) {
+        winding += this.at(point, estimate, warp, link >>> COUNT_BITS);
+      } else {
+        winding += this.ofLeaf(point, warp, link);
+      }
+    }
+    return winding;
+  }
+
+  private ofLeaf(point: Vec3, warp: Warp | null, link: number): number {
+    const { mesh } = this;
+    const shareOf = mesh.dimensions === 3 ? triangleShare : segmentShare;
+    let winding = 0;
+    for (let place = leafStart(link), end = place + leafSize(link); place < end; place++) {
+      const corners = this.cornersAt(place);
+      if (warp) for (const corner of corners) transformPoint(warp.matrix, corner, corner);
+      winding += shareOf(point, corners);
+    }
+    return winding;
+  }
+
+  private gather(node: number, child: number): void {
+    const { data, dipoles } = this;
+    const link = data.links[node * NODE_WORDS + child + LINK];
+    if (link === NO_CHILD) return;
+    const dipole = dipoleOf(node, child);
+    const box = readChildBox(data, node * NODE_WORDS + child, emptyBox());
+    const moment: Vec3 = [0, 0, 0];
+    const add = (normal: Vec3, centre: Vec3, area: number): void => {
+      dipoles[dipole + AREA] += area;
+      for (let axis = 0; axis < 3; axis++) {
+        dipoles[dipole + NORMAL + axis] += normal[axis];
+        moment[axis] += area * (centre[axis] - box.min[axis]);
+      }
+    };
+
+    for (let below = 0; leafSize(link) === 0 && below < CHILDREN; below++) {
+      const part = dipoleOf(link >>> COUNT_BITS, below);
+      add(this.vectorAt(part + NORMAL), this.vectorAt(part + CENTRE), dipoles[part + AREA]);
+    }
+    for (let place = leafStart(link), end = place + leafSize(link); place < end; place++) {
+      const corners = this.cornersAt(place);
+      const [normal, centre] =
+        this.mesh.dimensions === 3 ? ofTriangle(corners) : ofSegment(corners);
+      add(normal, centre, Math.sqrt(dot(normal, normal)));
+    }
+
+    for (let axis = 0; axis < 3; axis++) {
+      dipoles[dipole + CENTRE + axis] =
+        box.min[axis] + (moment[axis] / dipoles[dipole + AREA] || 0);
+    }
+    dipoles[dipole + RADIUS] = spanTo(box, this.vectorAt(dipole + CENTRE));
+  }
+
+  private cornersAt(place: number): Corners {
+    const id = this.data.order[place];
+    const corners = readCorners(this.mesh, id, this.corners);
+    if (this.facing?.[id] === -1) corners.reverse();
+    return corners;
+  }
+
+  private vectorAt(at: number, target = blankVector()): Vec3 {
+    const { dipoles } = this;
+    target[0] = dipoles[at];
+    target[1] = dipoles[at + 1];
+    target[2] = dipoles[at + 2];
+    return target;
+  }
+}
+
+const dipoleOf = (node: number, child: number): number => (node * CHILDREN + child) * DIPOLE_SIZE;
+
+function ofTriangle([a, b, c]: Corners): [areaNormal: Vec3, centre: Vec3] {
+  const [x, y, z] = cross(subtract(b, a), subtract(c, a));
+  const mean = (axis: number): number => (a[axis] + b[axis] + c[axis]) / 3;
+  return [
+    [x / 2, y / 2, z / 2],
+    [mean(0), mean(1), mean(2)],
+  ];
+}
+
+function ofSegment([a, b]: Corners): [lengthNormal: Vec3, centre: Vec3] {
+  return [
+    [b[1] - a[1], a[0] - b[0], 0],
+    [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2, 0],
+  ];
+}

@@ -1,0 +1,237 @@
+import type { Box } from '../../geometry/box.js';
+import { ClosestPoint } from '../../geometry/closest-point.js';
+import { blankCorners, clampToCorners, type Corners } from '../../geometry/corners.js';
+import { compareFractions, toNumber, type Fraction } from '../../geometry/exact-arithmetic.js';
+import { ExactRay } from '../../geometry/exact-ray.js';
+import { TIE_FACTOR } from '../../geometry/filter-bounds.js';
+import type { RayQuery, SegmentQuery } from '../../geometry/queries.js';
+import { Ray } from '../../geometry/ray.js';
+import { Verdict } from '../../geometry/rounding.js';
+import { advance, dot, readVector, subtract, type Vec3 } from '../../geometry/vector.js';
+import { readSkip, type Skip } from './check-options.js';
+import { required } from '../primitives/custom-primitives.js';
+import {
+  readDistance,
+  type Hit,
+  type OnFound,
+  type QueryOptions,
+  type RayVisitor,
+  type Searchable,
+} from './searchable.js';
+import type { Counts } from './walks.js';
+
+export interface RayOptions extends QueryOptions {
+  /** An id to pass through, or a function that says so of an id. It is asked only about hits. */
+  skip?: Skip;
+  /** The least distance of a hit, inclusive. @defaultValue 0 */
+  near?: number;
+  /** The greatest distance of a hit, inclusive. @defaultValue Infinity */
+  far?: number;
+  /**
+   * From the front, a triangle's corners run counter-clockwise. Whatever shows the ray no side
+   * (a segment, a custom primitive, a triangle seen edge-on) is hit only with `'both'`.
+   * @defaultValue 'both'
+   */
+  side?: 'both' | 'front' | 'back';
+}
+
+const closest = new ClosestPoint();
+
+/** Where a ray enters one primitive. */
+class Entry {
+  id = -1;
+  distance = Infinity;
+  /** Set when the float64 test decided. */
+  t = NaN;
+  weightB = NaN;
+  weightC = NaN;
+  /** Set when it took exact arithmetic. */
+  exactT: Fraction | null = null;
+  /** The ray was already within the primitive at `near`. */
+  isAtNear = false;
+}
+
+/** Finds where a ray or a segment meets primitives. Made to be reused, one query at a time. */
+export class RaySearch implements RayVisitor {
+  readonly ray = new Ray();
+  limit = NaN;
+  counts: Counts | undefined = undefined;
+  /** The first hit; its id is -1 if there is none. */
+  first = new Entry();
+
+  private candidate = new Entry();
+  readonly corners = blankCorners();
+  /** The primitive that `corners` holds. */
+  private loadedId = -1;
+  private near = NaN;
+  private far = NaN;
+  private facing = 0;
+  private skip: RayOptions['skip'] = undefined;
+  private source: Searchable | null = null;
+  private query: RayQuery | SegmentQuery | null = null;
+  private exact: ExactRay | null = null;
+  private onHit: OnFound | null = null;
+
+  /**
+   * Sets up for finding first hits or, given `onHit`, for reporting every hit in no order until
+   * that returns true. During the call, `first` is the one reported.
+   */
+  begin(source: Searchable, options: RayOptions | undefined, onHit: OnFound | null = null): this {
+    this.near = readDistance(options?.near, 'near', 0);
+    this.far = readDistance(options?.far, 'far', Infinity);
+    this.facing = facingOf(options?.side);
+    this.skip = readSkip(options?.skip);
+    this.counts = options?.counts;
+    this.source = source;
+    this.onHit = onHit;
+    return this;
+  }
+
+  cast(query: RayQuery | SegmentQuery): void {
+    const { ray, first, far } = this;
+    const source = this.source!;
+    ray.read(query, source.dimensions);
+    this.query = query;
+    this.exact = null;
+    first.id = this.loadedId = -1;
+    first.distance = Infinity;
+    this.limit = (ray.isSegment ? Math.min(far, ray.length) : far) * TIE_FACTOR;
+    if (far >= 0) source.walkRay(this);
+  }
+
+  /** Every hit, in the order by which `first` is chosen. */
+  castThrough(source: Searchable, query: RayQuery | SegmentQuery, options?: RayOptions): Hit[] {
+    const entries: Entry[] = [];
+    const keep = (): undefined => {
+      entries.push(this.first);
+      this.first = new Entry();
+    };
+    this.begin(source, options, keep).cast(query);
+    return entries.sort((a, b) => (this.precedes(a, b) ? -1 : 1)).map((entry) => this.hit(entry));
+  }
+
+  /** Lets go of the tree and of the caller's objects. */
+  clear(): void {
+    this.source = this.query = this.onHit = null;
+    this.skip = this.counts = undefined;
+  }
+
+  distanceTo(box: Box): number {
+    return this.ray.entryDistance(box);
+  }
+
+  visit(id: number, isLoaded = false): void {
+    const { candidate, first, skip } = this;
+    if (isLoaded) this.loadedId = id;
+    if (id === skip) return;
+    if (this.counts) this.counts.primitives++;
+    candidate.id = id;
+    candidate.exactT = null;
+    candidate.isAtNear = false;
+    const source = this.source!;
+    if (!source.custom) this.cornersOf(id);
+    if (!(source.custom ? this.enterCustom(candidate) : this.enter(candidate))) return;
+    if (candidate.distance < this.near || candidate.distance > this.far) return;
+    if (!this.onHit && !this.precedes(candidate, first)) return;
+    if (typeof skip === 'function' && skip(id)) return;
+
+    this.first = candidate;
+    this.candidate = first;
+    if (!this.onHit) this.limit = Math.min(this.limit, candidate.distance * TIE_FACTOR);
+    else if (this.onHit(id)) this.limit = -Infinity;
+  }
+
+  hit({ id, distance, t, weightB, weightC, exactT, isAtNear }: Entry): Hit {
+    const { origin, step, unit } = this.ray;
+    const source = this.source!;
+    if (source.custom) {
+      return { id, distance, point: advance(origin, unit, distance), barycentric: [1, 0, 0] };
+    }
+    const corners = this.cornersOf(id);
+    let point: Vec3;
+    if (isAtNear) point = advance(origin, unit, distance);
+    else point = exactT ? this.exact!.pointAt(exactT) : advance(origin, step, t);
+    clampToCorners(corners, point);
+    const barycentric: Vec3 = exactT
+      ? [...closest.measure(point, corners).barycentric]
+      : [1 - weightB - weightC, weightB, weightC];
+    return { id, distance, point, barycentric };
+  }
+
+  /** Fills in the entry, if the ray meets its primitive from an allowed side. */
+  private enter(entry: Entry): boolean {
+    const { ray } = this;
+    const verdict = ray.cross(this.corners);
+    if (verdict === Verdict.Apart) return false;
+    if (verdict === Verdict.Undecided) return this.enterExactly(entry);
+    entry.t = ray.t;
+    entry.weightB = ray.weightB;
+    entry.weightC = ray.weightC;
+    entry.distance = ray.t * ray.length;
+    return this.allowsFacing(entry.id, ray.facing);
+  }
+
+  private enterExactly(entry: Entry): boolean {
+    const { ray, near } = this;
+    const passage = this.exactRay().passage(this.corners);
+    if (!passage) return false;
+    entry.exactT = passage.entry;
+    entry.distance = toNumber(passage.entry) * ray.length;
+    if (entry.distance < near && near <= toNumber(passage.exit) * ray.length) {
+      entry.distance = near;
+      entry.isAtNear = true;
+    }
+    return this.allowsFacing(entry.id, passage.facing);
+  }
+
+  private enterCustom(entry: Entry): boolean {
+    const { custom, dimensions } = this.source!;
+    const shape = required(custom!, 'intersection')(entry.id, this.query!);
+    if (!shape) return false;
+    const distances = shape.points.map((point) => {
+      const onRay = readVector(point, dimensions, `The intersection with primitive ${entry.id}`);
+      return dot(subtract(onRay, this.ray.origin), this.ray.unit);
+    });
+    entry.distance = Math.max(Math.min(...distances), this.near, 0);
+    return this.near <= Math.max(...distances, 0) && this.allowsFacing(entry.id, 0);
+  }
+
+  private allowsFacing(id: number, facing: number): boolean {
+    return this.facing === 0 || this.facing === (this.source!.isMirrored(id) ? -facing : facing);
+  }
+
+  private precedes(a: Entry, b: Entry): boolean {
+    if (a.distance * TIE_FACTOR < b.distance) return true;
+    if (b.distance * TIE_FACTOR < a.distance) return false;
+    const order =
+      this.source!.custom || a.isAtNear || b.isAtNear
+        ? a.distance - b.distance
+        : compareFractions(this.exactTOf(a), this.exactTOf(b));
+    return order === 0 ? a.id < b.id : order < 0;
+  }
+
+  private exactTOf({ id, exactT }: Entry): Fraction {
+    return exactT ?? this.exactRay().passage(this.cornersOf(id))!.entry;
+  }
+
+  private cornersOf(id: number): Corners {
+    if (id !== this.loadedId) this.source!.readCorners(id, this.corners);
+    this.loadedId = id;
+    return this.corners;
+  }
+
+  private exactRay(): ExactRay {
+    return (this.exact ??= new ExactRay(this.ray, this.source!.dimensions));
+  }
+}
+
+export const narrowsRay = (options: RayOptions | undefined): boolean =>
+  (options?.near ?? options?.far ?? options?.side ?? options?.skip) !== undefined;
+
+/** As `Ray.facing`, or 0 for both sides. */
+export function facingOf(side: RayOptions['side']): number {
+  if (side === undefined || side === 'both') return 0;
+  if (side === 'front') return 1;
+  if (side === 'back') return -1;
+  throw new TypeError(`side is "${String(side)}": it must be 'both', 'front' or 'back'`);
+}

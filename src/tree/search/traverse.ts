@@ -1,0 +1,34 @@
+import { Overlap, exportBox, type Box } from '../../geometry/box.js';
+import type { Dimensions } from '../../geometry/vector.js';
+import type { Searchable, Vector } from './searchable.js';
+import type { Counts } from './walks.js';
+
+/** A query of the caller's own: CGAL's traversal traits. It may query again, or throw. */
+export interface Visitor<D extends Dimensions = 3> {
+  /** Whether to look inside a box. The root's children have depth 1. */
+  enter(box: Box<Vector<D>>, depth: number): boolean;
+  /** Called for each primitive in a leaf that was entered. Returning true stops the walk. */
+  visit?(id: number): boolean | void;
+  /**
+   * If given, the children of a node are taken lowest first, and `enter` is asked about each only
+   * when its turn comes, so it sees what the earlier ones found.
+   */
+  priority?(box: Box<Vector<D>>): number;
+}
+
+export function traverse<D extends Dimensions>(
+  source: Searchable,
+  visitor: Visitor<D>,
+  counts: Counts | undefined,
+): void {
+  const copy = (box: Box): Box<Vector<D>> => exportBox(box, source.dimensions) as Box<Vector<D>>;
+  source.walkOverlaps({
+    counts,
+    priority: visitor.priority && ((box) => visitor.priority!(copy(box))),
+    locate: (box, depth) => (visitor.enter(copy(box), depth) ? Overlap.Crossing : Overlap.Outside),
+    visit(id) {
+      if (counts) counts.primitives++;
+      return visitor.visit?.(id) === true;
+    },
+  });
+}
