@@ -4,7 +4,6 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { textOfCode } from '../src/kernel/code-text.js';
 
 const TARGET = join('src', 'kernel', 'compiled.ts');
 
@@ -14,10 +13,12 @@ const OPTIONS = '--optimizeLevel 3 --shrinkLevel 0 --noAssert --runtime stub --e
 /** They warn of 64-bit memory and of vectors crossing to JavaScript; the kernel has neither. */
 const SILENCED = '--disableWarning 201 --disableWarning 112';
 
-/** Of all that the kernel may import, of these options and of the compiler's version. */
+/** Hashes every file that the kernel may import, these options and the compiler's version. */
 function hashInputs(): string {
-  const sources = readdirSync('src', { recursive: true, encoding: 'utf8' })
-    .map((name) => join('src', name))
+  const sources = [join('src', 'geometry'), join('src', 'kernel')]
+    .flatMap((folder) =>
+      readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((name) => join(folder, name)),
+    )
     .filter((path) => path.endsWith('.ts') && path !== TARGET);
   const inputs = [
     ...sources.sort(),
@@ -38,5 +39,5 @@ const options = `${OPTIONS} ${SILENCED} --outFile ${OUTPUT}`.split(' ');
 execFileSync(process.execPath, [COMPILER, 'src/kernel/assembly/index.ts', ...options], {
   stdio: 'inherit',
 });
-const text = JSON.stringify(textOfCode(readFileSync(OUTPUT)));
-writeFileSync(TARGET, `${heading}\nexport const KERNEL_TEXT: string = ${text};\n`);
+const base64 = readFileSync(OUTPUT, 'base64');
+writeFileSync(TARGET, `${heading}\nexport const KERNEL_BASE64: string = '${base64}';\n`);

@@ -34,8 +34,9 @@ export {
   type CustomPrimitives,
 } from './tree/primitives/custom-primitives.js';
 export type { TreeStats } from './tree/data/statistics.js';
+export type { KernelStatus } from './tree/wasm/kernel-tree.js';
 export { DynamicTree } from './tree/dynamic-tree.js';
-export type { Enclosing } from './tree/build/enclosing.js';
+export type { Enclosing } from './tree/enclosing.js';
 export {
   edges,
   points,
@@ -56,7 +57,7 @@ export {
   type SceneHit,
   type ScenePlace,
 } from './tree/scene-tree.js';
-export type { Hit, QueryOptions, Vector } from './tree/search/searchable.js';
+export type { Hit, QueryOptions, Vector } from './tree/search/tree-source.js';
 export type { SplitFunction, SplitRange } from './tree/build/split-builder.js';
 export { loadTree, saveTree } from './tree/data/storage.js';
 export type { Visitor } from './tree/search/traverse.js';

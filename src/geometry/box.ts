@@ -57,9 +57,13 @@ export function gapTo({ min, max }: Box, low: Vec3, high: Vec3 = low): number {
   const x = Math.max(min[0] - high[0], low[0] - max[0], 0);
   const y = Math.max(min[1] - high[1], low[1] - max[1], 0);
   const z = Math.max(min[2] - high[2], low[2] - max[2], 0);
-  const gap = Math.sqrt(x * x + y * y + z * z);
+  return rootBelow(x * x + y * y + z * z);
+}
+
+/** A lower bound on a distance, given its square as a sum of three rounded squares. */
+export function rootBelow(squared: number): number {
   // Squares this small have lost digits to underflow.
-  return gap < 2 ** -500 ? 0 : gap * (1 - DISTANCE_ROUNDING);
+  return squared < 2 ** -1000 ? 0 : Math.sqrt(squared) * (1 - DISTANCE_ROUNDING);
 }
 
 /** Never less than the distance from a point to the farthest corner of a box. */

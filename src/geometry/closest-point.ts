@@ -5,7 +5,7 @@ import { blankVector, copyVector, maxAbs, type Vec3 } from './vector.js';
 /**
  * The closest point of one primitive, in float64. Made to be reused. Primitives that share the
  * closest corner or edge give results that are equal to the last bit. The kernel's
- * `measurement.ts` follows it operation for operation.
+ * `closest-point.ts` follows it operation for operation.
  */
 export class ClosestPoint {
   readonly point = blankVector();
@@ -49,18 +49,18 @@ export class ClosestPoint {
     const nY = normalY / area;
     const nZ = normalZ / area;
     const normalSquared = nX * nX + nY * nY + nZ * nZ;
-    // With m = n × ap, the projection of the point has these barycentric shares.
+    // With m = n × ap, the projection of the point has these barycentric weights, times `weightSum`.
     const mX = nY * apZ - nZ * apY;
     const mY = nZ * apX - nX * apZ;
     const mZ = nX * apY - nY * apX;
-    const total = normalSquared * area;
-    const shareB = mX * acX + mY * acY + mZ * acZ;
-    const shareC = -(mX * abX + mY * abY + mZ * abZ);
-    const shareA = total - shareB - shareC;
+    const weightSum = normalSquared * area;
+    const weightB = mX * acX + mY * acY + mZ * acZ;
+    const weightC = -(mX * abX + mY * abY + mZ * abZ);
+    const weightA = weightSum - weightB - weightC;
 
-    if (shareC <= 0) this.tryEdge(from, corners, 0);
-    if (shareA <= 0) this.tryEdge(from, corners, 1);
-    if (shareB <= 0) this.tryEdge(from, corners, 2);
+    if (weightC <= 0) this.tryEdge(from, corners, 0);
+    if (weightA <= 0) this.tryEdge(from, corners, 1);
+    if (weightB <= 0) this.tryEdge(from, corners, 2);
     if (this.squaredDistance < Infinity) return this;
 
     const { point, barycentric } = this;
@@ -70,9 +70,9 @@ export class ClosestPoint {
     point[1] = from[1] - height * nY;
     point[2] = from[2] - height * nZ;
     clampToCorners(corners, point);
-    barycentric[0] = shareA / total;
-    barycentric[1] = shareB / total;
-    barycentric[2] = shareC / total;
+    barycentric[0] = weightA / weightSum;
+    barycentric[1] = weightB / weightSum;
+    barycentric[2] = weightC / weightSum;
     return this;
   }
 

@@ -11,7 +11,7 @@ import {
   toNumber,
   type ExactVector,
 } from './exact-arithmetic.js';
-import type { Region, Wall } from './region.js';
+import type { PlaneEquation, Region } from './region.js';
 import { endsOf, windingOf } from './span.js';
 import type { Vec3 } from './vector.js';
 
@@ -21,8 +21,8 @@ export interface ExactPoint {
   weight: bigint;
 }
 
-/** A positive multiple of a wall's function: `normal · x + constant`. */
-interface ExactWall {
+/** A positive multiple of a plane's function: `normal · x + constant`. */
+interface ExactPlane {
   normal: ExactVector;
   constant: bigint;
 }
@@ -34,26 +34,26 @@ export const roundPoint = ({ position, weight }: ExactPoint): Vec3 =>
   position.map((coordinate) => toNumber([coordinate, weight])) as Vec3;
 
 export class ExactClipper {
-  private readonly on: ExactWall[];
-  private readonly within: ExactWall[];
+  private readonly on: ExactPlane[];
+  private readonly within: ExactPlane[];
 
   constructor(region: Region) {
-    this.on = region.on.map(exactWall);
-    this.within = region.within.map(exactWall);
+    this.on = region.on.map(exactPlane);
+    this.within = region.within.map(exactPlane);
   }
 
   /** The distinct corners, in order, of the part of a primitive that lies in the region. */
   clip(corners: Corners): ExactPoint[] {
     const { integers, unit } = toIntegers(windingOf(corners) ? corners : endsOf(corners));
     let polygon = integers.map((position) => ({ position, weight: unit }));
-    for (const wall of this.on) polygon = clipByWall(polygon, wall, false);
-    for (const wall of this.within) polygon = clipByWall(polygon, wall, true);
+    for (const plane of this.on) polygon = clipByPlane(polygon, plane, false);
+    for (const plane of this.within) polygon = clipByPlane(polygon, plane, true);
     return polygon;
   }
 }
 
-function exactWall({ point, arrow, across, constant }: Wall): ExactWall {
-  const { integers, unit } = toIntegers([point, [constant, 0, 0], ...arrow, ...(across ?? [])]);
+function exactPlane({ point, vector, across, constant }: PlaneEquation): ExactPlane {
+  const { integers, unit } = toIntegers([point, [constant, 0, 0], ...vector, ...(across ?? [])]);
   const [origin, [offset], from, to, acrossFrom, acrossTo] = integers;
   const along = exactSubtract(to, from);
   const normal = across ? exactCross(along, exactSubtract(acrossTo, acrossFrom)) : along;
@@ -64,10 +64,14 @@ function exactWall({ point, arrow, across, constant }: Wall): ExactWall {
   };
 }
 
-/** Keeps the part where the wall is zero and, if `keepsPositive`, where it is more. */
-function clipByWall(polygon: ExactPoint[], wall: ExactWall, keepsPositive: boolean): ExactPoint[] {
+/** Keeps the part where the plane's function is zero and, if `keepsPositive`, where it is more. */
+function clipByPlane(
+  polygon: ExactPoint[],
+  plane: ExactPlane,
+  keepsPositive: boolean,
+): ExactPoint[] {
   const values = polygon.map(
-    ({ position, weight }) => exactDot(wall.normal, position) + wall.constant * weight,
+    ({ position, weight }) => exactDot(plane.normal, position) + plane.constant * weight,
   );
   const kept: ExactPoint[] = [];
   polygon.forEach((corner, index) => {
@@ -85,9 +89,9 @@ function clipByWall(polygon: ExactPoint[], wall: ExactWall, keepsPositive: boole
   return kept;
 }
 
-function blend(a: ExactPoint, aShare: bigint, b: ExactPoint, bShare: bigint): ExactPoint {
-  const position = a.position.map((value, axis) => value * aShare + b.position[axis] * bShare);
-  const weight = a.weight * aShare + b.weight * bShare;
+function blend(a: ExactPoint, aWeight: bigint, b: ExactPoint, bWeight: bigint): ExactPoint {
+  const position = a.position.map((value, axis) => value * aWeight + b.position[axis] * bWeight);
+  const weight = a.weight * aWeight + b.weight * bWeight;
   if (weight < LARGE_WEIGHT) return { position: position as ExactVector, weight };
   const factor = position.reduce(greatestCommonDivisor, weight);
   return {

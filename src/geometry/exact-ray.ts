@@ -16,14 +16,14 @@ import { RegionTest } from './region-test.js';
 import { dominantAxis, type Dimensions, type Vec3 } from './vector.js';
 
 /** The values of t between which a ray lies in a primitive. They differ only if it runs along it. */
-export interface Passage {
+export interface RayInterval {
   entry: Fraction;
   exit: Fraction;
   /** As in `Ray`, or 0 if the ray sees no side of the primitive. */
   facing: number;
 }
 
-/** Answers exactly what `Ray.cross` leaves undecided. Lives for one query. */
+/** Answers exactly what `Ray.intersectTriangle` leaves undecided. Lives for one query. */
 export class ExactRay {
   private parallelTest: RegionTest | null = null;
 
@@ -32,28 +32,28 @@ export class ExactRay {
     private readonly dimensions: Dimensions,
   ) {}
 
-  passage(corners: Corners): Passage | null {
+  interval(corners: Corners): RayInterval | null {
     const hasNoSide = this.dimensions === 2 || corners[1].every((x, at) => x === corners[2][at]);
-    if (hasNoSide) return this.parallelPassage(corners);
+    if (hasNoSide) return this.parallelInterval(corners);
 
     const { origin, step, others } = this.integers(corners);
     const [a, b, c] = others;
     const ab = exactSubtract(b, a);
     const ac = exactSubtract(c, a);
     const p = exactCross(step, ac);
-    const total = exactDot(ab, p);
-    if (total === 0n) return this.parallelPassage(corners);
+    const determinant = exactDot(ab, p);
+    if (determinant === 0n) return this.parallelInterval(corners);
 
     const ao = exactSubtract(origin, a);
     const q = exactCross(ao, ab);
-    const shareB = exactDot(ao, p);
-    const shareC = exactDot(step, q);
+    const weightB = exactDot(ao, p);
+    const weightC = exactDot(step, q);
     const height = exactDot(ac, q);
-    const facing = signOf(total);
-    const mustAgree = [total - shareB - shareC, shareB, shareC, height];
-    if (this.ray.isSegment) mustAgree.push(total - height);
+    const facing = signOf(determinant);
+    const mustAgree = [determinant - weightB - weightC, weightB, weightC, height];
+    if (this.ray.isSegment) mustAgree.push(determinant - height);
     if (mustAgree.some((value) => signOf(value) === -facing)) return null;
-    const t: Fraction = facing > 0 ? [height, total] : [-height, -total];
+    const t: Fraction = facing > 0 ? [height, determinant] : [-height, -determinant];
     return { entry: t, exit: t, facing };
   }
 
@@ -64,7 +64,7 @@ export class ExactRay {
     ) as Vec3;
   }
 
-  private parallelPassage(corners: Corners): Passage | null {
+  private parallelInterval(corners: Corners): RayInterval | null {
     const { ray, dimensions } = this;
     this.parallelTest ??= new RegionTest(
       ray.isSegment

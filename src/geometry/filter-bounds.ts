@@ -1,6 +1,6 @@
 // The error bounds of the float64 tests that the kernel repeats. Its compiler reads this file too.
 
-/** A `t` that the filter vouches for is within this share of the true one: 2⁻²⁶. */
+/** A `t` that the filter accepts is within this fraction of the true one: 2⁻²⁶. */
 export const HIT_TOLERANCE: number = 1.4901161193847656e-8;
 
 /** Two distances within this factor of each other may be in either order. */

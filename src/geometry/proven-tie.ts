@@ -39,7 +39,7 @@ function indexOf(corners: Corners, corner: Vec3): number {
   return equal(corners[2], corner) ? 2 : -1;
 }
 
-// A point of a convex shape is the closest if the way on from it to each corner leads no nearer.
+// A point of a convex shape is the closest if moving from it toward any corner brings it no nearer.
 
 function isNearestCorner(from: Vec3, corners: Corners, index: number): boolean {
   const corner = corners[index];
@@ -55,7 +55,7 @@ function isNearestCorner(from: Vec3, corners: Corners, index: number): boolean {
   return toNext >= 0 && toLast >= 0;
 }
 
-/** A term of a dot product, less its share of all rounding. A product with 0 is exact. */
+/** A term of a dot product, minus a bound on its part of the rounding error. A product with 0 is exact. */
 function leastProduct(a: number, b: number): number {
   return a === 0 || b === 0 ? 0 : a * b - 8 * ROUNDOFF * Math.abs(a * b) - UNDERFLOW;
 }

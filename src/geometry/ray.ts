@@ -2,7 +2,7 @@ import type { Box } from './box.js';
 import type { Corners } from './corners.js';
 import { DETERMINANT_ERROR, DETERMINANT_FLOOR, HIT_TOLERANCE } from './filter-bounds.js';
 import type { RayQuery, SegmentQuery } from './queries.js';
-import { ROUNDOFF, UNDERFLOW, Verdict } from './rounding.js';
+import { FilterResult, ROUNDOFF, UNDERFLOW } from './rounding.js';
 import { blankVector, maxAbs, readDirection, readVector, type Dimensions } from './vector.js';
 
 /** The points `origin + t × step` of a ray (t ≥ 0) or a segment (t ≤ 1 too). Made to be reused. */
@@ -18,7 +18,7 @@ export class Ray {
   /** The length of the step. */
   length = NaN;
 
-  // Where `cross` last proved a crossing.
+  // Where `intersectTriangle` last proved a crossing.
   t = NaN;
   weightB = NaN;
   weightC = NaN;
@@ -66,9 +66,9 @@ export class Ray {
   /**
    * Möller and Trumbore's test (1997), with an error bound on each of its determinants. A ray
    * that passes within rounding of an edge, or of the triangle's plane, is left undecided.
-   * The kernel's `clear-crossing.ts` follows it operation for operation.
+   * The kernel's `intersect-triangle.ts` follows it operation for operation.
    */
-  cross(corners: Corners): Verdict {
+  intersectTriangle(corners: Corners): FilterResult {
     const { origin, step } = this;
     const a = corners[0];
     const b = corners[1];
@@ -93,40 +93,40 @@ export class Ray {
     const qX = aoY * abZ - aoZ * abY;
     const qY = aoZ * abX - aoX * abZ;
     const qZ = aoX * abY - aoY * abX;
-    const total = abX * pX + abY * pY + abZ * pZ;
-    const shareB = aoX * pX + aoY * pY + aoZ * pZ;
-    const shareC = dx * qX + dy * qY + dz * qZ;
-    const shareA = total - shareB - shareC;
+    const determinant = abX * pX + abY * pY + abZ * pZ;
+    const weightB = aoX * pX + aoY * pY + aoZ * pZ;
+    const weightC = dx * qX + dy * qY + dz * qZ;
+    const weightA = determinant - weightB - weightC;
 
-    const abReach = maxAbs(abX, abY, abZ);
-    const acReach = maxAbs(acX, acY, acZ);
+    const abSize = maxAbs(abX, abY, abZ);
+    const acSize = maxAbs(acX, acY, acZ);
     const aoError = DETERMINANT_ERROR * maxAbs(aoX, aoY, aoZ);
-    const stepReach = maxAbs(dx, dy, dz);
-    const totalError = DETERMINANT_ERROR * stepReach * abReach * acReach + DETERMINANT_FLOOR;
-    const shareError = aoError * stepReach * (abReach + acReach) + totalError;
+    const stepSize = maxAbs(dx, dy, dz);
+    const determinantError = DETERMINANT_ERROR * stepSize * abSize * acSize + DETERMINANT_FLOOR;
+    const weightError = aoError * stepSize * (abSize + acSize) + determinantError;
 
-    const lowest = Math.min(shareA, shareB, shareC);
-    const highest = Math.max(shareA, shareB, shareC);
-    if (lowest < -shareError && highest > shareError) return Verdict.Apart;
-    if (!(Math.abs(total) > 4 * totalError)) return Verdict.Undecided;
+    const lowest = Math.min(weightA, weightB, weightC);
+    const highest = Math.max(weightA, weightB, weightC);
+    if (lowest < -weightError && highest > weightError) return FilterResult.Disjoint;
+    if (!(Math.abs(determinant) > 4 * determinantError)) return FilterResult.Undecided;
 
     const height = acX * qX + acY * qY + acZ * qZ;
-    const heightError = aoError * abReach * acReach + DETERMINANT_FLOOR;
-    const inverse = 1 / total;
+    const heightError = aoError * abSize * acSize + DETERMINANT_FLOOR;
+    const inverse = 1 / determinant;
     // Divided, not multiplied by the inverse, so that round inputs give a round distance.
-    const t = height / total;
-    const tError = 1.5 * (heightError + Math.abs(t) * totalError) * Math.abs(inverse);
+    const t = height / determinant;
+    const tError = 1.5 * (heightError + Math.abs(t) * determinantError) * Math.abs(inverse);
     const last = this.isSegment ? 1 : Infinity;
-    if (t + tError < 0 || t - tError > last) return Verdict.Apart;
+    if (t + tError < 0 || t - tError > last) return FilterResult.Disjoint;
 
-    const isClearOfEdges = lowest > shareError || highest < -shareError;
+    const isClearOfEdges = lowest > weightError || highest < -weightError;
     if (!(isClearOfEdges && tError < t * HIT_TOLERANCE && t + tError < last)) {
-      return Verdict.Undecided;
+      return FilterResult.Undecided;
     }
     this.t = t;
-    this.weightB = shareB * inverse;
-    this.weightC = shareC * inverse;
-    this.facing = total > 0 ? 1 : -1;
-    return Verdict.Meeting;
+    this.weightB = weightB * inverse;
+    this.weightC = weightC * inverse;
+    this.facing = determinant > 0 ? 1 : -1;
+    return FilterResult.Intersecting;
   }
 }

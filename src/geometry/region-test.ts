@@ -1,9 +1,11 @@
 import { Overlap, boxHolds, boxesMeet, emptyBox, type Box } from './box.js';
 import { boxOfCorners, type Corners } from './corners.js';
+import type { OverlapShape } from './culling-shape.js';
 import { ExactClipper, type ExactPoint } from './exact-clip.js';
+import { FilteredPlane } from './filtered-plane.js';
 import type { Region } from './region.js';
-import { RoundedWall } from './rounded-wall.js';
-import { Verdict } from './rounding.js';
+import { FilterResult } from './rounding.js';
+import type { ShapeTest } from './shape-test.js';
 import { equal } from './vector.js';
 
 /** A primitive in barycentric coordinates: the weights of b and c at each corner. */
@@ -12,14 +14,16 @@ const WHOLE: readonly number[] = [0, 0, 1, 0, 0, 1];
 const primitiveBox = emptyBox();
 
 /** Tests boxes and primitives against a region: in float64 where that is proof, else exactly. */
-export class RegionTest {
-  private readonly on: RoundedWall[];
-  private readonly within: RoundedWall[];
+export class RegionTest implements ShapeTest {
+  readonly cullingShape: OverlapShape | undefined;
+  private readonly on: FilteredPlane[];
+  private readonly within: FilteredPlane[];
   private clipper: ExactClipper | null = null;
 
   constructor(private readonly region: Region) {
-    this.on = region.on.map((wall) => new RoundedWall(wall));
-    this.within = region.within.map((wall) => new RoundedWall(wall));
+    this.cullingShape = region.cullingShape;
+    this.on = region.on.map((plane) => new FilteredPlane(plane));
+    this.within = region.within.map((plane) => new FilteredPlane(plane));
   }
 
   locate(box: Box): Overlap {
@@ -28,12 +32,12 @@ export class RegionTest {
       if (!boxesMeet(bounds, box)) return Overlap.Outside;
       if (isBox) return boxHolds(bounds, box.min, box.max) ? Overlap.Inside : Overlap.Crossing;
     }
-    for (const wall of this.on) {
-      if (wall.locate(box) !== Overlap.Crossing) return Overlap.Outside;
+    for (const plane of this.on) {
+      if (plane.locate(box) !== Overlap.Crossing) return Overlap.Outside;
     }
     let overlap = this.on.length === 0 ? Overlap.Inside : Overlap.Crossing;
-    for (const wall of this.within) {
-      const side = wall.locate(box);
+    for (const plane of this.within) {
+      const side = plane.locate(box);
       if (side === Overlap.Outside) return side;
       if (side === Overlap.Crossing) overlap = side;
     }
@@ -41,10 +45,10 @@ export class RegionTest {
   }
 
   meets(corners: Corners): boolean {
-    const verdict = this.filter(corners);
-    return verdict === Verdict.Undecided
+    const result = this.filter(corners);
+    return result === FilterResult.Undecided
       ? this.clip(corners).length > 0
-      : verdict === Verdict.Meeting;
+      : result === FilterResult.Intersecting;
   }
 
   clip(corners: Corners): ExactPoint[] {
@@ -52,38 +56,39 @@ export class RegionTest {
     return this.clipper.clip(corners);
   }
 
-  private filter(corners: Corners): Verdict {
+  private filter(corners: Corners): FilterResult {
     const { bounds, isBox } = this.region;
     if (bounds) {
-      if (!boxesMeet(bounds, boxOfCorners(corners, primitiveBox))) return Verdict.Apart;
-      if (isBox && corners.some((corner) => boxHolds(bounds, corner))) return Verdict.Meeting;
+      if (!boxesMeet(bounds, boxOfCorners(corners, primitiveBox))) return FilterResult.Disjoint;
+      if (isBox && corners.some((corner) => boxHolds(bounds, corner)))
+        return FilterResult.Intersecting;
     }
-    for (const wall of this.on) {
-      if (wall.load(corners) !== Overlap.Crossing) return Verdict.Apart;
+    for (const plane of this.on) {
+      if (plane.load(corners) !== Overlap.Crossing) return FilterResult.Disjoint;
     }
-    for (const wall of this.within) {
-      if (wall.load(corners) === Overlap.Outside) return Verdict.Apart;
+    for (const plane of this.within) {
+      if (plane.load(corners) === Overlap.Outside) return FilterResult.Disjoint;
     }
-    if (this.meetsShrunkRegion()) return Verdict.Meeting;
-    if (!this.meetsGrownRegion()) return Verdict.Apart;
+    if (this.meetsShrunkRegion()) return FilterResult.Intersecting;
+    if (!this.meetsGrownRegion()) return FilterResult.Disjoint;
     const sharesCorner = this.region.corners.some((own) => corners.some((it) => equal(own, it)));
-    return sharesCorner ? Verdict.Meeting : Verdict.Undecided;
+    return sharesCorner ? FilterResult.Intersecting : FilterResult.Undecided;
   }
 
-  /** With every wall moved inward by its margin, whatever is left is truly in the region. */
+  /** With every plane moved inward by its margin, whatever is left is truly in the region. */
   private meetsShrunkRegion(): boolean {
     // Two planes leave a line, which has no inside to shrink into.
     if (this.on.length > 1) return false;
     let polygon = WHOLE;
-    for (const wall of this.within) polygon = wall.clip(polygon, 1, -1);
+    for (const plane of this.within) polygon = plane.clip(polygon, 1, -1);
     return this.on.length === 0 ? polygon.length > 0 : this.on[0].separates(polygon);
   }
 
-  /** With every wall moved outward by its margin, nothing of the true overlap is lost. */
+  /** With every plane moved outward by its margin, nothing of the true overlap is lost. */
   private meetsGrownRegion(): boolean {
     let polygon = WHOLE;
-    for (const wall of this.on) polygon = wall.clip(wall.clip(polygon, 1, 1), -1, 1);
-    for (const wall of this.within) polygon = wall.clip(polygon, 1, 1);
+    for (const plane of this.on) polygon = plane.clip(plane.clip(polygon, 1, 1), -1, 1);
+    for (const plane of this.within) polygon = plane.clip(polygon, 1, 1);
     return polygon.length > 0;
   }
 }

@@ -1,19 +1,19 @@
-/** One float64 operation is off by at most this share of its result. */
+/** One float64 operation is off by at most this fraction of its result. */
 export const ROUNDOFF = 2 ** -53;
 
 /** Added to an error bound, it covers underflow in products of up to four coordinates. */
 export const UNDERFLOW = 2 ** -800;
 
 /**
- * A length that is this small a share of the coordinates is what float64 rounding left of zero.
+ * A length below this fraction of the coordinates is taken to be float64 rounding error.
  * Generated spheres and cylinders have sin 2π on one side of their seam, and 0 on the other.
  */
 export const RESIDUE = 2 ** -44;
 
 /** What a float64 filter can prove about two shapes. What it cannot is decided exactly. */
-export const enum Verdict {
-  Apart,
-  Meeting,
+export const enum FilterResult {
+  Disjoint,
+  Intersecting,
   Undecided,
 }
 
@@ -28,12 +28,12 @@ export function float32Below(value: number): number {
 /** The smallest float32 that is not below `value`. */
 export const float32Above = (value: number): number => -float32Below(-value);
 
-/** Neighbouring float32 values differ by at most this share of their size. */
+/** Neighbouring float32 values differ by at most this fraction of their size. */
 export const FLOAT32_STEP = 2 ** -23;
 
 /** Whole numbers, halves and so on down to sixteenths are typed by people, not left by rounding. */
 export const looksRounded = (value: number): boolean => !Number.isInteger(16 * value);
 
-/** Of the shortest decimal that gives the number. */
+/** The number of digits in the shortest decimal that gives this value. */
 export const significantDigits = (value: number): number =>
   value.toExponential().replace(/e.*|\D/g, '').length;

@@ -1,15 +1,18 @@
 import { Overlap, gapTo, spanTo, type Box } from './box.js';
 import { ClosestPoint } from './closest-point.js';
 import type { Corners } from './corners.js';
+import type { OverlapShape } from './culling-shape.js';
 import { compareFractions, toIntegers } from './exact-arithmetic.js';
 import { exactSquaredDistance } from './exact-distance.js';
 import type { SphereQuery } from './queries.js';
-import { readVector, type Dimensions, type Vec3 } from './vector.js';
+import type { ShapeTest } from './shape-test.js';
+import { readVector, subtract, type Dimensions, type Vec3 } from './vector.js';
 
 const closest = new ClosestPoint();
 
 /** Tests boxes and primitives against a solid sphere: in float64 where that is proof, else exactly. */
-export class SphereTest {
+export class SphereTest implements ShapeTest {
+  readonly cullingShape: OverlapShape;
   private readonly center: Vec3;
   private readonly radius: number = NaN;
 
@@ -18,6 +21,7 @@ export class SphereTest {
       throw new RangeError(`The sphere's radius is ${radius}: it must be 0 or more`);
     this.center = readVector(center, dimensions, "The sphere's center");
     this.radius = radius;
+    this.cullingShape = { type: 'sphere', position: this.center, vector: [radius, radius, radius] };
   }
 
   locate(box: Box): Overlap {
@@ -33,5 +37,9 @@ export class SphereTest {
     const { integers, unit } = toIntegers([[this.radius, 0, 0]]);
     const squared = exactSquaredDistance(this.center, corners);
     return compareFractions(squared, [integers[0][0] ** 2n, unit ** 2n]) <= 0;
+  }
+
+  meetsByClosestPoint(closestPoint: (point: Vec3) => Vec3): boolean {
+    return Math.hypot(...subtract(this.center, closestPoint(this.center))) <= this.radius;
   }
 }

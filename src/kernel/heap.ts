@@ -1,5 +1,5 @@
 import { align, reserve, type Kernel } from './instance.js';
-import { FETCH_BYTES } from './node-format.js';
+import { PREFETCH_BYTES } from './node-format.js';
 
 export interface Block {
   readonly address: number;
@@ -27,7 +27,7 @@ export class Heap {
       return { address: gap.address, bytes };
     }
     const address = this.top;
-    const end = address + bytes + FETCH_BYTES;
+    const end = address + bytes + PREFETCH_BYTES;
     // Each growth is slow and prompts a garbage collection, so take an eighth more if it is there.
     const fits = end <= this.kernel.memory.buffer.byteLength;
     if (!fits && !reserve(this.kernel, end * 1.125) && !reserve(this.kernel, end)) return null;

@@ -1,5 +1,4 @@
-import { codeOfText } from './code-text.js';
-import { KERNEL_TEXT } from './compiled.js';
+import { KERNEL_BASE64 } from './compiled.js';
 
 export type Walk = (nodes: number, leaves: number, cornerCount: number) => void;
 
@@ -11,9 +10,9 @@ export interface Kernel {
   packLeaves(nodes: number, order: number, leaves: number): void;
   buildNodes(records: number, count: number, nodes: number): number;
   mailboxAddress(): number;
-  castOne(nodes: number, leaves: number): void;
-  castRun(nodes: number, leaves: number, count: number): void;
-  approachRun(nodes: number, leaves: number, cornerCount: number, count: number): void;
+  castRay(nodes: number, leaves: number): void;
+  castRayBatch(nodes: number, leaves: number, count: number): void;
+  closestPointBatch(nodes: number, leaves: number, cornerCount: number, count: number): void;
   walkRay: Walk;
   walkPoint: Walk;
   walkOverlaps: Walk;
@@ -22,22 +21,24 @@ export interface Kernel {
 /** The imports of `assembly/host.ts`. An instance needs only those of the exports that it runs. */
 export interface Host {
   visitPrimitive?: (address: number, rowBytes: number) => void;
-  takeLanes?: (column: number, sure: number, doubtful: number) => boolean;
-  reportPlaced?: (count: number) => void;
+  visitLanes?: (column: number, sure: number, doubtful: number) => boolean;
+  reportProgress?: (count: number) => void;
 }
 
 const PAGE_BYTES = 1 << 16;
 
 let compiled: WebAssembly.Module | undefined;
 
-/** A kernel with a memory of its own. The code is compiled once, on first use. */
+/** Creates an instance with its own memory. The module is compiled once, on first use. */
 export function instantiateKernel(host: Host): Kernel {
-  compiled ??= new WebAssembly.Module(codeOfText(KERNEL_TEXT));
-  const imports = { host: { visitPrimitive() {}, takeLanes() {}, reportPlaced() {}, ...host } };
+  compiled ??= new WebAssembly.Module(
+    Uint8Array.from(atob(KERNEL_BASE64), (character) => character.charCodeAt(0)),
+  );
+  const imports = { host: { visitPrimitive() {}, visitLanes() {}, reportProgress() {}, ...host } };
   return new WebAssembly.Instance(compiled, imports).exports as unknown as Kernel;
 }
 
-/** Makes the memory at least `bytes` long, which empties its views. False if it cannot grow. */
+/** Makes the memory at least `bytes` long, which detaches its views. Returns false if it cannot grow. */
 export function reserve({ memory }: Kernel, bytes: number): boolean {
   const missing = bytes - memory.buffer.byteLength;
   try {

@@ -1,60 +1,65 @@
-// The float64 terms of a walk, which TypeScript leaves in the kernel's memory. As arguments, each
-// would be boxed on the way. Both compilers read this file.
+// The mailbox is an array of float64 values in the kernel's memory. TypeScript writes a query to it
+// and reads the answer from it, because the engine would box each float64 passed as an argument.
+// These constants are indices into that array. Both compilers read this file.
 
-/** Three numbers, relative to the tree's origin: where a ray starts, a point, a centre. */
+/** Three numbers, relative to the tree's origin: a ray's origin, a point, or a shape's centre. */
 export const POSITION = 0;
-/** The next three: a ray's direction, a plane's normal, a sphere's radii or half a box's size. */
+/** Three numbers: a ray's direction, a plane's normal, a sphere's radius or half a box's size. */
 export const DIRECTION = 3;
-/** No coordinate of the tree exceeds this. */
-export const REACH = 6;
-/** The query and the primitives may be off by this much, from the rounding of a matrix product. */
-export const BLUR = 7;
-/** How far to search, in lengths of `DIRECTION` or times `STRETCH`. Below 0 it ends a ray's walk. */
+/** The largest absolute coordinate in the tree, relative to its origin. */
+export const TREE_EXTENT = 6;
+/** For an instance: how far a matrix product may have moved the query or the primitives. */
+export const ROUNDING_ERROR = 7;
+/** How far to search, in world units. A negative limit ends a ray's walk. */
 export const LIMIT = 8;
-export const STRETCH = 9;
+/** For an instance: the most that a world length can grow in the mesh's own space. */
+export const MAX_SCALE = 9;
 /**
- * A primitive at some distance rules out those beyond this many times that distance. It is 1 but
- * for an uneven scale, and +∞ if more than the nearest is wanted.
+ * Once a primitive is found at some distance, those beyond this many times that distance are culled.
+ * It is 1 unless the instance is scaled unevenly, and +∞ if more than the nearest primitive is wanted.
  */
-export const SPREAD = 10;
-/** The options of a run. The id to skip is -1 for none; the facing is 0 for both sides. */
+export const CULL_RATIO = 10;
+
+// The options of a direct query, which the kernel answers without calling TypeScript.
 export const NEAR = 11;
 export const FAR = 12;
+/** The id of a primitive to ignore, or -1. */
 export const SKIP = 13;
+/** 1 for front faces, -1 for back faces, and 0 for both. */
 export const FACING = 14;
-/** Three numbers: a guess at a point on a primitive, near the first point of a run; or NaN. */
-export const SEED = 15;
+/** Three numbers: a point on a primitive that is probably near the next query point, or NaN. */
+export const HINT = 15;
 
-/** Which of these three an overlap walk is for. */
+/** The type of shape in an overlap walk: one of the three values below. */
 export const SHAPE = 18;
 export const PLANE = 0;
 export const SPHERE = 1;
 export const BOX = 2;
 
-/** For a single ray: how many crossings to list, in no order; or 0 to find the first hit. */
-export const WANTED = 19;
+/** For a single ray: stop after this many hits, in any order. 0 finds only the nearest. */
+export const MAX_HITS = 19;
 
-/** For the kernel's own use: two of the measurements that `assembly/measurement.ts` lays out. */
+/** Room for two of the measurements that `assembly/point/closest-point.ts` lays out. */
 export const SCRATCH = 20;
 export const MEASUREMENT_SIZE = 22;
 
-// A run of rays or points, six or three numbers each, and then a record of the hit of each.
-export const RUN_LENGTH = 64;
+// A batch of rays (six numbers each) or points (three each), followed by a hit record for each.
+export const BATCH_SIZE = 64;
 export const QUERIES = SCRATCH + 2 * MEASUREMENT_SIZE;
-export const HITS = QUERIES + 6 * RUN_LENGTH;
+export const HITS = QUERIES + 6 * BATCH_SIZE;
 export const HIT_ID = 0;
 export const HIT_DISTANCE = 1;
 /** Three numbers. */
 export const HIT_POINT = 2;
 /** Three numbers: the barycentric weights. */
 export const HIT_WEIGHTS = 5;
-/** For a point, the squared distance. */
+/** For a closest point: the squared distance. */
 export const HIT_SQUARE = 8;
 export const HIT_SIZE = 9;
-/** In place of an id: TypeScript has to answer this query. */
-export const UNSETTLED = -2;
+/** Written in place of an id when float64 cannot prove the answer, so TypeScript must find it. */
+export const UNDECIDED = -2;
 
-/** Where crossings are listed, their ids follow the first record, and its id is their count. */
-export const CROSSED = HITS + HIT_SIZE;
+/** If `MAX_HITS` is positive, the first record's id is the number of hits, and their ids go here. */
+export const HIT_IDS = HITS + HIT_SIZE;
 
-export const MAILBOX_SIZE = HITS + HIT_SIZE * RUN_LENGTH;
+export const MAILBOX_SIZE = HITS + HIT_SIZE * BATCH_SIZE;

@@ -31,11 +31,11 @@ export const COUNT_MASK = 15;
 /** The link of an unused slot, whose box is inside out: low is +∞ and high is -∞. */
 export const NO_CHILD = 0;
 
-/** Of a builder's scratch for each primitive, which `assembly/box-record.ts` lays out. */
+/** The builder's scratch memory for each primitive, laid out by `assembly/build/box-record.ts`. */
 export const RECORD_BYTES = 32;
 
-/** The kernel reads this far on from a child, whatever lies there, to bring its siblings near. */
-export const FETCH_BYTES = 512;
+/** The kernel prefetches this many bytes after a child, so its memory must extend that far. */
+export const PREFETCH_BYTES = 512;
 
 export const MAX_LEAF_SIZE = 8;
 /** Keeps a link within 31 bits. */

@@ -1,13 +1,13 @@
 import type { Dimensions, Vec3 } from '../geometry/vector.js';
 import { buildTreeData, type BuildOptions } from './build/build-tree-data.js';
 import { dumpLines, statsOf, type TreeStats } from './data/statistics.js';
-import { Enclosing } from './build/enclosing.js';
-import { MeshInside } from './search/inside/mesh-inside.js';
-import type { Primitives } from './primitives/primitives.js';
 import type { TreeData } from './data/tree-data.js';
-import { TreeSource } from './sources/single-source.js';
 import { checkSizes, faultsOf } from './data/validate.js';
+import { Enclosing } from './enclosing.js';
+import type { Primitives } from './primitives/primitives.js';
+import { MeshInside } from './search/inside/mesh-inside.js';
 import type { Estimate } from './search/inside/winding-number.js';
+import { SingleSource } from './sources/single-source.js';
 
 /**
  * A tree of axis-aligned boxes over one set of primitives. It reads the caller's arrays in place:
@@ -20,7 +20,7 @@ import type { Estimate } from './search/inside/winding-number.js';
  */
 export class AabbTree<D extends Dimensions = 3> extends Enclosing<D> {
   /** @internal */
-  readonly source: TreeSource;
+  readonly source: SingleSource;
   private refits = 0;
   private knownInside: MeshInside | null = null;
 
@@ -29,7 +29,7 @@ export class AabbTree<D extends Dimensions = 3> extends Enclosing<D> {
     readonly data: TreeData,
   ) {
     super();
-    this.source = new TreeSource(primitives, data);
+    this.source = new SingleSource(primitives, data);
   }
 
   /** Throws if a coordinate in use is not finite or an index is out of range, naming it. */
@@ -41,7 +41,7 @@ export class AabbTree<D extends Dimensions = 3> extends Enclosing<D> {
   }
 
   /**
-   * Takes over what `buildTreeData` made of these same primitives, as in a worker. Only the sizes
+   * Wraps the data that `buildTreeData` built for these primitives, as in a worker. Only the sizes
    * are checked: for bytes that were stored, use `loadTree`.
    */
   static fromData<D extends Dimensions>(primitives: Primitives<D>, data: TreeData): AabbTree<D> {
@@ -52,7 +52,7 @@ export class AabbTree<D extends Dimensions = 3> extends Enclosing<D> {
     return new AabbTree(primitives, data);
   }
 
-  /** Goes up with each `refit`, so that copies know when to follow. */
+  /** Increases with each `refit`, so that copies know when to update. */
   get revision(): number {
     return this.refits;
   }
@@ -73,7 +73,7 @@ export class AabbTree<D extends Dimensions = 3> extends Enclosing<D> {
   }
 
   stats(): TreeStats {
-    return statsOf(this.source.data, this.source.copy?.lease.block.bytes ?? 0);
+    return statsOf(this.source.data, this.source.kernel);
   }
 
   /** The top levels as indented text, a line for each child. */
@@ -87,7 +87,7 @@ export class AabbTree<D extends Dimensions = 3> extends Enclosing<D> {
     this.knownInside = null;
   }
 
-  /** What is known of the inside until the next `refit`. @internal */
+  /** Cached data for inside queries. `refit` discards it. @internal */
   get inside(): MeshInside {
     return (this.knownInside ??= new MeshInside(this));
   }

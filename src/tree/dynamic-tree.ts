@@ -1,13 +1,13 @@
 import { emptyBox } from '../geometry/box.js';
 import type { Dimensions } from '../geometry/vector.js';
 import { checkId, readCustomBox } from './primitives/custom-primitives.js';
-import { Forest } from './sources/forest-source.js';
 import { checkMesh, cornerCountOf } from './primitives/mesh-primitives.js';
 import { idAt, type Primitives } from './primitives/primitives.js';
 import { Queryable } from './queryable.js';
+import { ForestSource } from './sources/forest-source.js';
 
 /**
- * A tree over a changing choice of primitives. Queries always see the latest edits; the rebuilding
+ * A tree over a changing set of primitives. Queries always see the latest edits; the rebuilding
  * that they do for it is amortised. Like `AabbTree` it reads primitives in place, by id, and plain
  * arrays may grow.
  *
@@ -19,12 +19,12 @@ import { Queryable } from './queryable.js';
  */
 export class DynamicTree<D extends Dimensions = 3> extends Queryable<D> {
   /** @internal */
-  readonly source: Forest;
+  readonly source: ForestSource;
 
   /** Starts with all the primitives that the set has now. */
   constructor(readonly primitives: Primitives<D>) {
     super();
-    this.source = new Forest(primitives);
+    this.source = new ForestSource(primitives);
     for (let place = 0; place < primitives.count; place++) this.insert(idAt(primitives, place));
   }
 

@@ -9,19 +9,19 @@ import {
   checkRayOptions,
 } from './search/check-options.js';
 import { OverlapSearch, shapeMaker } from './search/overlap-search.js';
-import { settlePoint } from './wasm/plain-points.js';
-import { settleRay } from './wasm/plain-rays.js';
 import {
   PointSearch,
   type ClosestPointOptions,
   type DistanceOptions,
 } from './search/point-search.js';
-import { RaySearch, narrowsRay, type RayOptions } from './search/ray-search.js';
-import type { Hit, OnFound, QueryOptions, Searchable, Vector } from './search/searchable.js';
-import { reportCrossings, settledHit, settledSquare } from './wasm/settled-hit.js';
-import { Spare } from './search/pool.js';
-import { tightBounds } from './data/tight-bounds.js';
+import { Pool } from './search/pool.js';
+import { RaySearch, hasRayOptions, type RayOptions } from './search/ray-search.js';
+import { tightBounds } from './search/tight-bounds.js';
 import { traverse, type Visitor } from './search/traverse.js';
+import type { Hit, OnFound, QueryOptions, TreeSource, Vector } from './search/tree-source.js';
+import { directClosestPoint, directSquaredDistance } from './wasm/direct-points.js';
+import { directFirstHit, directHitIds } from './wasm/direct-rays.js';
+import { DECLINED } from './wasm/kernel-tree.js';
 
 /** A primitive and what it shares with a query. */
 export interface Intersection {
@@ -29,8 +29,8 @@ export interface Intersection {
   shape: Shape;
 }
 
-const raySearches = new Spare(() => new RaySearch());
-const pointSearches = new Spare(() => new PointSearch());
+const raySearches = new Pool(() => new RaySearch());
+const pointSearches = new Pool(() => new PointSearch());
 
 /**
  * The queries that `AabbTree`, `SceneTree` and `DynamicTree` share. Shapes are closed, so touching
@@ -38,7 +38,7 @@ const pointSearches = new Spare(() => new PointSearch());
  */
 export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
   /** @internal */
-  abstract readonly source: Searchable;
+  abstract readonly source: TreeSource;
 
   /** The number of primitives. In a scene, hidden ones count too. */
   get size(): number {
@@ -96,74 +96,73 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
    */
   firstIntersection(query: RayQuery | SegmentQuery, options?: RayOptions): Found | null {
     checkRayOptions(options);
-    const copy = this.source.wholeCopy;
-    const mailbox = copy && query.type === 'ray' && settleRay(copy, query, options);
-    if (mailbox) return this.publishAny(settledHit(mailbox));
+    const direct = directFirstHit(this.source.kernelTree, query, options);
+    if (direct !== DECLINED) return direct && this.toResult(direct);
 
-    const search = raySearches.take();
+    const search = raySearches.acquire();
     search.begin(this.source, options).cast(query);
     const hit = search.first.id < 0 ? null : search.hit(search.first);
-    raySearches.giveBack(search);
-    return this.publishAny(hit);
+    raySearches.release(search);
+    return hit ? this.toResult(hit) : null;
   }
 
   /** Where a ray or a segment enters each primitive that it meets, nearest first. */
   allHits(query: RayQuery | SegmentQuery, options?: RayOptions): Found[] {
     checkRayOptions(options);
-    const search = raySearches.take();
-    const hits = search.castThrough(this.source, query, options);
-    raySearches.giveBack(search);
-    return hits.map((hit) => this.publish(hit));
+    const search = raySearches.acquire();
+    const hits = search.allHits(this.source, query, options);
+    raySearches.release(search);
+    return hits.map((hit) => this.toResult(hit));
   }
 
   /** Null if there is no primitive within `maxDistance`. */
   closestPoint(point: VectorLike, options?: ClosestPointOptions): Found | null {
     checkDistanceOptions(options);
-    const mailbox = settlePoint(this.source.wholeCopy, point, options);
-    if (mailbox) return this.publishAny(settledHit(mailbox));
+    const direct = directClosestPoint(this.source.kernelTree, point, options);
+    if (direct !== DECLINED) return direct && this.toResult(direct);
 
-    const search = pointSearches.take();
+    const search = pointSearches.acquire();
     const hit = search.nearest(this.source, point, options)?.toHit();
-    pointSearches.giveBack(search);
-    return this.publishAny(hit);
+    pointSearches.release(search);
+    return hit ? this.toResult(hit) : null;
   }
 
   /** Infinity if there is no primitive within `maxDistance`. */
   squaredDistance(point: VectorLike, options?: ClosestPointOptions): number {
     checkDistanceOptions(options);
-    const mailbox = settlePoint(this.source.wholeCopy, point, options);
-    if (mailbox) return settledSquare(mailbox);
+    const direct = directSquaredDistance(this.source.kernelTree, point, options);
+    if (direct !== DECLINED) return direct;
 
-    const search = pointSearches.take();
+    const search = pointSearches.acquire();
     const squared = search.nearest(this.source, point, options)?.squaredDistance ?? Infinity;
-    pointSearches.giveBack(search);
+    pointSearches.release(search);
     return squared;
   }
 
   /** The closest points of the `k` nearest primitives, nearest first. */
   kNearest(point: VectorLike, k: number, options?: DistanceOptions): Found[] {
     checkDistanceOptions(options);
-    const search = pointSearches.take();
+    const search = pointSearches.acquire();
     const hits = search.kNearest(this.source, point, k, options);
-    pointSearches.giveBack(search);
-    return hits.map((hit) => this.publish(hit));
+    pointSearches.release(search);
+    return hits.map((hit) => this.toResult(hit));
   }
 
   /** `firstIntersection` for many rays, each an origin and then a direction: 6 numbers, 4 in 2D. */
   castRays(rays: ArrayLike<number>, options?: RayOptions): RayBatch {
     checkRayOptions(options);
-    const search = raySearches.take();
+    const search = raySearches.acquire();
     const batch = castRays(this.source, search, rays, options);
-    raySearches.giveBack(search);
+    raySearches.release(search);
     return batch;
   }
 
   /** `closestPoint` for many points: 3 numbers each, 2 in 2D. */
   closestPoints(points: ArrayLike<number>, options?: DistanceOptions): PointBatch {
     checkDistanceOptions(options);
-    const search = pointSearches.take();
+    const search = pointSearches.acquire();
     const batch = closestPoints(this.source, search, points, options);
-    pointSearches.giveBack(search);
+    pointSearches.release(search);
     return batch;
   }
 
@@ -187,21 +186,17 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
     return corners.map((corner) => exportVector(corner, source.dimensions) as Vector<D>);
   }
 
-  /** Turns a fresh hit into what the caller gets. @internal */
-  protected publish(hit: Hit): Found {
+  /** Converts a new hit into the result that the caller gets. @internal */
+  protected toResult(hit: Hit): Found {
     if (this.source.dimensions === 2) hit.point.pop();
     return hit as Found;
   }
 
-  private publishAny(hit: Hit | null | undefined): Found | null {
-    return hit ? this.publish(hit) : null;
-  }
-
-  /** `onFound` will stop the search at the `wanted`th primitive, so no more need be found. */
+  /** Reports the primitives that meet a query. `onFound` must return true after `maxHits` of them. */
   private search(
     query: Query,
     options: RayOptions | undefined,
-    wanted: number,
+    maxHits: number,
     onFound: OnFound,
   ): void {
     const isAlongRay = query.type === 'ray' || query.type === 'segment';
@@ -209,14 +204,12 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
     else checkOverlapOptions(options);
 
     const { source } = this;
-    const copy = source.wholeCopy;
-    const mailbox = copy && query.type === 'ray' && settleRay(copy, query, options, wanted);
-    if (mailbox) return reportCrossings(mailbox, onFound);
+    if (directHitIds(source.kernelTree, query, options, maxHits, onFound)) return;
 
-    if (isAlongRay && (!source.custom || narrowsRay(options))) {
-      const search = raySearches.take();
+    if (isAlongRay && (!source.custom || hasRayOptions(options))) {
+      const search = raySearches.acquire();
       search.begin(source, options, onFound).cast(query);
-      raySearches.giveBack(search);
+      raySearches.release(search);
     } else {
       source.walkOverlaps(new OverlapSearch(source, query, options?.counts, onFound));
     }
@@ -225,14 +218,14 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
   private intersections(
     query: FlatQuery,
     options: QueryOptions | undefined,
-    wanted: number,
+    maxHits: number,
   ): Intersection[] {
     const shapeOf = shapeMaker(this.source, query);
     const found: Intersection[] = [];
-    this.search(query, options, wanted, (id) => {
+    this.search(query, options, maxHits, (id) => {
       const shape = shapeOf(id);
       if (shape) found.push({ id, shape });
-      return found.length >= wanted;
+      return found.length >= maxHits;
     });
     return found;
   }

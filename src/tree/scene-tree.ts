@@ -1,16 +1,16 @@
 import { IDENTITY, type MatrixLike } from '../geometry/matrix.js';
 import type { Vec3 } from '../geometry/vector.js';
 import { AabbTree } from './aabb-tree.js';
-import { MAX_ID } from './primitives/custom-primitives.js';
-import { Enclosing } from './build/enclosing.js';
-import { SceneInside } from './search/inside/scene-inside.js';
-import { PlacedTree } from './sources/placed-source.js';
-import { SceneSource } from './sources/scene-source.js';
-import type { Hit } from './search/searchable.js';
 import type { TreeData } from './data/tree-data.js';
+import { Enclosing } from './enclosing.js';
+import { MAX_ID } from './primitives/custom-primitives.js';
+import { SceneInside } from './search/inside/scene-inside.js';
 import type { Estimate } from './search/inside/winding-number.js';
+import type { Hit } from './search/tree-source.js';
+import { PlacedSource } from './sources/placed-source.js';
+import { SceneSource } from './sources/scene-source.js';
 
-/** A tree of triangles, segments or points, and where it stands. */
+/** A tree of triangles, segments or points, and its place in a scene. */
 export interface InstanceInput {
   tree: AabbTree;
   /** Affine; it may mirror, shear and scale unevenly. @defaultValue the identity */
@@ -71,7 +71,7 @@ export class SceneTree extends Enclosing<3, SceneHit> {
     return this.source.topLevel;
   }
 
-  /** Goes up with each change, a tree's `refit` included, so that copies know when to follow. */
+  /** Increases with each change, including a tree's `refit`, so that copies know when to update. */
   get revision(): number {
     return this.source.revision;
   }
@@ -86,7 +86,7 @@ export class SceneTree extends Enclosing<3, SceneHit> {
     if (this.size + tree.size > MAX_ID) {
       throw new RangeError(`A scene holds at most ${MAX_ID} primitives, instances counted`);
     }
-    const instance = new PlacedTree(tree, matrix, this.size);
+    const instance = new PlacedSource(tree, matrix, this.size);
     instance.visible = visible;
     instance.model = model;
     this.source.invalidate();
@@ -130,12 +130,12 @@ export class SceneTree extends Enclosing<3, SceneHit> {
   }
 
   /** @internal */
-  protected override publish({ id, distance, point, barycentric }: Hit): SceneHit {
+  protected override toResult({ id, distance, point, barycentric }: Hit): SceneHit {
     const { instance, primitive } = this.locate(id);
     return { id, distance, point, barycentric, instance, primitive };
   }
 
-  private instanceAt(index: number): PlacedTree {
+  private instanceAt(index: number): PlacedSource {
     const instance = this.source.instances[index];
     if (!instance) throw new RangeError(`There is no instance ${index}`);
     return instance;

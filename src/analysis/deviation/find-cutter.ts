@@ -2,11 +2,11 @@ import { Overlap, boxesMeet, type Box } from '../../geometry/box.js';
 import { blankCorners, type Corners } from '../../geometry/corners.js';
 import type { Polygon } from '../../geometry/polygon.js';
 import { advance } from '../../geometry/vector.js';
-import type { Searchable } from '../../tree/search/searchable.js';
+import type { TreeSource } from '../../tree/search/tree-source.js';
 
 /** Tries the primitives that come within `margin` of a box, until one of them splits a piece. */
 export function findCutter(
-  source: Searchable,
+  source: TreeSource,
   { min, max }: Box,
   margin: number,
   split: (corners: Corners) => Polygon[] | null,

@@ -2,7 +2,8 @@ import { gapTo, type Box } from '../../geometry/box.js';
 import { ClosestPoint } from '../../geometry/closest-point.js';
 import { blankCorners } from '../../geometry/corners.js';
 import { blankVector, copyVector, type Vec3 } from '../../geometry/vector.js';
-import type { PointVisitor, Searchable } from '../../tree/search/searchable.js';
+import type { TreeSource } from '../../tree/search/tree-source.js';
+import type { NearestVisitor } from '../../tree/search/walks.js';
 
 /** What is nearer by less than this share is not looked for. */
 const TIE = 2 ** -30;
@@ -11,23 +12,23 @@ const TIE = 2 ** -30;
  * Finds a nearest primitive. Unlike `closestPoint` it takes any of several that tie, and so needs
  * no exact arithmetic. The points that a search for extremes asks about are mostly such ties.
  */
-export class Nearest implements PointVisitor {
+export class Nearest implements NearestVisitor {
   readonly point = blankVector();
   readonly corners = blankCorners();
-  readonly spread = 1;
+  readonly cullingShape = { type: 'point', position: this.point, isNearestOnly: true } as const;
   limit = NaN;
   id = -1;
   distance = NaN;
   private readonly closest = new ClosestPoint();
 
-  constructor(private readonly source: Searchable) {}
+  constructor(private readonly source: TreeSource) {}
 
   /** @param guess The id of a primitive that is likely to be near, or -1. */
   find(point: Vec3, guess: number): this {
     copyVector(point, this.point);
     this.limit = this.distance = Infinity;
     if (guess >= 0) this.visit(guess);
-    if (this.distance > 0) this.source.walkPoint(this);
+    if (this.distance > 0) this.source.walkNearest(this);
     return this;
   }
 

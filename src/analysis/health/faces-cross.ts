@@ -1,8 +1,8 @@
 import { Overlap } from '../../geometry/box.js';
 import { blankCorners, type Corners } from '../../geometry/corners.js';
+import { FilteredPlane } from '../../geometry/filtered-plane.js';
 import { regionOfCorners } from '../../geometry/region.js';
 import { RegionTest } from '../../geometry/region-test.js';
-import { RoundedWall } from '../../geometry/rounded-wall.js';
 import { windingOf } from '../../geometry/span.js';
 import { blankVector, dominantAxis, equal } from '../../geometry/vector.js';
 import { areaNormal, readFace, type WeldedMesh } from '../../tree/surface/welded-mesh.js';
@@ -47,7 +47,7 @@ function facesCross(a: Corners, b: Corners, axis: number): boolean {
 /** Two faces on one edge overlap only if they lie in one plane, on the same side of it. */
 function isFolded(a: Corners, b: Corners): boolean {
   const region = regionOfCorners(a, 3);
-  if (new RoundedWall(region.on[0]).load([b[2], b[2], b[2]]) !== Overlap.Crossing) return false;
+  if (new FilteredPlane(region.on[0]).load([b[2], b[2], b[2]]) !== Overlap.Crossing) return false;
   return new RegionTest(region).clip(b).length > 2;
 }
 

@@ -6,11 +6,11 @@ import { outwardNormal, type Surface } from '../../tree/surface/surface.js';
 import { faceOfEdge, leastHeightOf, readFace } from '../../tree/surface/welded-mesh.js';
 import { pointOver, windingsAt } from '../../tree/surface/windings.js';
 import type { ProgressOptions } from '../any-tree.js';
+import { flatOverlap, penetrationDepth } from '../meeting.js';
+import { walkNearPairs, walkNearPairsAmong } from '../near-pairs.js';
 import { facesOfShells } from '../shell-tree.js';
 import { largestToleranceOf, toleranceBetween } from '../surface-of.js';
 import { crossingTest, testOf } from './faces-cross.js';
-import { flatOverlap, penetrationDepth } from '../meeting.js';
-import { NearPairs, walkNearPairsAmong } from '../near-pairs.js';
 
 /** Probes stand this many tolerances off a face, clear of whatever only touches it. */
 const PROBE_HEIGHT = 2;
@@ -44,7 +44,7 @@ export class Intersections {
   ) {
     this.cross = crossingTest(surface);
     const margin = surface.shells.length > 1 ? largestToleranceOf(surface) : 0;
-    new NearPairs(surface, margin, (a, b) => this.visit(a, b), onProgress).walk();
+    walkNearPairs(surface, margin, (a, b) => this.visit(a, b), onProgress);
     if (this.hasMoreContacts) this.searchShellByShell();
     this.findFolds();
   }

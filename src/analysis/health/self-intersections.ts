@@ -3,8 +3,8 @@ import { closeSeams } from '../../tree/surface/close-seams.js';
 import { residueOf } from '../../tree/surface/surface.js';
 import { placeParts } from '../../tree/surface/world-mesh.js';
 import { trianglePartsOf, type AnyTree, type ProgressOptions } from '../any-tree.js';
+import { walkNearPairs } from '../near-pairs.js';
 import { crossingTest, testOf } from './faces-cross.js';
-import { NearPairs } from '../near-pairs.js';
 
 export interface IntersectionOptions extends ProgressOptions {
   /** The search ends once it has this many pairs. @defaultValue Infinity */
@@ -36,7 +36,7 @@ export function selfIntersections(
     if (!testOf(tree.corners(low) as Corners).meets(tree.corners(high) as Corners)) return false;
     return pairs.push([low, high]) >= limit;
   };
-  new NearPairs(mesh, 0, visit, onProgress).walk();
+  walkNearPairs(mesh, 0, visit, onProgress);
   return sortPairs(pairs);
 }
 

@@ -9,7 +9,7 @@ import { pinchedVertices } from '../health/pinches.js';
 import { DIRECTION_ERROR, EDGE_SLOPE, SHARP_TURN, WALL_ANGLE } from './angles.js';
 import { layersAt } from './bodies.js';
 import type { Boundary } from './boundary.js';
-import { ConeTree, type PairVisitor } from './cone-tree.js';
+import { ConeTree, type ConeVisitor } from './cone-tree.js';
 import { findConcaveCorners, findTips } from './corners.js';
 import { findEdges, isSharp, type Crease } from './creases.js';
 import {
@@ -83,7 +83,7 @@ export class WallSearch {
   private walk<First, Second>(
     firsts: Features<First>,
     seconds: Features<Second>,
-    slacks: PairVisitor['slacks'],
+    slacks: ConeVisitor['slacks'],
     wallsBetween: (boundary: Boundary, a: First, b: Second, limit: number) => Walls | null,
     narrowLimit = 0,
   ): void {

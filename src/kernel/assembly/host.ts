@@ -1,38 +1,38 @@
-// The kernel's side of its dealings with TypeScript.
+// Access to the mailbox, and the functions that the kernel imports from TypeScript.
 
 import { MAILBOX_SIZE } from '../mailbox';
 import { maxAbs } from './lanes';
 
 const MAILBOX = memory.data(8 * MAILBOX_SIZE, 16);
 
-/** A query of a run must lie within this, so that float32 squares stay finite. */
+/** A direct query must lie within this, so that float32 squares stay finite. */
 export const LARGEST_POSITION: f64 = 1e16;
 
 export function mailboxAddress(): usize {
   return MAILBOX;
 }
 
-export function term(index: i32): f64 {
+export function read(index: i32): f64 {
   return load<f64>(8 * index, MAILBOX);
 }
 
-export function setTerm(index: i32, value: f64): void {
+export function write(index: i32, value: f64): void {
   store<f64>(8 * index, value, MAILBOX);
 }
 
-/** The largest magnitude among three terms. */
-export function largestTerm(first: i32): f64 {
-  return maxAbs(term(first), term(first + 1), term(first + 2));
+/** The largest magnitude among three consecutive values. */
+export function readMaxAbs(first: i32): f64 {
+  return maxAbs(read(first), read(first + 1), read(first + 2));
 }
 
 /** Tests the primitive whose id is at `address` in a leaf, and updates the limit in the mailbox. */
 export declare function visitPrimitive(address: usize, rowBytes: usize): void;
 
 /**
- * Takes up to four primitives from `column` on: those in `sure` meet the query, and those in
- * `doubtful` may. Returns whether to stop.
+ * Reports up to four primitives, starting at `column`. Those in `sureLanes` meet the query, and those
+ * in `possibleLanes` may meet it. Returns whether to stop.
  */
-export declare function takeLanes(column: usize, sure: i32, doubtful: i32): bool;
+export declare function visitLanes(column: usize, sureLanes: i32, possibleLanes: i32): bool;
 
-/** Says how many primitives are in their leaves. */
-export declare function reportPlaced(count: u32): void;
+/** Reports how many primitives the builder has placed in leaves. */
+export declare function reportProgress(count: u32): void;

@@ -1,16 +1,17 @@
-// The WebAssembly SIMD kernel, in AssemblyScript. It builds trees, and walks them in float32.
-// A walk hands every primitive that float32 cannot rule out to TypeScript, which decides it.
-// A run of plain queries is settled here in float64, but for those that need exact arithmetic.
+// The WebAssembly SIMD kernel, in AssemblyScript. It builds trees and answers two kinds of call:
+// - A walk (`walk…`) culls in float32, and passes each remaining primitive to a TypeScript visitor.
+// - A direct query (`castRay`, `…Batch`) also finishes the test in float64. If that cannot prove the
+//   answer, it reports `UNDECIDED`.
 
 export { stageMesh } from './build/staged-mesh';
 export { packLeaves } from './build/pack-leaves';
 export { buildNodes } from './build/sah-build';
 export { mailboxAddress } from './host';
 export { walkOverlaps } from './overlap/overlap-walk';
-export { approachRun } from './point/point-run';
+export { closestPointBatch } from './point/point-batch';
 export { walkPoint } from './point/point-walk';
-export { castRun } from './ray/ray-stream';
-export { castOne, walkRay } from './ray/ray-walk';
+export { castRayBatch } from './ray/ray-batch';
+export { castRay, walkRay } from './ray/ray-walk';
 
 /** The first byte that the kernel does not use itself. */
 export function heapStart(): usize {

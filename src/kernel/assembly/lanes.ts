@@ -13,16 +13,16 @@ export function mul(a: v128, b: v128): v128 {
 }
 
 /** Gives `a` if either is NaN. */
-export function least(a: v128, b: v128): v128 {
+export function pmin(a: v128, b: v128): v128 {
   return f32x4.pmin(a, b);
 }
 
 /** Gives `a` if either is NaN. */
-export function most(a: v128, b: v128): v128 {
+export function pmax(a: v128, b: v128): v128 {
   return f32x4.pmax(a, b);
 }
 
-export function all(value: f64): v128 {
+export function splat(value: f64): v128 {
   return f32x4.splat(<f32>value);
 }
 
@@ -43,12 +43,12 @@ export function lengthOf(x: f64, y: f64, z: f64): f64 {
   return sqrt(x * x + y * y + z * z);
 }
 
-/** One axis of its namesake in `geometry/corners.ts`. */
+/** One axis of `clampToCorners` in `geometry/corners.ts`. */
 export function clampToCorners(value: f64, a: f64, b: f64, c: f64): f64 {
   return min(max(value, min(min(a, b), c)), max(max(a, b), c));
 }
 
-/** One float32 operation is off by at most this share of its result: 2⁻²⁴. */
+/** One float32 operation is off by at most this fraction of its result: 2⁻²⁴. */
 export const ROUNDOFF: f64 = 5.9604644775390625e-8;
 
 /** Added to an error bound, it covers underflow and is itself a normal float32. */
@@ -62,8 +62,8 @@ export function swapHalves(a: v128): v128 {
   return i32x4.shuffle(a, a, 2, 3, 0, 1);
 }
 
-/** The least lane, in all four. Taken as unsigned, NaN and whatever is negative come last. */
-export function leastBits(a: v128): v128 {
+/** Returns the smallest lane in all four. Lanes compare as unsigned, so NaN and negatives are largest. */
+export function minUnsigned(a: v128): v128 {
   const pairs = i32x4.min_u(a, swapPairs(a));
   return i32x4.min_u(pairs, swapHalves(pairs));
 }

@@ -2,7 +2,7 @@
 // distance is never negative, so its bits sort as an integer, and those bits are its key.
 
 import { LINK, MAX_DEPTH } from '../node-format';
-import { leastBits, swapHalves, swapPairs } from './lanes';
+import { minUnsigned, swapHalves, swapPairs } from './lanes';
 
 /** Room for four more, since a push always writes four. */
 const CAPACITY = 3 * MAX_DEPTH + 8;
@@ -11,7 +11,7 @@ const LINKS: usize = 4 * CAPACITY;
 export const STACK_BYTES: usize = 8 * CAPACITY;
 export const WALK_STACK = memory.data(<i32>STACK_BYTES, 16);
 
-/** In memory, since V8 would assemble a constant anew for each node. */
+/** Kept in memory, because V8 would rebuild a vector constant for each node. */
 const LANES = memory.data<i32>([0, 1, 2, 3], 16);
 
 /** A position in a stack is the address of its key. */
@@ -32,7 +32,7 @@ export function push(top: usize, key: i32, link: u32): usize {
   return top + ENTRY_BYTES;
 }
 
-/** A miss is negative. A child's lane rides in the two lowest bits, in place of its distance's. */
+/** A missed child gets a negative key. The two lowest bits of a key hold the child's lane. */
 export function keysOf(distances: v128, misses: v128): v128 {
   const tagged = v128.or(v128.and(distances, i32x4.splat(~3)), v128.load(LANES));
   return v128.or(tagged, misses);
@@ -40,7 +40,7 @@ export function keysOf(distances: v128, misses: v128): v128 {
 
 /** Negative if every child is missed. */
 export function nearestKey(keys: v128): i32 {
-  return i32x4.extract_lane(leastBits(keys), 0);
+  return i32x4.extract_lane(minUnsigned(keys), 0);
 }
 
 export function linkOf(node: usize, key: i32): u32 {
@@ -48,9 +48,9 @@ export function linkOf(node: usize, key: i32): u32 {
 }
 
 /**
- * Pushes the children that are hit, but for the nearest, and returns the new top. It has no branch
- * to mispredict, and the next node need not wait for it. The nearest is left at the new top: if all
- * four are missed, that is one lower, and holds the child to go back to.
+ * Pushes the children that are hit, except the nearest, and returns the new top. It has no branch
+ * to mispredict. The nearest child is written at the new top. If all four are missed, the new top
+ * is one entry lower, so it holds the next child from the stack.
  */
 export function pushFarther(top: usize, node: usize, keys: v128): usize {
   // A sorting network, in shuffles that are one instruction each.
@@ -73,7 +73,7 @@ export function pushFarther(top: usize, node: usize, keys: v128): usize {
   return top + (3 - i32x4.extract_lane(i32x4.add(misses, swapHalves(misses)), 0)) * ENTRY_BYTES;
 }
 
-/** Closes up the entries from `bottom` on that are within the limit, and returns the new top. */
+/** Removes the entries above `bottom` that are beyond the limit, and returns the new top. */
 export function dropBeyond(bottom: usize, top: usize, limitKey: i32): usize {
   let kept = bottom;
   for (let entry = bottom; entry < top; entry += ENTRY_BYTES) {

@@ -1,13 +1,10 @@
-import { emptyBox, growBox, type Box } from '../../geometry/box.js';
-import type { Vec3 } from '../../geometry/vector.js';
 import { MAX_PRIMITIVES } from '../../kernel/node-format.js';
-import { Workshop, type BuiltNodes } from '../../kernel/workshop.js';
-import { fitBoxes, originFor } from './fit-boxes.js';
-import { diagonalsOf, isFloat32, kernelMeshOf } from '../wasm/kernel-mesh.js';
-import { checkMesh, type MeshPrimitives } from '../primitives/mesh-primitives.js';
-import { readBox, type Primitives } from '../primitives/primitives.js';
-import { SplitBuilder, type SplitFunction } from './split-builder.js';
 import { depthOf, type TreeData } from '../data/tree-data.js';
+import { checkMesh } from '../primitives/mesh-primitives.js';
+import { isFloat32, type Primitives } from '../primitives/primitives.js';
+import { buildInKernel } from '../wasm/kernel-build.js';
+import { fitBoxes } from './fit-boxes.js';
+import { SplitBuilder, type SplitFunction } from './split-builder.js';
 
 export interface BuildOptions {
   /**
@@ -34,11 +31,12 @@ export function buildTreeData(primitives: Primitives, options: BuildOptions = {}
     if (placed < count) onProgress?.(placed / count);
   };
 
+  // The kernel checks float32 arrays and fits their boxes by itself, many times faster.
   const isKernelExact = split === 'sah' && isFloat32(primitives);
   if (primitives.kind !== 'custom' && !isKernelExact) checkMesh(primitives);
   const { links, order } =
     split === 'sah'
-      ? buildBySah(primitives.kind === 'custom' ? diagonalsOf(primitives) : primitives, onPlaced)
+      ? buildInKernel(primitives, onPlaced)
       : new SplitBuilder(primitives, split === 'median' ? null : split, onPlaced).build();
   if (primitives.kind === 'custom') order.set(order.map((place) => primitives.ids[place]));
 
@@ -68,19 +66,4 @@ function checkInput(primitives: Primitives, split: unknown, boxes: unknown): voi
   if (primitives.count > MAX_PRIMITIVES) {
     throw new RangeError(`A tree holds ${MAX_PRIMITIVES} primitives, not ${primitives.count}`);
   }
-}
-
-function buildBySah(mesh: MeshPrimitives, onPlaced: (count: number) => void): BuiltNodes {
-  const origin: Vec3 = isFloat32(mesh) ? [0, 0, 0] : originFor(boundsOf(mesh));
-  return Workshop.get().build(kernelMeshOf(mesh, origin), onPlaced);
-}
-
-function boundsOf(mesh: MeshPrimitives): Box {
-  const whole = emptyBox();
-  const box = emptyBox();
-  for (let id = 0; id < mesh.count; id++) {
-    readBox(mesh, id, box);
-    growBox(whole, box.min, box.max);
-  }
-  return whole;
 }

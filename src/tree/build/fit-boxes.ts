@@ -9,9 +9,8 @@ import {
   NODE_WORDS,
   NO_CHILD,
 } from '../../kernel/node-format.js';
-import { isFloat32 } from '../wasm/kernel-mesh.js';
-import { readBox, type Primitives } from '../primitives/primitives.js';
 import { firstSlot, leafSize, leafStart, type TreeData } from '../data/tree-data.js';
+import { isFloat32, readBox, type Primitives } from '../primitives/primitives.js';
 
 /** The tight box of every slot, in the primitives' coordinates and the layout of the nodes. */
 export function tightBoxes(

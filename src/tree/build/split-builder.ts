@@ -9,10 +9,10 @@ import {
   MAX_LEAF_SIZE,
   NODE_WORDS,
 } from '../../kernel/node-format.js';
-import type { BuiltNodes } from '../../kernel/workshop.js';
+import type { TreeData } from '../data/tree-data.js';
 import { idAt, readBox, type Primitives } from '../primitives/primitives.js';
 
-/** Some primitives that are to be parted in two. */
+/** The primitives that a split function must divide into two groups. */
 export interface SplitRange {
   ids: number[];
   bounds: Box<number[]>;
@@ -30,7 +30,7 @@ type Range = [start: number, end: number];
 
 /** Builds the links of a tree from the top down, by CGAL's median split or by the caller's. */
 export class SplitBuilder {
-  /** Places in the caller's input, in the making of leaf order. */
+  /** Positions in the caller's input. Splitting rearranges them into leaf order. */
   private readonly order: Uint32Array;
   /** Six numbers for each place: the low corner, then the high. */
   private readonly boxes: Float64Array;
@@ -51,7 +51,7 @@ export class SplitBuilder {
     }
   }
 
-  build(): BuiltNodes {
+  build(): Pick<TreeData, 'links' | 'order'> {
     this.addNode([0, this.order.length], 1);
     return { links: Uint32Array.from(this.links), order: this.order };
   }
@@ -69,7 +69,7 @@ export class SplitBuilder {
     return (node / NODE_WORDS) << COUNT_BITS;
   }
 
-  /** Splits the most populous part until there are four, or none is worth it. */
+  /** Splits the largest part until there are four, or until all are small enough. */
   private divide(whole: Range, depth: number): Range[] {
     const parts = [whole];
     while (parts.length < CHILDREN) {
@@ -78,7 +78,7 @@ export class SplitBuilder {
       if (sizes[largest] <= MAX_LEAF_SIZE / 2) break;
       const [start, end] = parts[largest];
       const places = this.order.subarray(start, end);
-      const chosen = depth < HALVING_DEPTH ? this.splitAsTold(places) : null;
+      const chosen = depth < HALVING_DEPTH ? this.splitByCallback(places) : null;
       const middle = start + (chosen ?? this.splitAtMedian(places));
       parts.splice(largest, 1, [start, middle], [middle, end]);
     }
@@ -86,7 +86,7 @@ export class SplitBuilder {
   }
 
   /** Reorders the places and returns the size of the first part, or null if the split failed. */
-  private splitAsTold(places: Uint32Array): number | null {
+  private splitByCallback(places: Uint32Array): number | null {
     const dimensions: Dimensions = this.primitives.dimensions;
     const goesFirst = this.split?.({
       ids: Array.from(places, (place) => idAt(this.primitives, place)),

@@ -1,6 +1,7 @@
 import { emptyBox, type Box } from '../../geometry/box.js';
 import { subtract } from '../../geometry/vector.js';
 import { CHILDREN, LINK, NODE_WORDS, NO_CHILD } from '../../kernel/node-format.js';
+import type { KernelStatus, KernelTree } from '../wasm/kernel-tree.js';
 import {
   firstSlot,
   forEachChild,
@@ -20,13 +21,15 @@ export interface TreeStats {
   depth: number;
   /** The nodes visited plus the primitives tested by an average line through the root's box. */
   sahCost: number;
-  /** Of the buffers in `data`. */
+  /** The size of the buffers in `data`. */
   bytes: number;
-  /** Of the kernel's copy; 0 if the kernel does not walk this tree. */
+  /** The size of the kernel's copy of the tree, or 0 if it has none. */
   kernelBytes: number;
+  /** Whether the kernel serves this tree's queries and, if not, why. */
+  kernel: KernelStatus;
 }
 
-export function statsOf(data: TreeData, kernelBytes: number): TreeStats {
+export function statsOf(data: TreeData, kernel: KernelTree): TreeStats {
   const whole = rootBox(data);
   // A line meets a box in proportion to its area or, if even the root has none, its length.
   const measure = areaOf(whole) > 0 ? areaOf : lengthOf;
@@ -45,7 +48,8 @@ export function statsOf(data: TreeData, kernelBytes: number): TreeStats {
     depth: data.depth,
     sahCost,
     bytes: treeBuffers(data).reduce((sum, buffer) => sum + buffer.byteLength, 0),
-    kernelBytes,
+    kernelBytes: kernel.bytes,
+    kernel: kernel.status,
   };
 }
 

@@ -20,7 +20,7 @@ const VERSION = 1;
 const enum Header {
   Magic,
   Version,
-  /** Of every word after this one. */
+  /** A hash of every word after this one. */
   Checksum,
   Fingerprint,
   Primitives,
@@ -119,7 +119,7 @@ function checkedWords(bytes: Uint8Array): Uint32Array {
   return words;
 }
 
-/** Of the values of all corners in turn, so indexing and the type of array make no difference. */
+/** Hashes the values of all corners in order, so indexing and the type of array make no difference. */
 function fingerprintOf(primitives: Primitives): number {
   const values = new Float64Array(9);
   const words = new Uint32Array(values.buffer);

@@ -21,7 +21,7 @@ import {
 
 const MAX_FAULTS = 20;
 
-/** What is wrong with a tree, whatever its buffers hold. Each step relies on those before it. */
+/** Lists a tree's faults. It is safe on any buffers, since each check runs only if the earlier ones pass. */
 export function faultsOf(data: TreeData, primitives: Primitives): string[] {
   const faults: string[] = [];
   const report = (fault: string): void => void (faults.length < MAX_FAULTS && faults.push(fault));
@@ -39,7 +39,7 @@ const nameOf = (slot: number): string =>
 export function checkSizes(data: TreeData, report: Report, { count }: Primitives): void {
   const { links, order, preciseBoxes } = data;
   if (links.length === 0 || links.length % NODE_WORDS !== 0) {
-    report(`The nodes take ${links.length} words, not a multiple of ${NODE_WORDS}`);
+    report(`The nodes acquire ${links.length} words, not a multiple of ${NODE_WORDS}`);
   }
   if (preciseBoxes && preciseBoxes.length !== links.length) {
     report('The float64 boxes are not as many as the nodes');

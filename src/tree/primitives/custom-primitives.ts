@@ -1,6 +1,12 @@
 import type { Box } from '../../geometry/box.js';
 import type { FlatQuery, Query, Shape } from '../../geometry/queries.js';
-import { readVector, type Dimensions, type VectorLike } from '../../geometry/vector.js';
+import {
+  exportVector,
+  readVector,
+  type Dimensions,
+  type Vec3,
+  type VectorLike,
+} from '../../geometry/vector.js';
 import { checkDimensions } from './mesh-primitives.js';
 
 /** Primitives of the caller's own. A query that needs a missing function throws, naming it. */
@@ -67,7 +73,13 @@ export function readCustomBox(primitives: CustomPrimitives, id: number, target: 
   return target;
 }
 
-/** One of the optional functions, or an error that names it. */
+export function customClosestPoint(primitives: CustomPrimitives, id: number, point: Vec3): Vec3 {
+  const { dimensions } = primitives;
+  const found = required(primitives, 'closestPoint')(id, exportVector(point, dimensions));
+  return readVector(found, dimensions, `The closest point of primitive ${id}`);
+}
+
+/** Returns one of the optional functions, or throws an error that names it. */
 export function required<Name extends 'intersection' | 'closestPoint'>(
   primitives: CustomPrimitives,
   name: Name,

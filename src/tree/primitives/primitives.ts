@@ -18,3 +18,11 @@ export function readBox(primitives: Primitives, id: number, target: Box): Box {
 /** The id of the primitive at a place in the caller's input. */
 export const idAt = (primitives: Primitives, place: number): number =>
   primitives.kind === 'custom' ? primitives.ids[place] : place;
+
+/** Whether the arrays' types guarantee float32 coordinates and indices that are whole and not negative. */
+export function isFloat32(primitives: Primitives): boolean {
+  if (primitives.kind === 'custom') return false;
+  const { positions, indices } = primitives;
+  const isUnsigned = [Uint32Array, Uint16Array, Uint8Array].some((type) => indices instanceof type);
+  return positions instanceof Float32Array && (!indices || isUnsigned);
+}

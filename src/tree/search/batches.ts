@@ -1,12 +1,12 @@
 import { ray } from '../../geometry/queries.js';
 import { blankVector } from '../../geometry/vector.js';
-import { UNSETTLED } from '../../kernel/mailbox.js';
+import { DECLINED_ID } from '../wasm/direct-answer.js';
+import { directPointBatch } from '../wasm/direct-points.js';
+import { directRayBatch } from '../wasm/direct-rays.js';
 import { batchOrder } from './batch-order.js';
-import { settlePoints } from '../wasm/plain-points.js';
-import { settleRays } from '../wasm/plain-rays.js';
 import type { Candidate, DistanceOptions, PointSearch } from './point-search.js';
 import type { RayOptions, RaySearch } from './ray-search.js';
-import type { Searchable } from './searchable.js';
+import type { TreeSource } from './tree-source.js';
 
 /** A miss has the id -1 and the distance Infinity. */
 export interface RayBatch {
@@ -20,7 +20,7 @@ export interface PointBatch extends RayBatch {
 }
 
 export function castRays(
-  source: Searchable,
+  source: TreeSource,
   search: RaySearch,
   rays: ArrayLike<number>,
   options: RayOptions | undefined,
@@ -28,14 +28,14 @@ export function castRays(
   const { dimensions } = source;
   const batch = emptyBatch(rays, 2 * dimensions, 'ray');
   const { ids, distances } = batch;
-  settleRays(source.wholeCopy, rays, options, batch);
+  directRayBatch(source.kernelTree, rays, options, batch);
 
   const origin = blankVector().slice(0, dimensions);
   const direction = blankVector().slice(0, dimensions);
   const query = ray(origin, direction);
   search.begin(source, options);
   answerAll(ids.length, null, 'Ray', (index) => {
-    if (ids[index] !== UNSETTLED) return;
+    if (ids[index] !== DECLINED_ID) return;
     copyNumbers(rays, 2 * dimensions * index, dimensions, origin);
     copyNumbers(rays, 2 * dimensions * index + dimensions, dimensions, direction);
     search.cast(query);
@@ -46,7 +46,7 @@ export function castRays(
 }
 
 export function closestPoints(
-  source: Searchable,
+  source: TreeSource,
   search: PointSearch,
   points: ArrayLike<number>,
   options: DistanceOptions | undefined,
@@ -58,12 +58,12 @@ export function closestPoints(
     copyNumbers(points, dimensions * index, dimensions, target);
   const bounds = source.roughBounds();
   const order = bounds && batchOrder(ids.length, bounds, readPoint);
-  settlePoints(source.wholeCopy, points, order, options, batch);
+  directPointBatch(source.kernelTree, points, order, options, batch);
 
   const point = blankVector().slice(0, dimensions);
   let found: Candidate | null = null;
   answerAll(ids.length, order, 'Point', (index) => {
-    if (ids[index] !== UNSETTLED) return;
+    if (ids[index] !== DECLINED_ID) return;
     readPoint(index, point);
     found = search.nearestAfter(source, point, options, found);
     ids[index] = found ? found.id : -1;

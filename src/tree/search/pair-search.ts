@@ -1,13 +1,16 @@
-import { boxesMeet, gapTo } from '../../geometry/box.js';
 import { closestBetween, gapAlongNormal } from '../../geometry/closest-between.js';
+import { blankCorners } from '../../geometry/corners.js';
 import { roundPoint } from '../../geometry/exact-clip.js';
 import { readAffineMatrix, type MatrixLike } from '../../geometry/matrix.js';
+import { regionOfCorners } from '../../geometry/region.js';
+import { RegionTest } from '../../geometry/region-test.js';
 import { exportVector, type Dimensions, type Vec3 } from '../../geometry/vector.js';
 import { AabbTree } from '../aabb-tree.js';
-import { Branch } from './branch.js';
+import { BoxHierarchy } from './box-hierarchy.js';
 import { checkOverlapOptions, checkPairOptions } from './check-options.js';
+import { PairWalk, type PairVisitor } from './pair-walk.js';
 import type { DistanceOptions } from './point-search.js';
-import { readDistance, type QueryOptions, type Vector } from './searchable.js';
+import { readDistance, type QueryOptions, type Vector } from './tree-source.js';
 import type { Counts } from './walks.js';
 
 /** A tree of triangles, segments or points, alone or under an affine matrix, as in a scene. */
@@ -28,8 +31,7 @@ export function treesMeet<D extends Dimensions>(
   options?: QueryOptions,
 ): boolean {
   checkOverlapOptions(options);
-  const roots = rootsOf(first, second);
-  return roots !== null && findMeeting([roots[0]], roots[1], options?.counts, () => true);
+  return findIntersecting(first, second, options, 1).length > 0;
 }
 
 /** The ids of every two primitives that meet, one from each tree, in no particular order. */
@@ -39,11 +41,7 @@ export function intersectingPairs<D extends Dimensions>(
   options?: QueryOptions,
 ): [number, number][] {
   checkOverlapOptions(options);
-  const pairs: [number, number][] = [];
-  const roots = rootsOf(first, second);
-  if (!roots) return pairs;
-  findMeeting([roots[0]], roots[1], options?.counts, (a, b) => void pairs.push([a.link, b.link]));
-  return pairs;
+  return findIntersecting(first, second, options, Infinity);
 }
 
 /** The closest points of two trees. If they meet, one point that they share. */
@@ -53,111 +51,124 @@ export function closestPair<D extends Dimensions>(
   options?: Omit<DistanceOptions, 'skip'>,
 ): ClosestPair<D> | null {
   checkPairOptions(options);
-  const search = new PairSearch(readDistance(options?.maxDistance, 'maxDistance', Infinity));
-  const roots = rootsOf(first, second);
-  if (roots) search.descend(...roots, options?.counts);
+  const search = new ClosestPairSearch(first, second, options?.counts);
+  search.limit = readDistance(options?.maxDistance, 'maxDistance', Infinity);
+  search.run();
   if (!search.best) return null;
-  const { dimensions } = treeOf(first).primitives;
-  const points = search.best.points.map((point) => exportVector(point, dimensions));
+  const points = search.best.points.map((point) => exportVector(point, search.dimensions));
   return { ...search.best, points } as ClosestPair<D>;
 }
 
-const treeOf = <D extends Dimensions>(placed: Placed<D>): AabbTree<D> =>
-  'tree' in placed ? placed.tree : placed;
-
-/** Null if a tree is empty. */
-function rootsOf<D extends Dimensions>(
+function findIntersecting<D extends Dimensions>(
   first: Placed<D>,
   second: Placed<D>,
-): [Branch, Branch] | null {
-  const [a, b] = [first, second].map((placed) => {
-    const tree = treeOf(placed);
-    if (!(tree instanceof AabbTree)) {
-      throw new TypeError(
-        "Each side is an AabbTree or { tree, matrix }, such as a scene's instance",
+  options: QueryOptions | undefined,
+  maxPairs: number,
+): [number, number][] {
+  const search = new IntersectionSearch(first, second, options?.counts);
+  search.maxPairs = maxPairs;
+  search.run();
+  return search.pairs;
+}
+
+function readSide<D extends Dimensions>(
+  placed: Placed<D>,
+): { hierarchy: BoxHierarchy; dimensions: Dimensions } {
+  const { tree, matrix: given } = 'tree' in placed ? placed : { tree: placed, matrix: null };
+  if (!(tree instanceof AabbTree)) {
+    throw new TypeError("Each side is an AabbTree or { tree, matrix }, such as a scene's instance");
+  }
+  const { primitives } = tree;
+  const matrix = given ? readAffineMatrix(given) : null;
+  if (primitives.kind === 'custom')
+    throw new TypeError('Trees of custom primitives cannot be compared');
+  if (primitives.dimensions === 2 && matrix && (matrix[2] || matrix[6] || matrix[14])) {
+    throw new RangeError('The matrix of a 2D tree must keep it in the plane z = 0');
+  }
+  return {
+    hierarchy: new BoxHierarchy(tree.source.data, primitives, matrix),
+    dimensions: primitives.dimensions,
+  };
+}
+
+abstract class PairSearch<D extends Dimensions> implements PairVisitor {
+  limit = 0;
+  readonly dimensions: Dimensions;
+  protected readonly firstCorners = blankCorners();
+  protected readonly secondCorners = blankCorners();
+  private readonly first: BoxHierarchy;
+  private readonly second: BoxHierarchy;
+  /** A test for each primitive of the second tree that has been needed so far. */
+  private readonly tests = new Map<number, RegionTest>();
+
+  constructor(
+    first: Placed<D>,
+    second: Placed<D>,
+    readonly counts: Counts | undefined,
+  ) {
+    const [a, b] = [readSide(first), readSide(second)];
+    if (a.dimensions !== b.dimensions)
+      throw new TypeError('A 2D tree cannot be compared with a 3D tree');
+    this.dimensions = a.dimensions;
+    this.first = a.hierarchy;
+    this.second = b.hierarchy;
+  }
+
+  run(): void {
+    new PairWalk(this.first, this.second, this).between();
+  }
+
+  visit(first: number, second: number): void {
+    this.first.readCorners(first, this.firstCorners);
+    this.second.readCorners(second, this.secondCorners);
+    this.compare(first, second);
+  }
+
+  /** Called with both primitives' corners loaded. */
+  protected abstract compare(first: number, second: number): void;
+
+  protected testOf(second: number): RegionTest {
+    let test = this.tests.get(second);
+    if (!test) {
+      test = new RegionTest(
+        regionOfCorners(this.second.readCorners(second, blankCorners()), this.dimensions),
       );
+      this.tests.set(second, test);
     }
-    const { source } = tree;
-    const matrix = 'tree' in placed && placed.matrix ? readAffineMatrix(placed.matrix) : null;
-    if (source.custom) throw new TypeError('Trees of custom primitives cannot be compared');
-    if (source.dimensions === 2 && matrix && (matrix[2] || matrix[6] || matrix[14])) {
-      throw new RangeError('The matrix of a 2D tree must keep it in the plane z = 0');
-    }
-    return { source, matrix };
-  });
-  if (a.source.dimensions !== b.source.dimensions) {
-    throw new TypeError('A 2D tree cannot be compared with a 3D tree');
-  }
-  return treeOf(first).size && treeOf(second).size ? [Branch.root(a), Branch.root(b)] : null;
-}
-
-/**
- * Goes down the second tree once, carrying the branches of the first that meet the current box,
- * each opened until it is no larger. Returns whether `onMeeting` stopped it.
- */
-function findMeeting(
-  candidates: Branch[],
-  branch: Branch,
-  counts: Counts | undefined,
-  onMeeting: (first: Branch, second: Branch) => boolean | undefined,
-): boolean {
-  const near: Branch[] = [];
-  gatherNear(candidates, branch, near);
-  if (counts) counts[branch.corners ? 'primitives' : 'nodes'] += near.length;
-  if (near.length === 0) return false;
-  if (branch.corners) {
-    return near.some((other) => branch.test.meets(other.corners!) && onMeeting(other, branch));
-  }
-  const isStopped = branch.children.some((child) => findMeeting(near, child, counts, onMeeting));
-  branch.close();
-  return isStopped;
-}
-
-function gatherNear(candidates: Branch[], branch: Branch, near: Branch[]): void {
-  for (const candidate of candidates) {
-    if (!boxesMeet(candidate.box, branch.box)) continue;
-    if (candidate.size > branch.size) gatherNear(candidate.children, branch, near);
-    else near.push(candidate);
+    return test;
   }
 }
 
-class PairSearch {
+class IntersectionSearch<D extends Dimensions> extends PairSearch<D> {
+  readonly pairs: [number, number][] = [];
+  maxPairs = Infinity;
+
+  protected compare(first: number, second: number): void {
+    if (!this.testOf(second).meets(this.firstCorners)) return;
+    this.pairs.push([first, second]);
+    if (this.pairs.length >= this.maxPairs) this.limit = -1;
+  }
+}
+
+class ClosestPairSearch<D extends Dimensions> extends PairSearch<D> {
   best: { ids: [number, number]; points: [Vec3, Vec3]; distance: number } | null = null;
 
-  constructor(private limit: number) {}
-
-  /** Opens the larger branch, and takes its children nearest first. */
-  descend(first: Branch, second: Branch, counts: Counts | undefined): void {
-    const isPrimitives = first.corners && second.corners;
-    if (counts) counts[isPrimitives ? 'primitives' : 'nodes']++;
-    if (isPrimitives) return this.measure(first, second);
-
-    const opensFirst = first.size >= second.size;
-    const { min, max } = (opensFirst ? second : first).box;
-    const turns = (opensFirst ? first : second).children
-      .map((child) => ({ child, gap: gapTo(child.box, min, max) }))
-      .sort((a, b) => a.gap - b.gap);
-    for (const { child, gap } of turns) {
-      if (gap > this.limit) return;
-      this.descend(opensFirst ? child : first, opensFirst ? second : child, counts);
-    }
-  }
-
-  private measure(first: Branch, second: Branch): void {
-    if (gapAlongNormal(first.corners!, second.corners!) > this.limit) return;
-    const ids: [number, number] = [first.link, second.link];
-    if (boxesMeet(first.box, second.box) && second.test.meets(first.corners!)) {
-      const shared = roundPoint(second.test.clip(first.corners!)[0]);
-      this.best = { ids, points: [shared, shared], distance: 0 };
+  protected compare(first: number, second: number): void {
+    const { firstCorners, secondCorners, best } = this;
+    const gap = gapAlongNormal(firstCorners, secondCorners);
+    if (gap > this.limit) return;
+    if (!(gap > 0) && this.testOf(second).meets(firstCorners)) {
+      const shared = roundPoint(this.testOf(second).clip(firstCorners)[0]);
+      this.best = { ids: [first, second], points: [shared, shared], distance: 0 };
       this.limit = -1;
       return;
     }
-    const { points, distance } = closestBetween(first.corners!, second.corners!);
-    const order = this.best
-      ? distance - this.best.distance || ids[0] - this.best.ids[0] || ids[1] - this.best.ids[1]
+    const { points, distance } = closestBetween(firstCorners, secondCorners);
+    const order = best
+      ? distance - best.distance || first - best.ids[0] || second - best.ids[1]
       : -1;
     if (distance > this.limit || order > 0) return;
-    this.best = { ids, points, distance };
+    this.best = { ids: [first, second], points: [[...points[0]], [...points[1]]], distance };
     this.limit = distance;
   }
 }

@@ -8,23 +8,16 @@ import {
   blankVector,
   copyVector,
   dot,
-  exportVector,
   readVector,
   subtract,
   type Dimensions,
   type Vec3,
   type VectorLike,
 } from '../../geometry/vector.js';
+import { customClosestPoint } from '../primitives/custom-primitives.js';
 import { readSkip, type Skip } from './check-options.js';
-import { required } from '../primitives/custom-primitives.js';
-import {
-  readDistance,
-  type Hit,
-  type PointVisitor,
-  type QueryOptions,
-  type Searchable,
-} from './searchable.js';
-import type { Counts } from './walks.js';
+import { readDistance, type Hit, type QueryOptions, type TreeSource } from './tree-source.js';
+import type { Counts, NearestVisitor } from './walks.js';
 
 export interface DistanceOptions extends QueryOptions {
   /** Leaves out whatever is further away than this. @defaultValue Infinity */
@@ -38,15 +31,15 @@ export interface DistanceOptions extends QueryOptions {
 
 export interface ClosestPointOptions extends DistanceOptions {
   /**
-   * A guess that may shorten the search and never changes its answer: the id of a primitive, an
-   * earlier result, or a point on a primitive.
+   * A guess that may shorten the search: the id of a primitive, an earlier result, or a point on a
+   * primitive. A hint never changes the result.
    */
   hint?: Hint | null;
 }
 
 export type Hint = number | { id: number } | VectorLike;
 
-/** As an id or a point. */
+/** Returns the hint as an id or as a point. */
 export function readHint(hint: Hint, dimensions: Dimensions): number | Vec3 {
   if (typeof hint === 'number') return hint;
   return 'id' in hint ? (hint.id ?? -1) : readVector(hint, dimensions, 'The hint');
@@ -73,60 +66,56 @@ export class Candidate extends ClosestPoint {
 const LIMIT_FACTOR = 1 + 2 ** -40;
 
 /** Finds the primitives nearest to a point. Made to be reused, one query at a time. */
-export class PointSearch implements PointVisitor {
-  readonly point = blankVector();
+export class PointSearch implements NearestVisitor {
+  private readonly point = blankVector();
+  readonly cullingShape = { type: 'point' as const, position: this.point, isNearestOnly: true };
   limit = NaN;
   counts: Counts | undefined = undefined;
-  /** The first `size` are a heap of the best so far, the worst of them on top. One more is spare. */
+  /** The first `size` form a max-heap of the nearest so far. The next holds the one being measured. */
   private readonly kept = [new Candidate(), new Candidate()];
   private size = 0;
   private wanted = 1;
   private maxDistance = NaN;
   private skip: Skip | undefined = undefined;
-  private source: Searchable | null = null;
+  private source: TreeSource | null = null;
 
-  /** The kernel loads a primitive straight into the spare candidate. */
+  /** The kernel loads a primitive straight into the candidate that is measured next. */
   get corners(): Corners {
     return this.kept[this.size].corners;
   }
 
-  /** The kernel does not know what is skipped, so then no primitive may rule out another there. */
-  get spread(): number {
-    return this.wanted > 1 || this.skip !== undefined ? Infinity : 1;
-  }
-
   /** The result is valid until the next search. */
-  nearest(source: Searchable, point: VectorLike, options?: ClosestPointOptions): Candidate | null {
+  nearest(source: TreeSource, point: VectorLike, options?: ClosestPointOptions): Candidate | null {
     this.start(source, point, 1, options);
     const hint = options?.hint;
-    if (hint !== undefined && hint !== null) this.follow(hint);
-    else source.walkPoint(this);
+    if (hint !== undefined && hint !== null) this.walkFromHint(hint);
+    else source.walkNearest(this);
     return this.size > 0 ? this.kept[0] : null;
   }
 
-  /** Like `nearest`, but no further than the last answer, whose point is on a primitive. */
+  /** Like `nearest`, with the previous answer's point as the hint. */
   nearestAfter(
-    source: Searchable,
+    source: TreeSource,
     point: VectorLike,
     options: DistanceOptions | undefined,
     last: Candidate | null,
   ): Candidate | null {
     this.start(source, point, 1, options);
     if (last) this.walkWithin(last.point);
-    else source.walkPoint(this);
+    else source.walkNearest(this);
     return this.size > 0 ? this.kept[0] : null;
   }
 
   /** Nearest first. */
-  kNearest(source: Searchable, point: VectorLike, k: number, options?: DistanceOptions): Hit[] {
+  kNearest(source: TreeSource, point: VectorLike, k: number, options?: DistanceOptions): Hit[] {
     if (!(k >= 0 && Math.floor(k) === k)) throw new RangeError(`k is ${k}: it must be a count`);
     this.start(source, point, k, options);
-    if (k > 0) source.walkPoint(this);
+    if (k > 0) source.walkNearest(this);
     const found = this.kept.slice(0, this.size).sort((a, b) => this.compare(a, b));
     return found.map((candidate) => candidate.toHit());
   }
 
-  /** Lets go of the tree and of the caller's objects. */
+  /** Drops the references to the tree and to the caller's objects. */
   clear(): void {
     this.source = null;
     this.skip = this.counts = undefined;
@@ -145,17 +134,17 @@ export class PointSearch implements PointVisitor {
     if (size === this.wanted && this.compare(candidate, kept[0]) >= 0) return;
     if (typeof skip === 'function' && skip(id)) return;
     if (size < this.wanted) {
-      this.raise(this.size++);
+      this.siftUp(this.size++);
       kept[this.size] ??= new Candidate();
       if (this.size < this.wanted) return;
     } else {
       this.swap(0, size);
-      if (size > 1) this.lower(0);
+      if (size > 1) this.siftDown(0);
     }
     this.limit = Math.min(this.limit, (kept[0].distance + kept[0].error) * LIMIT_FACTOR);
   }
 
-  private start(source: Searchable, point: VectorLike, k: number, options?: DistanceOptions): void {
+  private start(source: TreeSource, point: VectorLike, k: number, options?: DistanceOptions): void {
     readVector(point, source.dimensions, 'The point', this.point);
     this.maxDistance = readDistance(options?.maxDistance, 'maxDistance', Infinity);
     this.limit = this.maxDistance * LIMIT_FACTOR;
@@ -164,37 +153,37 @@ export class PointSearch implements PointVisitor {
     this.source = source;
     this.size = 0;
     this.wanted = k;
+    // The kernel does not know which primitives are skipped, so it must not cull by them.
+    this.cullingShape.isNearestOnly = k <= 1 && this.skip === undefined;
   }
 
-  private follow(hint: Hint): void {
+  private walkFromHint(hint: Hint): void {
     const source = this.source!;
     const guess = readHint(hint, source.dimensions);
     if (typeof guess === 'object') return this.walkWithin(guess);
     if (source.isSearched(guess)) this.visit(guess);
-    source.walkPoint(this);
+    source.walkNearest(this);
   }
 
-  /** Searches no further than a guess at a point on a primitive, and again if that was wrong. */
+  /** Searches only as far as a point that should lie on a primitive. If it does not, searches again. */
   private walkWithin(guess: Vec3): void {
     const source = this.source!;
     const offset = subtract(guess, this.point);
     const radius = Math.sqrt(dot(offset, offset)) * (1 + 2 ** -20);
     const unhinted = this.limit;
     this.limit = Math.min(unhinted, radius);
-    source.walkPoint(this);
+    source.walkNearest(this);
     if (unhinted <= radius || this.limit < radius) return;
     this.size = 0;
     this.limit = unhinted;
-    source.walkPoint(this);
+    source.walkNearest(this);
   }
 
   private measure(id: number, isLoaded: boolean, candidate: Candidate): Candidate {
     const source = this.source!;
     if (this.counts) this.counts.primitives++;
     if (source.custom) {
-      const { custom, dimensions } = source;
-      const found = required(custom, 'closestPoint')(id, exportVector(this.point, dimensions));
-      readVector(found, dimensions, `The closest point of primitive ${id}`, candidate.point);
+      copyVector(customClosestPoint(source.custom, id, this.point), candidate.point);
       const offset = subtract(candidate.point, this.point);
       candidate.squaredDistance = dot(offset, offset);
       candidate.error = 0;
@@ -208,7 +197,7 @@ export class PointSearch implements PointVisitor {
     return candidate;
   }
 
-  /** By true distance, then by id. */
+  /** Orders by exact distance, and then by id. */
   private compare(a: Candidate, b: Candidate): number {
     const difference = a.distance - b.distance;
     if (Math.abs(difference) > a.error + b.error) return difference;
@@ -224,21 +213,21 @@ export class PointSearch implements PointVisitor {
     );
   }
 
-  private raise(place: number): void {
+  private siftUp(place: number): void {
     const parent = (place - 1) >> 1;
     if (place === 0 || this.compare(this.kept[place], this.kept[parent]) <= 0) return;
     this.swap(place, parent);
-    this.raise(parent);
+    this.siftUp(parent);
   }
 
-  private lower(place: number): void {
+  private siftDown(place: number): void {
     let worst = place;
     for (let child = 2 * place + 1; child <= 2 * place + 2 && child < this.size; child++) {
       if (this.compare(this.kept[child], this.kept[worst]) > 0) worst = child;
     }
     if (worst === place) return;
     this.swap(place, worst);
-    this.lower(worst);
+    this.siftDown(worst);
   }
 
   private swap(first: number, second: number): void {

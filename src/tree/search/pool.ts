@@ -1,19 +1,19 @@
 /**
- * Keeps one search for the next query, which then allocates nothing but its result. A query made
- * from inside another, or after one that threw, finds it taken and makes a new one.
+ * Keeps one search object for reuse, so that a query allocates only its result. If the object is in
+ * use, as during a nested query or after one that threw, a new one is created.
  */
-export class Spare<Search extends { clear(): void }> {
+export class Pool<Search extends { clear(): void }> {
   private idle: Search | null = null;
 
   constructor(private readonly create: () => Search) {}
 
-  take(): Search {
+  acquire(): Search {
     const search = this.idle ?? this.create();
     this.idle = null;
     return search;
   }
 
-  giveBack(search: Search): void {
+  release(search: Search): void {
     search.clear();
     this.idle = search;
   }

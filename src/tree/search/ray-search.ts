@@ -1,27 +1,27 @@
 import type { Box } from '../../geometry/box.js';
 import { ClosestPoint } from '../../geometry/closest-point.js';
 import { blankCorners, clampToCorners, type Corners } from '../../geometry/corners.js';
+import type { NearestShape } from '../../geometry/culling-shape.js';
 import { compareFractions, toNumber, type Fraction } from '../../geometry/exact-arithmetic.js';
 import { ExactRay } from '../../geometry/exact-ray.js';
 import { TIE_FACTOR } from '../../geometry/filter-bounds.js';
 import type { RayQuery, SegmentQuery } from '../../geometry/queries.js';
 import { Ray } from '../../geometry/ray.js';
-import { Verdict } from '../../geometry/rounding.js';
+import { FilterResult } from '../../geometry/rounding.js';
 import { advance, dot, readVector, subtract, type Vec3 } from '../../geometry/vector.js';
-import { readSkip, type Skip } from './check-options.js';
 import { required } from '../primitives/custom-primitives.js';
+import { readSkip, type Skip } from './check-options.js';
 import {
   readDistance,
   type Hit,
   type OnFound,
   type QueryOptions,
-  type RayVisitor,
-  type Searchable,
-} from './searchable.js';
-import type { Counts } from './walks.js';
+  type TreeSource,
+} from './tree-source.js';
+import type { Counts, NearestVisitor } from './walks.js';
 
 export interface RayOptions extends QueryOptions {
-  /** An id to pass through, or a function that says so of an id. It is asked only about hits. */
+  /** An id to pass through, or a function that returns true for such ids. It is called only for hits. */
   skip?: Skip;
   /** The least distance of a hit, inclusive. @defaultValue 0 */
   near?: number;
@@ -52,8 +52,13 @@ class Entry {
 }
 
 /** Finds where a ray or a segment meets primitives. Made to be reused, one query at a time. */
-export class RaySearch implements RayVisitor {
-  readonly ray = new Ray();
+export class RaySearch implements NearestVisitor {
+  private readonly ray = new Ray();
+  readonly cullingShape: NearestShape = {
+    type: 'ray',
+    position: this.ray.origin,
+    vector: this.ray.unit,
+  };
   limit = NaN;
   counts: Counts | undefined = undefined;
   /** The first hit; its id is -1 if there is none. */
@@ -67,16 +72,16 @@ export class RaySearch implements RayVisitor {
   private far = NaN;
   private facing = 0;
   private skip: RayOptions['skip'] = undefined;
-  private source: Searchable | null = null;
+  private source: TreeSource | null = null;
   private query: RayQuery | SegmentQuery | null = null;
   private exact: ExactRay | null = null;
   private onHit: OnFound | null = null;
 
   /**
-   * Sets up for finding first hits or, given `onHit`, for reporting every hit in no order until
-   * that returns true. During the call, `first` is the one reported.
+   * Prepares to find first hits. Given `onHit`, it reports every hit instead, in no order, until
+   * `onHit` returns true. During that call, `first` is the hit being reported.
    */
-  begin(source: Searchable, options: RayOptions | undefined, onHit: OnFound | null = null): this {
+  begin(source: TreeSource, options: RayOptions | undefined, onHit: OnFound | null = null): this {
     this.near = readDistance(options?.near, 'near', 0);
     this.far = readDistance(options?.far, 'far', Infinity);
     this.facing = facingOf(options?.side);
@@ -96,11 +101,11 @@ export class RaySearch implements RayVisitor {
     first.id = this.loadedId = -1;
     first.distance = Infinity;
     this.limit = (ray.isSegment ? Math.min(far, ray.length) : far) * TIE_FACTOR;
-    if (far >= 0) source.walkRay(this);
+    if (far >= 0) source.walkNearest(this);
   }
 
-  /** Every hit, in the order by which `first` is chosen. */
-  castThrough(source: Searchable, query: RayQuery | SegmentQuery, options?: RayOptions): Hit[] {
+  /** Returns every hit, ordered by distance and then by id. */
+  allHits(source: TreeSource, query: RayQuery | SegmentQuery, options?: RayOptions): Hit[] {
     const entries: Entry[] = [];
     const keep = (): undefined => {
       entries.push(this.first);
@@ -110,7 +115,7 @@ export class RaySearch implements RayVisitor {
     return entries.sort((a, b) => (this.precedes(a, b) ? -1 : 1)).map((entry) => this.hit(entry));
   }
 
-  /** Lets go of the tree and of the caller's objects. */
+  /** Drops the references to the tree and to the caller's objects. */
   clear(): void {
     this.source = this.query = this.onHit = null;
     this.skip = this.counts = undefined;
@@ -161,9 +166,9 @@ export class RaySearch implements RayVisitor {
   /** Fills in the entry, if the ray meets its primitive from an allowed side. */
   private enter(entry: Entry): boolean {
     const { ray } = this;
-    const verdict = ray.cross(this.corners);
-    if (verdict === Verdict.Apart) return false;
-    if (verdict === Verdict.Undecided) return this.enterExactly(entry);
+    const result = ray.intersectTriangle(this.corners);
+    if (result === FilterResult.Disjoint) return false;
+    if (result === FilterResult.Undecided) return this.enterExactly(entry);
     entry.t = ray.t;
     entry.weightB = ray.weightB;
     entry.weightC = ray.weightC;
@@ -173,15 +178,15 @@ export class RaySearch implements RayVisitor {
 
   private enterExactly(entry: Entry): boolean {
     const { ray, near } = this;
-    const passage = this.exactRay().passage(this.corners);
-    if (!passage) return false;
-    entry.exactT = passage.entry;
-    entry.distance = toNumber(passage.entry) * ray.length;
-    if (entry.distance < near && near <= toNumber(passage.exit) * ray.length) {
+    const interval = this.exactRay().interval(this.corners);
+    if (!interval) return false;
+    entry.exactT = interval.entry;
+    entry.distance = toNumber(interval.entry) * ray.length;
+    if (entry.distance < near && near <= toNumber(interval.exit) * ray.length) {
       entry.distance = near;
       entry.isAtNear = true;
     }
-    return this.allowsFacing(entry.id, passage.facing);
+    return this.allowsFacing(entry.id, interval.facing);
   }
 
   private enterCustom(entry: Entry): boolean {
@@ -211,7 +216,7 @@ export class RaySearch implements RayVisitor {
   }
 
   private exactTOf({ id, exactT }: Entry): Fraction {
-    return exactT ?? this.exactRay().passage(this.cornersOf(id))!.entry;
+    return exactT ?? this.exactRay().interval(this.cornersOf(id))!.entry;
   }
 
   private cornersOf(id: number): Corners {
@@ -225,10 +230,10 @@ export class RaySearch implements RayVisitor {
   }
 }
 
-export const narrowsRay = (options: RayOptions | undefined): boolean =>
+export const hasRayOptions = (options: RayOptions | undefined): boolean =>
   (options?.near ?? options?.far ?? options?.side ?? options?.skip) !== undefined;
 
-/** As `Ray.facing`, or 0 for both sides. */
+/** Returns the value of `Ray.facing` that a hit must have, or 0 if both sides count. */
 export function facingOf(side: RayOptions['side']): number {
   if (side === undefined || side === 'both') return 0;
   if (side === 'front') return 1;

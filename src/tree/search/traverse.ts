@@ -1,6 +1,6 @@
 import { Overlap, exportBox, type Box } from '../../geometry/box.js';
 import type { Dimensions } from '../../geometry/vector.js';
-import type { Searchable, Vector } from './searchable.js';
+import type { TreeSource, Vector } from './tree-source.js';
 import type { Counts } from './walks.js';
 
 /** A query of the caller's own: CGAL's traversal traits. It may query again, or throw. */
@@ -17,7 +17,7 @@ export interface Visitor<D extends Dimensions = 3> {
 }
 
 export function traverse<D extends Dimensions>(
-  source: Searchable,
+  source: TreeSource,
   visitor: Visitor<D>,
   counts: Counts | undefined,
 ): void {

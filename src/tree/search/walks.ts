@@ -1,42 +1,58 @@
-// The two walks that serve every query. They keep their state on the call stack, so a visitor may
-// query again, or throw.
+// The two walks over a single tree. They keep their state on the call stack, so a visitor may start
+// another query, or throw.
 
 import { Overlap, emptyBox, type Box } from '../../geometry/box.js';
-import type { Vec3 } from '../../geometry/vector.js';
+import type { Corners } from '../../geometry/corners.js';
+import type { NearestShape, OverlapShape } from '../../geometry/culling-shape.js';
 import { CHILDREN, LINK, NO_CHILD } from '../../kernel/node-format.js';
 import { firstSlot, leafSize, leafStart, readChildBox, type TreeData } from '../data/tree-data.js';
 
-/** The work of queries, which add to it. A node has up to four boxes. */
+/** The work that queries have done. Each query adds to it. A node has up to four boxes. */
 export interface Counts {
   nodes: number;
   primitives: number;
 }
 
-/** A query that the kernel can walk for, as its `SHAPE`, `POSITION` and `DIRECTION`. */
-export interface SimpleShape {
-  shape: number;
-  point: Vec3;
-  vector: Vec3;
-}
-
 export interface OverlapVisitor {
   /** The box is only valid during the call. The root's children have depth 1. */
   locate(box: Box, depth: number): Overlap;
-  /** `isInside` if the primitive is known to count, as when a box around it was `Inside`. Returns true to stop the walk. */
+  /** `isInside` means that the primitive is known to meet the query. Returns true to stop. */
   visit(id: number, isInside: boolean): boolean;
-  readonly simple?: SimpleShape;
+  /** If given, the kernel may walk the tree for this shape, and `locate` is then not called. */
+  readonly cullingShape?: OverlapShape;
   /** Orders the children of each node, lowest first. */
   readonly priority?: (box: Box) => number;
   readonly counts?: Counts;
 }
 
 export interface NearestVisitor {
-  /** Boxes further than this are left out. Visiting may lower it; below 0 it ends the walk. */
+  /** Boxes farther than this are skipped. `visit` may lower it, and a negative value ends the walk. */
   readonly limit: number;
-  /** Infinity leaves the box out. The box is only valid during the call. */
+  /** A lower bound on the distance, or Infinity to skip the box. The box is only valid during the call. */
   distanceTo(box: Box): number;
-  visit(id: number): void;
+  /** `isLoaded` means that the kernel has already copied the primitive into `corners`. */
+  visit(id: number, isLoaded?: boolean): void;
+  /** If given, the kernel may walk the tree for this shape, and `distanceTo` is then not called. */
+  readonly cullingShape?: NearestShape;
+  readonly corners?: Corners;
   readonly counts?: Counts;
+}
+
+/** Passes a nearest-first walk on to another visitor, with its boxes or its ids changed. */
+export class ForwardingVisitor implements NearestVisitor {
+  readonly counts: Counts | undefined;
+
+  constructor(
+    private readonly target: NearestVisitor,
+    readonly visit: (id: number) => void,
+    readonly distanceTo = (box: Box): number => target.distanceTo(box),
+  ) {
+    this.counts = target.counts;
+  }
+
+  get limit(): number {
+    return this.target.limit;
+  }
 }
 
 /** Visits the primitives in every leaf that is not `Outside`. Returns whether it was stopped. */
@@ -54,9 +70,9 @@ function overlapNode(
 ): boolean {
   const { links, order } = data;
   if (visitor.counts) visitor.counts.nodes++;
-  const turns = visitor.priority && slotsByPriority(data, node, visitor.priority);
-  for (let turn = 0; turn < CHILDREN; turn++) {
-    const slot = turns ? turns[turn] : node + turn;
+  const slots = visitor.priority && slotsByPriority(data, node, visitor.priority);
+  for (let child = 0; child < CHILDREN; child++) {
+    const slot = slots ? slots[child] : node + child;
     const link = links[slot + LINK];
     if (link === NO_CHILD) continue;
     const overlap = isNodeInside
@@ -87,11 +103,11 @@ export function walkNearest(data: TreeData, visitor: NearestVisitor): void {
   const { links, order } = data;
   const box = emptyBox();
   // Two numbers for each waiting child: its distance and its link. The root comes first.
-  const waiting = [0, 0];
+  const stack = [0, 0];
   for (let top = 2; top > 0;) {
     top -= 2;
-    if (waiting[top] > visitor.limit) continue;
-    const link = waiting[top + 1];
+    if (stack[top] > visitor.limit) continue;
+    const link = stack[top + 1];
 
     if (leafSize(link) > 0) {
       for (let place = leafStart(link), end = place + leafSize(link); place < end; place++) {
@@ -106,12 +122,12 @@ export function walkNearest(data: TreeData, visitor: NearestVisitor): void {
       const distance = visitor.distanceTo(readChildBox(data, slot, box));
       if (distance === Infinity || distance > visitor.limit) continue;
       let at = top;
-      for (; at > bottom && waiting[at - 2] <= distance; at -= 2) {
-        waiting[at] = waiting[at - 2];
-        waiting[at + 1] = waiting[at - 1];
+      for (; at > bottom && stack[at - 2] <= distance; at -= 2) {
+        stack[at] = stack[at - 2];
+        stack[at + 1] = stack[at - 1];
       }
-      waiting[at] = distance;
-      waiting[at + 1] = links[slot + LINK];
+      stack[at] = distance;
+      stack[at + 1] = links[slot + LINK];
       top += 2;
     }
   }

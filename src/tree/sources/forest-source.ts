@@ -3,33 +3,34 @@
 
 import { emptyBox, exportBox } from '../../geometry/box.js';
 import { buildTreeData } from '../build/build-tree-data.js';
+import type { TreeData } from '../data/tree-data.js';
 import { custom } from '../primitives/custom-primitives.js';
 import { readBox, type Primitives } from '../primitives/primitives.js';
-import type { Searchable } from '../search/searchable.js';
-import type { TreeData } from '../data/tree-data.js';
-import { PrimitiveReader } from './single-source.js';
+import type { TreeSource } from '../search/tree-source.js';
 import {
+  ForwardingVisitor,
   walkNearest,
   walkOverlaps,
   type NearestVisitor,
   type OverlapVisitor,
 } from '../search/walks.js';
+import { PrimitiveReader } from './single-source.js';
 
-interface Planted {
+interface Level {
   data: TreeData;
-  /** The count of edits when it was built. Its entry for an id that was put since is stale. */
+  /** The number of edits when the tree was built. Its entry for an id that changed later is stale. */
   edits: number;
 }
 
-export class Forest extends PrimitiveReader implements Searchable {
-  readonly wholeCopy = null;
+export class ForestSource extends PrimitiveReader implements TreeSource {
+  readonly kernelTree = null;
   private edits = 0;
-  /** For each id that is held, the edit that last put it. */
+  /** For each id in the set, the number of the edit that last inserted or updated it. */
   private readonly putAt = new Map<number, number>();
-  /** Put, but in no tree yet. */
+  /** Ids that have been inserted or updated, but are in no tree yet. */
   private readonly waiting = new Set<number>();
   /** Largest first. Replaced, never changed, so that a walk survives an edit by its visitor. */
-  private trees: readonly Planted[] = [];
+  private trees: readonly Level[] = [];
 
   constructor(private readonly primitives: Primitives) {
     super(primitives);
@@ -51,7 +52,7 @@ export class Forest extends PrimitiveReader implements Searchable {
     return this.has(id);
   }
 
-  /** An entry for the id in an older tree stays there, and is passed over from now on. */
+  /** An entry for the id in an older tree stays there, and is ignored from now on. */
   put(id: number): void {
     this.putAt.set(id, ++this.edits);
     this.waiting.add(id);
@@ -79,31 +80,21 @@ export class Forest extends PrimitiveReader implements Searchable {
     );
   }
 
-  walkRay(visitor: NearestVisitor): void {
+  walkNearest(visitor: NearestVisitor): void {
     for (const tree of this.currentTrees()) {
-      const current: NearestVisitor & { limit: number } = {
-        limit: visitor.limit,
-        counts: visitor.counts,
-        distanceTo: (box) => visitor.distanceTo(box),
-        visit: (id) => {
-          if (this.isCurrent(tree, id)) visitor.visit(id);
-          current.limit = visitor.limit;
-        },
+      const visit = (id: number): void => {
+        if (this.isCurrent(tree, id)) visitor.visit(id);
       };
-      walkNearest(tree.data, current);
+      walkNearest(tree.data, new ForwardingVisitor(visitor, visit));
     }
   }
 
-  walkPoint(visitor: NearestVisitor): void {
-    this.walkRay(visitor);
-  }
-
-  private isCurrent(tree: Planted, id: number): boolean {
+  private isCurrent(tree: Level, id: number): boolean {
     return (this.putAt.get(id) ?? Infinity) <= tree.edits;
   }
 
   /** Gives the waiting ids a tree, merged with all that are not much larger than it. */
-  private currentTrees(): readonly Planted[] {
+  private currentTrees(): readonly Level[] {
     const entries = this.trees.reduce(
       (sum, { data }) => sum + data.order.length,
       this.waiting.size,
@@ -117,12 +108,12 @@ export class Forest extends PrimitiveReader implements Searchable {
       const merged = kept.pop()!;
       for (const id of merged.data.order) if (this.isCurrent(merged, id)) ids.push(id);
     }
-    if (ids.length > 0) kept.push(this.plant(ids));
+    if (ids.length > 0) kept.push(this.buildLevel(ids));
     this.waiting.clear();
     return (this.trees = kept);
   }
 
-  private plant(ids: number[]): Planted {
+  private buildLevel(ids: number[]): Level {
     const { primitives, dimensions } = this;
     const scratch = emptyBox();
     const data = buildTreeData(

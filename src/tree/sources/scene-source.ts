@@ -1,24 +1,25 @@
 import { Overlap, type Box } from '../../geometry/box.js';
 import type { Corners } from '../../geometry/corners.js';
-import type { KernelCopy } from '../../kernel/kernel-copy.js';
 import { buildTreeData } from '../build/build-tree-data.js';
-import { custom } from '../primitives/custom-primitives.js';
-import type { PlacedTree } from './placed-source.js';
-import type { PointVisitor, RayVisitor, Searchable } from '../search/searchable.js';
 import { rootBox, type TreeData } from '../data/tree-data.js';
-import { TreeSource } from './single-source.js';
+import { custom } from '../primitives/custom-primitives.js';
+import type { TreeSource } from '../search/tree-source.js';
 import {
+  ForwardingVisitor,
   walkNearest,
   walkOverlaps,
   type NearestVisitor,
   type OverlapVisitor,
 } from '../search/walks.js';
+import type { KernelTree } from '../wasm/kernel-tree.js';
+import type { PlacedSource } from './placed-source.js';
+import { SingleSource } from './single-source.js';
 
 /** A scene as searches see it: a walk over the instances, and then one within each. */
-export class SceneSource implements Searchable {
+export class SceneSource implements TreeSource {
   readonly dimensions = 3;
   readonly custom = null;
-  readonly instances: PlacedTree[] = [];
+  readonly instances: PlacedSource[] = [];
   /** Null after a change, so that many changes cost one build. */
   private built: TreeData | null = null;
   private changes = 0;
@@ -47,9 +48,9 @@ export class SceneSource implements Searchable {
     return this.built;
   }
 
-  get wholeCopy(): KernelCopy | null {
+  get kernelTree(): KernelTree | null {
     const only = this.instances.length === 1 ? this.instances[0] : null;
-    return only?.visible && only.isUnmoved ? only.tree.source.wholeCopy : null;
+    return only?.visible && only.isUnmoved ? only.tree.source.kernelTree : null;
   }
 
   roughBounds(): Box {
@@ -62,9 +63,9 @@ export class SceneSource implements Searchable {
   }
 
   private followRefits(): void {
-    if (this.seenRefits === TreeSource.refits) return;
-    for (const instance of this.instances) if (instance.follow()) this.invalidate();
-    this.seenRefits = TreeSource.refits;
+    if (this.seenRefits === SingleSource.refits) return;
+    for (const instance of this.instances) if (instance.followRefit()) this.invalidate();
+    this.seenRefits = SingleSource.refits;
   }
 
   /** The index of the instance that an id belongs to. */
@@ -118,32 +119,15 @@ export class SceneSource implements Searchable {
     });
   }
 
-  walkRay(visitor: RayVisitor): void {
-    const { order } = this.topLevel;
-    if (order.length === 1) this.instances[order[0]].walkRay(visitor);
-    else this.walkInstances(visitor, (instance) => instance.walkRay(visitor));
-  }
-
-  walkPoint(visitor: PointVisitor): void {
-    const { order } = this.topLevel;
-    if (order.length === 1) this.instances[order[0]].walkPoint(visitor);
-    else this.walkInstances(visitor, (instance) => instance.walkPoint(visitor));
-  }
-
-  private walkInstances(visitor: NearestVisitor, walk: (instance: PlacedTree) => void): void {
-    const { instances } = this;
-    const outer = {
-      limit: visitor.limit,
-      counts: visitor.counts,
-      distanceTo: (box: Box) => visitor.distanceTo(box),
-      visit: (index: number) => {
-        const distance = visitor.distanceTo(instances[index].box);
-        if (distance === Infinity || distance > visitor.limit) return;
-        this.lastFound = index;
-        walk(instances[index]);
-        outer.limit = visitor.limit;
-      },
+  walkNearest(visitor: NearestVisitor): void {
+    const { instances, topLevel } = this;
+    if (topLevel.order.length === 1) return instances[topLevel.order[0]].walkNearest(visitor);
+    const visit = (index: number): void => {
+      const distance = visitor.distanceTo(instances[index].box);
+      if (distance === Infinity || distance > visitor.limit) return;
+      this.lastFound = index;
+      instances[index].walkNearest(visitor);
     };
-    walkNearest(this.topLevel, outer);
+    walkNearest(topLevel, new ForwardingVisitor(visitor, visit));
   }
 }

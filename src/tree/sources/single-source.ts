@@ -1,11 +1,9 @@
 import type { Box } from '../../geometry/box.js';
 import type { Corners } from '../../geometry/corners.js';
-import { reach, subtract, type Dimensions } from '../../geometry/vector.js';
-import { KernelCopy, type CopySource } from '../../kernel/kernel-copy.js';
-import { Workshop, type PackedTree } from '../../kernel/workshop.js';
-import type { CustomPrimitives } from '../primitives/custom-primitives.js';
+import type { Dimensions } from '../../geometry/vector.js';
 import { fitBoxes } from '../build/fit-boxes.js';
-import { isFloat32, kernelMeshOf } from '../wasm/kernel-mesh.js';
+import { rootBox, type TreeData } from '../data/tree-data.js';
+import type { CustomPrimitives } from '../primitives/custom-primitives.js';
 import {
   checkMesh,
   cornerCountOf,
@@ -13,11 +11,16 @@ import {
   type MeshPrimitives,
 } from '../primitives/mesh-primitives.js';
 import type { Primitives } from '../primitives/primitives.js';
-import type { PointVisitor, RayVisitor, Searchable } from '../search/searchable.js';
-import { rootBox, type TreeData } from '../data/tree-data.js';
-import { walkNearest, walkOverlaps, type OverlapVisitor } from '../search/walks.js';
+import type { TreeSource } from '../search/tree-source.js';
+import {
+  walkNearest,
+  walkOverlaps,
+  type NearestVisitor,
+  type OverlapVisitor,
+} from '../search/walks.js';
+import { DECLINED, KernelTree } from '../wasm/kernel-tree.js';
 
-/** The part of `Searchable` that reads one set of primitives. */
+/** The part of `TreeSource` that reads one set of primitives. */
 export class PrimitiveReader {
   readonly dimensions: Dimensions;
   readonly custom: CustomPrimitives | null;
@@ -43,10 +46,11 @@ export class PrimitiveReader {
 }
 
 /** One tree as searches see it: walked by the kernel where it can be, otherwise in TypeScript. */
-export class TreeSource extends PrimitiveReader implements Searchable {
-  /** Of all trees together, so that a scene can tell at a glance that none of its own has moved. */
+export class SingleSource extends PrimitiveReader implements TreeSource {
+  /** Counts the refits of all trees, so that a scene can tell at once that none of its own moved. */
   static refits = 0;
-  private held: KernelCopy | null = null;
+  readonly kernel: KernelTree;
+  readonly kernelTree: KernelTree | null;
   private isDisposed = false;
   private customIds: Set<number> | null = null;
 
@@ -55,13 +59,8 @@ export class TreeSource extends PrimitiveReader implements Searchable {
     private readonly tree: TreeData,
   ) {
     super(primitives);
-    if (this.mesh && this.mesh.count > 0 && !tree.preciseBoxes) this.makeCopy(true);
-  }
-
-  /** Null for custom primitives and float64 boxes, or if the kernel's memory is full. */
-  get copy(): KernelCopy | null {
-    if (this.held?.lease.isEnded) this.makeCopy(false);
-    return this.held;
+    this.kernel = new KernelTree(primitives, tree);
+    this.kernelTree = this.dimensions === 3 ? this.kernel : null;
   }
 
   get data(): TreeData {
@@ -72,10 +71,6 @@ export class TreeSource extends PrimitiveReader implements Searchable {
 
   get size(): number {
     return this.primitives.count;
-  }
-
-  get wholeCopy(): KernelCopy | null {
-    return this.dimensions === 3 ? this.copy : null;
   }
 
   roughBounds(): Box {
@@ -92,66 +87,25 @@ export class TreeSource extends PrimitiveReader implements Searchable {
   }
 
   walkOverlaps(visitor: OverlapVisitor): void {
-    const { copy } = this;
-    const { simple, counts } = visitor;
-    const isSimple = simple && !counts && copy?.isNear(simple.point);
-    if (isSimple && copy?.aim(simple.point, simple.vector, null))
-      copy.walkOverlaps(visitor, simple.shape);
-    else walkOverlaps(this.data, visitor);
+    if (this.kernel.walkOverlaps(visitor, null) === DECLINED) walkOverlaps(this.data, visitor);
   }
 
-  walkRay(visitor: RayVisitor): void {
-    const { copy } = this;
-    const { ray, counts } = visitor;
-    if (!counts && copy?.aim(ray.origin, ray.unit, null)) copy.walkRay(visitor);
-    else walkNearest(this.data, visitor);
-  }
-
-  walkPoint(visitor: PointVisitor): void {
-    const { copy } = this;
-    const { point, counts, spread } = visitor;
-    if (!counts && copy?.aim(point, null, null)) copy.walkPoint(visitor, spread);
-    else walkNearest(this.data, visitor);
+  walkNearest(visitor: NearestVisitor): void {
+    if (!this.kernel.walkNearest(visitor, null)) walkNearest(this.data, visitor);
   }
 
   refit(): void {
-    const { data, primitives, copy } = this;
-    if (copy && this.isCopyExact()) {
-      const packed = this.pack();
-      data.links.set(packed.links);
-      copy.update(this.copySource(packed));
-    } else {
-      if (this.mesh) checkMesh(this.mesh);
+    const { data, primitives, mesh, kernel } = this;
+    if (!kernel.refit()) {
+      if (mesh) checkMesh(mesh);
       fitBoxes(data, primitives);
-      copy?.update(this.copySource(this.pack()));
+      kernel.update();
     }
-    TreeSource.refits++;
+    SingleSource.refits++;
   }
 
   dispose(): void {
-    this.held?.dispose();
-    this.held = null;
+    this.kernel.dispose();
     this.isDisposed = true;
-  }
-
-  /** A tree that was saved for float64 arrays may have an origin, and be opened on float32 ones. */
-  private isCopyExact(): boolean {
-    return isFloat32(this.primitives) && reach(this.tree.origin) === 0;
-  }
-
-  private makeCopy(isOnTrial: boolean): void {
-    this.held = KernelCopy.create(this.copySource(this.pack()), isOnTrial);
-  }
-
-  private pack(): PackedTree {
-    return Workshop.get().pack(kernelMeshOf(this.mesh!, this.tree.origin), this.data);
-  }
-
-  private copySource({ leaves }: PackedTree): CopySource {
-    const { links, origin } = this.tree;
-    const { min, max } = rootBox(this.tree);
-    const farthest = Math.max(reach(subtract(min, origin)), reach(subtract(max, origin)));
-    const isExact = this.isCopyExact();
-    return { links, leaves, origin, isExact, reach: farthest, cornerCount: this.cornerCount() };
   }
 }

@@ -9,11 +9,11 @@ import {
 import { ray, type Query } from '../../geometry/queries.js';
 import { ROUNDOFF, UNDERFLOW } from '../../geometry/rounding.js';
 import { cross, dot, reach, subtract, type Vec3 } from '../../geometry/vector.js';
-import type { Searchable } from '../search/searchable.js';
+import type { TreeSource } from '../search/tree-source.js';
 
 /** A tree or a scene. */
 export interface RayTarget {
-  readonly source: Searchable;
+  readonly source: TreeSource;
   intersectedIds(query: Query): number[];
 }
 
@@ -24,7 +24,7 @@ export interface Crossing {
   sign: number;
 }
 
-/** Only a point that is on an edge runs out of these. */
+/** How many directions to try. They can all fail only for a point that lies on an edge. */
 const DIRECTIONS = 32;
 
 const corners = blankCorners();
@@ -42,7 +42,7 @@ export function crossingsFrom(tree: RayTarget, point: Vec3): Crossing[] | null {
       .intersectedIds(ray(point, direction))
       .filter((id) => source.cornerCount(id) === 3)
       .map((id) => {
-        const sign = passage(point, direction, source.readCorners(id, corners));
+        const sign = crossingSign(point, direction, source.readCorners(id, corners));
         return { id, sign: source.isMirrored(id) ? -sign : sign };
       });
     if (crossings.every(({ sign }) => sign !== 0)) return crossings;
@@ -51,15 +51,16 @@ export function crossingsFrom(tree: RayTarget, point: Vec3): Crossing[] | null {
 }
 
 /** A line through the inside of a triangle passes all three edges the same way. Otherwise 0. */
-function passage(origin: Vec3, direction: Vec3, [a, b, c]: Corners): number {
-  const sign = turnAbout(origin, direction, a, b);
+function crossingSign(origin: Vec3, direction: Vec3, [a, b, c]: Corners): number {
+  const sign = edgeOrientation(origin, direction, a, b);
   const isInside =
-    turnAbout(origin, direction, b, c) === sign && turnAbout(origin, direction, c, a) === sign;
+    edgeOrientation(origin, direction, b, c) === sign &&
+    edgeOrientation(origin, direction, c, a) === sign;
   return isInside ? sign : 0;
 }
 
 /** The exact sign of the way that an edge passes a line. No component of `direction` is past 1. */
-function turnAbout(origin: Vec3, direction: Vec3, from: Vec3, to: Vec3): number {
+function edgeOrientation(origin: Vec3, direction: Vec3, from: Vec3, to: Vec3): number {
   const [u, v] = [subtract(from, origin), subtract(to, origin)];
   const volume = dot(direction, cross(u, v));
   // The determinant has six terms, each of which is rounded at most eight times.

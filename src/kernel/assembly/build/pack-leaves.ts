@@ -9,7 +9,7 @@ import {
   NO_CHILD,
 } from '../../node-format';
 import { writeChildBox } from '../child-box';
-import { all, least, most, swapHalves, swapPairs } from '../lanes';
+import { pmax, pmin, splat, swapHalves, swapPairs } from '../lanes';
 import { leafAddress, rowBytesOf } from '../leaf';
 import { cornerCount, vertexAt } from './staged-mesh';
 
@@ -35,19 +35,20 @@ function packNode(nodes: usize, node: usize, order: usize, leaves: usize): void 
 }
 
 /**
- * Rows are stored four words at a time, and so run over. Taking columns from the right and rows
- * from the top, each store mends what the one before spoiled; the next leaf is mended last.
+ * Rows are stored four words at a time, so a store can overwrite the start of the next row. Columns
+ * are written from right to left and rows from top to bottom, so a later store always repairs that.
+ * The start of the next leaf is saved first and restored last.
  */
 function packLeaf(slot: usize, link: u32, order: usize, leaves: usize): void {
-  // A global would be loaded anew in each turn of the loops.
+  // A global would be loaded again in each iteration of the loops.
   const corners = cornerCount;
   const rowBytes = rowBytesOf(link);
   const leaf = leafAddress(leaves, link, corners);
   const leafEnd = leaf + (1 + 3 * corners) * rowBytes;
   const nextLeaf = v128.load(leafEnd);
   const ids = order + 4 * (link >>> COUNT_BITS);
-  let low = all(Infinity);
-  let high = all(-Infinity);
+  let low = splat(Infinity);
+  let high = splat(-Infinity);
   for (let lane = (<i32>(rowBytes - 4)) & ~15; lane >= 0; lane -= 16) {
     // Lanes past the end of the leaf repeat the first, so that they add nothing to the box.
     const isLive = i32x4.lt_s(
@@ -66,8 +67,8 @@ function packLeaf(slot: usize, link: u32, order: usize, leaves: usize): void {
       const c = vertexAt(third + corner);
       const d = vertexAt(fourth + corner);
       storeAsRows(leaf + lane + (1 + 3 * corner) * rowBytes, rowBytes, a, b, c, d);
-      low = least(low, least(least(a, b), least(c, d)));
-      high = most(high, most(most(a, b), most(c, d)));
+      low = pmin(low, pmin(pmin(a, b), pmin(c, d)));
+      high = pmax(high, pmax(pmax(a, b), pmax(c, d)));
     }
   }
   v128.store(leafEnd, nextLeaf);
@@ -88,9 +89,9 @@ function fitToNode(slot: usize, node: usize): void {
   for (let row = 0; row < 3 * 4 * AXIS_WORDS; row += 4 * AXIS_WORDS) {
     let low = v128.load(node + row);
     let high = v128.load(node + row, 4 * HIGH_X);
-    low = least(low, swapHalves(low));
-    high = most(high, swapHalves(high));
-    v128.store32_lane(slot + row, least(low, swapPairs(low)), 0);
-    v128.store32_lane(slot + row, most(high, swapPairs(high)), 0, 4 * HIGH_X);
+    low = pmin(low, swapHalves(low));
+    high = pmax(high, swapHalves(high));
+    v128.store32_lane(slot + row, pmin(low, swapPairs(low)), 0);
+    v128.store32_lane(slot + row, pmax(high, swapPairs(high)), 0, 4 * HIGH_X);
   }
 }

@@ -9,14 +9,14 @@ import {
   NO_CHILD,
   RECORD_BYTES,
 } from '../../node-format';
-import { idOfRecord, writeRecord } from './box-record';
 import { writeChildBox } from '../child-box';
-import { reportPlaced } from '../host';
-import { add, all, least, most, mul, sub } from '../lanes';
+import { reportProgress } from '../host';
+import { add, mul, pmax, pmin, splat, sub } from '../lanes';
+import { idOfRecord, writeRecord } from './box-record';
 import { halveRange, highShare, lowShare, sizeSample, splitRange } from './sah-split';
 import { cornerOf } from './staged-mesh';
 
-/** A child in the making: the start and the end of its records, and its share of the area. */
+/** A child that is being formed: the start and the end of its records, and its relative area. */
 const RANGE_BYTES: usize = 12;
 const END: usize = 4;
 const AREA: usize = 8;
@@ -35,7 +35,7 @@ let nextReport: usize = 0;
 
 /**
  * Builds nodes at `nodes` over the `count` primitives of the staged mesh, and returns how many.
- * `records` is scratch, with 32 bytes for each primitive; it starts with their leaf order after.
+ * `records` is scratch, with 32 bytes for each primitive; afterwards it begins with the leaf order.
  */
 export function buildNodes(records: usize, count: u32, nodes: usize): u32 {
   firstRecord = records;
@@ -51,14 +51,14 @@ export function buildNodes(records: usize, count: u32, nodes: usize): u32 {
 }
 
 function writeRecords(records: usize, count: u32): void {
-  let sizes = all(0);
-  let squares = all(0);
+  let sizes = splat(0);
+  let squares = splat(0);
   for (let id: u32 = 0; id < count; id++) {
     const a = cornerOf(id, 0);
     const b = cornerOf(id, 1);
     const c = cornerOf(id, 2);
-    const low = least(least(a, b), c);
-    const high = most(most(a, b), c);
+    const low = pmin(pmin(a, b), c);
+    const high = pmax(pmax(a, b), c);
     writeRecord(records + id * RECORD_BYTES, low, high, id);
     const size = sub(high, low);
     sizes = add(sizes, size);
@@ -78,8 +78,8 @@ function buildNode(index: u32, start: usize, end: usize, depth: i32): u32 {
     nodeCount += <u32>!isLeaf(load<usize>(range), load<usize>(range, END));
   }
 
-  let low = all(Infinity);
-  let high = all(-Infinity);
+  let low = splat(Infinity);
+  let high = splat(-Infinity);
   for (let child = 0; child < CHILDREN; child++) {
     const range = ranges + child * RANGE_BYTES;
     const from = child < childCount ? load<usize>(range) : end;
@@ -89,15 +89,15 @@ function buildNode(index: u32, start: usize, end: usize, depth: i32): u32 {
       : buildNode(nextIndex++, from, to, depth + 1);
     store<u32>(node + 4 * child, link, 4 * LINK);
     writeChildBox(node + 4 * child, v128.load(FINISHED), v128.load(FINISHED, 16));
-    low = least(low, v128.load(FINISHED));
-    high = most(high, v128.load(FINISHED, 16));
+    low = pmin(low, v128.load(FINISHED));
+    high = pmax(high, v128.load(FINISHED, 16));
   }
   v128.store(FINISHED, low);
   v128.store(FINISHED, high, 16);
 
   if (end >= nextReport) {
     nextReport = end + REPORT_BYTES;
-    reportPlaced(<u32>((end - firstRecord) / RECORD_BYTES));
+    reportProgress(<u32>((end - firstRecord) / RECORD_BYTES));
   }
   return index << COUNT_BITS;
 }
@@ -144,11 +144,11 @@ function writeRange(range: usize, start: usize, end: usize, area: f32): void {
 
 /** Returns the leaf's link, and leaves its box in FINISHED. No records make an unused slot. */
 function buildLeaf(start: usize, end: usize): u32 {
-  let low = all(Infinity);
-  let high = all(-Infinity);
+  let low = splat(Infinity);
+  let high = splat(-Infinity);
   for (let record = start; record < end; record += RECORD_BYTES) {
-    low = least(low, v128.load(record));
-    high = most(high, v128.load(record, 16));
+    low = pmin(low, v128.load(record));
+    high = pmax(high, v128.load(record, 16));
   }
   v128.store(FINISHED, low);
   v128.store(FINISHED, high, 16);

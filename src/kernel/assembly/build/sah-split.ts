@@ -1,7 +1,7 @@
 // One step of the binned surface-area heuristic (Wald 2007), on all three axes at once.
 
 import { RECORD_BYTES } from '../../node-format';
-import { add, all, least, most, mul, sub } from '../lanes';
+import { add, mul, pmax, pmin, splat, sub } from '../lanes';
 
 const BINS = 8;
 const SMALLEST_SAMPLE: f32 = 128;
@@ -15,9 +15,9 @@ const AXIS_BYTES: usize = BINS * BIN_BYTES;
 const X_BINS = memory.data(<i32>(3 * AXIS_BYTES), 64);
 
 // For each bin, the area and then the cost of it and all bins to one side. A lane is an axis.
-const TALLY_BYTES = 32;
-const BELOW = memory.data(BINS * TALLY_BYTES, 16);
-const ABOVE = memory.data(BINS * TALLY_BYTES, 16);
+const SUM_BYTES = 32;
+const BELOW = memory.data(BINS * SUM_BYTES, 16);
+const ABOVE = memory.data(BINS * SUM_BYTES, 16);
 
 /** Boxes count as at least this thick, relative to their range, so that lines have a cost too. */
 const THICKNESS: f64 = 1.0 / 256;
@@ -35,8 +35,8 @@ let sampleSize: usize = 0;
  */
 export function sizeSample(count: u32, sumsOfSizes: v128, sumsOfSquares: v128): void {
   const sum = sumOfAxes(sumsOfSizes);
-  const unevenness = (sumOfAxes(sumsOfSquares) / sum) * ((3 * <f32>count) / sum);
-  const wanted = min(SMALLEST_SAMPLE * unevenness, LARGEST_SAMPLE);
+  const sizeVariation = (sumOfAxes(sumsOfSquares) / sum) * ((3 * <f32>count) / sum);
+  const wanted = min(SMALLEST_SAMPLE * sizeVariation, LARGEST_SAMPLE);
   sampleSize = <usize>(wanted > SMALLEST_SAMPLE ? wanted : SMALLEST_SAMPLE);
 }
 
@@ -65,17 +65,17 @@ function centreOf(record: usize): v128 {
   return add(v128.load(record), v128.load(record, HIGH));
 }
 
-/** Returns `start` if no plane parts the sample. */
+/** Returns `start` if no plane divides the sample. */
 function splitBySample(start: usize, end: usize, stride: usize): usize {
   let lowest = centreOf(start);
   let highest = lowest;
   for (let record = start + stride; record < end; record += stride) {
     const centre = centreOf(record);
-    lowest = least(lowest, centre);
-    highest = most(highest, centre);
+    lowest = pmin(lowest, centre);
+    highest = pmax(highest, centre);
   }
   const spread = sub(highest, lowest);
-  const binsPerUnit = v128.and(f32x4.div(all(BINS * 0.9999), spread), f32x4.gt(spread, all(0)));
+  const binsPerUnit = v128.and(f32x4.div(splat(BINS * 0.9999), spread), f32x4.gt(spread, splat(0)));
   fillBins(start, end, stride, lowest, binsPerUnit);
 
   const best = cheapestPlane();
@@ -90,8 +90,8 @@ function splitBySample(start: usize, end: usize, stride: usize): usize {
 
 function fillBins(start: usize, end: usize, stride: usize, lowest: v128, binsPerUnit: v128): void {
   for (let bin = X_BINS; bin < X_BINS + 3 * AXIS_BYTES; bin += BIN_BYTES) {
-    v128.store(bin, all(Infinity));
-    v128.store(bin, all(-Infinity), HIGH);
+    v128.store(bin, splat(Infinity));
+    v128.store(bin, splat(-Infinity), HIGH);
     store<i32>(bin, 0, COUNT);
   }
   for (let record = start; record < end; record += stride) {
@@ -106,18 +106,18 @@ function fillBins(start: usize, end: usize, stride: usize, lowest: v128, binsPer
 }
 
 function addToBin(bin: usize, low: v128, high: v128): void {
-  v128.store(bin, least(v128.load(bin), low));
-  v128.store(bin, most(v128.load(bin, HIGH), high), HIGH);
+  v128.store(bin, pmin(v128.load(bin), low));
+  v128.store(bin, pmax(v128.load(bin, HIGH), high), HIGH);
   store<i32>(bin, load<i32>(bin, COUNT) + 1, COUNT);
 }
 
 /** `axis × BINS + bin` for the plane below that bin, or -1. Sets the shares. */
 function cheapestPlane(): i32 {
-  let low = all(Infinity);
-  let high = all(-Infinity);
+  let low = splat(Infinity);
+  let high = splat(-Infinity);
   for (let bin = X_BINS; bin < X_BINS + AXIS_BYTES; bin += BIN_BYTES) {
-    low = least(low, v128.load(bin));
-    high = most(high, v128.load(bin, HIGH));
+    low = pmin(low, v128.load(bin));
+    high = pmax(high, v128.load(bin, HIGH));
   }
   // In units of the range's own size, areas neither overflow nor depend on the model's scale.
   const size = sub(high, low);
@@ -129,12 +129,12 @@ function cheapestPlane(): i32 {
   sweep(BINS - 1, -1, perUnit, ABOVE);
   sweep(0, 1, perUnit, BELOW);
 
-  let bestCosts = all(Infinity);
+  let bestCosts = splat(Infinity);
   let bestBins = i32x4.splat(0);
   for (let bin = 1; bin < BINS; bin++) {
     const costs = add(
-      v128.load(BELOW + (bin - 1) * TALLY_BYTES, 16),
-      v128.load(ABOVE + bin * TALLY_BYTES, 16),
+      v128.load(BELOW + (bin - 1) * SUM_BYTES, 16),
+      v128.load(ABOVE + bin * SUM_BYTES, 16),
     );
     // An empty side costs NaN, and never wins.
     const isCheaper = f32x4.lt(costs, bestCosts);
@@ -152,28 +152,28 @@ function cheapestPlane(): i32 {
   );
   if (bin === 0) return -1;
   const whole = f32x4.extract_lane(areas(size, size, size, perUnit), 0);
-  lowShare = load<f32>(BELOW + (bin - 1) * TALLY_BYTES + (axis << 2)) / whole;
-  highShare = load<f32>(ABOVE + bin * TALLY_BYTES + (axis << 2)) / whole;
+  lowShare = load<f32>(BELOW + (bin - 1) * SUM_BYTES + (axis << 2)) / whole;
+  highShare = load<f32>(ABOVE + bin * SUM_BYTES + (axis << 2)) / whole;
   return axis * BINS + bin;
 }
 
 /** Gathers bins from one end, and writes the area and the cost of all so far into `table`. */
 function sweep(first: i32, step: i32, perUnit: v128, table: usize): void {
-  let lowX = all(Infinity);
+  let lowX = splat(Infinity);
   let lowY = lowX;
   let lowZ = lowX;
-  let highX = all(-Infinity);
+  let highX = splat(-Infinity);
   let highY = highX;
   let highZ = highX;
   let counts = i32x4.splat(0);
   for (let index = first, left = BINS - 1; left; index += step, left--) {
     const bin = X_BINS + index * BIN_BYTES;
-    lowX = least(lowX, v128.load(bin));
-    lowY = least(lowY, v128.load(bin, AXIS_BYTES));
-    lowZ = least(lowZ, v128.load(bin, 2 * AXIS_BYTES));
-    highX = most(highX, v128.load(bin, HIGH));
-    highY = most(highY, v128.load(bin, AXIS_BYTES + HIGH));
-    highZ = most(highZ, v128.load(bin, 2 * AXIS_BYTES + HIGH));
+    lowX = pmin(lowX, v128.load(bin));
+    lowY = pmin(lowY, v128.load(bin, AXIS_BYTES));
+    lowZ = pmin(lowZ, v128.load(bin, 2 * AXIS_BYTES));
+    highX = pmax(highX, v128.load(bin, HIGH));
+    highY = pmax(highY, v128.load(bin, AXIS_BYTES + HIGH));
+    highZ = pmax(highZ, v128.load(bin, 2 * AXIS_BYTES + HIGH));
     let added = v128.load32_zero(bin, COUNT);
     added = v128.load32_lane(bin, added, 1, AXIS_BYTES + COUNT);
     added = v128.load32_lane(bin, added, 2, 2 * AXIS_BYTES + COUNT);
@@ -182,8 +182,8 @@ function sweep(first: i32, step: i32, perUnit: v128, table: usize): void {
     const area = areas(sub(highX, lowX), sub(highY, lowY), sub(highZ, lowZ), perUnit);
     // Leaves are tested four at a time, so they are priced that way.
     const blocks = f32x4.convert_i32x4_s(i32x4.shr_u(i32x4.add(counts, i32x4.splat(3)), 2));
-    v128.store(table + index * TALLY_BYTES, area);
-    v128.store(table + index * TALLY_BYTES, mul(area, blocks), 16);
+    v128.store(table + index * SUM_BYTES, area);
+    v128.store(table + index * SUM_BYTES, mul(area, blocks), 16);
   }
 }
 
@@ -191,9 +191,9 @@ function sweep(first: i32, step: i32, perUnit: v128, table: usize): void {
 function areas(first: v128, second: v128, third: v128, perUnit: v128): v128 {
   const xy = f32x4.shuffle(first, second, 0, 4, 1, 5);
   const zz = f32x4.shuffle(first, second, 2, 6, 3, 7);
-  const x = add(mul(f32x4.shuffle(xy, third, 0, 1, 4, 4), perUnit), all(THICKNESS));
-  const y = add(mul(f32x4.shuffle(xy, third, 2, 3, 5, 5), perUnit), all(THICKNESS));
-  const z = add(mul(f32x4.shuffle(zz, third, 0, 1, 6, 6), perUnit), all(THICKNESS));
+  const x = add(mul(f32x4.shuffle(xy, third, 0, 1, 4, 4), perUnit), splat(THICKNESS));
+  const y = add(mul(f32x4.shuffle(xy, third, 2, 3, 5, 5), perUnit), splat(THICKNESS));
+  const z = add(mul(f32x4.shuffle(zz, third, 0, 1, 6, 6), perUnit), splat(THICKNESS));
   return add(mul(x, add(y, z)), mul(y, z));
 }
 

@@ -35,7 +35,7 @@ export function cornerOf(id: u32, corner: u32): v128 {
   return vertexAt(id * cornerCount + storedCorner(corner, cornerCount));
 }
 
-/** By its place among all corners. The fourth lane holds whatever follows the vertex. */
+/** `place` counts the corners of all primitives. The fourth lane holds whatever follows the vertex. */
 export function vertexAt(place: u32): v128 {
   return v128.load(vertices + 12 * (indices ? load<u32>(indices + 4 * place) : place));
 }

@@ -1,13 +1,13 @@
-// Planes, spheres and boxes meet many primitives, and float32 settles nearly all of them either way.
+// Planes, spheres and boxes meet many primitives, and float32 decides nearly all of them.
 
 import { COUNT_MASK, LINK, NO_CHILD } from '../../node-format';
-import { takeLanes } from '../host';
+import { visitLanes } from '../host';
 import { leafAddress, liveLanes, nodeAddress, rowBytesOf } from '../leaf';
-import { loadShape, testBoxes, testPrimitives } from './overlap-shapes';
 import { ENTRY_BYTES, WALK_STACK, keyAt, linkAt, push } from '../walk-stack';
+import { loadShape, testBoxes, testPrimitives } from './overlap-shapes';
 
 /**
- * Hands over each primitive that may meet the shape in the mailbox. A key on the stack is 1 for a
+ * Reports each primitive that may meet the shape in the mailbox. A key on the stack is 1 for a
  * child that lies wholly inside the shape.
  */
 export function walkOverlaps(nodes: usize, leaves: usize, cornerCount: u32): void {
@@ -22,9 +22,9 @@ export function walkOverlaps(nodes: usize, leaves: usize, cornerCount: u32): voi
       for (const rowEnd = column + rowBytes; column < rowEnd; column += 16) {
         const live = liveLanes(column, rowEnd);
         const lanes = isInside ? 15 : testPrimitives(column, rowBytes, cornerCount, live);
-        const sure = lanes & live;
-        const doubtful = (lanes >> 4) & live & ~sure;
-        if (sure | doubtful && takeLanes(column, sure, doubtful)) return;
+        const sureLanes = lanes & live;
+        const possibleLanes = (lanes >> 4) & live & ~sureLanes;
+        if (sureLanes | possibleLanes && visitLanes(column, sureLanes, possibleLanes)) return;
       }
       continue;
     }

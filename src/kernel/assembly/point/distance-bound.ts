@@ -1,13 +1,14 @@
-// A guess at the closest point of a primitive bounds the distance from both sides: the guess is a
-// point of it, and along the way there no point of it is nearer than its nearest corner. A good
-// guess makes both bounds tight. Rounding in the guess can cost time but never an answer.
+// An estimate of a primitive's closest point bounds the distance from both sides. The estimate lies
+// on the primitive, which gives the upper bound. Along the direction to the estimate, no point of
+// the primitive is nearer than its nearest corner, which gives the lower bound. A poor estimate only
+// loosens the bounds, so rounding can cost time but cannot change an answer.
 
-import { add, all, dot, mul, sub } from '../lanes';
+import { add, dot, mul, splat, sub } from '../lanes';
 import { cornerOffset } from '../leaf';
 import { pointX, pointY, pointZ } from './point-boxes';
 
 /**
- * A guess is off by less than this many times `distanceError`: 23 roundoffs from the point, the
+ * An estimate is off by less than this many times `distanceError`: 23 roundoffs from the point, the
  * corners, their weighted sum and its length, and 8 more as a radius is made from it.
  */
 export const GUESS_ERRORS: f64 = 1.6;
@@ -15,7 +16,7 @@ export const GUESS_ERRORS: f64 = 1.6;
 /** About the least normal float32. Added to a squared length, it covers underflow. */
 const LEAST_SQUARE: f64 = 1e-37;
 
-/** The squared distances to the guesses, or NaN. `boundDistances` sets them if a lane is within. */
+/** The squared distances to the estimates, or NaN. They are set only if a lane is within the radius. */
 export let upperBounds: v128;
 
 /** Returns lower bounds on the squared distances from the loaded point to four primitives. */
@@ -65,18 +66,21 @@ export function boundDistances(
   const alongAB = dot(ax, ay, az, baX, baY, baZ);
   const alongAC = dot(ax, ay, az, caX, caY, caZ);
 
-  // The point's feet on the three edges' lines, and on the plane, as the weights of b and c.
+  // The point's projections onto the three edges' lines and onto the plane, as the weights of b and c.
   const footAB = f32x4.div(alongAB, abSquared);
   const footAC = f32x4.div(alongAC, acSquared);
   const footCB = f32x4.div(dot(cx, cy, cz, bcX, bcY, bcZ), dot(bcX, bcY, bcZ, bcX, bcY, bcZ));
-  const lean = f32x4.div(abDotAC, abSquared);
-  const planeC = f32x4.div(sub(alongAC, mul(lean, alongAB)), sub(acSquared, mul(lean, abDotAC)));
-  const planeB = sub(footAB, mul(lean, planeC));
+  const projection = f32x4.div(abDotAC, abSquared);
+  const planeC = f32x4.div(
+    sub(alongAC, mul(projection, alongAB)),
+    sub(acSquared, mul(projection, abDotAC)),
+  );
+  const planeB = sub(footAB, mul(projection, planeC));
 
   // The face, else an edge from a, else bc. Without an area the plane gives NaN, which chooses ab.
-  const one = all(1);
-  const isWithinAB = f32x4.ge(planeC, all(0));
-  const isPastAC = f32x4.lt(planeB, all(0));
+  const one = splat(1);
+  const isWithinAB = f32x4.ge(planeC, splat(0));
+  const isPastAC = f32x4.lt(planeB, splat(0));
   const isOnFace = v128.andnot(v128.and(isWithinAB, f32x4.le(add(planeB, planeC), one)), isPastAC);
   const isOnAB = v128.andnot(f32x4.lt(footAB, one), isWithinAB);
   const isOnAC = v128.and(f32x4.lt(footAC, one), isPastAC);
@@ -109,11 +113,11 @@ export function lanesWithin(bounds: v128, squaredRadius: v128): i32 {
 
 /** Compared as integers, so that NaN too ends up between 0 and `high`. */
 function clamp(value: v128, high: v128): v128 {
-  return i32x4.min_s(i32x4.max_s(value, all(0)), high);
+  return i32x4.min_s(i32x4.max_s(value, splat(0)), high);
 }
 
 /** How far along a direction the nearest corner is, squared, given the dot products with it. */
 function squaredDepth(a: v128, b: v128, c: v128, squaredLength: v128): v128 {
-  const depth = i32x4.max_s(i32x4.min_s(i32x4.min_s(a, b), c), all(0));
-  return mul(f32x4.div(depth, add(squaredLength, all(LEAST_SQUARE))), depth);
+  const depth = i32x4.max_s(i32x4.min_s(i32x4.min_s(a, b), c), splat(0));
+  return mul(f32x4.div(depth, add(squaredLength, splat(LEAST_SQUARE))), depth);
 }

@@ -1,5 +1,5 @@
-// Chooses among the primitives that float32 could not rule out, where float64 is proof enough.
-// Whatever is not clear is left `UNSETTLED`.
+// Chooses the nearest of the primitives that float32 could not cull. If float64 cannot prove which
+// that is, the query is left `UNDECIDED`.
 
 import {
   FAR,
@@ -11,47 +11,47 @@ import {
   MEASUREMENT_SIZE,
   POSITION,
   SCRATCH,
-  UNSETTLED,
+  UNDECIDED,
 } from '../../mailbox';
-import { setTerm, term } from '../host';
-import { AWAY, CORNERS, ERROR, measure } from './measurement';
+import { read, write } from '../host';
+import { CORNERS, ERROR, OFFSET, measure } from './closest-point';
 
 // Two measurements, which trade places.
 let nearest: i32 = SCRATCH;
 let candidate: i32 = SCRATCH + MEASUREMENT_SIZE;
-let isClear: bool = true;
+let isDecided: bool = true;
 
-export function forgetNearest(): void {
-  setTerm(nearest + HIT_ID, -1);
-  setTerm(nearest + HIT_DISTANCE, Infinity);
-  setTerm(nearest + ERROR, 0);
-  isClear = true;
+export function resetNearest(): void {
+  write(nearest + HIT_ID, -1);
+  write(nearest + HIT_DISTANCE, Infinity);
+  write(nearest + ERROR, 0);
+  isDecided = true;
 }
 
 /** Measures the primitive whose id is at `address` in a leaf, and keeps it if it is the nearest. */
 export function offerPrimitive(address: usize, rowBytes: usize, cornerCount: u32): void {
   measure(candidate, address, rowBytes, cornerCount);
-  if (term(candidate + HIT_DISTANCE) > term(FAR)) return;
-  const difference = term(candidate + HIT_DISTANCE) - term(nearest + HIT_DISTANCE);
-  const isTie = abs(difference) <= term(candidate + ERROR) + term(nearest + ERROR);
+  if (read(candidate + HIT_DISTANCE) > read(FAR)) return;
+  const difference = read(candidate + HIT_DISTANCE) - read(nearest + HIT_DISTANCE);
+  const isTie = abs(difference) <= read(candidate + ERROR) + read(nearest + ERROR);
   const loser = nearest;
-  if (isTie ? term(candidate + HIT_ID) < term(nearest + HIT_ID) : difference < 0) {
+  if (isTie ? read(candidate + HIT_ID) < read(nearest + HIT_ID) : difference < 0) {
     nearest = candidate;
     candidate = loser;
   }
-  if (isTie && !isNoNearer(cornerCount)) isClear = false;
+  if (isTie && !isNoNearer(cornerCount)) isDecided = false;
 }
 
-/** The nearest so far is truly no further than this. */
+/** An upper bound on the true distance to the nearest primitive so far. */
 export function nearestLimit(): f64 {
-  return term(nearest + HIT_DISTANCE) + term(nearest + ERROR);
+  return read(nearest + HIT_DISTANCE) + read(nearest + ERROR);
 }
 
-/** Writes the record of the hit. If a seed was wrong, the nearest may lie beyond the limit. */
+/** Writes the record of the hit. If the hint was wrong, the nearest may lie beyond the limit. */
 export function reportNearest(hit: i32): void {
-  for (let field = 0; field < HIT_SIZE; field++) setTerm(hit + field, term(nearest + field));
-  const isFound = nearestLimit() <= term(LIMIT);
-  if (!(isClear && (isFound || term(LIMIT) >= term(FAR)))) setTerm(hit + HIT_ID, UNSETTLED);
+  for (let field = 0; field < HIT_SIZE; field++) write(hit + field, read(nearest + field));
+  const isFound = nearestLimit() <= read(LIMIT);
+  if (!(isDecided && (isFound || read(LIMIT) >= read(FAR)))) write(hit + HIT_ID, UNDECIDED);
 }
 
 /** Whether the candidate is surely closest on a corner, an edge or a face that the nearest has too. */
@@ -59,8 +59,8 @@ function isNoNearer(cornerCount: u32): bool {
   if (isCornerOfNearest(POSITION)) return true;
   for (let index: u32 = 0; index < cornerCount; index++) {
     const corner = candidate + CORNERS + 3 * index;
-    const isInvolved = term(candidate + HIT_WEIGHTS + index) > 0;
-    if (!(isInvolved ? isCornerOfNearest(corner) : leadsAway(corner))) return false;
+    const isInvolved = read(candidate + HIT_WEIGHTS + index) > 0;
+    if (!(isInvolved ? isCornerOfNearest(corner) : isNoCloserToward(corner))) return false;
   }
   return true;
 }
@@ -68,22 +68,22 @@ function isNoNearer(cornerCount: u32): bool {
 function isCornerOfNearest(point: i32): bool {
   for (let corner = nearest + CORNERS; corner < nearest + CORNERS + 9; corner += 3) {
     const isSame =
-      term(corner) === term(point) &&
-      term(corner + 1) === term(point + 1) &&
-      term(corner + 2) === term(point + 2);
+      read(corner) === read(point) &&
+      read(corner + 1) === read(point + 1) &&
+      read(corner + 2) === read(point + 2);
     if (isSame) return true;
   }
   return false;
 }
 
-/** A point of a convex shape is the closest if the way on from it to each corner leads no nearer. */
-function leadsAway(corner: i32): bool {
-  const error = term(candidate + ERROR);
-  let least: f64 = 0;
+/** A point of a convex shape is the closest if moving from it toward any corner brings it no nearer. */
+function isNoCloserToward(corner: i32): bool {
+  const error = read(candidate + ERROR);
+  let lowerBound: f64 = 0;
   for (let axis = 0; axis < 3; axis++) {
-    const away = term(candidate + AWAY + axis);
-    const onward = term(corner + axis) - term(POSITION + axis) - away;
-    least += away * onward - 2 * error * (abs(away) + abs(onward) + error);
+    const offset = read(candidate + OFFSET + axis);
+    const toCorner = read(corner + axis) - read(POSITION + axis) - offset;
+    lowerBound += offset * toCorner - 2 * error * (abs(offset) + abs(toCorner) + error);
   }
-  return least >= 0;
+  return lowerBound >= 0;
 }

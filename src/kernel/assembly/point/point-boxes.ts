@@ -1,10 +1,10 @@
-// A point against the four boxes of a node. Its terms are globals because V8 moves the computation
+// A point against the four boxes of a node. Its coordinates are globals because V8 moves the computation
 // of locals into the branch of the loop that uses them.
 
-import { BLUR, POSITION, REACH } from '../../mailbox';
+import { POSITION, ROUNDING_ERROR, TREE_EXTENT } from '../../mailbox';
 import { HIGH_X, LOW_X, LOW_Y, LOW_Z } from '../../node-format';
-import { largestTerm, term } from '../host';
-import { ROUNDOFF, add, all, dot, sub } from '../lanes';
+import { read, readMaxAbs } from '../host';
+import { ROUNDOFF, add, dot, splat, sub } from '../lanes';
 import { keysOf } from '../walk-stack';
 
 export let pointX: v128, pointY: v128, pointZ: v128;
@@ -17,12 +17,14 @@ const SMALLEST_RADIUS: f64 = 1e-18;
 const LARGEST_RADIUS: f64 = 1e19;
 
 export function loadPoint(): void {
-  pointX = all(term(POSITION));
-  pointY = all(term(POSITION + 1));
-  pointZ = all(term(POSITION + 2));
+  pointX = splat(read(POSITION));
+  pointY = splat(read(POSITION + 1));
+  pointZ = splat(read(POSITION + 2));
   // Rounding the point and the corners, then a difference, a length and a dot product.
   distanceError =
-    20 * ROUNDOFF * (largestTerm(POSITION) + term(REACH)) + term(BLUR) + SMALLEST_RADIUS;
+    20 * ROUNDOFF * (readMaxAbs(POSITION) + read(TREE_EXTENT)) +
+    read(ROUNDING_ERROR) +
+    SMALLEST_RADIUS;
 }
 
 /** Whatever is truly within `distance` is within this in float32. */
@@ -39,13 +41,13 @@ export function innerRadius(distance: f64): f32 {
  * Orders the boxes within the radius by their squared distances. Of those that hold the point, the
  * one whose far sides are nearest comes first: it is likeliest to hold the answer too.
  */
-export function gapKeys(node: usize, squaredRadius: v128): v128 {
+export function distanceKeys(node: usize, squaredRadius: v128): v128 {
   const alongX = gapsAlong(node + 4 * LOW_X, pointX);
   const alongY = gapsAlong(node + 4 * LOW_Y, pointY);
   const alongZ = gapsAlong(node + 4 * LOW_Z, pointZ);
-  const x = i32x4.max_s(alongX, all(0));
-  const y = i32x4.max_s(alongY, all(0));
-  const z = i32x4.max_s(alongZ, all(0));
+  const x = i32x4.max_s(alongX, splat(0));
+  const y = i32x4.max_s(alongY, splat(0));
+  const z = i32x4.max_s(alongZ, splat(0));
   const squares = dot(x, y, z, x, y, z);
   // Shifted, the bits keep their order and are less than those of any squared radius.
   const tieBreaks = i32x4.shr_u(add(add(alongX, alongY), alongZ), 8);

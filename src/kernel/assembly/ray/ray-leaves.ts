@@ -1,4 +1,4 @@
-import { ROUNDOFF, UNDERFLOW, add, all, difference, least, most, mul, sub } from '../lanes';
+import { ROUNDOFF, UNDERFLOW, add, difference, mul, pmax, pmin, splat, sub } from '../lanes';
 import { cornerOffset } from '../leaf';
 import {
   CORNER_ERROR,
@@ -12,7 +12,7 @@ import {
 } from './ray-record';
 
 /** The direction's largest component is ±1. */
-export function aimAtLeaves(
+export function prepareTriangleTest(
   ray: usize,
   x: f64,
   y: f64,
@@ -20,8 +20,8 @@ export function aimAtLeaves(
   dx: f64,
   dy: f64,
   dz: f64,
-  reach: f64,
-  blur: f64,
+  extent: f64,
+  roundingError: f64,
 ): void {
   const isX = abs(dx) === 1;
   const isZ = <bool>((<i32>!isX) & (<i32>(abs(dy) !== 1)));
@@ -41,7 +41,7 @@ export function aimAtLeaves(
   // Rounding the corners, the shear and the offset, and three operations on them.
   store<f32>(
     ray,
-    <f32>(ROUNDOFF * (12 * reach + 3 * max(abs(u), abs(v))) + 2 * blur),
+    <f32>(ROUNDOFF * (12 * extent + 3 * max(abs(u), abs(v))) + 2 * roundingError),
     CORNER_ERROR,
   );
 }
@@ -51,7 +51,7 @@ function sheared(along: usize, main: v128, slope: v128, offset: v128): v128 {
 }
 
 /** A bit for each of four primitives, clear only if the ray's line surely passes beside it. */
-export function pierced(ray: usize, column: usize, rowBytes: usize, cornerCount: u32): i32 {
+export function mayIntersect(ray: usize, column: usize, rowBytes: usize, cornerCount: u32): i32 {
   const a = column + cornerOffset(0, cornerCount, rowBytes);
   const b = column + cornerOffset(1, cornerCount, rowBytes);
   const c = column + cornerOffset(2, cornerCount, rowBytes);
@@ -72,17 +72,17 @@ export function pierced(ray: usize, column: usize, rowBytes: usize, cornerCount:
   const cu = sheared(c + uRow, cMain, uShear, uOffset);
   const cv = sheared(c + vRow, cMain, vShear, vOffset);
 
-  const shareA = difference(bu, cv, bv, cu);
-  const shareB = difference(cu, av, cv, au);
-  const shareC = difference(au, bv, av, bu);
+  const weightA = difference(bu, cv, bv, cu);
+  const weightB = difference(cu, av, cv, au);
+  const weightC = difference(au, bv, av, bu);
   // Each share has four factors, each off by the corner error; its own rounding is less again.
   const twiceError = f32x4.splat(2 * load<f32>(ray, CORNER_ERROR));
   const extent = add(
     add(add(f32x4.abs(au), f32x4.abs(av)), add(f32x4.abs(bu), f32x4.abs(bv))),
     add(add(f32x4.abs(cu), f32x4.abs(cv)), twiceError),
   );
-  const error = add(mul(extent, twiceError), all(UNDERFLOW));
-  const highest = most(most(shareA, shareB), shareC);
-  const lowest = least(least(shareA, shareB), shareC);
-  return i32x4.bitmask(f32x4.gt(least(highest, f32x4.neg(lowest)), error)) ^ 15;
+  const error = add(mul(extent, twiceError), splat(UNDERFLOW));
+  const highest = pmax(pmax(weightA, weightB), weightC);
+  const lowest = pmin(pmin(weightA, weightB), weightC);
+  return i32x4.bitmask(f32x4.gt(pmin(highest, f32x4.neg(lowest)), error)) ^ 15;
 }

@@ -1,7 +1,7 @@
-// All that a walk knows of one ray. Many are under way at once, so each has a record in memory.
+// The state of one ray's walk. A batch walks many rays at once, so each has a record in memory.
 // Fields are byte offsets.
 
-import { RUN_LENGTH } from '../../mailbox';
+import { BATCH_SIZE } from '../../mailbox';
 import { STACK_BYTES } from '../walk-stack';
 
 // For boxes. Each is x, y and z, and each of those fills four lanes.
@@ -23,15 +23,15 @@ export const V_OFFSET: usize = 180;
 /** A sheared corner is off by less than this. */
 export const CORNER_ERROR: usize = 184;
 
-/** The key of the limit, which is `limit × SPEED + LEAD`. Those two are float64. */
+/** The key of the limit, which is `limit × KEY_SCALE + KEY_OFFSET`. Those two are float64. */
 export const LIMIT_KEY: usize = 188;
-export const SPEED: usize = 192;
-export const LEAD: usize = 200;
+export const KEY_SCALE: usize = 192;
+export const KEY_OFFSET: usize = 200;
 
-// For a ray of a run: its place in the run, the top of its stack, and the stack.
+// For a ray of a batch: its index in the batch, the top of its stack, and the stack.
 export const INDEX: usize = 208;
 export const TOP: usize = 212;
 export const STACK: usize = 224;
 
 export const RAY_BYTES: usize = STACK + STACK_BYTES;
-export const RAY_RECORDS = memory.data(<i32>RAY_BYTES * RUN_LENGTH, 64);
+export const RAY_RECORDS = memory.data(<i32>RAY_BYTES * BATCH_SIZE, 64);

@@ -1,13 +1,8 @@
 import { LIMIT, POSITION } from '../../mailbox';
 import { COUNT_MASK } from '../../node-format';
-import { fetchChildren } from '../fetch-ahead';
-import { crossTriangle, startRay } from './clear-crossing';
-import { term, visitPrimitive } from '../host';
+import { read, visitPrimitive } from '../host';
 import { firstLane, leafAddress, liveLanes, nodeAddress, rowBytesOf } from '../leaf';
-import { aimRay, limitKeyOf, limitRay } from './ray-aim';
-import { entryKeys } from './ray-boxes';
-import { pierced } from './ray-leaves';
-import { RAY_RECORDS } from './ray-record';
+import { prefetchChildren } from '../prefetch';
 import {
   ENTRY_BYTES,
   WALK_STACK,
@@ -17,19 +12,24 @@ import {
   nearestKey,
   pushFarther,
 } from '../walk-stack';
+import { intersectTriangle, startRay } from './intersect-triangle';
+import { entryKeys } from './ray-boxes';
+import { mayIntersect } from './ray-leaves';
+import { RAY_RECORDS } from './ray-record';
+import { limitKeyOf, limitRay, prepareRay } from './ray-setup';
 
 /** Visits, roughly nearest first, each primitive that the ray in the mailbox may meet. */
 export function walkRay(nodes: usize, leaves: usize, cornerCount: u32): void {
-  aimRay(RAY_RECORDS, POSITION, term(LIMIT));
+  prepareRay(RAY_RECORDS, POSITION, read(LIMIT));
   walk(nodes, leaves, cornerCount, false);
 }
 
-/** Like a run of one ray, which has no others to wait for memory with. */
-export function castOne(nodes: usize, leaves: usize): void {
+/** A direct query for one ray. With no other rays to interleave, a plain walk is fastest. */
+export function castRay(nodes: usize, leaves: usize): void {
   if (startRay(RAY_RECORDS, 0)) walk(nodes, leaves, 3, true);
 }
 
-function walk(nodes: usize, leaves: usize, cornerCount: u32, isSettling: bool): void {
+function walk(nodes: usize, leaves: usize, cornerCount: u32, isDirect: bool): void {
   const ray = RAY_RECORDS;
   let top = WALK_STACK;
   let link: u32 = 0;
@@ -38,19 +38,19 @@ function walk(nodes: usize, leaves: usize, cornerCount: u32, isSettling: bool): 
       const rowBytes = rowBytesOf(link);
       let column = leafAddress(leaves, link, cornerCount);
       for (const rowEnd = column + rowBytes; column < rowEnd; column += 16) {
-        let lanes = pierced(ray, column, rowBytes, cornerCount) & liveLanes(column, rowEnd);
+        let lanes = mayIntersect(ray, column, rowBytes, cornerCount) & liveLanes(column, rowEnd);
         for (; lanes; lanes &= lanes - 1) {
-          if (isSettling) crossTriangle(ray, firstLane(column, lanes), rowBytes);
+          if (isDirect) intersectTriangle(ray, firstLane(column, lanes), rowBytes);
           else {
             visitPrimitive(firstLane(column, lanes), rowBytes);
-            if (term(LIMIT) < 0) return;
-            limitRay(ray, term(LIMIT));
+            if (read(LIMIT) < 0) return;
+            limitRay(ray, read(LIMIT));
           }
         }
       }
     } else {
       const node = nodeAddress(nodes, link);
-      inline.always(fetchChildren(node, nodes, leaves, cornerCount));
+      inline.always(prefetchChildren(node, nodes, leaves, cornerCount));
       const keys = inline.always(entryKeys(ray, node));
       const nearest = nearestKey(keys);
       if (nearest >= 0) {

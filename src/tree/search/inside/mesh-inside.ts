@@ -2,7 +2,7 @@ import type { Vec3 } from '../../../geometry/vector.js';
 import { crossingsFrom, type RayTarget } from '../../surface/crossings.js';
 import type { Part } from '../../surface/world-mesh.js';
 import { orientationOf, type Orientation } from './orientation.js';
-import { WindingField, canEnclose, settledWinding } from './winding-number.js';
+import { WindingField, adaptiveWinding, canEnclose } from './winding-number.js';
 
 /** The inside of one mesh. Each piece is found on first use, and holds until the mesh changes. */
 export class MeshInside {
@@ -35,7 +35,7 @@ export class MeshInside {
     }
     const field = this.orientedField;
     if (!field) return false;
-    return Math.abs(settledWinding((estimate) => field.at(point, estimate, null))) > 0.5;
+    return Math.abs(adaptiveWinding((estimate) => field.at(point, estimate, null))) > 0.5;
   }
 
   private fieldWith(facing: Int8Array | null): WindingField | null {

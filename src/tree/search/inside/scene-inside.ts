@@ -2,13 +2,13 @@ import { transformPoint } from '../../../geometry/matrix.js';
 import { addTo } from '../../../geometry/multimap.js';
 import { sphere } from '../../../geometry/queries.js';
 import { blankVector, reach, subtract, type Vec3 } from '../../../geometry/vector.js';
-import type { PlacedTree } from '../../sources/placed-source.js';
+import type { PlacedSource } from '../../sources/placed-source.js';
 import type { SceneSource } from '../../sources/scene-source.js';
 import { crossingsFrom, type RayTarget } from '../../surface/crossings.js';
 import { buildSurface, type Surface } from '../../surface/surface.js';
 import { isInMaterial } from '../../surface/windings.js';
 import { MAX_FACES } from '../../surface/world-mesh.js';
-import { settledWinding, type Estimate } from './winding-number.js';
+import { adaptiveWinding, type Estimate } from './winding-number.js';
 
 /** An open mesh whose rim comes within this share of its size of another may be a piece of it. */
 const SEAM_WIDTH = 2 ** -16;
@@ -17,13 +17,13 @@ const SEAM_WIDTH = 2 ** -16;
 interface OpenInstances {
   revision: number;
   /** Those that another one continues, as the materials of one solid do. */
-  pieces: Set<PlacedTree>;
+  pieces: Set<PlacedSource>;
   /** The pieces as one surface, if that is closed. */
   joined: Surface | null;
   /** Changes when a piece does, so that other changes to the scene cost no new surface. */
   key: string;
   /** The rest, for each model. Their winding numbers are added up. */
-  estimated: PlacedTree[][];
+  estimated: PlacedSource[][];
 }
 
 /** A point is inside a scene if any solid holds it: a closed instance, or open ones together. */
@@ -39,13 +39,13 @@ export class SceneInside {
     if (joined && isInMaterial(joined, point)) return true;
 
     // A piece cannot tell its own outside: alone, the inner wall of a bottle looks inside out.
-    const windingOf = (instance: PlacedTree, estimate: Estimate): number => {
+    const windingOf = (instance: PlacedSource, estimate: Estimate): number => {
       const { inside } = instance.tree;
       const field = pieces.has(instance) ? inside.storedField : inside.orientedField;
       return instance.windingAt(point, estimate, field);
     };
     return estimated.some((instances) => {
-      const winding = settledWinding((estimate) =>
+      const winding = adaptiveWinding((estimate) =>
         instances.reduce((sum, instance) => sum + windingOf(instance, estimate), 0),
       );
       return Math.abs(winding) > 0.5;
@@ -54,7 +54,7 @@ export class SceneInside {
 
   private isInClosedInstance(point: Vec3): boolean {
     const { source } = this.scene;
-    const windings = new Map<PlacedTree, number>();
+    const windings = new Map<PlacedSource, number>();
     for (const { id, sign } of crossingsFrom(this.scene, point) ?? []) {
       const instance = source.instances[source.find(id)];
       const { isClosed, facing } = instance.tree.inside.orientation;
@@ -74,7 +74,7 @@ export class SceneInside {
     const joined = key === this.open?.key ? this.open.joined : this.joinIfClosed(pieces);
 
     const pieceSet = new Set(pieces);
-    const byModel = new Map<number, PlacedTree[]>();
+    const byModel = new Map<number, PlacedSource[]>();
     for (const instance of open) {
       if (joined && pieceSet.has(instance)) continue;
       addTo(byModel, instance.model, instance);
@@ -83,7 +83,7 @@ export class SceneInside {
   }
 
   /** One point of the rim is tried, since a closed surface would have to continue all of it. */
-  private isContinued(instance: PlacedTree): boolean {
+  private isContinued(instance: PlacedSource): boolean {
     const { source } = this.scene;
     const { rimPoint } = instance.tree.inside.orientation;
     if (!rimPoint) return false;
@@ -95,7 +95,7 @@ export class SceneInside {
     });
   }
 
-  private joinIfClosed(pieces: PlacedTree[]): Surface | null {
+  private joinIfClosed(pieces: PlacedSource[]): Surface | null {
     const faceCount = pieces.reduce((sum, { tree }) => sum + tree.size, 0);
     if (faceCount === 0 || faceCount > MAX_FACES) return null;
     const surface = buildSurface(this.scene, pieces);
@@ -103,5 +103,5 @@ export class SceneInside {
   }
 }
 
-const isOpen = ({ tree, visible }: PlacedTree): boolean =>
+const isOpen = ({ tree, visible }: PlacedSource): boolean =>
   visible && tree.primitives.kind === 'triangles' && !tree.inside.orientation.isClosed;

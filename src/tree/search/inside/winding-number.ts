@@ -4,12 +4,12 @@
 import { emptyBox, spanTo } from '../../../geometry/box.js';
 import { blankCorners, type Corners } from '../../../geometry/corners.js';
 import { transformDirection, transformPoint } from '../../../geometry/matrix.js';
-import { segmentShare, triangleShare } from '../../../geometry/turn-share.js';
+import { segmentWinding, triangleWinding } from '../../../geometry/solid-angle.js';
 import { blankVector, cross, dot, subtract, type Vec3 } from '../../../geometry/vector.js';
 import { CHILDREN, COUNT_BITS, LINK, NODE_WORDS, NO_CHILD } from '../../../kernel/node-format.js';
+import { leafSize, leafStart, readChildBox, type TreeData } from '../../data/tree-data.js';
 import { readCorners, type MeshPrimitives } from '../../primitives/mesh-primitives.js';
 import type { Primitives } from '../../primitives/primitives.js';
-import { leafSize, leafStart, readChildBox, type TreeData } from '../../data/tree-data.js';
 
 // A dipole: the sum of its area normals, its centre of area, its area and its radius.
 const NORMAL = 0;
@@ -18,24 +18,24 @@ const AREA = 6;
 const RADIUS = 7;
 const DIPOLE_SIZE = 8;
 
-/** A dipole stands in for what is this many of its radii away. The first is the paper's. */
+/** A dipole replaces its faces for a point this many of its radii away. The paper uses the first. */
 const QUICK_RATIO = 2;
 const CAREFUL_RATIO = 8;
 
-/** The `cover` is up to about 1 near one solid, and mostly under this within an assembly. */
-const USUAL_COVER = 4;
+/** `coverage` is up to about 1 near one solid, and mostly below this within an assembly. */
+const USUAL_COVERAGE = 4;
 
 const scratch = blankVector();
 
-/** One sum of a winding number. */
+/** The accuracy of one evaluation of a winding number, and a measure of its error. */
 export interface Estimate {
   readonly ratio: number;
-  /** Grows by the share of the view that each dipole fills, whichever way it faces. */
-  cover: number;
+  /** The sum of the dipoles' absolute contributions. */
+  coverage: number;
 }
 
 /** A matrix, with its `cofactorsOf` and `stretchOf`. Uneven scale changes solid angles. */
-export interface Warp {
+export interface Transform {
   matrix: Float64Array;
   cofactors: Float64Array;
   stretch: number;
@@ -46,13 +46,13 @@ export const canEnclose = (primitives: Primitives): primitives is MeshPrimitives
   primitives.kind === (primitives.dimensions === 3 ? 'triangles' : 'segments');
 
 /** Takes the quick estimate, unless it is near enough to ±1/2 for its error to matter. */
-export function settledWinding(windingAt: (estimate: Estimate) => number): number {
-  const first = { ratio: QUICK_RATIO, cover: 0 };
+export function adaptiveWinding(windingAt: (estimate: Estimate) => number): number {
+  const first = { ratio: QUICK_RATIO, coverage: 0 };
   const quick = windingAt(first);
-  // Where many surfaces lie on one another, so do their errors, and the doubt must outgrow them.
-  const layers = Math.max(first.cover / USUAL_COVER, 1);
+  // Where many surfaces overlap their errors add up, so the margin must grow faster than that.
+  const layers = Math.max(first.coverage / USUAL_COVERAGE, 1);
   if (Math.abs(Math.abs(quick) - 0.5) > 0.35 * layers ** 2) return quick;
-  return windingAt({ ratio: CAREFUL_RATIO * Math.sqrt(layers), cover: 0 });
+  return windingAt({ ratio: CAREFUL_RATIO * Math.sqrt(layers), coverage: 0 });
 }
 
 /** The dipole of every child of every node. It holds for the positions that it was made from. */
@@ -73,46 +73,47 @@ export class WindingField {
     }
   }
 
-  /** With a `warp`, both the point and the angles are those of the space that it leads to. */
-  at(point: Vec3, estimate: Estimate, warp: Warp | null, node = 0): number {
+  /** With a `transform`, the point and the angles are in the space after the matrix. */
+  at(point: Vec3, estimate: Estimate, transform: Transform | null, node = 0): number {
     const { dipoles, mesh } = this;
     const isSpace = mesh.dimensions === 3;
-    const farRatio = warp ? estimate.ratio * warp.stretch : estimate.ratio;
+    const farRatio = transform ? estimate.ratio * transform.stretch : estimate.ratio;
     let winding = 0;
     for (let child = 0; child < CHILDREN; child++) {
       const link = this.data.links[node * NODE_WORDS + child + LINK];
       if (link === NO_CHILD) continue;
       const dipole = dipoleOf(node, child);
       const centre = this.vectorAt(dipole + CENTRE, scratch);
-      if (warp) transformPoint(warp.matrix, centre, centre);
+      if (transform) transformPoint(transform.matrix, centre, centre);
       const x = centre[0] - point[0];
       const y = centre[1] - point[1];
       const z = centre[2] - point[2];
       const distance = Math.sqrt(x * x + y * y + z * z);
       if (distance > farRatio * dipoles[dipole + RADIUS]) {
         const normal = this.vectorAt(dipole + NORMAL, scratch);
-        if (warp) transformDirection(warp.cofactors, normal, normal);
+        if (transform) transformDirection(transform.cofactors, normal, normal);
         const flux = x * normal[0] + y * normal[1] + z * normal[2];
-        const share = flux / (2 * Math.PI * distance * distance * (isSpace ? 2 * distance : 1));
-        winding += share;
-        estimate.cover += Math.abs(share);
+        const contribution =
+          flux / (2 * Math.PI * distance * distance * (isSpace ? 2 * distance : 1));
+        winding += contribution;
+        estimate.coverage += Math.abs(contribution);
       } else if (leafSize(link) === 0) {
-        winding += this.at(point, estimate, warp, link >>> COUNT_BITS);
+        winding += this.at(point, estimate, transform, link >>> COUNT_BITS);
       } else {
-        winding += this.ofLeaf(point, warp, link);
+        winding += this.ofLeaf(point, transform, link);
       }
     }
     return winding;
   }
 
-  private ofLeaf(point: Vec3, warp: Warp | null, link: number): number {
+  private ofLeaf(point: Vec3, transform: Transform | null, link: number): number {
     const { mesh } = this;
-    const shareOf = mesh.dimensions === 3 ? triangleShare : segmentShare;
+    const windingOf = mesh.dimensions === 3 ? triangleWinding : segmentWinding;
     let winding = 0;
     for (let place = leafStart(link), end = place + leafSize(link); place < end; place++) {
       const corners = this.cornersAt(place);
-      if (warp) for (const corner of corners) transformPoint(warp.matrix, corner, corner);
-      winding += shareOf(point, corners);
+      if (transform) for (const corner of corners) transformPoint(transform.matrix, corner, corner);
+      winding += windingOf(point, corners);
     }
     return winding;
   }

@@ -1,17 +1,17 @@
 import { Overlap, type Box } from './box.js';
 import type { Corners } from './corners.js';
-import type { Wall } from './region.js';
+import type { PlaneEquation } from './region.js';
 import { UNDERFLOW } from './rounding.js';
 import { cross, reach, subtract, type Vec3 } from './vector.js';
 
 /**
- * The share of its terms' magnitudes by which a value may be off. Evaluating a wall costs under
- * 2⁶ roundoffs and each clip under 2⁷, so this covers hundreds of walls.
+ * A value may be off by this fraction of the size of its terms. Evaluating a plane costs under
+ * 2⁶ roundoffs and each clip under 2⁷, so this covers hundreds of planes.
  */
 const MARGIN = 2 ** -36;
 
-/** A wall in float64. A value beyond the margin has the sign of the true one. */
-export class RoundedWall {
+/** A plane's function in float64. A value beyond the margin has the sign of the true one. */
+export class FilteredPlane {
   private readonly point: Vec3;
   private readonly x: number = NaN;
   private readonly y: number = NaN;
@@ -26,8 +26,8 @@ export class RoundedWall {
   private atC = NaN;
   private margin = NaN;
 
-  constructor({ point, arrow, across, constant }: Wall) {
-    let normal = subtract(arrow[1], arrow[0]);
+  constructor({ point, vector, across, constant }: PlaneEquation) {
+    let normal = subtract(vector[1], vector[0]);
     this.marginSlope = MARGIN * reach(normal);
     if (across) {
       const second = subtract(across[1], across[0]);
@@ -41,7 +41,7 @@ export class RoundedWall {
     this.constant = constant;
   }
 
-  /** `Inside` is the side where the wall is positive. */
+  /** `Inside` is the side where the function is positive. */
   locate({ min, max }: Box): Overlap {
     const { point, x, y, z } = this;
     const lowX = min[0] - point[0];
@@ -61,7 +61,7 @@ export class RoundedWall {
     );
   }
 
-  /** Makes this the primitive that `clip` and `separates` speak of, and says where it lies. */
+  /** Loads the primitive that `clip` and `separates` work on, and returns which side it lies on. */
   load(corners: Corners): Overlap {
     this.margin = 0;
     this.atA = this.valueAtCorner(corners[0]);
@@ -94,7 +94,7 @@ export class RoundedWall {
     return kept;
   }
 
-  /** Whether a polygon surely has corners on both sides, and so meets the wall. */
+  /** Whether a polygon surely has corners on both sides, and so meets the plane. */
   separates(polygon: readonly number[]): boolean {
     let low = Infinity;
     let high = -Infinity;

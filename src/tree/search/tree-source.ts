@@ -1,47 +1,32 @@
 import type { Box } from '../../geometry/box.js';
 import type { Corners } from '../../geometry/corners.js';
-import type { Ray } from '../../geometry/ray.js';
 import type { Dimensions, Vec3 } from '../../geometry/vector.js';
-import type { KernelCopy } from '../../kernel/kernel-copy.js';
-import type { KernelVisitor } from '../../kernel/walker.js';
 import type { CustomPrimitives } from '../primitives/custom-primitives.js';
+import type { KernelTree } from '../wasm/kernel-tree.js';
 import type { Counts, NearestVisitor, OverlapVisitor } from './walks.js';
 
-/** A nearest-first visitor that measures along a ray, so the kernel can walk for it. */
-export interface RayVisitor extends KernelVisitor, Omit<NearestVisitor, 'visit'> {
-  readonly ray: Ray;
-}
-
-/** A nearest-first visitor that measures from a point, so the kernel can walk for it. */
-export interface PointVisitor extends KernelVisitor, Omit<NearestVisitor, 'visit'> {
-  readonly point: Vec3;
-  /** 1 if a primitive rules out all that are further away; Infinity if it rules out none. */
-  readonly spread: number;
-}
-
-/** What a search needs of a tree, a scene or a dynamic tree. */
-export interface Searchable {
+/** The primitives and walks that a search runs on: those of a tree, a scene or a dynamic tree. */
+export interface TreeSource {
   readonly dimensions: Dimensions;
-  /** If there are none, `readCorners` gives the primitives. */
+  /** Null for triangles, segments and points, which `readCorners` reads. */
   readonly custom: CustomPrimitives | null;
   readonly size: number;
-  /** A copy in the kernel whose ids and 3D coordinates are those of this whole source. */
-  readonly wholeCopy: KernelCopy | null;
-  /** A box about the primitives, if one is at hand. */
+  /** The kernel's side of this source, if it is one 3D tree that no matrix moves. */
+  readonly kernelTree: KernelTree | null;
+  /** A box around the primitives, if one is known without a search. */
   roughBounds(): Box | null;
   has(id: number): boolean;
-  /** Whether a walk could come to the primitive: it exists and is not hidden. */
+  /** Whether the primitive exists and is not hidden. */
   isSearched(id: number): boolean;
   cornerCount(id: number): number;
   readCorners(id: number, target: Corners): Corners;
   /** Whether the primitive's front is the side from which its corners run clockwise. */
   isMirrored(id: number): boolean;
   walkOverlaps(visitor: OverlapVisitor): void;
-  walkRay(visitor: RayVisitor): void;
-  walkPoint(visitor: PointVisitor): void;
+  walkNearest(visitor: NearestVisitor): void;
 }
 
-/** Takes a primitive that meets the query. Returns true to stop the search. */
+/** Receives a primitive that meets the query. Returns true to stop the search. */
 export type OnFound = (id: number) => boolean | undefined;
 
 export interface QueryOptions {

@@ -1,60 +1,59 @@
-// The one kernel that holds the copies of all trees, since each WebAssembly memory reserves
-// gigabytes of addresses. It has one stack, so it runs one walk at a time.
+// One kernel instance holds the copies of all trees, because each WebAssembly memory reserves
+// gigabytes of address space. It has a single stack, so it runs one walk at a time.
 
 import type { Corners } from '../geometry/corners.js';
 import type { Vec3 } from '../geometry/vector.js';
+import { Allocations } from './allocations.js';
 import { Heap, type Block } from './heap.js';
 import { instantiateKernel, type Walk } from './instance.js';
 import { LIMIT, MAILBOX_SIZE } from './mailbox.js';
 
-/** What a nearest-first walk in the kernel reports to. */
-export interface KernelVisitor {
-  /** How far to search. Visiting may lower it; below 0 it ends a ray's walk. */
+/** Receives the primitives that a nearest-first walk in the kernel could not cull. */
+interface NearestReceiver {
   readonly limit: number;
-  readonly corners: Corners;
-  /** With `isLoaded`, `corners` already holds the primitive. */
+  readonly corners?: Corners;
   visit(id: number, isLoaded?: boolean): void;
 }
 
-/** What an overlap walk in the kernel reports to. */
-export interface KernelCollector {
-  /** `isSure` if the primitive is known to meet the query. Returns true to stop the walk. */
-  visit(id: number, isSure: boolean): boolean;
+/** Receives the primitives that an overlap walk in the kernel could not cull. */
+interface OverlapReceiver {
+  visit(id: number, isInside: boolean): boolean;
 }
 
-/** Where a tree's copy is, and how to read it. */
-export interface Layout {
+/** Where a tree's copy is in the kernel's memory, and how to read it. */
+export interface TreeLayout {
   readonly nodes: number;
   readonly leaves: number;
   readonly cornerCount: number;
-  /** The copy has the very corners of the mesh, which then need not be fetched from afar. */
+  /** Whether the copy's float32 corners equal the mesh's, so that a visitor can be given them. */
   readonly isExact: boolean;
 }
 
-export class Walker {
+export class QueryInstance {
   readonly kernel = instantiateKernel({
     visitPrimitive: (address, rowBytes) => this.visitPrimitive(address >>> 2, rowBytes >>> 2),
-    takeLanes: (column, sure, doubtful) => this.takeLanes(column >>> 2, sure, doubtful),
+    visitLanes: (column, sure, possible) => this.visitLanes(column >>> 2, sure, possible),
   });
   // Views of the memory, renewed when it grows.
   words = new Uint32Array();
   mailbox = new Float64Array();
   private floats = new Float32Array();
 
+  readonly allocations = new Allocations((block) => this.free(block));
   private readonly heap = new Heap(this.kernel);
-  /** Blocks that a visitor gave up, and that the walk may still be reading. */
+  /** Blocks of trees that a visitor disposed of. The walk may still be reading them. */
   private readonly freedDuringWalk: Block[] = [];
 
   // The walk in progress.
   isBusy = false;
-  private visitor: KernelVisitor | null = null;
-  private collector: KernelCollector | null = null;
+  private visitor: NearestReceiver | null = null;
+  private collector: OverlapReceiver | null = null;
   private isStopped = false;
   private firstId = 0;
-  /** Of the corners to load for the visitor; 0 if it has to read its own. */
+  /** How many corners to load for the visitor; 0 if it must read them from the mesh. */
   private loadedCount = 0;
 
-  /** Null if the memory is full. */
+  /** Returns null if the memory is full. */
   allocate(bytes: number): Block | null {
     const block = this.heap.allocate(bytes);
     const { buffer } = this.kernel.memory;
@@ -66,28 +65,38 @@ export class Walker {
     return block;
   }
 
-  free(block: Block): void {
+  private free(block: Block): void {
     if (this.isBusy) this.freedDuringWalk.push(block);
     else this.heap.free(block);
   }
 
-  /** With a `firstId`, the tree stands in a scene: its ids are raised, and its corners are moved. */
-  walkNearest(walk: Walk, layout: Layout, visitor: KernelVisitor, firstId: number | null): void {
+  /** An instance passes its `firstId`, which is added to each id. Its corners are not loaded. */
+  walkNearest(
+    walk: Walk,
+    layout: TreeLayout,
+    visitor: NearestReceiver,
+    firstId: number | null,
+  ): void {
     this.visitor = visitor;
-    this.loadedCount = layout.isExact && firstId === null ? layout.cornerCount : 0;
+    this.loadedCount =
+      layout.isExact && visitor.corners && firstId === null ? layout.cornerCount : 0;
     this.mailbox[LIMIT] = visitor.limit;
     this.run(walk, layout, firstId);
   }
 
   /** Returns whether the collector stopped the walk. */
-  walkOverlaps(layout: Layout, collector: KernelCollector, firstId: number | null): boolean {
+  walkOverlaps(layout: TreeLayout, collector: OverlapReceiver, firstId: number | null): boolean {
     this.collector = collector;
     this.isStopped = false;
     this.run(this.kernel.walkOverlaps, layout, firstId);
     return this.isStopped;
   }
 
-  private run(walk: Walk, { nodes, leaves, cornerCount }: Layout, firstId: number | null): void {
+  private run(
+    walk: Walk,
+    { nodes, leaves, cornerCount }: TreeLayout,
+    firstId: number | null,
+  ): void {
     this.isBusy = true;
     this.firstId = firstId ?? 0;
     try {
@@ -99,12 +108,12 @@ export class Walker {
     }
   }
 
-  /** In words, and in the layout of `assembly/leaf.ts`. */
+  /** `at` is the id's position and `row` a row's length, in words. See `assembly/leaf.ts`. */
   private visitPrimitive(at: number, row: number): void {
     const { loadedCount } = this;
     const visitor = this.visitor!;
     if (loadedCount > 0) {
-      const { corners } = visitor;
+      const corners = visitor.corners!;
       this.loadCorner(at + row, row, corners[0]);
       this.loadCorner(at + (1 + 3 * (loadedCount >> 1)) * row, row, corners[1]);
       this.loadCorner(at + (3 * loadedCount - 2) * row, row, corners[2]);
@@ -120,11 +129,12 @@ export class Walker {
     target[2] = floats[at + 2 * row];
   }
 
-  private takeLanes(column: number, sure: number, doubtful: number): boolean {
-    for (let lanes = sure | doubtful; lanes; lanes &= lanes - 1) {
+  private visitLanes(column: number, sure: number, possible: number): boolean {
+    for (let lanes = sure | possible; lanes; lanes &= lanes - 1) {
       const bit = lanes & -lanes;
       const id = this.firstId + this.words[column + 31 - Math.clz32(bit)];
-      if (this.collector!.visit(id, (sure & bit) !== 0)) return (this.isStopped = true);
+      this.isStopped = this.collector!.visit(id, (sure & bit) !== 0);
+      if (this.isStopped) return true;
     }
     return false;
   }

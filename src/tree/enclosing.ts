@@ -1,8 +1,8 @@
-import { sphere } from '../../geometry/queries.js';
-import { readVector, type Dimensions, type Vec3, type VectorLike } from '../../geometry/vector.js';
-import { Queryable } from '../queryable.js';
-import type { Hit } from '../search/searchable.js';
-import { settledWinding, type Estimate } from '../search/inside/winding-number.js';
+import { sphere } from '../geometry/queries.js';
+import { readVector, type Dimensions, type Vec3, type VectorLike } from '../geometry/vector.js';
+import { Queryable } from './queryable.js';
+import { adaptiveWinding, type Estimate } from './search/inside/winding-number.js';
+import type { Hit } from './search/tree-source.js';
 
 /**
  * Adds inside and outside. Triangles in space and segments in the plane enclose. The first such
@@ -15,7 +15,7 @@ export abstract class Enclosing<D extends Dimensions = 3, Found = Hit<D>> extend
   /** How often the boundary wraps a point: about 1 inside, 0 outside, and between near a hole. */
   windingNumber(point: VectorLike): number {
     const position = readVector(point, this.source.dimensions, 'The point');
-    return settledWinding((estimate) => this.windingAt(position, estimate));
+    return adaptiveWinding((estimate) => this.windingAt(position, estimate));
   }
 
   /**

@@ -10,18 +10,18 @@ export interface KernelMesh {
   cornerCount: number;
   count: number;
   origin: Vec3;
-  /** Called if an index or a coordinate, used or not, looks wrong. It throws if that matters. */
+  /** Called if any index or coordinate is invalid. It throws unless the bad vertex is unused. */
   check(): void;
 }
 
 export interface BuiltNodes {
   /** Boxes and links, as integers so that no bit changes. */
   links: Uint32Array;
-  /** Places in the input, in leaf order. */
+  /** Each primitive's position in the input, in leaf order. */
   order: Uint32Array;
 }
 
-/** Views of the workshop's memory, valid until its next job. */
+/** Views of the build instance's memory, which are valid until its next job. */
 export interface PackedTree {
   /** The nodes, with boxes that fit the rounded mesh. */
   links: Uint32Array;
@@ -34,19 +34,21 @@ const OVERRUN_BYTES = 16;
 const leafBytesOf = ({ count, cornerCount }: KernelMesh): number =>
   count * (4 + 12 * cornerCount) + OVERRUN_BYTES;
 
-/** Weak, so that one job after another reuses the scratch and an idle program gives it back. */
-let idle: WeakRef<Workshop> | undefined;
+/** Held weakly, so that consecutive builds share one memory and an idle program releases it. */
+let idle: WeakRef<BuildInstance> | undefined;
 
-/** A kernel for building and packing. WebAssembly memory never shrinks, so scratch is kept apart. */
-export class Workshop {
+/** A kernel instance for building trees. It is separate because WebAssembly memory never shrinks. */
+export class BuildInstance {
   private onPlaced: ((count: number) => void) | undefined;
-  private readonly kernel = instantiateKernel({ reportPlaced: (count) => this.onPlaced?.(count) });
+  private readonly kernel = instantiateKernel({
+    reportProgress: (count) => this.onPlaced?.(count),
+  });
 
-  static get(): Workshop {
-    const workshop = idle?.deref();
-    if (workshop && !workshop.onPlaced) return workshop;
-    // Also when the progress callback of one build starts another.
-    const made = new Workshop();
+  static get(): BuildInstance {
+    const instance = idle?.deref();
+    if (instance && !instance.onPlaced) return instance;
+    // An instance that is still building is busy: a progress callback has started another build.
+    const made = new BuildInstance();
     idle = new WeakRef(made);
     return made;
   }
@@ -54,7 +56,7 @@ export class Workshop {
   /** Builds by the surface-area heuristic. The boxes fit the rounded mesh. */
   build(mesh: KernelMesh, onPlaced: (count: number) => void): BuiltNodes {
     const { count } = mesh;
-    // A node with a node below it has three more children, so there is at most one for every three.
+    // A node with an inner child has four children, so there is at most one node per three primitives.
     const [records, nodes] = this.stage(mesh, count * RECORD_BYTES, (count / 3 + 1) * NODE_BYTES);
     this.onPlaced = onPlaced;
     const nodeCount = this.kernel.buildNodes(records, count, nodes);

@@ -1,10 +1,10 @@
 import { Overlap, boxHolds, emptyBox, growBox, type Box } from '../../geometry/box.js';
 import { blankCorners } from '../../geometry/corners.js';
 import { readCustomBox } from '../primitives/custom-primitives.js';
-import type { Searchable } from '../search/searchable.js';
+import type { TreeSource } from './tree-source.js';
 
 /** The tight box around all primitives, or null if there are none. Few of them are read. */
-export function tightBounds(source: Searchable): Box | null {
+export function tightBounds(source: TreeSource): Box | null {
   const bounds = emptyBox();
   const corners = blankCorners();
   source.walkOverlaps({

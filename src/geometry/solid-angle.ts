@@ -1,5 +1,5 @@
-// How much of the view from a point one piece of boundary fills. Summed over a closed boundary
-// these give its winding number.
+// The angle that one piece of a boundary subtends at a point, as a fraction of a full turn. Summed
+// over a closed boundary, these give its winding number.
 
 import type { Corners } from './corners.js';
 import {
@@ -16,7 +16,7 @@ import { windingOf } from './span.js';
 import { cross, dot, subtract, type Vec3 } from './vector.js';
 
 /** A triangle's solid angle over 4π, positive from behind (Van Oosterom and Strackee 1983). */
-export function triangleShare(point: Vec3, corners: Corners): number {
+export function triangleWinding(point: Vec3, corners: Corners): number {
   const a = subtract(corners[0], point);
   const b = subtract(corners[1], point);
   const c = subtract(corners[2], point);
@@ -29,8 +29,8 @@ export function triangleShare(point: Vec3, corners: Corners): number {
 
   // The angle jumps across the triangle, and swings fast around its edges.
   const error = 64 * ROUNDOFF * scale + UNDERFLOW;
-  const isSteady = cosine > 2 ** 16 * error || Math.abs(sine) > 2 ** 16 * error;
-  return (isSteady ? Math.atan2(sine, cosine) : exactHalfAngle(point, corners)) / (2 * Math.PI);
+  const isStable = cosine > 2 ** 16 * error || Math.abs(sine) > 2 ** 16 * error;
+  return (isStable ? Math.atan2(sine, cosine) : exactHalfAngle(point, corners)) / (2 * Math.PI);
 }
 
 function exactHalfAngle(point: Vec3, corners: Corners): number {
@@ -55,7 +55,7 @@ function exactHalfAngle(point: Vec3, corners: Corners): number {
 }
 
 /** A segment's angle in the plane over 2π, positive from its left. */
-export function segmentShare(point: Vec3, [start, end]: Corners): number {
+export function segmentWinding(point: Vec3, [start, end]: Corners): number {
   const side = windingOf([point, start, end])?.sign ?? 0;
   const a = subtract(start, point);
   const b = subtract(end, point);

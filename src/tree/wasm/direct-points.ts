@@ -1,0 +1,113 @@
+// Direct queries for closest points on float32 meshes. See `direct-answer.ts`.
+
+import type { VectorLike } from '../../geometry/vector.js';
+import {
+  BATCH_SIZE,
+  FAR,
+  HINT,
+  HITS,
+  HIT_DISTANCE,
+  HIT_ID,
+  HIT_POINT,
+  HIT_SIZE,
+  HIT_SQUARE,
+  QUERIES,
+  UNDECIDED,
+} from '../../kernel/mailbox.js';
+import type { PointBatch } from '../search/batches.js';
+import {
+  readHint,
+  type ClosestPointOptions,
+  type DistanceOptions,
+} from '../search/point-search.js';
+import { readDistance, type Hit } from '../search/tree-source.js';
+import { DECLINED_ID, readHit } from './direct-answer.js';
+import { DECLINED, type KernelTree } from './kernel-tree.js';
+
+export function directClosestPoint(
+  tree: KernelTree | null,
+  point: VectorLike,
+  options: ClosestPointOptions | undefined,
+): Hit | null | typeof DECLINED {
+  const mailbox = tree && findClosest(tree, point, options);
+  return mailbox ? readHit(mailbox) : DECLINED;
+}
+
+export function directSquaredDistance(
+  tree: KernelTree | null,
+  point: VectorLike,
+  options: ClosestPointOptions | undefined,
+): number | typeof DECLINED {
+  const mailbox = tree && findClosest(tree, point, options);
+  if (!mailbox || mailbox[HITS + HIT_ID] === UNDECIDED) return DECLINED;
+  return mailbox[HITS + HIT_ID] < 0 ? Infinity : mailbox[HITS + HIT_SQUARE];
+}
+
+/** Fills in the batch, in the given order. A point that is declined gets the id `DECLINED_ID`. */
+export function directPointBatch(
+  tree: KernelTree | null,
+  points: ArrayLike<number>,
+  order: Uint32Array | null,
+  options: DistanceOptions | undefined,
+  batch: PointBatch,
+): void {
+  const mailbox = tree && writeOptions(tree, options);
+  if (!mailbox) {
+    batch.ids.fill(DECLINED_ID);
+    return;
+  }
+  for (let start = 0; start < batch.ids.length; start += BATCH_SIZE) {
+    answerChunk(tree, mailbox, points, order, start, batch);
+  }
+}
+
+function findClosest(
+  tree: KernelTree,
+  point: VectorLike,
+  options: ClosestPointOptions | undefined,
+): Float64Array | null {
+  const mailbox = point?.length === 3 && writeOptions(tree, options);
+  if (!mailbox) return null;
+  for (let axis = 0; axis < 3; axis++) mailbox[QUERIES + axis] = point[axis];
+  // A hint that is an id is ignored: reading its corners from the mesh costs more than it saves.
+  const hint = readHint(options?.hint ?? -1, 3);
+  if (typeof hint === 'object')
+    for (let axis = 0; axis < 3; axis++) mailbox[HINT + axis] = hint[axis];
+  tree.findClosestPoints(1);
+  return mailbox;
+}
+
+function answerChunk(
+  tree: KernelTree,
+  mailbox: Float64Array,
+  queries: ArrayLike<number>,
+  order: Uint32Array | null,
+  start: number,
+  { ids, distances, points }: PointBatch,
+): void {
+  const count = Math.min(BATCH_SIZE, ids.length - start);
+  for (let at = 0; at < count; at++) {
+    const index = order ? order[start + at] : start + at;
+    for (let axis = 0; axis < 3; axis++) {
+      mailbox[QUERIES + 3 * at + axis] = queries[3 * index + axis];
+    }
+  }
+  tree.findClosestPoints(count);
+  for (let at = 0; at < count; at++) {
+    const index = order ? order[start + at] : start + at;
+    const hit = HITS + HIT_SIZE * at;
+    ids[index] = mailbox[hit + HIT_ID];
+    distances[index] = mailbox[hit + HIT_DISTANCE];
+    for (let axis = 0; axis < 3; axis++) {
+      points[3 * index + axis] = ids[index] < 0 ? NaN : mailbox[hit + HIT_POINT + axis];
+    }
+  }
+}
+
+function writeOptions(tree: KernelTree, options: DistanceOptions | undefined): Float64Array | null {
+  const mailbox = options?.skip === undefined && tree.beginDirect(options);
+  if (!mailbox) return null;
+  mailbox[FAR] = readDistance(options?.maxDistance, 'maxDistance', Infinity);
+  mailbox[HINT] = NaN;
+  return mailbox;
+}
