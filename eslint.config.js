@@ -21,7 +21,8 @@ const withoutThree = layers.slice(0, layers.indexOf('three')).concat('plan');
 const withoutDom = layers.slice(0, layers.indexOf('offload'));
 const applications = ['viewer', 'cli'];
 
-function layerRules(layer, position) {
+function layerRules(layer, folder = layer, mayUseKernel = false) {
+  const position = layers.indexOf(layer);
   const isApplication = applications.includes(layer);
   const barred = isApplication
     ? layers.filter((other) => other !== layer && other !== 'viewer')
@@ -37,11 +38,17 @@ function layerRules(layer, position) {
   if (!isApplication) {
     patterns.push({ regex: '^boxwood-bvh', message: 'Within the library, import by path.' });
   }
+  if (!mayUseKernel) {
+    patterns.push({
+      regex: '^(\\.\\./)+kernel/(?!node-format\\.js$)',
+      message: 'Only tree/wasm calls the kernel. Other code may import only its node format.',
+    });
+  }
   if (withoutThree.includes(layer)) {
     patterns.push({ regex: '^three($|/)', message: 'This layer runs without three.js.' });
   }
   return {
-    files: [`src/${layer}/**`],
+    files: [`src/${folder}/**`],
     rules: {
       'no-restricted-imports': ['error', { patterns }],
       ...(withoutDom.includes(layer) && {
@@ -66,5 +73,6 @@ export default defineConfig(
       eqeqeq: 'error',
     },
   },
-  layers.map(layerRules),
+  layers.map((layer) => layerRules(layer)),
+  layerRules('tree', 'tree/wasm', true),
 );

@@ -27,7 +27,7 @@ export function clipPolygon(polygon: Polygon, values: number[]): Polygon {
   for (let at = 0; at < polygon.length; at++) {
     if (values[at] >= 0) kept.push(polygon[at]);
     const next = (at + 1) % polygon.length;
-    // A segment's way back is the same edge again.
+    // A segment has only one edge.
     if (polygon.length === 2 && next === 0) break;
     if (Math.sign(values[at]) * Math.sign(values[next]) < 0) {
       kept.push(zeroBetween(polygon[at], values[at], polygon[next], values[next]));

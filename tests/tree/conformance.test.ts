@@ -1,13 +1,15 @@
-import { readFileSync } from 'node:fs';
-import { AabbTree, DynamicTree, points, segments, triangles } from 'boxwood-bvh';
+import { AabbTree, DynamicTree } from 'boxwood-bvh';
 import { describe, expect, test } from 'vitest';
 import { BUILD_OPTIONS } from '../support/build-options.js';
+import {
+  CGAL_SUITES,
+  FLOAT32_SUITES,
+  batchFaults,
+  batchesOf,
+  primitivesOf,
+} from '../support/cgal-vectors.js';
+import { kernelCallsOf } from '../support/kernel-spy.js';
 import { ascending } from '../support/shapes.js';
-
-/** Seeded queries, answered by CGAL 5.5.1 with its exact kernel. */
-const suites = JSON.parse(
-  readFileSync(new URL('../fixtures/cgal-vectors.json', import.meta.url), 'utf8'),
-);
 
 /** `[0, 0]` for a point, `[1, length]` for a segment, `[2, area]` for a polygon. */
 function sizeOf({ type, points: [first, ...rest] }) {
@@ -48,6 +50,16 @@ function checkCase(tree, { query, ids, overlaps, first }) {
   if (first !== undefined) expect(Math.abs(hit.distance - first), name).toBeLessThan(1e-8);
 }
 
+function checkSuite(tree, suite) {
+  for (const each of suite.cases) checkCase(tree, each);
+  for (const { point, distance } of suite.closest) {
+    expect(Math.abs(tree.closestPoint(point).distance - distance)).toBeLessThan(1e-8);
+    expect(Math.abs(Math.sqrt(tree.squaredDistance(point)) - distance)).toBeLessThan(1e-8);
+  }
+  const { rays, queryPoints } = batchesOf(suite);
+  expect(batchFaults(suite, tree.castRays(rays), tree.closestPoints(queryPoints))).toEqual([]);
+}
+
 const paths = [
   ...BUILD_OPTIONS.map((options) => ({
     name: `${options.split} split, ${options.boxes} boxes`,
@@ -57,12 +69,14 @@ const paths = [
 ];
 
 describe.each(paths)('$name', ({ open }) => {
-  test.each(suites)('$name', (suite) => {
-    const tree = open({ triangles, segments, points }[suite.primitives](suite));
-    for (const each of suite.cases) checkCase(tree, each);
-    for (const { point, distance } of suite.closest) {
-      expect(Math.abs(tree.closestPoint(point).distance - distance)).toBeLessThan(1e-8);
-      expect(Math.abs(Math.sqrt(tree.squaredDistance(point)) - distance)).toBeLessThan(1e-8);
-    }
+  test.each(CGAL_SUITES)('$name', (suite) => checkSuite(open(primitivesOf(suite)), suite));
+});
+
+describe('Float32Array', () => {
+  test.each(FLOAT32_SUITES)('$name', (suite) => {
+    const tree = AabbTree.build(primitivesOf(suite, Float32Array));
+    const { direct, walks } = kernelCallsOf(() => checkSuite(tree, suite));
+    expect(walks).toBeGreaterThan(0);
+    if (suite.dimensions === 3) expect(direct).toBeGreaterThan(2 * suite.closest.length);
   });
 });

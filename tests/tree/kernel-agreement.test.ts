@@ -5,6 +5,7 @@ import {
   AabbTree,
   SceneTree,
   box,
+  custom,
   edges,
   plane,
   points,
@@ -15,6 +16,7 @@ import {
 } from 'boxwood-bvh';
 import { Matrix4 } from 'three';
 import { expect, test } from 'vitest';
+import { kernelCallsOf } from '../support/kernel-spy.js';
 import { cornersOf } from '../support/oracle.js';
 import { ascending, cube, knot, minus, plus, randomVectors, scaled } from '../support/shapes.js';
 
@@ -25,8 +27,11 @@ const twice = triangles({
 });
 const random = randomVectors(2);
 
-const bothPaths = (primitives) =>
-  ['float32', 'float64'].map((boxes) => AabbTree.build(primitives, { boxes }));
+function bothPaths(primitives) {
+  const trees = ['float32', 'float64'].map((boxes) => AabbTree.build(primitives, { boxes }));
+  expect(trees.map((tree) => tree.stats().kernel.used)).toEqual([true, false]);
+  return trees;
+}
 
 /** At corners and the middles of edges, and at every remove from them, from 10 down to nothing. */
 const pointsAbout = (primitives) =>
@@ -48,6 +53,54 @@ function expectSameClosestPoints([tree, precise], queries, options) {
     ]);
   expect(answersOf(tree)).toEqual(answersOf(precise));
 }
+
+test('the kernel alone answers ordinary rays and points, and as TypeScript does', () => {
+  const [tree, precise] = bothPaths(mesh);
+  const starts = Array.from({ length: 128 }, () => random(2));
+  const rays = starts.map((start) => ray(start, minus(random(1), start)));
+  const flatRays = rays.flatMap(({ origin, direction }) => [...origin, ...direction]);
+  for (const [direct, ask] of [
+    [128, (each) => rays.map((query) => each.firstIntersection(query))],
+    [128, (each) => rays.map((query) => ascending(each.intersectedIds(query)))],
+    [128, (each) => starts.map((point) => each.closestPoint(point))],
+    [128, (each) => starts.map((point) => each.squaredDistance(point))],
+    [2, (each) => each.castRays(flatRays)],
+    [2, (each) => each.closestPoints(starts.flat())],
+  ]) {
+    expect(kernelCallsOf(() => ask(tree))).toEqual({ direct, walks: 0 });
+    expect(kernelCallsOf(() => ask(precise))).toEqual({ direct: 0, walks: 0 });
+    expect(ask(tree)).toEqual(ask(precise));
+  }
+  expect(new Set(tree.castRays(flatRays).ids).size).toBeGreaterThan(40);
+});
+
+test('the kernel walks for shapes, and within a moved instance', () => {
+  const [tree] = bothPaths(mesh);
+  const scene = new SceneTree([{ tree, matrix: new Matrix4().makeRotationX(1).elements }]);
+  const cut = plane([0, 0, 0], [1, 2, 3]);
+  for (const ask of [
+    () => tree.intersectedIds(cut),
+    () => tree.intersectedIds(sphere([0, 0, 0], 1)),
+    () => tree.intersectedIds(box([0, 0, 0], [1, 1, 1])),
+    () => tree.kNearest([0, 0, 0], 3),
+    () => scene.intersectedIds(cut),
+    () => scene.allHits(ray([0, 0, 0], [1, 2, 3])),
+    () => scene.kNearest([0, 0, 0], 3),
+  ]) {
+    expect(kernelCallsOf(ask)).toEqual({ direct: 0, walks: 1 });
+  }
+});
+
+test('stats() says why the kernel does not serve a tree', () => {
+  const statusOf = (...input) => AabbTree.build(...input).stats().kernel;
+  const unused = (cause) => ({ used: false, reason: expect.stringContaining(cause) });
+  const unit = custom({ ids: [0], box: () => ({ min: [0, 0, 0], max: [1, 1, 1] }) });
+  expect(statusOf(mesh)).toEqual({ used: true });
+  expect(statusOf(mesh, { boxes: 'float64' })).toEqual(unused('float64'));
+  expect(statusOf(unit)).toEqual(unused('custom'));
+  expect(statusOf(points({ positions: [] }))).toEqual(unused('empty'));
+  expect(statusOf(points({ positions: [0, 0, 0, 1e30, 0, 0] }))).toEqual(unused('too large'));
+});
 
 test('rays on and beside edges, under every option', () => {
   const [tree, precise] = bothPaths(mesh);

@@ -17,7 +17,7 @@ export interface JoinedMesh extends WorldMesh {
   storedFaces: Uint32Array;
   /** How many vertices were merged into another. */
   mergedVertices: number;
-  /** How many of those had to move for it. */
+  /** How many of the merged vertices had to move. */
   joinedCorners: number;
 }
 
@@ -35,7 +35,7 @@ export function closeSeams(mesh: WorldMesh, weldDistances: number[]): JoinedMesh
   const joined = { ...mesh, ...counts, rings, weldDistances, storedFaces: mesh.faces };
   const open = openEdgesOf(rings);
   if (open.length === 0) return joined;
-  // A corner that only a collapsed face has may still belong with another of its part.
+  // A corner used only by a collapsed face may still need joining to another corner of its part.
   const collapsed = edgesWhere(rings, (edge) => rings[edge] === NO_RING);
   joinGroups(joined, [...open, ...collapsed], (part) => part);
   if (mesh.parts.length > 1) {
@@ -81,7 +81,7 @@ function joinGroups(mesh: JoinedMesh, edges: number[], groupOf: (part: number) =
   mesh.rings = edgeRings(mesh);
 }
 
-/** An edge with any odd number of faces still lacks one. */
+/** An edge with an odd number of faces is open. */
 function openEdgesOf(rings: Int32Array): number[] {
   const edges = edgesWhere(rings, (edge) => rings[edge] === edge);
   forEachNonManifoldEdge(rings, (ring) => {

@@ -5,20 +5,20 @@ import type { Shell } from './shells.js';
 import { leastHeightOf, readFace } from './welded-mesh.js';
 import { pointOver, windingsAt, type ShellMesh } from './windings.js';
 
-/** How many faces of a shell are tried, to say whether it lies in another that it may touch. */
+/** How many faces of a shell are tested to decide whether it lies inside a shell that it may touch. */
 const PROBES = 5;
-/** Shells whose volumes differ by a smaller share may coincide, as a plug and its cavity do. */
+/** Shells whose volumes differ by a smaller fraction may coincide, as a plug and its cavity do. */
 const SAME_VOLUME = 2 ** -18;
-/** Float32 rounding moves a face by less than this share of the largest coordinate. */
+/** Float32 rounding moves a face by less than this fraction of the largest coordinate. */
 const ROUNDING = 2 ** -21;
 
 /**
- * Finds which shells lie in which, and from that which are cavities, buried or inside out. Turns
- * the last kind. Returns, for each shell, those around it from the outermost in.
+ * Finds which shells lie in which, and so which are cavities, buried or inside out. Flips those
+ * that are inside out. Returns, for each shell, those around it from the outermost in.
  */
 export function nestShells(mesh: ShellMesh): number[][] {
   const { shells, shellOf, facing } = mesh;
-  // Of two that coincide, the cavity is the outer.
+  // Of two shells that coincide, the cavity counts as the outer one.
   const sizes = shells.map(({ volume }) => Math.abs(volume) * (volume < 0 ? 1 + SAME_VOLUME : 1));
   const outerFirst = (a: number, b: number): number => sizes[b] - sizes[a] || a - b;
   const modelOf = (shell: number): number => mesh.parts[mesh.partOfShell[shell]].model;
@@ -31,7 +31,7 @@ export function nestShells(mesh: ShellMesh): number[][] {
     const shell = shells[index];
     if (shell.isSheet) continue;
     const own = containers[index].filter((outer) => modelOf(outer) === modelOf(index));
-    // A part that was turned as a whole has its cavities turned too.
+    // If a whole part is inside out, so are its cavities.
     const outermost = own.find((outer) => sizes[outer] > sizes[index] * (1 + 2 * SAME_VOLUME));
     const isTurned = outermost !== undefined && wasInward[outermost] && !shells[outermost].isSheet;
     const isInward = wasInward[index] !== isTurned;
@@ -59,7 +59,7 @@ function findContainers(mesh: ShellMesh, outerFirst: (a: number, b: number) => n
     const margin = marginOf(mesh, index);
     const votes = new Map<number, number>();
     for (const face of hasClosed ? probeFaces[index] : []) {
-      // Just within the shell, so that a face which lies on another shell is no matter of chance.
+      // The point is just inside the shell, so the answer is certain even if the face lies on another shell.
       const point = pointOver(mesh, face, shell.volume < 0 ? margin : -margin);
       for (const outer of windingsAt(mesh, point).keys()) {
         votes.set(outer, (votes.get(outer) ?? 0) + 1);

@@ -5,7 +5,7 @@ import { blankVector, negate, type Vec3 } from '../../geometry/vector.js';
 import { EdgeKind, NO_RING, kindOfEdge } from './edge-rings.js';
 import { areaNormal, faceOfEdge, readFace, type WeldedMesh } from './welded-mesh.js';
 
-/** Faces that hang together by edges of exactly two faces, which is as far as winding carries. */
+/** Faces connected by edges that have exactly two faces. Only such edges can pass on an orientation. */
 export interface Patch {
   faces: number;
   openEdges: number;
@@ -42,7 +42,7 @@ export function findPatches(mesh: WeldedMesh, rings: Int32Array): Patches {
   return found;
 }
 
-/** Returns the faces of the seed's patch, and turns each to agree with the seed. */
+/** Returns the faces of the seed's patch, and flips each as needed to agree with the seed. */
 function flood(
   mesh: WeldedMesh,
   rings: Int32Array,
@@ -70,7 +70,7 @@ const corners = blankCorners();
 const normal = blankVector();
 const faceBox = emptyBox();
 
-/** Also turns the faces the way that most of their area is wound. */
+/** Also orients the faces the way that most of their area is wound. */
 function measure(
   mesh: WeldedMesh,
   rings: Int32Array,
@@ -102,7 +102,7 @@ export function turnPatch(patch: Patch, faces: Iterable<number>, facing: Int8Arr
   patch.volume *= -1;
 }
 
-/** The signed volume between a point and a face, from a corner of that and its area normal. */
+/** The signed volume between a point and a face, given one corner of the face and its area normal. */
 export const coneVolume = (apex: Vec3, corner: Vec3, normal: Vec3): number =>
   ((corner[0] - apex[0]) * normal[0] +
     (corner[1] - apex[1]) * normal[1] +

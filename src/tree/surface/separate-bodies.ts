@@ -45,7 +45,7 @@ export function separateBodies(mesh: JoinedMesh, found: Patches): number[][] {
     (ring, edge) => surplusOf(ring) * (opensAt(ring)(edge) ? 1 : -1) > 0,
   );
 
-  // Patches that have been paired are one body. Edges without a choice are settled first.
+  // Patches that have been paired are one body. Edges with only one possible pairing go first.
   const bodies = new DisjointSets(patches.length);
   const bodyOf = (edge: number): number => bodies.leaderOf(patchOf[faceOfEdge(edge)]);
   const link = (first: Spoke, second: Spoke): void => {
@@ -76,8 +76,8 @@ export function separateBodies(mesh: JoinedMesh, found: Patches): number[][] {
 }
 
 /**
- * A flipped face where two bodies touch is a patch of its own, with no majority to turn it. It shows
- * in that each of its edges has too many faces that run its way.
+ * A flipped face where two bodies touch is a patch of its own, so no majority can correct it. It is
+ * recognised by its edges: each has too many faces that run in the same direction as it does.
  */
 function turnStrayPatches(
   { patches, patchOf, facing }: Patches,
@@ -116,7 +116,7 @@ function inTurningOrder(
     const offset = subtract(vectorAt(positions, faces[previousEdge(edge)]), start);
     return advance(offset, axis, -dot(offset, axis));
   };
-  // Angles wrap round at a direction that faces seldom have, since it is no round angle from any.
+  // Angles are measured from an arbitrary direction, so that a face seldom lies where they wrap round.
   const slanted = unitOf(cross(axis, [Math.SQRT2, Math.E, Math.PI]));
   const upright = cross(axis, slanted);
   const spokes = ring.map((edge) => {

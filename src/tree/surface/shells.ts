@@ -7,19 +7,19 @@ import { coneVolume, findPatches, type Patch } from './patches.js';
 import { separateBodies } from './separate-bodies.js';
 import { faceOfEdge } from './welded-mesh.js';
 
-/** Faces that hang together by their edges. Closed bodies that only touch are separate shells. */
+/** Faces that are connected by their edges. Closed bodies that only touch are separate shells. */
 export interface Shell {
   faces: number;
   openEdges: number;
   bounds: Box;
   area: number;
-  /** Negative for a cavity. Only a closed shell's means much. */
+  /** Negative for a cavity. It is reliable only for a closed shell. */
   volume: number;
   /** It has a definite inside, although some of its faces may be wound the wrong way. */
   isClosed: boolean;
   /** It is too open to have an inside, as a terrain is. A scan with a few holes is not. */
   isSheet: boolean;
-  /** The file winds it the wrong way round. `volume` has been put right. */
+  /** The file winds it the wrong way round. `volume` has been corrected for that. */
   isInsideOut: boolean;
   /** There is material on both sides of it, as of an insert in a block. It adds no volume. */
   isBuried: boolean;
@@ -37,10 +37,10 @@ export interface Shells {
   sharedEdges: number[][];
 }
 
-/** A shell still has an inside while its holes span no more than this share of its area. */
+/** A shell still has an inside while its holes span no more than this fraction of its area. */
 const MOST_OPENING = 1 / 8;
 
-/** Each shell faces the way that most of its area is wound. `nestShells` may yet turn it. */
+/** Each shell faces the way that most of its area is wound. `nestShells` may flip it later. */
 export function findShells(mesh: JoinedMesh): Shells {
   const found = findPatches(mesh, mesh.rings);
   const { patches, patchOf, facing } = found;

@@ -12,13 +12,13 @@ import { areaNormal, readFace } from './welded-mesh.js';
 import type { ShellMesh } from './windings.js';
 import { faceOfId, placeParts, type Part } from './world-mesh.js';
 
-/** A tree's triangles, with which are neighbours and which way is out. */
+/** A tree's triangles, together with their adjacency and their outward orientation. */
 export interface Surface extends ShellMesh {
   /** For each shell, those that lie around it, from the outermost in. */
   containers: number[][];
 }
 
-/** The surface of some or all of a tree's instances. Only float64 rounding is forgiven. */
+/** The surface of some or all of a tree's instances. Only seams as narrow as float64 rounding are closed. */
 export function buildSurface(tree: RayTarget, parts: Part[]): Surface {
   const mesh = closeSeams(placeParts(parts), parts.map(residueOf));
   return surfaceOver(mesh, crossingsThrough(tree, mesh));

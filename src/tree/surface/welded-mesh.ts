@@ -67,6 +67,6 @@ export const longestEdgeOf = (corners: Corners): number =>
 
 const normal = blankVector();
 
-/** The height over the longest edge. Rounding can tilt a triangle by its own amount over this. */
+/** The height over the longest edge. Rounding by e can tilt a triangle by e divided by this. */
 export const leastHeightOf = (corners: Corners): number =>
   (2 * areaNormal(corners, normal)) / longestEdgeOf(corners) || 0;

@@ -8,7 +8,7 @@ import { readFace } from './welded-mesh.js';
 
 /** A mesh with its shells, and a way to cast rays at it. */
 export interface ShellMesh extends JoinedMesh, Shells {
-  /** As the function of that name, but the ids are the mesh's faces. Any other primitive is -1. */
+  /** Like the function `crossingsFrom`, but the ids are the mesh's faces. Any other primitive is -1. */
   crossingsFrom: (point: Vec3) => Crossing[] | null;
 }
 

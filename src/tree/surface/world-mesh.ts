@@ -1,15 +1,15 @@
 import { determinant, transformPoint } from '../../geometry/matrix.js';
 import { vectorAt } from '../../geometry/position-table.js';
 import { blankVector } from '../../geometry/vector.js';
+import type { TreeData } from '../data/tree-data.js';
 import type { MeshPrimitives } from '../primitives/mesh-primitives.js';
 import type { Primitives } from '../primitives/primitives.js';
-import type { TreeData } from '../data/tree-data.js';
 import { weld, type WeldedMesh } from './welded-mesh.js';
 
 /** Each instance is written out, at about 100 bytes a triangle. */
 export const MAX_FACES = 2 ** 25;
 
-/** A mesh of triangles and where it stands, as an instance of a scene has them. */
+/** A tree of triangles and its placement, as in an instance of a scene. */
 export interface Part {
   readonly tree: {
     readonly primitives: Primitives;
@@ -50,7 +50,7 @@ export function placeParts(parts: Part[]): WorldMesh {
   let [face, vertex] = [0, 0];
   parts.forEach(({ tree, matrix, firstId }, part) => {
     const own = meshes.get(tree)!;
-    // A mirror would turn the faces over.
+    // A mirroring matrix would flip the faces.
     const second = determinant(matrix) < 0 ? 2 : 1;
     for (let primitive = 0; primitive < tree.size; primitive++, face++) {
       ids[face] = firstId + primitive;

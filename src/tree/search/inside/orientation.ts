@@ -5,10 +5,10 @@ import type { RayTarget } from '../../surface/crossings.js';
 import { buildSurface } from '../../surface/surface.js';
 import { MAX_FACES, type Part } from '../../surface/world-mesh.js';
 
-/** All that inside and outside need to keep of one mesh's surface: a byte a triangle at most. */
+/** What inside queries keep of a mesh's surface. It takes at most one byte per triangle. */
 export interface Orientation {
   isClosed: boolean;
-  /** For each triangle, -1 if its back is the outside and otherwise 1. Null if none is turned. */
+  /** For each triangle, -1 if its back is the outside and otherwise 1. Null if none is flipped. */
   facing: Int8Array | null;
   /** A vertex on an open edge, where another mesh would have to continue this one. */
   rimPoint: Vec3 | null;

@@ -10,7 +10,7 @@ import { isInMaterial } from '../../surface/windings.js';
 import { MAX_FACES } from '../../surface/world-mesh.js';
 import { adaptiveWinding, type Estimate } from './winding-number.js';
 
-/** An open mesh whose rim comes within this share of its size of another may be a piece of it. */
+/** An open mesh whose rim comes within this fraction of its size of another may be a piece of it. */
 const SEAM_WIDTH = 2 ** -16;
 
 /** The open instances of a scene, by how their inside is found. */
@@ -38,7 +38,7 @@ export class SceneInside {
     const { pieces, joined, estimated } = this.open;
     if (joined && isInMaterial(joined, point)) return true;
 
-    // A piece cannot tell its own outside: alone, the inner wall of a bottle looks inside out.
+    // A piece cannot be oriented by itself: alone, the inner wall of a bottle looks inside out.
     const windingOf = (instance: PlacedSource, estimate: Estimate): number => {
       const { inside } = instance.tree;
       const field = pieces.has(instance) ? inside.storedField : inside.orientedField;
