@@ -117,16 +117,19 @@ describe('with three.js', () => {
   }
 
   const viteSettings = () => ({ root: project, base: './', configFile: false, logLevel: 'error' });
+  async function serveWithVite(root) {
+    const server = await vite.createServer({
+      ...viteSettings(),
+      root,
+      optimizeDeps: { entries: 'index.html' },
+      server: { host: '127.0.0.1', port: 0 },
+    });
+    onTestFinished(() => server.close());
+    return (await server.listen()).resolvedUrls.local[0];
+  }
+
   const BUNDLERS = {
-    async 'Vite dev'() {
-      const settings = { ...viteSettings(), optimizeDeps: { entries: 'index.html' } };
-      const server = await vite.createServer({
-        ...settings,
-        server: { host: '127.0.0.1', port: 0 },
-      });
-      onTestFinished(() => server.close());
-      return (await server.listen()).resolvedUrls.local[0];
-    },
+    'Vite dev': () => serveWithVite(project),
     async 'Vite build'() {
       await vite.build({ ...viteSettings(), build: { outDir: 'by-vite' } });
       return host('by-vite/');
@@ -150,6 +153,25 @@ describe('with three.js', () => {
     expect(failures).toEqual([]);
     const result = await page.evaluate(() => window.result);
     expect(result).toEqual({ picked: 4, cast: 6, area: 24, isOneLibrary: true });
+  });
+
+  test("the tutorial's page picks the knot, and finds its closest point", async () => {
+    const tutorial = readFileSync(join(checkout, 'docs/tutorial.md'), 'utf8');
+    const codeIn = (language) =>
+      [...tutorial.matchAll(/^```(\w+)\n(.*?)^```/gms)]
+        .flatMap(([, blockLanguage, code]) => (blockLanguage === language ? code : []))
+        .join('\n');
+    write('from-tarball/knot/main.js', codeIn('js'));
+    const html = write('from-tarball/knot/index.html', codeIn('html'));
+    const { page, failures } = await visit(await serveWithVite(dirname(html)));
+
+    const output = () => page.locator('output').textContent();
+    await page.mouse.move(335, 160);
+    await expect.poll(output).toMatch(/^Picked triangle \d+$/);
+    // This is (3.57, 0, 0), and the knot's tube reaches out to x = 1.5 + 0.3.
+    await page.mouse.move(470, 160);
+    await expect.poll(output).toBe('The knot is 1.77 away');
+    expect(failures).toEqual([]);
   });
 
   test('the built viewer opens its sample from a sub-path', async () => {
