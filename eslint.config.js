@@ -59,7 +59,7 @@ function layerRules(layer, folder = layer, mayUseKernel = false) {
 }
 
 export default defineConfig(
-  { ignores: ['dist', 'src/kernel/compiled.ts'] },
+  { ignores: ['dist', 'reference', 'src/kernel/compiled.ts'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },

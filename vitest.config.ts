@@ -4,6 +4,7 @@ import viteConfig from './vite.config.js';
 export default defineConfig((environment) =>
   mergeConfig(viteConfig(environment), {
     test: {
+      tags: [{ name: 'slow', description: 'Left out of test:quick', timeout: 180_000 }],
       projects: [
         {
           extends: true,

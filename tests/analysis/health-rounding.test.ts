@@ -1,3 +1,4 @@
+// @module-tag slow
 import { SceneTree } from 'boxwood-bvh';
 import { meshHealth, resolutionOf, selfIntersections } from 'boxwood-bvh/analysis';
 import fc from 'fast-check';

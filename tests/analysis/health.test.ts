@@ -121,7 +121,7 @@ describe('meshHealth', () => {
     expect(meshHealth(new SceneTree())).toMatchObject({ triangles: 0, volume: 0, shells: [] });
   });
 
-  test('a heap of coincident faces ends at the limit', () => {
+  test('a heap of coincident faces ends at the limit', { tags: 'slow' }, () => {
     const heap = Array.from({ length: 5000 }, () => block()[0]);
     const report = meshHealth(treeOf(heap), { limit: 100 });
     expect([report.isCutShort, report.selfIntersections.length]).toEqual([true, 100]);
