@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
-import { meshFormatOf, readMesh } from 'boxwood-bvh/formats';
+import { readMesh } from 'boxwood-bvh/formats';
 import { BufferAttribute, BufferGeometry, Mesh, PlaneGeometry, TorusKnotGeometry } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
@@ -47,7 +47,7 @@ export async function loadFile(path: string): Promise<Model> {
     return part;
   };
 
-  if (meshFormatOf(name)) {
+  if (/\.(obj|stl|ply)$/i.test(name)) {
     for (const { kind, positions, indices } of (await readMesh(bytes, { name })).parts) {
       if (kind === 'triangles') addPart(new BufferAttribute(positions, 3), indices);
     }

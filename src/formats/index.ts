@@ -1,7 +1,7 @@
 export { FileError, type FilePlace } from './file-error.js';
 export type { FileContent, SourceOptions } from './input/byte-source.js';
 export { diagnoseContent } from './input/diagnose-content.js';
-export { checkLimit, LIMITS } from './limits.js';
+export { LIMITS } from './limits.js';
 export {
   partPrimitives,
   type MaterialRange,
@@ -13,4 +13,4 @@ export {
 } from './mesh-file.js';
 export { readMaterials, type MaterialLibrary, type MtlMaterial } from './obj/read-materials.js';
 export type { TextureMap } from './obj/texture-map.js';
-export { meshFormatOf, readMesh, type MeshFormat, type ReadOptions } from './read-mesh.js';
+export { readMesh, type MeshFormat, type ReadOptions } from './read-mesh.js';

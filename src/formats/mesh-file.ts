@@ -9,7 +9,7 @@ import {
 
 export type PartKind = 'triangles' | 'segments' | 'points';
 
-/** A stretch of a part's primitives that share a material. The name is empty if there is none. */
+/** A range of a part's primitives that share a material. The name is empty if there is none. */
 export interface MaterialRange {
   name: string;
   start: number;
@@ -32,7 +32,7 @@ export interface MeshPart<Positions extends PartPositions = PartPositions> {
   positions: Positions;
   /** Three, two or one for each primitive. */
   indices: Uint32Array;
-  /** For each primitive, the place in the file, from 0, of the polygon, line or point it is from. */
+  /** For each primitive, the index in the file of the polygon, line or point that it came from. */
   faces: Uint32Array;
   rounding: FileRounding;
   /** Absent where the file has neither normals nor smoothing groups: such a part is flat-shaded. */
@@ -55,11 +55,11 @@ export interface MeshFile<Positions extends PartPositions = PartPositions> {
   /** The cause of each warning that tells of lost geometry. */
   leftOut: Omission[];
   /**
-   * If far islands were cut out of any part, all parts before that. The viewer's fingerprint of a
-   * model, which users' annotations are stored under, is taken from these.
+   * Set if far islands were split off any part: the fingerprint of the parts before the split.
+   * The viewer stores users' annotations under it.
    * @internal
    */
-  uncut?: MeshPart[];
+  fingerprint?: string;
 }
 
 export const CORNERS_OF: Record<PartKind, number> = { triangles: 3, segments: 2, points: 1 };

@@ -22,7 +22,7 @@ export interface ReadOptions extends SourceOptions {
 }
 
 /** The format that a file name's extension stands for, in any letter case. */
-export function meshFormatOf(name: string): MeshFormat | undefined {
+function meshFormatOf(name: string): MeshFormat | undefined {
   const formats = Object.keys(READERS) as MeshFormat[];
   return formats.find((format) => name.toLowerCase().endsWith(`.${format}`));
 }

@@ -5,7 +5,7 @@ const EMPTY = -1;
 const coordinates = new Float64Array(3);
 const coordinateWords = new Int32Array(coordinates.buffer);
 
-export function hashPosition(x: number, y: number, z: number): number {
+function hashPosition(x: number, y: number, z: number): number {
   // Adding zero turns -0 into 0, which it equals.
   coordinates[0] = x + 0;
   coordinates[1] = y + 0;
@@ -26,20 +26,20 @@ export function vectorAt(list: ArrayLike<number>, index: number, target = blankV
   return target;
 }
 
-/** Numbers distinct positions from 0, by linear probing in a table that is at most half full. */
+/** Gives each distinct position an index. A hash table with linear probing, at most half full. */
 export class PositionTable {
   count = 0;
-  /** Has spare room beyond `count`. */
+  /** Has spare capacity beyond `count`. */
   positions: Float64Array;
   private slots: Int32Array;
 
   constructor(expected = 16) {
-    const room = 2 ** Math.ceil(Math.log2(expected + 1));
-    this.positions = new Float64Array(3 * room);
-    this.slots = new Int32Array(2 * room).fill(EMPTY);
+    const capacity = 2 ** Math.ceil(Math.log2(expected + 1));
+    this.positions = new Float64Array(3 * capacity);
+    this.slots = new Int32Array(2 * capacity).fill(EMPTY);
   }
 
-  /** A position that is new gets the next number. */
+  /** The index of a position. A new position is added, and gets the next index. */
   indexOf(x: number, y: number, z: number): number {
     if (3 * this.count === this.positions.length) this.grow();
     const slot = this.slotOf(x, y, z);
@@ -50,7 +50,7 @@ export class PositionTable {
     return (this.slots[slot] = this.count++);
   }
 
-  /** The number of a position, or -1 if it has none. */
+  /** The index of a position, or -1 if it has not been added. */
   find(x: number, y: number, z: number): number {
     return this.slots[this.slotOf(x, y, z)];
   }

@@ -6,20 +6,20 @@ export interface Range {
 
 /** Enough ranges that the workers finish together, each long enough to outweigh its messages. */
 const RANGES_PER_WORKER = 8;
-const FEWEST_ITEMS = 2 ** 12;
-const MOST_ITEMS = 2 ** 16;
+const MIN_ITEMS = 2 ** 12;
+const MAX_ITEMS = 2 ** 16;
 
 /** An empty batch has one empty range, so that its result has the usual columns. */
 export function splitIntoRanges(count: number, workers: number): Range[] {
   const even = Math.ceil(count / (workers * RANGES_PER_WORKER));
-  const size = Math.min(Math.max(even, FEWEST_ITEMS), MOST_ITEMS);
+  const size = Math.min(Math.max(even, MIN_ITEMS), MAX_ITEMS);
   return Array.from({ length: Math.ceil(count / size) || 1 }, (_, index) => ({
     start: index * size,
     end: Math.min((index + 1) * size, count),
   }));
 }
 
-/** Joins records of typed arrays, name by name. */
+/** Concatenates the results of the ranges. Each result is an object of typed arrays. */
 export function joinColumns<Columns extends object>(pieces: Columns[]): Columns {
   const join = (name: string): [string, Float64Array] => {
     const arrays = pieces.map((piece) => (piece as Record<string, Float64Array>)[name]);
@@ -33,11 +33,4 @@ export function joinColumns<Columns extends object>(pieces: Columns[]): Columns 
     return [name, column];
   };
   return Object.fromEntries(Object.keys(pieces[0]).map(join)) as Columns;
-}
-
-/** A worker counts a bad ray or point from the start of its own range. */
-export function renumbered(error: unknown, { start }: Range): unknown {
-  if (!(error instanceof Error)) return error;
-  error.message = error.message.replace(/\d+(?= of the batch)/, (at) => String(start + Number(at)));
-  return error;
 }

@@ -1,6 +1,6 @@
 import type { MeshPrimitives } from '../index.js';
 
-/** With arrays of their own. Cloning a view would copy all its buffer, perhaps a whole glTF file. */
+/** Copies the arrays. Posting a view instead would clone its whole buffer, perhaps a whole glTF. */
 export function copyPrimitives(primitives: MeshPrimitives): MeshPrimitives {
   const { kind, count, dimensions, positions, indices, rounding } = primitives;
   return { kind, count, dimensions, rounding, positions: copy(positions), indices: copy(indices) };

@@ -1,21 +1,21 @@
 import { expose } from 'comlink';
-import { asSignal, type WorkerSignal } from './signals.js';
+import { asControlMessage, type ControlMessage } from './control-messages.js';
 
-const send = (signal: WorkerSignal): void => postMessage(signal);
+const send = (message: ControlMessage): void => postMessage(message);
 
 /** In a worker: answers the calls of a `WorkerConnection` with the methods of `service`. */
 export function exposeService(service: object): void {
   expose(service);
   const held = holdLock();
   const announce = (): void => void held.then((lock) => send({ boxwood: 'ready', lock }));
-  // Either side may be listening first, so each speaks once.
+  // The page may not be listening yet, so the announcement is repeated when the page says hello.
   addEventListener('message', ({ data }) => {
-    if (asSignal(data)?.boxwood === 'hello') announce();
+    if (asControlMessage(data)?.boxwood === 'hello') announce();
   });
   announce();
 }
 
-/** In a worker: tells the call in progress how far it is. */
+/** In a worker: reports progress to the `onProgress` of the current call. */
 export function reportProgress(stage: string, fraction: number): void {
   send({ boxwood: 'progress', stage, fraction });
 }

@@ -1,4 +1,4 @@
-// The package bundles Comlink, whose marks only its own copy knows.
+// The package bundles Comlink, and only the bundled copy's `proxy` and `transfer` work with it.
 export { proxy, transfer } from 'comlink';
 export { exposeService, reportProgress } from './expose-service.js';
 export { QueryPool, type BatchOptions, type QueryPoolOptions } from './query-pool.js';
@@ -6,7 +6,7 @@ export { serveQueries } from './query-service.js';
 export { WorkerStoppedError, type StageProgress, type WorkerFactory } from './running-worker.js';
 export { sendTrees } from './send-trees.js';
 export { serveTrees, type ReadStage, type TreeSettings } from './tree-service.js';
-export { TreeShelf } from './tree-shelf.js';
+export { TreeCache } from './tree-cache.js';
 export {
   TreeWorker,
   type ReadResult,

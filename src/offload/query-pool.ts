@@ -10,10 +10,17 @@ import type {
   WallThickness,
 } from '../analysis/index.js';
 import { resolutionOf } from '../analysis/resolution.js';
-import type { PointBatch, RayBatch, RayOptions } from '../index.js';
+import {
+  AabbTree,
+  points as pointPrimitives,
+  type Dimensions,
+  type PointBatch,
+  type RayBatch,
+  type RayOptions,
+} from '../index.js';
 import { countOf } from '../tree/search/batches.js';
 import { checkDistanceOptions, checkRayOptions } from '../tree/search/check-options.js';
-import { joinColumns, renumbered, splitIntoRanges, type Range } from './batch-ranges.js';
+import { joinColumns, splitIntoRanges, type Range } from './batch-ranges.js';
 import type { QueryService } from './query-service.js';
 import type { WorkerFactory } from './running-worker.js';
 import { sendTrees, type SendableTree } from './send-trees.js';
@@ -32,8 +39,8 @@ export interface BatchOptions {
   onProgress?: (fraction: number) => void;
 }
 
-/** The share of a deviation's progress that its samples stand for. The rest is its extremes. */
-const SAMPLING_SHARE = 0.6;
+/** The fraction of a deviation's progress that sampling takes. Finding the extremes takes the rest. */
+const SAMPLING_FRACTION = 0.6;
 
 type Service = Remote<QueryService>;
 
@@ -43,7 +50,7 @@ async function createEmbeddedWorker(): Promise<Worker> {
 }
 
 /**
- * Batches and analyses on several cores, with the answers of the calls that they are named for.
+ * Runs batches and analyses on several cores. Each method answers as the call of the same name does.
  * Each worker is sent a copy of a tree once. Leave trees and arrays unchanged until a call settles.
  *
  * @example
@@ -66,9 +73,9 @@ export class QueryPool {
     const { near, far, side } = options;
     const skip = sendableSkip(options.skip);
     const stride = 2 * tree.source.dimensions;
-    return this.spread(tree, countOf(rays, stride, 'ray'), options, (remote, key, range) =>
-      remote.castRays(key, share(rays, stride, range), { near, far, side, skip }),
-    );
+    return this.inAllWorkers(tree, countOf(rays, stride, 'ray'), options, (remote, key, range) =>
+      remote.castRays(key, sliceRange(rays, stride, range), { near, far, side, skip }),
+    ).catch((error: unknown) => rethrowForBatch(error, tree, (empty) => empty.castRays(rays)));
   }
 
   async closestPoints(
@@ -79,18 +86,25 @@ export class QueryPool {
     checkDistanceOptions(options);
     const sent = { maxDistance: options.maxDistance, skip: sendableSkip(options.skip) };
     const stride = tree.source.dimensions;
-    return this.spread(tree, countOf(points, stride, 'point'), options, (remote, key, range) =>
-      remote.closestPoints(key, share(points, stride, range), sent),
+    return this.inAllWorkers(
+      tree,
+      countOf(points, stride, 'point'),
+      options,
+      (remote, key, range) => remote.closestPoints(key, sliceRange(points, stride, range), sent),
+    ).catch((error: unknown) =>
+      rethrowForBatch(error, tree, (empty) => empty.closestPoints(points)),
     );
   }
 
-  /** In one worker. */
+  /** Runs in one worker. */
   wallThickness(
     tree: AnyTree,
     options: BatchOptions & SamplingOptions = {},
   ): Promise<WallThickness> {
     const { spacing } = options;
-    return this.once([tree], options, (remote, [key]) => remote.wallThickness(key, { spacing }));
+    return this.inOneWorker([tree], options, (remote, [key]) =>
+      remote.wallThickness(key, { spacing }),
+    );
   }
 
   async deviation(
@@ -99,26 +113,26 @@ export class QueryPool {
     { spacing, signal, onProgress }: BatchOptions & SamplingOptions = {},
   ): Promise<Deviation> {
     const [samples, vertices] = await Promise.all([
-      this.once([measured], { signal }, (remote, [key]) =>
+      this.inOneWorker([measured], { signal }, (remote, [key]) =>
         remote.deviationSamples(key, { spacing }),
       ),
-      this.once([reference], { signal }, (remote, [key]) => remote.vertexSamples(key)),
+      this.inOneWorker([reference], { signal }, (remote, [key]) => remote.vertexSamples(key)),
     ]);
     const { points } = samples;
-    const halfway = (SAMPLING_SHARE * points.length) / (points.length + vertices.points.length);
+    const halfway = (SAMPLING_FRACTION * points.length) / (points.length + vertices.points.length);
     const stage = (from: number, to: number): BatchOptions => {
       return { signal, onProgress: (fraction) => onProgress?.(from + fraction * (to - from)) };
     };
-    const { values } = await this.spread(
+    const { values } = await this.inAllWorkers(
       reference,
       points.length / 3,
       stage(0, halfway),
-      (remote, key, range) => remote.signedOffsets(key, share(points, 3, range)),
+      (remote, key, range) => remote.signedOffsets(key, sliceRange(points, 3, range)),
     );
     const back = await this.closestPoints(
       measured,
       vertices.points,
-      stage(halfway, SAMPLING_SHARE),
+      stage(halfway, SAMPLING_FRACTION),
     );
 
     const withExtremes = (
@@ -126,7 +140,7 @@ export class QueryPool {
       values: Float64Array,
       isSigned: boolean,
     ): Promise<Distances> =>
-      this.once(trees, { signal }, async (remote, [from, target]) => {
+      this.inOneWorker(trees, { signal }, async (remote, [from, target]) => {
         return { values, ...(await remote.findExtremes(from, target, values, isSigned)) };
       });
     const [toReference, fromReference] = await Promise.all([
@@ -138,28 +152,30 @@ export class QueryPool {
     return reportDeviation(samples, toReference, fromReference, resolution);
   }
 
-  /** In one worker. */
+  /** Runs in one worker. */
   meshHealth(tree: AnyTree, options: BatchOptions & HealthOptions = {}): Promise<HealthReport> {
     const { limit, weld } = options;
-    return this.once([tree], options, (remote, [key]) => remote.meshHealth(key, { limit, weld }));
+    return this.inOneWorker([tree], options, (remote, [key]) =>
+      remote.meshHealth(key, { limit, weld }),
+    );
   }
 
-  /** In one worker. */
+  /** Runs in one worker. */
   clearance(
     first: AnyTree,
     second: AnyTree,
     options: BatchOptions = {},
   ): Promise<Clearance | null> {
-    return this.once([first, second], options, (remote, [a, b]) => remote.clearance(a, b));
+    return this.inOneWorker([first, second], options, (remote, [a, b]) => remote.clearance(a, b));
   }
 
-  /** In one worker. */
+  /** Runs in one worker. */
   shellClearance(
     tree: AnyTree,
     ids: [number, number],
     options: BatchOptions = {},
   ): Promise<Clearance | null> {
-    return this.once([tree], options, (remote, [key]) => remote.shellClearance(key, ids));
+    return this.inOneWorker([tree], options, (remote, [key]) => remote.shellClearance(key, ids));
   }
 
   /** Terminates the workers, and rejects every call, pending or later. */
@@ -167,7 +183,7 @@ export class QueryPool {
     this.workers.dispose();
   }
 
-  private once<Result>(
+  private inOneWorker<Result>(
     trees: SendableTree[],
     { signal, onProgress }: BatchOptions,
     task: (remote: Service, keys: number[]) => Promise<Result>,
@@ -178,7 +194,7 @@ export class QueryPool {
     });
   }
 
-  private async spread<Columns extends object>(
+  private async inAllWorkers<Columns extends object>(
     tree: SendableTree,
     count: number,
     { signal, onProgress }: BatchOptions,
@@ -188,13 +204,27 @@ export class QueryPool {
     const run = async (remote: Service, range: Range): Promise<Columns> => {
       if (tree.revision !== revision) throw new Error('The tree changed during the batch');
       const [key] = await sendTrees(remote, [tree]);
-      return task(remote, key, range).catch((error: unknown) => {
-        throw renumbered(error, range);
-      });
+      return task(remote, key, range);
     };
     const ranges = splitIntoRanges(count, this.workers.size);
     return joinColumns(await this.workers.map(ranges, run, { signal, onProgress }));
   }
+}
+
+/**
+ * A worker numbers an invalid ray or point from the start of its own range. To report its index in
+ * the whole batch, the batch is run again here on an empty tree, which only validates it.
+ */
+function rethrowForBatch(
+  error: unknown,
+  { source: { dimensions } }: SendableTree,
+  runBatch: (emptyTree: AabbTree<Dimensions>) => void,
+): never {
+  // An error from a worker keeps its name, but not its class.
+  if (error instanceof Error && error.name === 'RangeError') {
+    runBatch(AabbTree.build(pointPrimitives({ positions: [], dimensions })));
+  }
+  throw error;
 }
 
 function sendableSkip(skip: number | undefined): number | undefined {
@@ -203,7 +233,11 @@ function sendableSkip(skip: number | undefined): number | undefined {
 }
 
 /** A copy of one range of the items, to be moved to a worker. */
-function share(numbers: ArrayLike<number>, stride: number, { start, end }: Range): Float64Array {
+function sliceRange(
+  numbers: ArrayLike<number>,
+  stride: number,
+  { start, end }: Range,
+): Float64Array {
   const copy = new Float64Array(stride * (end - start));
   for (let at = 0; at < copy.length; at++) copy[at] = numbers[stride * start + at];
   return transfer(copy, [copy.buffer]);

@@ -20,31 +20,31 @@ import {
 import type { DistanceOptions, PointBatch, RayBatch, RayOptions } from '../index.js';
 import { exposeService, reportProgress } from './expose-service.js';
 import { transferList } from './transfer-list.js';
-import { TreeShelf } from './tree-shelf.js';
+import { TreeCache } from './tree-cache.js';
 
-/** Marks a result's arrays, and those of `inner`, to be moved rather than copied. */
-const moved = <Result extends object>(result: Result, inner: object = {}): Result =>
+/** Marks a result's arrays, and those of `inner`, to be transferred rather than copied. */
+const transferArrays = <Result extends object>(result: Result, inner: object = {}): Result =>
   transfer(result, transferList([result, inner].flatMap(Object.values)));
 
-export class QueryService extends TreeShelf {
+export class QueryService extends TreeCache {
   castRays(key: number, rays: Float64Array, options: RayOptions): RayBatch {
-    return moved(this.treeAt(key).castRays(rays, options));
+    return transferArrays(this.treeAt(key).castRays(rays, options));
   }
 
   closestPoints(key: number, points: Float64Array, options: DistanceOptions): PointBatch {
-    return moved(this.treeAt(key).closestPoints(points, options));
+    return transferArrays(this.treeAt(key).closestPoints(points, options));
   }
 
   signedOffsets(key: number, points: Float64Array): { values: Float64Array } {
-    return moved({ values: signedOffsets(this.treeAt(key), points) });
+    return transferArrays({ values: signedOffsets(this.treeAt(key), points) });
   }
 
   deviationSamples(key: number, options: SamplingOptions): DeviationSamples {
-    return moved(deviationSamples(this.treeAt(key), options));
+    return transferArrays(deviationSamples(this.treeAt(key), options));
   }
 
   vertexSamples(key: number): { points: Float64Array } {
-    return moved({ points: vertexSamples(this.treeAt(key)) });
+    return transferArrays({ points: vertexSamples(this.treeAt(key)) });
   }
 
   findExtremes(from: number, target: number, values: Float64Array, isSigned: boolean): Extremes {
@@ -54,12 +54,12 @@ export class QueryService extends TreeShelf {
   wallThickness(key: number, options: SamplingOptions): WallThickness {
     const onProgress = (fraction: number): void => reportProgress('measuring', fraction);
     const result = wallThickness(this.treeAt(key), { ...options, onProgress });
-    return moved(result, result.cells);
+    return transferArrays(result, result.cells);
   }
 
   meshHealth(key: number, options: Omit<HealthOptions, 'onProgress'>): HealthReport {
     const onProgress = (fraction: number): void => reportProgress('intersecting', fraction);
-    return moved(meshHealth(this.treeAt(key), { ...options, onProgress }));
+    return transferArrays(meshHealth(this.treeAt(key), { ...options, onProgress }));
   }
 
   clearance(first: number, second: number): Clearance | null {

@@ -1,5 +1,5 @@
 import { wrap, type Remote } from 'comlink';
-import { asSignal, type WorkerSignal } from './signals.js';
+import { asControlMessage, type ControlMessage } from './control-messages.js';
 
 /** Makes a new worker each time that it is called. */
 export type WorkerFactory = () => Worker | Promise<Worker>;
@@ -13,11 +13,11 @@ export class WorkerStoppedError extends Error {
 
 const START_MILLISECONDS = 60_000;
 
-/** One worker, from its start to its end. A Comlink call to a dead worker would never settle. */
+/** One worker's lifetime. It rejects the current call if the worker dies, which Comlink does not. */
 export class RunningWorker<Service> {
   hasEnded = false;
   private worker: Worker | undefined;
-  /** In an object, since a promise would call `then` on Comlink's proxy. */
+  /** The proxy is wrapped in an object, since a promise would otherwise call its `then`. */
   private readonly ready: Promise<{ remote: Remote<Service> }>;
   private call: { reject(reason: unknown): void; onProgress?: StageProgress } | undefined;
   private readonly startTimer: ReturnType<typeof setTimeout>;
@@ -63,11 +63,12 @@ export class RunningWorker<Service> {
 
     const lock = await new Promise<string | undefined>((resolve) => {
       worker.addEventListener('message', ({ data }) => {
-        const signal = asSignal(data);
-        if (signal?.boxwood === 'ready' && !this.hasEnded) resolve(signal.lock);
-        if (signal?.boxwood === 'progress') this.call?.onProgress?.(signal.stage, signal.fraction);
+        const message = asControlMessage(data);
+        if (message?.boxwood === 'ready' && !this.hasEnded) resolve(message.lock);
+        if (message?.boxwood === 'progress')
+          this.call?.onProgress?.(message.stage, message.fraction);
       });
-      worker.postMessage({ boxwood: 'hello' } satisfies WorkerSignal);
+      worker.postMessage({ boxwood: 'hello' } satisfies ControlMessage);
     });
     clearTimeout(this.startTimer);
     // The worker holds this lock, so it is granted only once the worker is gone.

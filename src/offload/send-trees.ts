@@ -2,20 +2,20 @@ import { transfer } from 'comlink';
 import { SceneTree, type AabbTree, type Dimensions } from '../index.js';
 import { copyPrimitives } from './copy-primitives.js';
 import { transferList } from './transfer-list.js';
-import type { Parcel } from './tree-shelf.js';
+import type { SerializedTree } from './tree-cache.js';
 
 export type SendableTree = AabbTree<Dimensions> | SceneTree;
 
-interface RemoteShelf {
-  restock(parcels: Parcel[], droppedKeys: number[]): Promise<void>;
+interface RemoteCache {
+  add(trees: SerializedTree[], evictedKeys: number[]): Promise<void>;
 }
 
-/** A worker keeps the trees of its latest calls, of so many that differ. */
+/** A worker keeps the trees of its latest calls. Calls that need the same trees count as one. */
 const CALLS_KEPT = 3;
 
 /** For each worker, the keys that its latest calls needed. */
-const histories = new WeakMap<RemoteShelf, number[][]>();
-const labels = new WeakMap<SendableTree, { revision: number; key: number }>();
+const histories = new WeakMap<RemoteCache, number[][]>();
+const currentKeys = new WeakMap<SendableTree, { revision: number; key: number }>();
 let lastKey = 0;
 
 const meshesOf = (tree: SendableTree): SendableTree[] =>
@@ -24,12 +24,13 @@ const meshesOf = (tree: SendableTree): SendableTree[] =>
 /** A tree gets a new key with each change. A scene's revision follows those of its meshes. */
 function keyOf(tree: SendableTree): number {
   const { revision } = tree;
-  if (labels.get(tree)?.revision !== revision) labels.set(tree, { revision, key: ++lastKey });
-  return labels.get(tree)!.key;
+  if (currentKeys.get(tree)?.revision !== revision)
+    currentKeys.set(tree, { revision, key: ++lastKey });
+  return currentKeys.get(tree)!.key;
 }
 
 /**
- * Makes sure that a worker's `TreeShelf` has these trees as they are now, and returns their keys.
+ * Makes sure that a worker's `TreeCache` has these trees as they are now, and returns their keys.
  * Call it at the start of every task: it sends only what is new to that worker, so a scene whose
  * parts have moved costs just their matrices.
  *
@@ -39,7 +40,7 @@ function keyOf(tree: SendableTree): number {
  *   return remote.pick(key, query);
  * });
  */
-export async function sendTrees(remote: RemoteShelf, trees: SendableTree[]): Promise<number[]> {
+export async function sendTrees(remote: RemoteCache, trees: SendableTree[]): Promise<number[]> {
   // Meshes go before the scenes that name them.
   const needed = [...new Set([...trees.flatMap(meshesOf), ...trees])];
   const neededKeys = needed.map(keyOf);
@@ -50,21 +51,21 @@ export async function sendTrees(remote: RemoteShelf, trees: SendableTree[]): Pro
   const history = [neededKeys, ...others].slice(0, CALLS_KEPT);
   const kept = new Set(history.flat());
 
-  const parcels = needed.filter((_, at) => !held.has(neededKeys[at])).map(pack);
-  const dropped = [...held].filter((key) => !kept.has(key));
-  if (parcels.length + dropped.length > 0) {
-    const copies = parcels.flatMap((parcel) =>
-      'data' in parcel ? [parcel.primitives.positions, parcel.primitives.indices] : [],
+  const missing = needed.filter((_, at) => !held.has(neededKeys[at])).map(serialize);
+  const evicted = [...held].filter((key) => !kept.has(key));
+  if (missing.length + evicted.length > 0) {
+    const copies = missing.flatMap((tree) =>
+      'data' in tree ? [tree.primitives.positions, tree.primitives.indices] : [],
     );
-    // If this fails, what the worker holds is unknown, and all is sent again.
+    // If this fails, the worker's cache is in an unknown state, so the next call sends everything.
     histories.delete(remote);
-    await remote.restock(transfer(parcels, transferList(copies)), dropped);
+    await remote.add(transfer(missing, transferList(copies)), evicted);
   }
   histories.set(remote, history);
   return keys;
 }
 
-function pack(tree: SendableTree): Parcel {
+function serialize(tree: SendableTree): SerializedTree {
   const key = keyOf(tree);
   if (tree instanceof SceneTree) {
     const instances = tree.instances.map(({ tree, matrix, visible, model }) => {

@@ -22,15 +22,15 @@ export type FileSettings = TreeSettings & Pick<ReadOptions, 'name' | 'format' | 
 
 export type ReadStage = 'reading' | 'building';
 
-/** A thrown error cannot carry transferred arrays, so a failure that has them is an answer too. */
-type BuildAnswer =
+/** A thrown error cannot carry transferred arrays, so such a failure is returned instead. */
+type BuildResult =
   | { data: TreeData; milliseconds: number; primitives: MeshPrimitives | undefined }
   | { failure: { name: string; message: string }; primitives: MeshPrimitives };
 
 /** A file of many small parts would otherwise send several messages for each. */
 const PROGRESS_STEP = 0.01;
 
-function progressOf(stage: ReadStage): (fraction: number) => void {
+function throttledProgress(stage: ReadStage): (fraction: number) => void {
   let reported = -Infinity;
   return (fraction) => {
     if (fraction < Math.min(1, reported + PROGRESS_STEP)) return;
@@ -40,18 +40,21 @@ function progressOf(stage: ReadStage): (fraction: number) => void {
 }
 
 const treeService = {
-  /** @param giveBack Whether the primitives' arrays return with the tree, or with the error. */
-  build(primitives: MeshPrimitives, settings: TreeSettings, giveBack: boolean): BuildAnswer {
-    const returned = giveBack ? primitives : undefined;
+  /** @param returnArrays Whether the primitives' arrays return with the tree, or with the error. */
+  build(primitives: MeshPrimitives, settings: TreeSettings, returnArrays: boolean): BuildResult {
+    const returned = returnArrays ? primitives : undefined;
     const arrays = transferList([returned?.positions, returned?.indices]);
     const start = performance.now();
     try {
-      const data = buildTreeData(primitives, { ...settings, onProgress: progressOf('building') });
+      const data = buildTreeData(primitives, {
+        ...settings,
+        onProgress: throttledProgress('building'),
+      });
       const milliseconds = performance.now() - start;
       const buffers = [...treeBuffers(data), ...arrays];
       return transfer({ data, milliseconds, primitives: returned }, buffers);
     } catch (error) {
-      if (!giveBack) throw error;
+      if (!returnArrays) throw error;
       const { name, message } = error as Error;
       return transfer({ failure: { name, message }, primitives }, arrays);
     }
@@ -61,12 +64,11 @@ const treeService = {
     content: Blob,
     { split, boxes, ...reading }: FileSettings,
   ): Promise<{ file: MeshFile; data: TreeData[]; buildMilliseconds: number }> {
-    const file = await readMesh(content, { ...reading, onProgress: progressOf('reading') });
+    const file = await readMesh(content, { ...reading, onProgress: throttledProgress('reading') });
     const start = performance.now();
     const data = buildParts(file, { split, boxes });
     const buildMilliseconds = performance.now() - start;
-    const parts = file.parts.concat(file.uncut ?? []);
-    const arrays = transferList(parts.flatMap((part): unknown[] => Object.values(part)));
+    const arrays = transferList(file.parts.flatMap((part): unknown[] => Object.values(part)));
     return transfer({ file, data, buildMilliseconds }, [...data.flatMap(treeBuffers), ...arrays]);
   },
 };
@@ -75,7 +77,7 @@ export type TreeService = typeof treeService;
 
 function buildParts({ parts }: MeshFile, settings: TreeSettings): TreeData[] {
   const total = parts.reduce((sum, part) => sum + part.faces.length, 0);
-  const report = progressOf('building');
+  const report = throttledProgress('building');
   let done = 0;
   return parts.map((part) => {
     const onProgress = (fraction: number): void =>

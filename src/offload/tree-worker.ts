@@ -63,7 +63,7 @@ export class TreeWorker {
     this.connection = new WorkerConnection(createWorker, IDLE_MILLISECONDS);
   }
 
-  /** The same tree as `AabbTree.build` gives. Leave the arrays unchanged until it settles. */
+  /** Builds the same tree as `AabbTree.build`. Leave the arrays unchanged until it settles. */
   async build<D extends Dimensions>(
     primitives: MeshPrimitives<D>,
     options: WorkerBuildOptions = {},

@@ -1,4 +1,5 @@
 import type { Remote } from 'comlink';
+import { raceAbort } from './race-abort.js';
 import { RunningWorker, type StageProgress, type WorkerFactory } from './running-worker.js';
 
 /** WebAssembly memory never shrinks, so only ending a worker frees what a large task took. */
@@ -19,7 +20,7 @@ export interface CallOptions {
  */
 export class WorkerConnection<Service> {
   private running: RunningWorker<Service> | undefined;
-  private lastTurn: Promise<unknown> = Promise.resolve();
+  private queue: Promise<unknown> = Promise.resolve();
   private idleTimer: ReturnType<typeof setTimeout> | undefined;
   private isDisposed = false;
 
@@ -34,28 +35,19 @@ export class WorkerConnection<Service> {
     { signal, onProgress }: CallOptions = {},
   ): Promise<Result> {
     let worker: RunningWorker<Service> | undefined;
-    const turn = this.lastTurn.then(async () => {
+    const result = this.queue.then(async () => {
       signal?.throwIfAborted();
-      worker = this.wake();
+      worker = this.ensureWorker();
       try {
         return await worker.run(task, onProgress);
       } finally {
-        this.rest(worker);
+        this.startIdleTimer(worker);
         worker = undefined;
       }
     });
-    // Only that the turn is over: keeping its result would keep a whole mesh alive.
-    this.lastTurn = turn.then(ignore, ignore);
-
-    return new Promise((resolve, reject) => {
-      const abort = (): void => {
-        worker?.end(signal?.reason);
-        reject(signal?.reason as Error);
-      };
-      if (signal?.aborted) abort();
-      signal?.addEventListener('abort', abort);
-      void turn.then(resolve, reject).then(() => signal?.removeEventListener('abort', abort));
-    });
+    // The queue drops the result, which could otherwise keep a whole mesh alive.
+    this.queue = result.then(ignore, ignore);
+    return raceAbort(result, signal, () => worker?.end(signal?.reason));
   }
 
   /** Terminates the worker, and rejects every call, pending or later. */
@@ -65,14 +57,14 @@ export class WorkerConnection<Service> {
     this.running?.end(disposedError());
   }
 
-  private wake(): RunningWorker<Service> {
+  private ensureWorker(): RunningWorker<Service> {
     if (this.isDisposed) throw disposedError();
     clearTimeout(this.idleTimer);
     if (this.running?.hasEnded !== false) this.running = new RunningWorker(this.createWorker);
     return this.running;
   }
 
-  private rest(worker: RunningWorker<Service>): void {
+  private startIdleTimer(worker: RunningWorker<Service>): void {
     if (this.idleMilliseconds === undefined || worker.hasEnded) return;
     this.idleTimer = setTimeout(() => worker.end(undefined), this.idleMilliseconds);
   }

@@ -1,11 +1,12 @@
 import type { Remote } from 'comlink';
+import { raceAbort } from './race-abort.js';
 import { WorkerStoppedError, type WorkerFactory } from './running-worker.js';
 import { IDLE_MILLISECONDS, WorkerConnection, type CallOptions } from './worker-connection.js';
 
 export interface PoolOptions {
   /** The most workers at once. @defaultValue One less than the cores, from 2 to 8. */
   size?: number;
-  /** A worker without a task for so long is ended, to free its memory. @defaultValue 20000 */
+  /** A worker that has been idle this long is ended, to free its memory. @defaultValue 20000 */
   idleMilliseconds?: number;
 }
 
@@ -17,12 +18,13 @@ export interface PoolCallOptions extends CallOptions {
   interrupt?: boolean;
 }
 
-const usualSize = (): number => Math.min(Math.max((navigator.hardwareConcurrency || 0) - 1, 2), 8);
+const defaultSize = (): number =>
+  Math.min(Math.max((navigator.hardwareConcurrency || 0) - 1, 2), 8);
 
 /**
  * Spreads tasks over workers that run `exposeService`. Workers start as they are needed, and tasks
- * start in order. A task whose worker dies is tried once more in a new one, so it must not give
- * away what it would need again.
+ * start in order. A task whose worker dies is tried once more in a new one, so it must not
+ * transfer buffers that a second attempt would need.
  *
  * @example
  * const pool = new WorkerPool<Service>(createWorker);
@@ -31,12 +33,12 @@ const usualSize = (): number => Math.min(Math.max((navigator.hardwareConcurrency
 export class WorkerPool<Service> {
   readonly size: number;
   private readonly connections: WorkerConnection<Service>[];
-  /** The last to finish is the first to be used again, as it is the warmest. */
+  /** A stack: the worker that finished last is the likeliest to be running and to hold the trees. */
   private readonly idle: WorkerConnection<Service>[];
   private readonly waiting = new Set<(connection: WorkerConnection<Service>) => void>();
 
   constructor(createWorker: WorkerFactory, options: PoolOptions = {}) {
-    const { size = usualSize(), idleMilliseconds = IDLE_MILLISECONDS } = options;
+    const { size = defaultSize(), idleMilliseconds = IDLE_MILLISECONDS } = options;
     if (!Number.isInteger(size) || size < 1) {
       throw new RangeError(`size is ${size}: it must be a whole number, 1 or more`);
     }
@@ -48,39 +50,33 @@ export class WorkerPool<Service> {
   }
 
   /** Runs one task in the next free worker. An abort rejects at once, with `signal.reason`. */
-  call<Result>(
+  async call<Result>(
     task: (remote: Remote<Service>) => Promise<Result>,
     { signal, onProgress, interrupt = true }: PoolCallOptions = {},
   ): Promise<Result> {
-    return new Promise((resolve, reject) => {
-      const start = (connection: WorkerConnection<Service>): void => {
-        const attempt = (): Promise<Result> =>
-          connection.call(task, { signal: interrupt ? signal : undefined, onProgress });
-        void attempt()
-          .catch((error: unknown) => {
-            if (error instanceof WorkerStoppedError && !signal?.aborted) return attempt();
-            throw error;
-          })
-          .finally(() => {
-            signal?.removeEventListener('abort', abort);
-            this.release(connection);
-          })
-          .then(resolve, reject);
-      };
-      const abort = (): void => {
-        this.waiting.delete(start);
-        reject(signal?.reason as Error);
-      };
-      if (signal?.aborted) return abort();
-      signal?.addEventListener('abort', abort);
+    signal?.throwIfAborted();
+    const run = (connection: WorkerConnection<Service>): Promise<Result> => {
+      const attempt = (): Promise<Result> =>
+        connection.call(task, { signal: interrupt ? signal : undefined, onProgress });
+      return attempt()
+        .catch((error: unknown) => {
+          if (error instanceof WorkerStoppedError && !signal?.aborted) return attempt();
+          throw error;
+        })
+        .finally(() => this.release(connection));
+    };
+    let start: (connection: WorkerConnection<Service>) => void;
+    const result = new Promise<Result>((resolve) => {
+      start = (connection) => resolve(run(connection));
       if (this.idle.length > 0) start(this.idle.pop()!);
       else this.waiting.add(start);
     });
+    return raceAbort(result, signal, () => this.waiting.delete(start));
   }
 
   /**
    * Runs a task for each item, and gives the results in their order. The first failure cancels the
-   * rest. `onProgress` gets the share of the items that are done.
+   * rest. `onProgress` gets the fraction of the items that are done.
    */
   async map<Item, Result>(
     items: readonly Item[],

@@ -15,7 +15,7 @@ export interface SourceOptions {
 /** How much of a file is held at once, unless one line or record needs more. */
 export const WINDOW_BYTES = 2 ** 21;
 
-/** Hands out windows of a file, and sees to progress and cancellation as it does. */
+/** Reads a file in windows. Each read reports progress and checks for cancellation. */
 export class ByteSource {
   readonly name: string;
   readonly size: number;
@@ -37,7 +37,7 @@ export class ByteSource {
     checkLimit(this.name, 'fileBytes', this.size);
   }
 
-  /** Fewer bytes than `length` come back only at the end of the file. They are not to be changed. */
+  /** Fewer bytes than `length` come back only at the end of the file. Do not modify them. */
   async read(start: number, length: number): Promise<Uint8Array> {
     this.options.signal?.throwIfAborted();
     this.options.onProgress?.(start / this.size);

@@ -31,7 +31,7 @@ async function headOf(content: FileContent): Promise<Uint8Array | ArrayBuffer> {
   return 'size' in head ? head.arrayBuffer() : head;
 }
 
-/** Read this way, text in other encodings has no ASCII left, and binary data has control codes. */
+/** Decoded as UTF-16, other text has no ASCII characters, and binary data has control codes. */
 function isUtf16(head: Uint8Array | ArrayBuffer): boolean {
   return ['utf-16le', 'utf-16be'].some((encoding) => {
     const text = new TextDecoder(encoding).decode(head);

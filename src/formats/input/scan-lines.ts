@@ -45,7 +45,7 @@ async function wholeLines(source: ByteSource, start: number): Promise<Uint8Array
   }
 }
 
-/** Never between a carriage return and its line feed, nor after a line that is continued. */
+/** Where the last complete line ends, or 0. It never splits a CRLF pair or a continued line. */
 function endOfLastLine(bytes: Uint8Array): number {
   for (let at = bytes.length - 2; at > 0; at--) {
     if (!isLineEnd(bytes[at])) continue;

@@ -50,7 +50,7 @@ export class TextScanner {
   }
 
   nextLine(): void {
-    this.passLineEnd(this.findLineEnd());
+    this.skipLineEnd(this.findLineEnd());
   }
 
   /** Moves to the next word of this line, if it has one. A final backslash continues the line. */
@@ -64,7 +64,7 @@ export class TextScanner {
     return byte !== HASH && !isLineEnd(byte);
   }
 
-  /** Passes the next word if it is `keyword`, which is in lower case, in any letter case. */
+  /** Consumes the next word if it is `keyword` in any letter case. Give `keyword` in lower case. */
   accept(keyword: string): boolean {
     const { bytes, at } = this;
     for (let letter = 0; letter < keyword.length; letter++) {
@@ -90,7 +90,7 @@ export class TextScanner {
     return this.textUpTo(this.findWordEnd());
   }
 
-  /** The rest of the line, less its comment. */
+  /** Consumes the rest of the line, and returns it without its comment. */
   name(): string {
     const text = this.textUpTo(this.findLineEnd()).trim();
     const comment = text.search(TRAILING_COMMENT);
@@ -122,14 +122,14 @@ export class TextScanner {
     if ((bytes[at] | LOWER_CASE_BIT) === LOWER_E) {
       const sign = bytes[++at];
       if (sign === MINUS || sign === PLUS) at++;
-      if (!isDigit(bytes[at])) return this.unusualNumber();
+      if (!isDigit(bytes[at])) return this.numberSlowPath();
       let exponent = 0;
       while (isDigit(bytes[at])) exponent = exponent * 10 + (bytes[at++] - ZERO);
       power += sign === MINUS ? -exponent : exponent;
     }
 
-    const isUsual = digits > 0 && Math.max(digits, Math.abs(power)) < POWERS_OF_TEN.length;
-    if (!isUsual || !isSpace(bytes[at])) return this.unusualNumber();
+    const fitsFastPath = digits > 0 && Math.max(digits, Math.abs(power)) < POWERS_OF_TEN.length;
+    if (!fitsFastPath || !isSpace(bytes[at])) return this.numberSlowPath();
     this.at = at;
     const size = power < 0 ? mantissa / POWERS_OF_TEN[-power] : mantissa * POWERS_OF_TEN[power];
     return isNegative ? -size : size;
@@ -148,10 +148,10 @@ export class TextScanner {
   }
 
   /**
-   * A short cut for the faces of scans, which are most of a large file: passes each next word that
-   * is just a number from 1 to `largest`, and adds that less one to `list`.
+   * A fast path for the faces of scans, which make up most of a large file. It consumes words while
+   * they are integers from 1 to `largest`, and adds them to `list` as indices from 0.
    */
-  plainIndices(largest: number, list: { push(index: number): void }): void {
+  readSimpleIndices(largest: number, list: { push(index: number): void }): void {
     const { bytes } = this;
     let { at } = this;
     while (bytes[at] === SPACE) {
@@ -171,13 +171,13 @@ export class TextScanner {
     return isSpace(byte) || byte === HASH || byte === BACKSLASH;
   }
 
-  /** Goes back to the start of the word in hand, and quotes it for a message. */
+  /** Goes back to the start of the current word, and quotes it for a message. */
   quoteWord(): string {
     while (this.at > 0 && !isSpace(this.bytes[this.at - 1])) this.at--;
     return excerpt(this.word());
   }
 
-  private unusualNumber(): number {
+  private numberSlowPath(): number {
     const start = this.at;
     const word = this.word();
     if (NOT_FINITE.test(word)) return NaN;
@@ -198,7 +198,7 @@ export class TextScanner {
       let end = this.at + 1;
       while (isBlank(bytes[end])) end++;
       if (!isLineEnd(bytes[end])) return true;
-      this.passLineEnd(end);
+      this.skipLineEnd(end);
       while (isBlank(bytes[this.at])) this.at++;
     }
     return bytes[this.at] !== HASH && !isLineEnd(bytes[this.at]);
@@ -218,7 +218,7 @@ export class TextScanner {
     return at;
   }
 
-  private passLineEnd(end: number): void {
+  private skipLineEnd(end: number): void {
     const isPair = this.bytes[end] === CARRIAGE_RETURN && this.bytes[end + 1] === LINE_FEED;
     this.at = end + (isPair ? 2 : 1);
     this.line++;

@@ -1,5 +1,6 @@
 import type { Vec3 } from '../../index.js';
 import { FileError } from '../file-error.js';
+import { Fingerprint } from '../fingerprint.js';
 import { checkLimit } from '../limits.js';
 import { CORNERS_OF, type MaterialRange, type MeshFile, type MeshPart } from '../mesh-file.js';
 import { completeNormals } from './complete-normals.js';
@@ -9,8 +10,8 @@ import type { PolygonSoup, Run } from './polygon-soup.js';
 import { countPrimitives, PrimitiveList } from './primitive-list.js';
 import { VertexIndexer, type PositionsType } from './vertex-indexer.js';
 
-/** Some exporters start a group at every face. A tree and a draw call for each would crawl. */
-const MOST_PARTS = 5000;
+/** Some exporters start a group at every face. A tree and a draw call for each would be too slow. */
+const MAX_PARTS = 5000;
 
 /** Turns what a reader found into indexed parts. */
 export function assembleParts(soup: PolygonSoup, merge: boolean): MeshFile {
@@ -18,7 +19,7 @@ export function assembleParts(soup: PolygonSoup, merge: boolean): MeshFile {
   const total = countPrimitives(soup, soup.runs);
   checkLimit(file, 'primitives', total);
   completeNormals(soup);
-  const { parts, uncut } = new Assembler(soup).assembleAll(merge);
+  const { parts, fingerprint } = new Assembler(soup).assembleAll(merge);
   const lost = total - parts.reduce((sum, part) => sum + part.faces.length, 0);
   if (parts.length === 0) {
     const cause = lost > 0 ? 'every coordinate is NaN or infinite' : 'no face has three corners';
@@ -30,19 +31,26 @@ export function assembleParts(soup: PolygonSoup, merge: boolean): MeshFile {
     soup.leaveOut('notFinite', `${lost} of ${total} ${kinds} left out: ${reason}.`);
   }
   const leftOut = [...soup.leftOut];
-  return { parts, materialLibraries, textures, warnings, leftOut, ...(uncut && { uncut }) };
+  return {
+    parts,
+    materialLibraries,
+    textures,
+    warnings,
+    leftOut,
+    ...(fingerprint && { fingerprint }),
+  };
 }
 
 function runsByPart(soup: PolygonSoup, merge: boolean): Run[][] {
   if (!merge) {
     const parts = groupBy(soup.runs, (run) => `${run.kind} ${run.part}`);
-    if (parts.length <= MOST_PARTS) return parts;
-    soup.warnings.push(`Its ${parts.length} groups were joined, as there are over ${MOST_PARTS}.`);
+    if (parts.length <= MAX_PARTS) return parts;
+    soup.warnings.push(`Its ${parts.length} groups were joined, as there are over ${MAX_PARTS}.`);
   }
   return groupBy(soup.runs, (run) => run.kind);
 }
 
-const isFilled = (part: MeshPart): boolean => part.faces.length > 0;
+const hasPrimitives = (part: MeshPart): boolean => part.faces.length > 0;
 
 class Assembler {
   private readonly indexer: VertexIndexer;
@@ -53,7 +61,7 @@ class Assembler {
     this.origins = new OriginChooser(soup);
   }
 
-  assembleAll(merge: boolean): Pick<MeshFile, 'parts' | 'uncut'> {
+  assembleAll(merge: boolean): Pick<MeshFile, 'parts' | 'fingerprint'> {
     const groups = runsByPart(this.soup, merge);
     const whole = groups.map((runs) => this.assemble(runs));
     const placed = whole.map(({ origin }, at) => ({ runs: groups[at], origin }));
@@ -63,8 +71,9 @@ class Assembler {
       if (merge) return this.assemble(groups[at], part.origin, Float64Array);
       return pieces[at].map(({ runs, origin }) => this.assemble(runs, origin));
     });
-    const isCut = !merge && pieces.some(Boolean);
-    return { parts: parts.filter(isFilled), uncut: isCut ? whole.filter(isFilled) : undefined };
+    const isSplit = !merge && pieces.some(Boolean);
+    const fingerprint = isSplit ? fingerprintOfParts(whole.filter(hasPrimitives)) : undefined;
+    return { parts: parts.filter(hasPrimitives), fingerprint };
   }
 
   private assemble(runs: Run[], origin?: Vec3, Positions: PositionsType = Float32Array): MeshPart {
@@ -86,6 +95,14 @@ class Assembler {
       materials,
     };
   }
+}
+
+function fingerprintOfParts(parts: MeshPart[]): string {
+  const fingerprint = new Fingerprint();
+  for (const part of parts) {
+    fingerprint.add(part, [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, ...part.origin, 1]);
+  }
+  return fingerprint.toString();
 }
 
 function groupBy(runs: Run[], keyOf: (run: Run) => string): Run[][] {

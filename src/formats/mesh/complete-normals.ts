@@ -67,7 +67,7 @@ class NormalSums {
   }
 }
 
-/** Makes each vector a unit one, and returns a flag for each that had a direction to keep. */
+/** Normalises each vector, and flags those that had a finite, non-zero length. */
 function normalise(vectors: Float32Array, count: number): Uint8Array {
   const hadDirection = new Uint8Array(count);
   for (let vector = 0, at = 0; vector < count; vector++, at += 3) {

@@ -1,32 +1,36 @@
 import { advance, reach, subtract, type Vec3 } from '../../geometry/vector.js';
+import { farOrigin } from './far-origin.js';
 import { findIslands, type Island } from './find-islands.js';
-import { originNear } from './origin-chooser.js';
 import type { PolygonSoup, Run } from './polygon-soup.js';
 
-/** Rounding may move a vertex by this share of its island's size, and of its elements' spacing. */
-const SHARE_OF_SIZE = 2 ** -16;
-const SHARE_OF_SPACING = 2 ** -10;
+/** Rounding may move a vertex by this fraction of its island's size, and of its elements' spacing. */
+const FRACTION_OF_SIZE = 2 ** -16;
+const FRACTION_OF_SPACING = 2 ** -10;
 
 /** Some elements, and the point that their positions are stored relative to. */
-export interface Placed {
+export interface PlacedRuns {
   runs: Run[];
   origin: Vec3;
 }
 
 /**
- * Cuts each part into pieces, so that an island which float32 would spoil at its distance from
- * the part's origin has one of its own. The rest comes first. Null for a part with no such island.
+ * Splits off each island that is too far from its part's origin for float32, and gives it an origin
+ * of its own. Returns the pieces of each part, with the remainder first, or null for a part that
+ * stays whole.
  */
-export function separateFarIslands(soup: PolygonSoup, parts: Placed[]): (Placed[] | null)[] {
+export function separateFarIslands(
+  soup: PolygonSoup,
+  parts: PlacedRuns[],
+): (PlacedRuns[] | null)[] {
   const islandOf = findIslands(soup);
   if (!islandOf) return parts.map(() => null);
   const origins = new Map<Island | undefined, Vec3>();
-  for (const island of spoiltIslands(soup, parts, islandOf)) {
+  for (const island of impreciseIslands(soup, parts, islandOf)) {
     const { min, max } = island.box;
-    origins.set(island, originNear(advance(min, subtract(max, min), 0.5), sizeOf(island)));
+    origins.set(island, farOrigin(advance(min, subtract(max, min), 0.5), sizeOf(island)));
   }
   return parts.map((part) => {
-    const pieces = cutUp(part, (element) => origins.get(islandOf[element]) ?? part.origin);
+    const pieces = splitByOrigin(part, (element) => origins.get(islandOf[element]) ?? part.origin);
     return pieces.some(({ origin }) => origin !== part.origin) ? pieces : null;
   });
 }
@@ -34,34 +38,37 @@ export function separateFarIslands(soup: PolygonSoup, parts: Placed[]): (Placed[
 const sizeOf = ({ box }: Island): number => reach(subtract(box.max, box.min));
 
 function toleranceOf(island: Island): number {
-  return sizeOf(island) * Math.min(SHARE_OF_SIZE, SHARE_OF_SPACING / Math.sqrt(island.elements));
+  return (
+    sizeOf(island) * Math.min(FRACTION_OF_SIZE, FRACTION_OF_SPACING / Math.sqrt(island.elements))
+  );
 }
 
-function spoiltIslands(
+function impreciseIslands(
   soup: PolygonSoup,
-  parts: Placed[],
+  parts: PlacedRuns[],
   islandOf: (Island | undefined)[],
 ): Set<Island> {
-  // A lone point has no size, so it goes by that of the bulk of the file.
+  // A lone point has no size, so its tolerance comes from the island that holds most of the file.
   const bulk = islandOf.find((island) => island && 2 * island.elements > islandOf.length);
-  const usual = (bulk && SHARE_OF_SIZE * sizeOf(bulk)) || Infinity;
-  const spoilt = new Set<Island>();
+  const pointTolerance = (bulk && FRACTION_OF_SIZE * sizeOf(bulk)) || Infinity;
+  const imprecise = new Set<Island>();
   for (const { runs, origin } of parts) {
     for (const { start, end } of runs) {
       for (let element = start; element < end; element++) {
         const island = islandOf[element];
-        if (!island || spoilt.has(island)) continue;
-        if (roundingOf(soup, element, origin) > (toleranceOf(island) || usual)) spoilt.add(island);
+        if (!island || imprecise.has(island)) continue;
+        if (roundingErrorOf(soup, element, origin) > (toleranceOf(island) || pointTolerance))
+          imprecise.add(island);
       }
     }
   }
-  return spoilt;
+  return imprecise;
 }
 
 /** The most that float32 changes a coordinate of an element. */
-function roundingOf(soup: PolygonSoup, element: number, origin: Vec3): number {
+function roundingErrorOf(soup: PolygonSoup, element: number, origin: Vec3): number {
   let most = 0;
-  for (const vertex of soup.soundVerticesOf(element)) {
+  for (const vertex of soup.finiteVerticesOf(element)) {
     for (let axis = 0; axis < 3; axis++) {
       const offset = soup.positions.items[3 * vertex + axis] - origin[axis];
       most = Math.max(most, Math.abs(Math.fround(offset) - offset));
@@ -70,8 +77,8 @@ function roundingOf(soup: PolygonSoup, element: number, origin: Vec3): number {
   return most;
 }
 
-function cutUp(part: Placed, originOf: (element: number) => Vec3): Placed[] {
-  const pieces = new Map<Vec3, Placed>([[part.origin, { runs: [], origin: part.origin }]]);
+function splitByOrigin(part: PlacedRuns, originOf: (element: number) => Vec3): PlacedRuns[] {
+  const pieces = new Map<Vec3, PlacedRuns>([[part.origin, { runs: [], origin: part.origin }]]);
   for (const run of part.runs) {
     for (let start = run.start, end = start; start < run.end; start = end) {
       const origin = originOf(start);

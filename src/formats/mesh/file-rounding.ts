@@ -8,27 +8,32 @@ import type { MeshPart, PartKind } from '../mesh-file.js';
 
 type Stored = Pick<MeshPart, 'positions' | 'indices'>;
 /** A vertex of a part as its file has it, in float64. */
-type WrittenAt = (vertex: number, target: Vec3) => Vec3;
+type ReadOriginal = (vertex: number, target: Vec3) => Vec3;
 
 const SAMPLED_VERTICES = 256;
-/** Programs write at least six digits, or six decimals. Shorter numbers are meant as they stand. */
-const FEWEST_DIGITS = 6;
-/** One or two long numbers may be typed dimensions. This many show where numbers were cut off. */
-const FEWEST_LONG_NUMBERS = 4;
+/** Programs write at least six digits, or six decimals. Shorter numbers count as exact. */
+const MIN_DIGITS = 6;
+/** One or two long numbers may be typed dimensions. This many show that the file rounds. */
+const MIN_LONG_NUMBERS = 4;
 
-export function roundingOf(kind: PartKind, stored: Stored, writtenAt: WrittenAt): FileRounding {
+/** Estimates how the file rounded a part's numbers, and finds the triangles that float32 collapsed. */
+export function roundingOf(
+  kind: PartKind,
+  stored: Stored,
+  readOriginal: ReadOriginal,
+): FileRounding {
   const count = stored.positions.length / 3;
   const sample = new Set<number>();
   for (let vertex = 0; vertex < count; vertex += Math.ceil(count / SAMPLED_VERTICES)) {
-    for (const value of writtenAt(vertex, blankVector())) sample.add(Math.abs(value));
+    for (const value of readOriginal(vertex, blankVector())) sample.add(Math.abs(value));
   }
   return {
     step: stepOf([...sample].filter((value) => value > 0)),
-    flattened: kind === 'triangles' ? findFlattened(stored, writtenAt) : new Uint32Array(),
+    flattened: kind === 'triangles' ? findFlattened(stored, readOriginal) : new Uint32Array(),
   };
 }
 
-/** Of float32 values, the spacing at the largest. Of decimals, the place of the last digit. */
+/** The rounding step: the ulp of the largest for float32 values, else the last decimal's value. */
 function stepOf(values: number[]): number {
   if (values.every((value) => Math.fround(value) === value)) {
     return values.some(looksRounded) ? FLOAT32_STEP * Math.max(...values) : 0;
@@ -38,17 +43,17 @@ function stepOf(values: number[]): number {
   const most = Math.max(...digits);
   const place = Math.max(...lastPlaces.filter((_, at) => digits[at] === most));
   const long = values.filter((_, at) => digits[at] === most || lastPlaces[at] === place);
-  const isCutOff = long.length >= FEWEST_LONG_NUMBERS && Math.max(most, -place) >= FEWEST_DIGITS;
+  const isCutOff = long.length >= MIN_LONG_NUMBERS && Math.max(most, -place) >= MIN_DIGITS;
   return isCutOff ? 10 ** place : 0;
 }
 
-function findFlattened({ positions, indices }: Stored, writtenAt: WrittenAt): Uint32Array {
+function findFlattened({ positions, indices }: Stored, readOriginal: ReadOriginal): Uint32Array {
   const triangle = blankCorners();
   const flattened: number[] = [];
   for (let first = 0; first < indices.length; first += 3) {
     for (let at = 0; at < 3; at++) vectorAt(positions, indices[first + at], triangle[at]);
     if (hasArea(triangle)) continue;
-    for (let at = 0; at < 3; at++) writtenAt(indices[first + at], triangle[at]);
+    for (let at = 0; at < 3; at++) readOriginal(indices[first + at], triangle[at]);
     if (hasArea(triangle)) flattened.push(first / 3);
   }
   return Uint32Array.from(flattened);

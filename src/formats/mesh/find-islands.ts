@@ -15,13 +15,13 @@ const SAMPLE_SIZE = 4096;
 
 /**
  * The island of each element, or null unless most of the file's box is empty. No element crosses a
- * gap, so islands share no vertex. One without a sound corner has no island.
+ * gap, so islands share no vertex. An element without a finite corner has no island.
  */
 export function findIslands(soup: PolygonSoup): (Island | undefined)[] | null {
   const whole = emptyBox();
   const point = blankVector();
   for (let vertex = 0; vertex < soup.vertexCount; vertex++) {
-    if (soup.isSound(vertex)) growBox(whole, vectorAt(soup.positions.items, vertex, point));
+    if (soup.isFinite(vertex)) growBox(whole, vectorAt(soup.positions.items, vertex, point));
   }
   const sides = subtract(whole.max, whole.min);
   const longest = dominantAxis(sides);
@@ -63,7 +63,7 @@ function countGaps(
     let first = SLABS;
     let last = -1;
     for (let corner = starts[element]; corner < starts[element + 1]; corner++) {
-      if (!soup.isSound(corners[corner])) continue;
+      if (!soup.isFinite(corners[corner])) continue;
       const slab = slabOf(positions[3 * corners[corner] + axis], axis);
       first = Math.min(first, slab);
       last = Math.max(last, slab);
@@ -76,7 +76,7 @@ function countGaps(
 
 function boxOf(soup: PolygonSoup, element: number): Box {
   const box = emptyBox();
-  for (const vertex of soup.soundVerticesOf(element)) {
+  for (const vertex of soup.finiteVerticesOf(element)) {
     growBox(box, vectorAt(soup.positions.items, vertex));
   }
   return box;

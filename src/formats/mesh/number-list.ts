@@ -14,7 +14,7 @@ export class NumberList<Items extends Numbers> {
     this.items[this.length++] = value;
   }
 
-  /** Places that are skipped hold zero. */
+  /** Grows the list if need be. Items that are skipped are zero. */
   set(index: number, value: number): void {
     if (index >= this.items.length) this.reserve(2 * index);
     this.items[index] = value;

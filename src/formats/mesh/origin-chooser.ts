@@ -1,18 +1,17 @@
 import type { Vec3 } from '../../index.js';
+import { farOrigin } from './far-origin.js';
 import type { PolygonSoup } from './polygon-soup.js';
 
 const SAMPLE_SIZE = 1024;
-/** Nearer to zero than this many times its own extent, data loses at most four bits in float32. */
-const FAR = 16;
-/** What lies beyond this many times the median distance from the middle is no part of the extent. */
-const STRAY = 256;
+/** The extent is at most this many median absolute deviations, so that outliers do not inflate it. */
+const OUTLIER_DEVIATIONS = 256;
 
 /** A part this many extents from the file's origin would lose ten bits, and so gets another. */
-const APART = 1024;
+const MAX_SHARED_EXTENTS = 1024;
 
 interface Cluster {
   origin: Vec3;
-  middle: Vec3;
+  median: Vec3;
   extent: number;
 }
 
@@ -24,44 +23,42 @@ export class OriginChooser {
   private readonly clusters: Cluster[];
 
   constructor(private readonly soup: PolygonSoup) {
-    this.clusters = [this.survey(soup.corners.length, (place) => place)];
+    this.clusters = [this.measureCluster(soup.corners.length, (index) => index)];
   }
 
-  /** `corners` are places in the soup's corners. */
+  /** `corners` holds indices into the soup's corners. */
   originOf(corners: Uint32Array): Vec3 {
-    const own = this.survey(corners.length, (place) => corners[place]);
+    const own = this.measureCluster(corners.length, (index) => corners[index]);
     const near = this.clusters.find(({ origin, extent }) => {
-      const reach = APART * Math.max(extent, own.extent);
-      return origin.every((value, axis) => Math.abs(own.middle[axis] - value) <= reach);
+      const maxDistance = MAX_SHARED_EXTENTS * Math.max(extent, own.extent);
+      return origin.every((value, axis) => Math.abs(own.median[axis] - value) <= maxDistance);
     });
     if (!near) this.clusters.push(own);
     return (near ?? own).origin;
   }
 
-  /** The median is not drawn away by a stray vertex, as the centre of the box is. */
-  private survey(count: number, cornerAt: (place: number) => number): Cluster {
+  /** Uses the median of a sample, since one outlier would move the centre of the bounding box. */
+  private measureCluster(count: number, cornerAt: (index: number) => number): Cluster {
     const { corners, positions } = this.soup;
     const size = Math.min(SAMPLE_SIZE, count);
     const samples = [0, 1, 2].map((axis) => {
-      const sample = new Float64Array(size).map((_, place) => {
-        const vertex = corners.items[cornerAt(Math.floor((place * count) / size))];
+      const sample = new Float64Array(size).map((_, index) => {
+        const vertex = corners.items[cornerAt(Math.floor((index * count) / size))];
         return positions.items[3 * vertex + axis];
       });
       return sample.filter(Number.isFinite).sort();
     });
-    const middle = samples.map((axis) => quantile(axis, 0.5)) as Vec3;
+    const median = samples.map((axis) => quantile(axis, 0.5)) as Vec3;
     const spans = samples.map((axis) => quantile(axis, 0.95) - quantile(axis, 0.05));
     const deviations = samples.map((values, axis) =>
-      quantile(values.map((value) => Math.abs(value - middle[axis])).sort(), 0.5),
+      quantile(values.map((value) => Math.abs(value - median[axis])).sort(), 0.5),
     );
-    const extent = Math.min(Math.max(...spans), STRAY * Math.max(...deviations) || Infinity);
-    return { origin: originNear(middle, extent), middle, extent };
+    const extent = Math.min(
+      Math.max(...spans),
+      OUTLIER_DEVIATIONS * Math.max(...deviations) || Infinity,
+    );
+    return { origin: farOrigin(median, extent), median, extent };
   }
-}
-
-/** Along each axis zero, or the middle of data that is far from zero. */
-export function originNear(middle: Vec3, extent: number): Vec3 {
-  return middle.map((value) => (Math.abs(value) > FAR * extent ? value : 0)) as Vec3;
 }
 
 function quantile(sorted: Float64Array, fraction: number): number {

@@ -5,13 +5,13 @@ import { Attribute } from './attribute.js';
 import { NumberList } from './number-list.js';
 
 /** Half the limit leaves room for subtracting the origin. */
-const LARGEST = MAX_COORDINATE / 2;
+const MAX_MAGNITUDE = MAX_COORDINATE / 2;
 
-/** What applies to elements until the file says otherwise. */
+/** The state that applies to new elements until the file changes it. */
 export interface Style {
   part: string;
   material: string;
-  /** Zero is flat. */
+  /** Zero means flat shading. */
   smoothingGroup: number;
 }
 
@@ -45,7 +45,7 @@ export class PolygonSoup {
   readonly leftOut = new Set<Omission>();
 
   private style: Style = { part: '', material: '', smoothingGroup: 0 };
-  private readonly unsound = new NumberList(Uint8Array);
+  private readonly nonFinite = new NumberList(Uint8Array);
   private openRun: Run | undefined;
   private readonly elementCounts = { triangles: 0, segments: 0, points: 0 };
 
@@ -62,15 +62,15 @@ export class PolygonSoup {
   }
 
   /** Whether a vertex may be used: none of its coordinates is NaN or infinite. */
-  isSound(vertex: number): boolean {
-    return vertex >= this.unsound.length || this.unsound.items[vertex] === 0;
+  isFinite(vertex: number): boolean {
+    return vertex >= this.nonFinite.length || this.nonFinite.items[vertex] === 0;
   }
 
-  soundVerticesOf(element: number): number[] {
+  finiteVerticesOf(element: number): number[] {
     const { corners, starts } = this;
     const vertices: number[] = [];
     for (let corner = starts.items[element]; corner < starts.items[element + 1]; corner++) {
-      if (this.isSound(corners.items[corner])) vertices.push(corners.items[corner]);
+      if (this.isFinite(corners.items[corner])) vertices.push(corners.items[corner]);
     }
     return vertices;
   }
@@ -82,7 +82,7 @@ export class PolygonSoup {
   }
 
   addVertex(x: number, y: number, z: number): void {
-    if (!(maxAbs(x, y, z) <= LARGEST)) this.unsound.set(this.vertexCount, 1);
+    if (!(maxAbs(x, y, z) <= MAX_MAGNITUDE)) this.nonFinite.set(this.vertexCount, 1);
     this.positions.push(x);
     this.positions.push(y);
     this.positions.push(z);
@@ -101,7 +101,7 @@ export class PolygonSoup {
     if (++run.end % 2 ** 20 === 0) this.checkSize();
   }
 
-  /** For a file that has vertices and nothing else. */
+  /** Makes a point of each vertex, for a file that has no elements. */
   makePointCloud(): void {
     checkLimit(this.file, 'primitives', this.vertexCount);
     for (let vertex = 0; vertex < this.vertexCount; vertex++) {

@@ -2,7 +2,7 @@ import { CORNERS_OF, type PartKind } from '../mesh-file.js';
 import type { PolygonSoup, Run } from './polygon-soup.js';
 import { triangulate } from './triangulate.js';
 
-/** How many triangles, segments or points the elements of some runs come to. */
+/** How many triangles, segments or points the elements of these runs make. */
 export function countPrimitives(soup: PolygonSoup, runs: Run[]): number {
   const starts = soup.starts.items;
   let count = 0;
@@ -38,15 +38,15 @@ export class PrimitiveList {
       const start = starts[element];
       const end = starts[element + 1];
       if (this.size === 3 && end - start > 3) this.addPolygon(start, end, face);
-      else this.addChain(start, end, face);
+      else this.addConsecutive(start, end, face);
     }
   }
 
-  /** Each stretch of `size` consecutive corners is a primitive. */
-  private addChain(start: number, end: number, face: number): void {
+  /** Adds a primitive for every `size` consecutive corners, as a polyline has a segment for two. */
+  private addConsecutive(start: number, end: number, face: number): void {
     const { size, corners } = this;
     for (let first = start; first + size <= end; first++) {
-      if (!this.areSound(first, first + size)) continue;
+      if (!this.areFinite(first, first + size)) continue;
       const at = this.count * size;
       for (let corner = 0; corner < size; corner++) corners[at + corner] = first + corner;
       this.faces[this.count++] = face;
@@ -54,7 +54,7 @@ export class PrimitiveList {
   }
 
   private addPolygon(start: number, end: number, face: number): void {
-    if (!this.areSound(start, end)) return;
+    if (!this.areFinite(start, end)) return;
     const triangles = triangulate(this.soup, start, end);
     const at = 3 * this.count;
     for (let place = 0; place < triangles.length; place++) {
@@ -63,9 +63,9 @@ export class PrimitiveList {
     for (let left = end - start - 2; left > 0; left--) this.faces[this.count++] = face;
   }
 
-  private areSound(start: number, end: number): boolean {
+  private areFinite(start: number, end: number): boolean {
     for (let corner = start; corner < end; corner++) {
-      if (!this.soup.isSound(this.soup.corners.items[corner])) return false;
+      if (!this.soup.isFinite(this.soup.corners.items[corner])) return false;
     }
     return true;
   }

@@ -1,6 +1,6 @@
 import type { Attribute } from './attribute.js';
 
-/** Brings to the range 0 to 1 colours that a file gave as bytes, without declaring so. */
+/** Scales colours to the range 0 to 1, if the file gave them from 0 to 255 without declaring it. */
 export function scaleColors({ values }: Attribute): void {
   // Well above 1, since colours from 0 to 1 are sometimes written with a little overshoot.
   if (!values.items.some((value) => value > 2)) return;

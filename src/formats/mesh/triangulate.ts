@@ -20,7 +20,7 @@ export function triangulate(soup: PolygonSoup, start: number, end: number): read
   return triangles;
 }
 
-/** The first diagonal lies outside just when the halves that it makes face opposite ways. */
+/** The first diagonal lies outside the quad exactly when its two triangles face opposite ways. */
 function splitQuad(soup: PolygonSoup, start: number): readonly number[] {
   const whole = polygonNormal(soup, start, start + 4);
   const half = polygonNormal(soup, start, start + 3);

@@ -14,10 +14,10 @@ type VertexArrays = Pick<
 export type PositionsType = Float32ArrayConstructor | Float64ArrayConstructor;
 
 const NONE = -1;
-/** Bounds the search at the hub of a huge fan. A match that is missed only repeats a vertex. */
-const MOST_COMPARISONS = 16;
+/** Limits the search at the centre of a huge fan. A missed match only duplicates a vertex. */
+const MAX_COMPARISONS = 16;
 
-/** Gives corners that agree in position and in every attribute one vertex of a part. */
+/** Indexes a part: corners of one soup vertex become one vertex if all their attributes are equal. */
 export class VertexIndexer {
   private readonly attributes: Attribute[];
   /** For each vertex of the soup, the last vertex of the part that was made from it. */
@@ -25,7 +25,7 @@ export class VertexIndexer {
   /** For each vertex of the part, the one before it that has the same position. */
   private readonly previous = new NumberList(Int32Array);
   /** For each vertex of the part, a corner that has its values. */
-  private readonly examples = new NumberList(Int32Array);
+  private readonly sourceCorners = new NumberList(Int32Array);
 
   constructor(private readonly soup: PolygonSoup) {
     this.attributes = [soup.normals, soup.uvs, soup.colors].filter(({ isUsed }) => isUsed);
@@ -39,7 +39,7 @@ export class VertexIndexer {
     origin: Vec3,
     Positions: PositionsType,
   ): VertexArrays {
-    const { soup, examples } = this;
+    const { soup, sourceCorners } = this;
     this.replaceWithVertices(corners);
     const arrays = {
       origin: [...origin] as Vec3,
@@ -49,36 +49,36 @@ export class VertexIndexer {
       uvs: this.gather(soup.uvs, 0),
       colors: this.gather(soup.colors, 1),
     };
-    const writtenAt = (vertex: number, target: Vec3): Vec3 =>
-      vectorAt(soup.positions.items, soup.corners.items[examples.items[vertex]], target);
-    const rounding = roundingOf(kind, arrays, writtenAt);
-    for (let made = 0; made < examples.length; made++) {
-      this.latest[soup.corners.items[examples.items[made]]] = NONE;
+    const readOriginal = (vertex: number, target: Vec3): Vec3 =>
+      vectorAt(soup.positions.items, soup.corners.items[sourceCorners.items[vertex]], target);
+    const rounding = roundingOf(kind, arrays, readOriginal);
+    for (let vertex = 0; vertex < sourceCorners.length; vertex++) {
+      this.latest[soup.corners.items[sourceCorners.items[vertex]]] = NONE;
     }
-    examples.length = this.previous.length = 0;
+    sourceCorners.length = this.previous.length = 0;
     return { ...arrays, rounding };
   }
 
   private replaceWithVertices(corners: Uint32Array): void {
     const { latest } = this;
     const vertices = this.soup.corners.items;
-    const isBare = this.attributes.length === 0;
+    const hasNoAttributes = this.attributes.length === 0;
     for (let at = 0; at < corners.length; at++) {
       const vertex = vertices[corners[at]];
       const known = latest[vertex];
-      corners[at] = isBare && known !== NONE ? known : this.vertexFor(corners[at], vertex);
+      corners[at] = hasNoAttributes && known !== NONE ? known : this.vertexFor(corners[at], vertex);
     }
   }
 
   private vertexFor(corner: number, vertex: number): number {
     let candidate = this.latest[vertex];
-    for (let tries = 0; candidate !== NONE && tries < MOST_COMPARISONS; tries++) {
-      if (this.agree(corner, this.examples.items[candidate], vertex)) return candidate;
+    for (let tries = 0; candidate !== NONE && tries < MAX_COMPARISONS; tries++) {
+      if (this.agree(corner, this.sourceCorners.items[candidate], vertex)) return candidate;
       candidate = this.previous.items[candidate];
     }
     this.previous.push(this.latest[vertex]);
-    this.latest[vertex] = this.examples.length;
-    this.examples.push(corner);
+    this.latest[vertex] = this.sourceCorners.length;
+    this.sourceCorners.push(corner);
     return this.latest[vertex];
   }
 
@@ -91,12 +91,12 @@ export class VertexIndexer {
   }
 
   private gatherPositions(origin: Vec3, Positions: PositionsType): MeshPart['positions'] {
-    const { soup, examples } = this;
-    const positions = new Positions(3 * examples.length);
-    for (let made = 0; made < examples.length; made++) {
-      const from = 3 * soup.corners.items[examples.items[made]];
+    const { soup, sourceCorners } = this;
+    const positions = new Positions(3 * sourceCorners.length);
+    for (let vertex = 0; vertex < sourceCorners.length; vertex++) {
+      const from = 3 * soup.corners.items[sourceCorners.items[vertex]];
       for (let axis = 0; axis < 3; axis++) {
-        positions[3 * made + axis] = soup.positions.items[from + axis] - origin[axis];
+        positions[3 * vertex + axis] = soup.positions.items[from + axis] - origin[axis];
       }
     }
     return positions;
@@ -105,17 +105,17 @@ export class VertexIndexer {
   /** Undefined if no vertex of the part has a value; otherwise `filler` stands in for any gaps. */
   private gather(attribute: Attribute, filler: number): Float32Array | undefined {
     if (!attribute.isUsed) return undefined;
-    const { soup, examples } = this;
+    const { soup, sourceCorners } = this;
     const { size } = attribute;
     let values: Float32Array | undefined;
-    for (let made = 0; made < examples.length; made++) {
-      const corner = examples.items[made];
+    for (let vertex = 0; vertex < sourceCorners.length; vertex++) {
+      const corner = sourceCorners.items[vertex];
       const id = attribute.idAt(corner, soup.corners.items[corner]);
       if (id === NO_VALUE) continue;
-      values ??= new Float32Array(size * examples.length).fill(filler);
+      values ??= new Float32Array(size * sourceCorners.length).fill(filler);
       for (let component = 0; component < size; component++) {
         const value = attribute.values.items[size * id + component];
-        if (Number.isFinite(value)) values[size * made + component] = value;
+        if (Number.isFinite(value)) values[size * vertex + component] = value;
       }
     }
     return values;

@@ -2,7 +2,7 @@ import type { Vec3 } from '../../index.js';
 import { FileError } from '../file-error.js';
 import { ByteSource, type FileContent, type SourceOptions } from '../input/byte-source.js';
 import { diagnoseContent } from '../input/diagnose-content.js';
-import { LineTally } from '../input/line-tally.js';
+import { LineWarnings } from '../input/line-warnings.js';
 import { scanLines } from '../input/scan-lines.js';
 import type { TextScanner } from '../input/text-scanner.js';
 import { parseTextureMap, type TextureMap } from './texture-map.js';
@@ -63,7 +63,7 @@ export async function readMaterials(
   options: SourceOptions,
 ): Promise<MaterialLibrary> {
   const materials: MtlMaterial[] = [];
-  const tally = new LineTally();
+  const lineWarnings = new LineWarnings();
   const source = new ByteSource(content, options);
   const head = new TextDecoder().decode(await source.read(0, COMMENT_BYTES));
   await scanLines(source, (scanner) => {
@@ -74,14 +74,17 @@ export async function readMaterials(
         readProperty(scanner, keyword, materials[materials.length - 1]);
       } catch (error) {
         if (!(error instanceof FileError)) throw error;
-        tally.add(`${keyword} was ignored, as it needs numbers with decimal points`, scanner.line);
+        lineWarnings.add(
+          `${keyword} was ignored, as it needs numbers with decimal points`,
+          scanner.line,
+        );
       }
     }
   });
   const reason = materials.length === 0 && (await diagnoseContent(content));
   if (reason) throw new FileError(source.name, reason);
   const colorSpace = BLENDER_COMMENT.test(head) ? 'srgb-linear' : 'srgb';
-  return { materials, colorSpace, warnings: tally.warnings() };
+  return { materials, colorSpace, warnings: lineWarnings.messages() };
 }
 
 function readProperty(scanner: TextScanner, keyword: string, material: MtlMaterial): void {

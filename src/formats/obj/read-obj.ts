@@ -1,7 +1,7 @@
 import { excerpt, FileError } from '../file-error.js';
 import { SLASH } from '../input/ascii.js';
 import type { ByteSource } from '../input/byte-source.js';
-import { LineTally } from '../input/line-tally.js';
+import { LineWarnings } from '../input/line-warnings.js';
 import { scanLines } from '../input/scan-lines.js';
 import type { TextScanner } from '../input/text-scanner.js';
 import { CORNERS_OF, type PartKind } from '../mesh-file.js';
@@ -12,7 +12,7 @@ import { scaleColors } from '../mesh/scale-colors.js';
 const TEXT_HINT = 'OBJ must be ASCII or UTF-8 text';
 const FREE_FORM = new Set(['curv', 'curv2', 'surf']);
 /** Statements that add nothing to what is drawn. */
-const HARMLESS = new Set(
+const IGNORED_STATEMENTS = new Set(
   `vp cstype deg bmat step parm trim hole scrv sp end con mg bevel c_interp d_interp lod
    maplib usemap shadow_obj trace_obj ctech stech vc vw`.split(/\s+/),
 );
@@ -31,7 +31,7 @@ interface ForwardReference {
 
 class ObjReader {
   private readonly soup: PolygonSoup;
-  private readonly tally = new LineTally();
+  private readonly lineWarnings = new LineWarnings();
   private readonly forwardVertex: ForwardReference = { index: 0, line: 0 };
   private readonly forwardUv: ForwardReference = { index: 0, line: 0 };
   private readonly forwardNormal: ForwardReference = { index: 0, line: 0 };
@@ -58,17 +58,20 @@ class ObjReader {
     }
     if (soup.vertexCount === 0) throw new FileError(soup.file, `no geometry found; ${TEXT_HINT}`);
     if (this.forwardUv.index > soup.uvs.count) {
-      this.tally.add('texture coordinates that do not exist were ignored', this.forwardUv.line);
+      this.lineWarnings.add(
+        'texture coordinates that do not exist were ignored',
+        this.forwardUv.line,
+      );
     }
     if (this.forwardNormal.index > soup.normals.count) {
-      this.tally.add('normals that do not exist were ignored', this.forwardNormal.line);
+      this.lineWarnings.add('normals that do not exist were ignored', this.forwardNormal.line);
     }
     if (soup.runs.length === 0) {
       soup.normals.isPerVertex = soup.normals.count === soup.vertexCount;
       soup.makePointCloud();
     }
     scaleColors(soup.colors);
-    soup.warnings.push(...this.tally.warnings());
+    soup.warnings.push(...this.lineWarnings.messages());
     return soup;
   }
 
@@ -112,9 +115,12 @@ class ObjReader {
     }
     if (FREE_FORM.has(keyword)) {
       this.soup.leftOut.add('unsupported');
-      this.tally.add('free-form curves and surfaces are left out; export polygons', scanner.line);
-    } else if (!HARMLESS.has(keyword) && /[^\0#]/.test(keyword[0] ?? '#')) {
-      this.tally.add('an unknown statement was skipped', scanner.line);
+      this.lineWarnings.add(
+        'free-form curves and surfaces are left out; export polygons',
+        scanner.line,
+      );
+    } else if (!IGNORED_STATEMENTS.has(keyword) && /[^\0#]/.test(keyword[0] ?? '#')) {
+      this.lineWarnings.add('an unknown statement was skipped', scanner.line);
     }
     while (!keyword.startsWith('#') && scanner.hasWord()) scanner.skipWord();
   }
@@ -159,13 +165,13 @@ class ObjReader {
     const { soup } = this;
     const start = soup.corners.length;
     if (!soup.uvs.isUsed && !soup.normals.isUsed)
-      scanner.plainIndices(soup.vertexCount, soup.corners);
+      scanner.readSimpleIndices(soup.vertexCount, soup.corners);
     while (scanner.hasWord()) this.readCorner(scanner);
     soup.endElement(kind);
     const count = soup.corners.length - start;
     if (count < 3 && count < CORNERS_OF[kind]) {
       soup.leftOut.add('tooFewCorners');
-      this.tally.add('a face or line with too few corners was left out', scanner.line);
+      this.lineWarnings.add('a face or line with too few corners was left out', scanner.line);
     }
   }
 

@@ -3,7 +3,7 @@ import type { ByteSource } from '../input/byte-source.js';
 import { SCALAR_TYPES, type ScalarType } from './scalar-types.js';
 
 export interface PlyProperty {
-  /** In lower case, as is the name of an element. */
+  /** In lower case, like the names of elements. */
   name: string;
   type: ScalarType;
   /** The type of the length that comes first, if this is a list. */
@@ -29,15 +29,15 @@ export interface PlyHeader {
 
 type Fail = (reason: string) => never;
 
-const MOST_HEADER_BYTES = 2 ** 18;
+const MAX_HEADER_BYTES = 2 ** 18;
 
 export async function readPlyHeader(source: ByteSource): Promise<PlyHeader> {
-  const head = await source.read(0, MOST_HEADER_BYTES);
+  const head = await source.read(0, MAX_HEADER_BYTES);
   if (!/^\s*ply\s/i.test(new TextDecoder().decode(head.subarray(0, 64)))) {
     const reason = 'a PLY file must begin with "ply", in ASCII or UTF-8 text';
     throw new FileError(source.name, reason, { line: 1 });
   }
-  // One character for each byte, so that a place in the text is a place in the file.
+  // One character for each byte, so that an offset in the text is an offset in the file.
   const end = /^[ \t]*end_header[ \t]*(\r\n|\n|\r|$)/im.exec(
     new TextDecoder('latin1').decode(head),
   );
@@ -89,7 +89,7 @@ function parseProperty(words: string[], fail: Fail): PlyProperty {
     : { lengthType: undefined, type: typeOf(words[0]), name: words[1] ?? '' };
 }
 
-/** Holds the counts against the fewest bytes that they could take, before any is trusted. */
+/** Refuses counts that the file is too small to hold, before anything is allocated for them. */
 function checkCounts(source: ByteSource, { encoding, elements, body }: PlyHeader): void {
   const isText = encoding === 'ascii';
   // The last number of a text needs no space after it.

@@ -1,6 +1,6 @@
 import { excerpt, FileError, type FilePlace } from '../file-error.js';
 import { WINDOW_BYTES, type ByteSource } from '../input/byte-source.js';
-import { LineTally } from '../input/line-tally.js';
+import { LineWarnings } from '../input/line-warnings.js';
 import { scanLines } from '../input/scan-lines.js';
 import type { TextScanner } from '../input/text-scanner.js';
 import { NumberList } from '../mesh/number-list.js';
@@ -8,7 +8,7 @@ import type { PolygonSoup } from '../mesh/polygon-soup.js';
 import type { PlyElement, PlyHeader } from './ply-header.js';
 import { readScalar } from './scalar-types.js';
 
-/** The values of one vertex, face or other item, by the place of each property. Reused. */
+/** The values of one vertex, face or other item, in the order of its properties. It is reused. */
 export class PlyRecord {
   readonly scalars: Float64Array;
   readonly lists: NumberList<Float64Array>[];
@@ -30,7 +30,7 @@ export class PlyRecord {
 }
 
 /** Given the record of an element, returns what to call each time that it has been filled. */
-export type RecordReceiver = (record: PlyRecord) => () => void;
+export type RecordHandlerFactory = (record: PlyRecord) => () => void;
 
 const INCOMPLETE = -1;
 /** Some programs finish even a binary file with the end of a line. */
@@ -39,41 +39,42 @@ const LINE_END_BYTES = 2;
 export async function readTextRecords(
   source: ByteSource,
   { elements, body }: PlyHeader,
-  receiver: RecordReceiver,
+  createHandler: RecordHandlerFactory,
   soup: PolygonSoup,
 ): Promise<void> {
   const records = elements.map((element) => new PlyRecord(source.name, element, 'line'));
-  const receivers = records.map(receiver);
+  const handlers = records.map(createHandler);
   let current = 0;
   let done = 0;
   let line = body.line;
-  const tally = new LineTally();
+  const lineWarnings = new LineWarnings();
   const readLine = (scanner: TextScanner): void => {
     if (scanner.accept('comment')) return;
     if (current === records.length) {
       soup.leftOut.add('beyondCounts');
-      return tally.add("what lies beyond the header's counts was left out", scanner.line);
+      return lineWarnings.add("what lies beyond the header's counts was left out", scanner.line);
     }
     line = records[current].start = scanner.line;
     fillFromText(records[current], scanner);
-    receivers[current]();
-    if (scanner.hasWord()) tally.add('values that the header does not declare were ignored', line);
+    handlers[current]();
+    if (scanner.hasWord())
+      lineWarnings.add('values that the header does not declare were ignored', line);
     if (++done < elements[current].count) return;
     current++;
     done = 0;
   };
   await scanLines(source, readLine, body);
-  if (current < records.length) throw cutShort(source, elements[current], done, { line });
-  soup.warnings.push(...tally.warnings());
+  if (current < records.length) throw truncationError(source, elements[current], done, { line });
+  soup.warnings.push(...lineWarnings.messages());
 }
 
 function fillFromText(record: PlyRecord, scanner: TextScanner): void {
   const { properties } = record.element;
-  for (let place = 0; place < properties.length; place++) {
-    const value = (record.scalars[place] = scanner.number());
-    if (!properties[place].lengthType) continue;
+  for (let column = 0; column < properties.length; column++) {
+    const value = (record.scalars[column] = scanner.number());
+    if (!properties[column].lengthType) continue;
     checkLength(record, value);
-    const list = record.lists[place];
+    const list = record.lists[column];
     list.length = 0;
     while (list.length < value) list.push(scanner.number());
   }
@@ -82,14 +83,14 @@ function fillFromText(record: PlyRecord, scanner: TextScanner): void {
 export async function readBinaryRecords(
   source: ByteSource,
   { elements, body, encoding }: PlyHeader,
-  receiver: RecordReceiver,
+  createHandler: RecordHandlerFactory,
   soup: PolygonSoup,
 ): Promise<void> {
   const little = encoding === 'binary_little_endian';
   let start = body.byte;
   for (const element of elements) {
     const record = new PlyRecord(source.name, element, 'byte');
-    const receive = receiver(record);
+    const handle = createHandler(record);
     let length = WINDOW_BYTES;
     for (let done = 0; done < element.count;) {
       const view = await source.view(start, length);
@@ -99,11 +100,12 @@ export async function readBinaryRecords(
         record.start = start + used;
         const end = fillFromBytes(record, view, used, little);
         if (end === INCOMPLETE) break;
-        receive();
+        handle();
         used = end;
       }
       start += used;
-      if (done < element.count && isLast) throw cutShort(source, element, done, { byte: start });
+      if (done < element.count && isLast)
+        throw truncationError(source, element, done, { byte: start });
       // One record can be huge: a list may hold all the triangle strips of a mesh.
       if (used === 0) length *= 4;
     }
@@ -119,17 +121,17 @@ function fillFromBytes(record: PlyRecord, view: DataView, start: number, little:
   const { properties } = record.element;
   const end = view.byteLength;
   let at = start;
-  for (let place = 0; place < properties.length; place++) {
-    const { type, lengthType } = properties[place];
+  for (let column = 0; column < properties.length; column++) {
+    const { type, lengthType } = properties[column];
     const firstType = lengthType ?? type;
     if (at + firstType.bytes > end) return INCOMPLETE;
-    const value = (record.scalars[place] = readScalar(view, at, firstType, little));
+    const value = (record.scalars[column] = readScalar(view, at, firstType, little));
     at += firstType.bytes;
     if (!lengthType) continue;
 
     checkLength(record, value);
     if (at + value * type.bytes > end) return INCOMPLETE;
-    const list = record.lists[place];
+    const list = record.lists[column];
     list.length = 0;
     for (; list.length < value; at += type.bytes) list.push(readScalar(view, at, type, little));
   }
@@ -140,7 +142,12 @@ function checkLength(record: PlyRecord, length: number): void {
   if (length >>> 0 !== length) throw record.error(`${length} is not the length of a list`);
 }
 
-function cutShort(source: ByteSource, element: PlyElement, held: number, at: FilePlace): Error {
+function truncationError(
+  source: ByteSource,
+  element: PlyElement,
+  held: number,
+  at: FilePlace,
+): Error {
   const counted = `the header counts ${element.count} of ${excerpt(element.name)}`;
   return new FileError(source.name, `${counted}, but the file ends after ${held}`, at);
 }

@@ -36,7 +36,7 @@ export async function readPly(source: ByteSource): Promise<PolygonSoup> {
   soup.positions.reserve(3 * vertexCount);
   const reader = new PlyReader(soup, vertexCount);
   const readRecords = header.encoding === 'ascii' ? readTextRecords : readBinaryRecords;
-  await readRecords(source, header, (record) => reader.receiver(record), soup);
+  await readRecords(source, header, (record) => reader.createHandler(record), soup);
   if (reader.shortFaces > 0) {
     const warning = `Faces with fewer than three corners were left out: ${reader.shortFaces}.`;
     soup.leaveOut('tooFewCorners', warning);
@@ -55,53 +55,53 @@ class PlyReader {
     private readonly vertexCount: number,
   ) {}
 
-  receiver(record: PlyRecord): () => void {
+  createHandler(record: PlyRecord): () => void {
     switch (record.element.name) {
       case 'vertex':
-        return this.vertexReceiver(record);
+        return this.vertexHandler(record);
       case 'face':
-        return this.faceReceiver(record);
+        return this.faceHandler(record);
       case 'tristrips':
-        return this.stripReceiver(record);
+        return this.stripHandler(record);
       case 'edge':
-        return this.edgeReceiver(record);
+        return this.edgeHandler(record);
       default:
         return () => {};
     }
   }
 
-  private vertexReceiver({ element, scalars }: PlyRecord): () => void {
+  private vertexHandler({ element, scalars }: PlyRecord): () => void {
     const { soup } = this;
     const [x, y, z] = this.require(element, NAMES.position);
     const wanted = [
-      { attribute: soup.normals, places: find(element, NAMES.normal), scale: 1 },
-      { attribute: soup.uvs, places: find(element, NAMES.uv), scale: 1 },
-      { attribute: soup.colors, places: find(element, NAMES.color), scale: colorScale(element) },
-    ].filter(({ places }) => places.length > 0);
+      { attribute: soup.normals, columns: find(element, NAMES.normal), scale: 1 },
+      { attribute: soup.uvs, columns: find(element, NAMES.uv), scale: 1 },
+      { attribute: soup.colors, columns: find(element, NAMES.color), scale: colorScale(element) },
+    ].filter(({ columns }) => columns.length > 0);
     for (const { attribute } of wanted) attribute.isPerVertex = true;
     return () => {
       soup.addVertex(scalars[x], scalars[y], scalars[z]);
-      for (const { attribute, places, scale } of wanted) {
-        for (const place of places) attribute.values.push(scalars[place] * scale);
+      for (const { attribute, columns, scale } of wanted) {
+        for (const column of columns) attribute.values.push(scalars[column] * scale);
       }
     };
   }
 
-  private faceReceiver(record: PlyRecord): () => void {
+  private faceHandler(record: PlyRecord): () => void {
     const { soup } = this;
     const { element, lists, scalars } = record;
     const indices = lists[this.require(element, NAMES.indices)[0]];
     // Where both vertices and faces have colours, those of the vertices are the finer.
     const color = soup.colors.isPerVertex ? [] : find(element, NAMES.color);
     const scale = colorScale(element);
-    const [uvs] = find(element, NAMES.cornerUvs).map((place) => lists[place]);
+    const [uvs] = find(element, NAMES.cornerUvs).map((column) => lists[column]);
     const [texture] = find(element, NAMES.texture);
     return () => {
       const first = soup.corners.length;
       for (let at = 0; at < indices.length; at++) this.addCorner(record, indices.items[at]);
       if (color.length > 0) {
         for (let at = 0; at < indices.length; at++) assignNext(soup.colors, first + at);
-        for (const place of color) soup.colors.values.push(scalars[place] * scale);
+        for (const column of color) soup.colors.values.push(scalars[column] * scale);
       }
       for (let at = 0; uvs?.length === 2 * indices.length && at < indices.length; at++) {
         assignNext(soup.uvs, first + at);
@@ -114,7 +114,7 @@ class PlyReader {
     };
   }
 
-  private stripReceiver(record: PlyRecord): () => void {
+  private stripHandler(record: PlyRecord): () => void {
     const indices = record.lists[this.require(record.element, NAMES.indices)[0]];
     return () => {
       const { items } = indices;
@@ -132,13 +132,13 @@ class PlyReader {
     };
   }
 
-  private edgeReceiver(record: PlyRecord): () => void {
+  private edgeHandler(record: PlyRecord): () => void {
     const ends = find(record.element, NAMES.ends);
     if (ends.length === 0) {
       this.soup.leaveOut('unsupported', 'Edges without "vertex1" were left out.');
     }
     return () => {
-      for (const place of ends) this.addCorner(record, record.scalars[place]);
+      for (const column of ends) this.addCorner(record, record.scalars[column]);
       if (ends.length > 0) this.soup.endElement('segments');
     };
   }
@@ -152,18 +152,18 @@ class PlyReader {
   }
 
   private require(element: PlyElement, choices: string[]): number[] {
-    const places = find(element, choices);
-    if (places.length > 0) return places;
+    const columns = find(element, choices);
+    if (columns.length > 0) return columns;
     const reason = `the ${element.name} element lacks the properties "${choices[0]}"`;
     throw new FileError(this.soup.file, reason, { line: element.line });
   }
 }
 
-/** The places of the first set of properties that the element has in full, or none. */
+/** The columns of the first set of properties that the element has in full, or none. */
 function find({ properties }: PlyElement, choices: string[]): number[] {
   const names = properties.map(({ name }) => name);
   const sets = choices.map((choice) => choice.split(' ').map((name) => names.indexOf(name)));
-  return sets.find((places) => !places.includes(-1)) ?? [];
+  return sets.find((columns) => !columns.includes(-1)) ?? [];
 }
 
 function colorScale(element: PlyElement): number {

@@ -17,13 +17,13 @@ class AsciiStlReader {
   private readonly soup: PolygonSoup;
   private readonly welder: VertexWelder;
   private readonly solidNames = new Set<string>();
-  /** Where the facet in hand began; 0 between facets. */
+  /** The line where the current facet began, or 0 between facets. */
   private facetLine = 0;
   private cornerCount = 0;
   /** Whether an "endsolid" has come after the last solid and facet. */
   private isClosed = false;
-  /** The refusal of the first line that is not STL. It is dropped if a solid follows that line. */
-  private strayLine: FileError | null = null;
+  /** The error for the first line that is not STL. It is dropped if a solid follows that line. */
+  private preambleError: FileError | null = null;
 
   constructor(file: string) {
     this.soup = new PolygonSoup(file);
@@ -31,7 +31,7 @@ class AsciiStlReader {
   }
 
   readKeyword(scanner: TextScanner): void {
-    if (this.strayLine) {
+    if (this.preambleError) {
       this.seekSolid(scanner);
     } else if (scanner.accept('vertex')) {
       this.welder.addCorner(scanner.number(), scanner.number(), scanner.number());
@@ -51,8 +51,8 @@ class AsciiStlReader {
   }
 
   finish(): PolygonSoup {
-    const { soup, strayLine } = this;
-    if (strayLine) throw strayLine;
+    const { soup, preambleError } = this;
+    if (preambleError) throw preambleError;
     this.endFacet();
     if (soup.runs.length === 0) {
       throw new FileError(soup.file, 'no geometry found: the file has no facets');
@@ -64,12 +64,12 @@ class AsciiStlReader {
 
   /** Skips the lines before the first solid, unless they hold geometry, which would be lost. */
   private seekSolid(scanner: TextScanner): void {
-    if (scanner.accept('vertex')) throw this.strayLine!;
+    if (scanner.accept('vertex')) throw this.preambleError!;
     const isSolid = scanner.accept('solid');
     const name = scanner.name();
     if (!isSolid) return;
     this.soup.warnings.push(`What comes before "solid" in line ${scanner.line} was skipped.`);
-    this.strayLine = null;
+    this.preambleError = null;
     this.startSolid(name);
   }
 
@@ -80,14 +80,14 @@ class AsciiStlReader {
     else if (/^end$/i.test(word) && scanner.hasWord()) {
       if (scanner.accept('solid')) this.endSolid(scanner);
       else if (scanner.accept('facet') || scanner.accept('loop')) this.endFacet();
-    } else this.refuseWord(scanner, word);
+    } else this.handleUnknownWord(scanner, word);
   }
 
-  private refuseWord(scanner: TextScanner, word: string): void {
+  private handleUnknownWord(scanner: TextScanner, word: string): void {
     const error = scanner.error(`${excerpt(word)} is not a word of ASCII STL`);
     const hasBegun = this.solidNames.size > 0 || this.soup.vertexCount > 0 || this.facetLine > 0;
     if (hasBegun) throw error;
-    this.strayLine = error;
+    this.preambleError = error;
     scanner.name();
   }
 

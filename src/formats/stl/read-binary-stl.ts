@@ -19,9 +19,11 @@ export async function declaredSize(source: ByteSource): Promise<number> {
 
 export async function readBinaryStl(source: ByteSource): Promise<PolygonSoup> {
   const soup = new PolygonSoup(source.name);
-  const end = HEADER_BYTES + FACET_BYTES * (await countFacets(source, soup));
+  const facets = await countFacets(source, soup);
+  const end = HEADER_BYTES + FACET_BYTES * facets;
   const baseColor = findBaseColor(await source.read(0, COUNT_AT));
-  const welder = new VertexWelder(soup);
+  // A closed mesh has about half as many vertices as triangles.
+  const welder = new VertexWelder(soup, facets / 2);
   const step = WINDOW_BYTES - (WINDOW_BYTES % FACET_BYTES);
   for (let start = HEADER_BYTES; start < end; start += step) {
     const view = await source.view(start, Math.min(step, end - start));

@@ -12,7 +12,7 @@ async function isText(source: ByteSource): Promise<boolean> {
   const head = await source.read(0, 1024);
   if (head.length >= HEADER_BYTES && (await declaredSize(source)) === source.size) return false;
   const hasZero = head.subarray(0, HEADER_BYTES).includes(0);
-  // Without its zeros UTF-16 shows the words too. It is then refused, and not read as triangles.
+  // Dropping zeros lets UTF-16 text match too, so that it is refused rather than read as binary.
   const text = new TextDecoder().decode(head.filter((byte) => byte !== 0));
   return !hasZero || /facet\s+normal/i.test(text);
 }

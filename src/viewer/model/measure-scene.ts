@@ -1,7 +1,7 @@
 import type { AabbTree, MeshPrimitives } from 'boxwood-bvh';
 import type { SceneIndex } from 'boxwood-bvh/three';
 import { Matrix3, Matrix4, Vector3 } from 'three';
-import { Fingerprint } from './fingerprint.js';
+import { Fingerprint } from '../../formats/fingerprint.js';
 import type { LoadOptions, ModelSummary } from './model.js';
 
 /** Triangles between two looks at the clock. */

@@ -1,15 +1,15 @@
 // A service such as a user would write, for pool.test.ts.
-import { exposeService, TreeShelf } from 'boxwood-bvh/worker';
+import { exposeService, TreeCache } from 'boxwood-bvh/worker';
 
-class Service extends TreeShelf {
+class Service extends TreeCache {
   name = crypto.randomUUID();
   received = [];
   dropped = 0;
 
-  restock(parcels, droppedKeys) {
-    this.received.push(...parcels.map((parcel) => ('data' in parcel ? 'mesh' : 'scene')));
-    this.dropped += droppedKeys.length;
-    super.restock(parcels, droppedKeys);
+  add(trees, evictedKeys) {
+    this.received.push(...trees.map((tree) => ('data' in tree ? 'mesh' : 'scene')));
+    this.dropped += evictedKeys.length;
+    super.add(trees, evictedKeys);
   }
 
   reach(key) {

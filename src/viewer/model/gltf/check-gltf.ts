@@ -1,4 +1,5 @@
-import { checkLimit, FileError } from 'boxwood-bvh/formats';
+import { FileError } from 'boxwood-bvh/formats';
+import { checkLimit } from '../../../formats/limits.js';
 import { itemBytesOf, TRIANGLES_MODE, type GltfAccessor, type GltfJson } from './gltf-json.js';
 import { rootNodes } from './simplify-gltf.js';
 

@@ -1,7 +1,8 @@
-import { checkLimit } from 'boxwood-bvh/formats';
 import { PointsMaterial, type Material } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
 import type { GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { checkLimit } from '../../../formats/limits.js';
+import { raceAbort } from '../../../offload/race-abort.js';
 import { POINT_SIZE } from '../default-material.js';
 import { fingerprintOf } from '../fingerprint.js';
 import { listNames } from '../list-names.js';
@@ -33,7 +34,11 @@ export async function readGltfScene(
   signal?: AbortSignal,
 ): Promise<LoadedScene> {
   try {
-    return await prepareScene(source, await unlessAborted(parse(source, loader, signal), signal));
+    const parsing = parse(source, loader, signal);
+    // GLTFLoader cannot be stopped, so a scene that arrives after an abort is freed at once.
+    const discard = (): void =>
+      void parsing.then(({ scene }) => disposerOf(scene)()).catch(() => {});
+    return await prepareScene(source, await raceAbort(parsing, signal, discard));
   } catch (error) {
     signal?.throwIfAborted();
     throw await explainGltfError(source.file, error);
@@ -100,22 +105,6 @@ async function parse(
   } finally {
     sideFiles.dispose();
   }
-}
-
-/** GLTFLoader cannot be stopped, so a result that comes after the abort is freed unseen. */
-function unlessAborted(parsing: Promise<GLTF>, signal: AbortSignal | undefined): Promise<GLTF> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal?.reason as Error);
-    signal?.addEventListener('abort', abort);
-    parsing
-      .then((gltf) => {
-        if (signal?.aborted) disposerOf(gltf.scene)();
-        signal?.throwIfAborted();
-        resolve(gltf);
-      })
-      .catch(reject)
-      .finally(() => signal?.removeEventListener('abort', abort));
-  });
 }
 
 function nodeName({ nodes = [], meshes = [] }: GltfJson, index: number): string {

@@ -1,4 +1,4 @@
-import { partPrimitives, type MeshFormat, type MeshPart, type PartKind } from 'boxwood-bvh/formats';
+import type { MeshFormat, MeshPart, PartKind } from 'boxwood-bvh/formats';
 import type { Drawable } from 'boxwood-bvh/three';
 import type { TreeWorker } from 'boxwood-bvh/worker';
 import {
@@ -7,12 +7,10 @@ import {
   Color,
   Group,
   LineSegments,
-  Matrix4,
   Mesh,
   Points,
   type Material,
 } from 'three';
-import { Fingerprint } from '../fingerprint.js';
 import type { LoadedScene } from '../loaded-scene.js';
 import type { LoadOptions } from '../model.js';
 import { noteWarnings, type ModelSource } from '../sources/model-source.js';
@@ -61,16 +59,8 @@ export async function readMeshScene(
       trees: new Map(objects.map(({ geometry }, at) => [geometry, trees[at]])),
       milliseconds: buildMilliseconds,
     },
-    fingerprint: file.uncut && fingerprintOfParts(file.uncut),
+    fingerprint: file.fingerprint,
   };
-}
-
-function fingerprintOfParts(parts: MeshPart[]): string {
-  const fingerprint = new Fingerprint();
-  for (const part of parts) {
-    fingerprint.add(partPrimitives(part), new Matrix4().setPosition(...part.origin).elements);
-  }
-  return fingerprint.toString();
 }
 
 function createObject(part: MeshPart, materials: PartMaterials): Drawable {

@@ -1,4 +1,5 @@
-import { checkLimit, FileError } from 'boxwood-bvh/formats';
+import { FileError } from 'boxwood-bvh/formats';
+import { checkLimit } from '../../../formats/limits.js';
 import type { LoadOptions } from '../model.js';
 import { baseName, unescapeUri } from './file-names.js';
 import { fileSource } from './local-source.js';

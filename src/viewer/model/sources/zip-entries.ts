@@ -9,7 +9,8 @@ import {
   ZipReader,
   type FileEntry as ZippedFile,
 } from '@zip.js/zip.js/index-native.min.js';
-import { checkLimit, diagnoseContent, FileError } from 'boxwood-bvh/formats';
+import { diagnoseContent, FileError } from 'boxwood-bvh/formats';
+import { checkLimit } from '../../../formats/limits.js';
 import type { FileEntry } from './file-set.js';
 
 const CAUSES: Record<string, string | undefined> = {

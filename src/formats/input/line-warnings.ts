@@ -1,5 +1,5 @@
 /** Counts faults that do not stop the reading, so that each kind makes one warning. */
-export class LineTally {
+export class LineWarnings {
   private readonly faults = new Map<string, { firstLine: number; count: number }>();
 
   add(fault: string, line: number): void {
@@ -8,7 +8,7 @@ export class LineTally {
     else this.faults.set(fault, { firstLine: line, count: 1 });
   }
 
-  warnings(): string[] {
+  messages(): string[] {
     return [...this.faults].map(([fault, { firstLine, count }]) => {
       const others = count > 1 ? ` and ${count - 1} more` : '';
       return `Line ${firstLine}${others}: ${fault}.`;

@@ -1,7 +1,7 @@
 import { AabbTree, SceneTree, type MeshPrimitives, type TreeData } from '../index.js';
 
 /** A tree as plain data. A scene names its instances' trees by their keys. */
-export type Parcel =
+export type SerializedTree =
   | { key: number; primitives: MeshPrimitives; data: TreeData }
   | {
       key: number;
@@ -13,40 +13,40 @@ export type Parcel =
  * `sendTrees`.
  *
  * @example
- * class Picker extends TreeShelf {
+ * class Picker extends TreeCache {
  *   pick(key: number, query: RayQuery) {
  *     return this.treeAt(key).firstIntersection(query);
  *   }
  * }
  * exposeService(new Picker());
  */
-export class TreeShelf {
-  private readonly trees = new Map<number, AabbTree | SceneTree>();
+export class TreeCache {
+  private readonly treesByKey = new Map<number, AabbTree | SceneTree>();
 
-  /** Called by `sendTrees`. */
-  restock(parcels: Parcel[], droppedKeys: number[]): void {
-    for (const key of droppedKeys) {
-      const tree = this.trees.get(key);
+  /** Stores `trees`, and frees those with `evictedKeys`. `sendTrees` calls this. */
+  add(trees: SerializedTree[], evictedKeys: number[]): void {
+    for (const key of evictedKeys) {
+      const tree = this.treesByKey.get(key);
       if (tree instanceof AabbTree) tree.dispose();
-      this.trees.delete(key);
+      this.treesByKey.delete(key);
     }
-    for (const parcel of parcels) this.trees.set(parcel.key, this.unpack(parcel));
+    for (const tree of trees) this.treesByKey.set(tree.key, this.deserialize(tree));
   }
 
   protected treeAt(key: number): AabbTree | SceneTree {
-    const tree = this.trees.get(key);
+    const tree = this.treesByKey.get(key);
     if (!tree) throw new RangeError(`This worker has not been sent tree ${key}`);
     return tree;
   }
 
-  private unpack(parcel: Parcel): AabbTree | SceneTree {
-    if ('data' in parcel) {
-      return AabbTree.fromData(parcel.primitives as MeshPrimitives<3>, parcel.data);
+  private deserialize(serialized: SerializedTree): AabbTree | SceneTree {
+    if ('data' in serialized) {
+      return AabbTree.fromData(serialized.primitives as MeshPrimitives<3>, serialized.data);
     }
     return new SceneTree(
-      parcel.instances.map(({ key, ...place }) => ({
+      serialized.instances.map(({ key, ...placement }) => ({
         tree: this.treeAt(key) as AabbTree,
-        ...place,
+        ...placement,
       })),
     );
   }
