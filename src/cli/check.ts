@@ -6,7 +6,7 @@ import {
   formatFixed,
   formatNumber,
   formatVector,
-} from '../viewer/widgets/format-number.js';
+} from '../text/format-number.js';
 import { countOf, type ReadModel } from './read-model.js';
 import { paragraphs, textTable } from './text-table.js';
 

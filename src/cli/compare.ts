@@ -7,7 +7,7 @@ import {
   formatNumber,
   formatPercent,
   formatVector,
-} from '../viewer/widgets/format-number.js';
+} from '../text/format-number.js';
 import { countOf, type ReadModel } from './read-model.js';
 import { paragraphs, textTable } from './text-table.js';
 

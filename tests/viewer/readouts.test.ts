@@ -1,9 +1,5 @@
 import { expect, test } from 'vitest';
-import {
-  formatBytes,
-  formatDuration,
-  formatNumber,
-} from '../../src/viewer/widgets/format-number.js';
+import { formatBytes, formatDuration, formatNumber } from '../../src/text/format-number.js';
 import { parseNumber } from '../../src/viewer/widgets/number-field.js';
 import { Units } from '../../src/viewer/widgets/units.js';
 

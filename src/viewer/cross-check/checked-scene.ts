@@ -1,6 +1,6 @@
 import { SceneTree } from 'boxwood-bvh';
 import type { Vector3 } from 'three';
-import { formatCount } from '../widgets/format-number.js';
+import { formatCount } from '../../text/format-number.js';
 import { yieldToPage, type Job } from '../widgets/jobs.js';
 
 /** The peer needs a copy of every instance, at about 150 bytes a triangle. */

@@ -1,5 +1,5 @@
 import type { Viewer } from '../viewer.js';
-import { formatCount, formatRate } from '../widgets/format-number.js';
+import { formatCount, formatRate } from '../../text/format-number.js';
 import type { Job } from '../widgets/jobs.js';
 import { find, fromMarkup, textElement } from '../widgets/markup.js';
 import type { Report } from './cross-check.js';

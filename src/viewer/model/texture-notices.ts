@@ -1,5 +1,5 @@
 import { diagnoseContent, FileError } from 'boxwood-bvh/formats';
-import { listNames } from './list-names.js';
+import { listNames } from '../../text/list-names.js';
 import type { ModelSource } from './sources/model-source.js';
 
 /** Collects the images that a model has to do without, and gives one notice for each cause. */

@@ -1,6 +1,6 @@
 import { histogram, type Field } from 'boxwood-bvh/analysis';
 import { colourAt, type ColourScale } from './colour-scale.js';
-import { formatNumber, formatPercent } from './format-number.js';
+import { formatNumber, formatPercent } from '../../text/format-number.js';
 import markup from './histogram.html?raw';
 import { find, fromMarkup } from './markup.js';
 

@@ -1,4 +1,4 @@
-import { formatNumber } from './format-number.js';
+import { formatNumber } from '../../text/format-number.js';
 import { find, textElement } from './markup.js';
 
 export interface LegendScale {

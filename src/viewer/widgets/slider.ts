@@ -1,4 +1,4 @@
-import { formatFixed } from './format-number.js';
+import { formatFixed } from '../../text/format-number.js';
 import { find, fromMarkup } from './markup.js';
 import { NumberField } from './number-field.js';
 import markup from './slider.html?raw';

@@ -1,5 +1,5 @@
 import { Emitter } from '../emitter.js';
-import { decimalsFor, formatNumber, formatVector } from './format-number.js';
+import { decimalsFor, formatNumber, formatVector } from '../../text/format-number.js';
 
 /** Writes measurements for people. The unit is a label: no number is ever converted. */
 export class Units extends Emitter<'change'> {

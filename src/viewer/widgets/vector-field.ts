@@ -1,5 +1,5 @@
 import type { Vec3 } from 'boxwood-bvh';
-import { formatFixed } from './format-number.js';
+import { formatFixed } from '../../text/format-number.js';
 import { fromMarkup } from './markup.js';
 import { NumberField } from './number-field.js';
 import markup from './vector-field.html?raw';

@@ -5,7 +5,7 @@ import { checkLimit } from '../../../formats/limits.js';
 import { raceAbort } from '../../../offload/race-abort.js';
 import { POINT_SIZE } from '../default-material.js';
 import { fingerprintOf } from '../fingerprint.js';
-import { listNames } from '../list-names.js';
+import { listNames } from '../../../text/list-names.js';
 import type { LoadedScene } from '../loaded-scene.js';
 import { disposerOf, drawablesUnder } from '../scene-resources.js';
 import { noteWarnings, type ModelSource } from '../sources/model-source.js';

@@ -1,6 +1,6 @@
 import { readMaterials, type MeshFile, type MtlMaterial } from 'boxwood-bvh/formats';
 import { SRGBColorSpace, type ColorSpace, type MeshStandardMaterial } from 'three';
-import { listNames } from '../list-names.js';
+import { listNames } from '../../../text/list-names.js';
 import type { ModelSource, SourceFile } from '../sources/model-source.js';
 import { TextureNotices } from '../texture-notices.js';
 import { convertMaterial, type TextureSource } from './convert-material.js';

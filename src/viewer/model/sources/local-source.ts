@@ -1,5 +1,5 @@
 import { FileError } from 'boxwood-bvh/formats';
-import { listNames } from '../list-names.js';
+import { listNames } from '../../../text/list-names.js';
 import { baseName, extensionOf } from './file-names.js';
 import { openEntry, type FileEntry } from './file-set.js';
 import { formatOf, MODEL_EXTENSIONS, SUPPORTED } from './model-format.js';

@@ -5,7 +5,7 @@ import type { Model } from '../../model/index.js';
 import { Dot } from '../../stage/marks.js';
 import type { Viewer } from '../../viewer.js';
 import { colourAt, roundUp, usualMagnitude } from '../../widgets/colour-scale.js';
-import { aboveNoise, formatCount, formatPercent } from '../../widgets/format-number.js';
+import { aboveNoise, formatCount, formatPercent } from '../../../text/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { Slider } from '../../widgets/slider.js';

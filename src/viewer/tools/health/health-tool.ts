@@ -2,7 +2,7 @@ import type { HealthReport } from 'boxwood-bvh/analysis';
 import type { BatchOptions } from 'boxwood-bvh/worker';
 import { MathUtils } from 'three';
 import type { Viewer } from '../../viewer.js';
-import { formatCount } from '../../widgets/format-number.js';
+import { formatCount } from '../../../text/format-number.js';
 import { find, fromMarkup, fromTemplate, textElement } from '../../widgets/markup.js';
 import { Readout } from '../../widgets/readout.js';
 import { BackgroundAnalysis } from '../background-analysis.js';

@@ -1,6 +1,6 @@
 import type { HeatMetric, TraversalHeatmap } from 'boxwood-bvh/webgl';
 import type { Viewer } from '../../viewer.js';
-import { formatNumber } from '../../widgets/format-number.js';
+import { formatNumber } from '../../../text/format-number.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { SPLIT_TITLES } from '../split-titles.js';
 import { METRIC_TITLES } from './heat-scale.js';

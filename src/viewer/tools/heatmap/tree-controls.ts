@@ -1,7 +1,7 @@
 import type { SplitName } from '../../model/index.js';
 import type { Viewer } from '../../viewer.js';
 import { createControls } from '../../widgets/controls.js';
-import { formatCount } from '../../widgets/format-number.js';
+import { formatCount } from '../../../text/format-number.js';
 import { Readout } from '../../widgets/readout.js';
 import { SPLIT_TITLES } from '../split-titles.js';
 import { deepestLevel, LevelBoxes, MOST_BOXES } from './level-boxes.js';

@@ -1,7 +1,7 @@
 import type { Vec3 } from 'boxwood-bvh';
 import { MathUtils, Vector3 } from 'three';
 import { sidesOfPath } from '../../stage/marks.js';
-import { formatFixed } from '../../widgets/format-number.js';
+import { formatFixed } from '../../../text/format-number.js';
 import type { Units } from '../../widgets/units.js';
 
 /** What a measurement shows. */

@@ -2,7 +2,7 @@ import { Object3D, Vector3 } from 'three';
 import { centreOf, sidesOf } from '../../stage/boxes.js';
 import { dragGizmo } from '../../stage/gizmo.js';
 import type { Viewer } from '../../viewer.js';
-import { formatCount } from '../../widgets/format-number.js';
+import { formatCount } from '../../../text/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout } from '../../widgets/readout.js';
 import { VectorField } from '../../widgets/vector-field.js';

@@ -5,7 +5,7 @@ import {
   formatCount,
   formatDuration,
   formatNumber,
-} from '../../widgets/format-number.js';
+} from '../../../text/format-number.js';
 import type { ReadoutRow } from '../../widgets/readout.js';
 import type { Units } from '../../widgets/units.js';
 import type { Workspace } from '../../workspace/workspace.js';

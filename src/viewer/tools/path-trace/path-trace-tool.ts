@@ -1,7 +1,7 @@
 import type { PathTracer } from 'boxwood-bvh/webgl';
 import { Vector3 } from 'three';
 import type { Viewer } from '../../viewer.js';
-import { formatCount } from '../../widgets/format-number.js';
+import { formatCount } from '../../../text/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { pickAt } from '../../workspace/pick-at.js';

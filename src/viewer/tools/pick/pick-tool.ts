@@ -3,7 +3,7 @@ import { Vector3 } from 'three';
 import { Dot, HOVERED, MARKED, Stroke } from '../../stage/marks.js';
 import { PrimitiveMark } from '../../stage/primitive-mark.js';
 import type { Viewer } from '../../viewer.js';
-import { formatCount, formatVector } from '../../widgets/format-number.js';
+import { formatCount, formatVector } from '../../../text/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout } from '../../widgets/readout.js';
 import { isWithin } from '../../workspace/lineage.js';

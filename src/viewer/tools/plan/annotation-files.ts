@@ -1,7 +1,7 @@
 import { readAnnotations, type AnnotationFile } from 'boxwood-bvh/plan';
 import { listNames } from '../../model/index.js';
 import type { Viewer } from '../../viewer.js';
-import { formatBytes } from '../../widgets/format-number.js';
+import { formatBytes } from '../../../text/format-number.js';
 import { messageOf } from '../../widgets/messages.js';
 
 const LARGEST_FILE = 100e6;

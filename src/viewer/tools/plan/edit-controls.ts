@@ -1,6 +1,6 @@
 import { MathUtils } from 'three';
 import { bindChoice } from '../../widgets/choice.js';
-import { formatCount, formatFixed } from '../../widgets/format-number.js';
+import { formatCount, formatFixed } from '../../../text/format-number.js';
 import { find } from '../../widgets/markup.js';
 import { NumberField } from '../../widgets/number-field.js';
 import type { EditMode, Editor } from './editor.js';

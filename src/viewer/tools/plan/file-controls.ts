@@ -1,5 +1,5 @@
 import { download } from '../../widgets/download.js';
-import { formatCount } from '../../widgets/format-number.js';
+import { formatCount } from '../../../text/format-number.js';
 import { find } from '../../widgets/markup.js';
 import { exportView } from './export-view.js';
 import type { Notebook } from './notebook.js';

@@ -1,5 +1,5 @@
 import { RAMPS } from 'boxwood-bvh/plan';
-import { formatFixed } from '../../widgets/format-number.js';
+import { formatFixed } from '../../../text/format-number.js';
 import type { LegendScale } from '../../widgets/legend.js';
 import type { Plan, Sheet } from './sheet.js';
 

@@ -7,7 +7,7 @@ import {
 import { Emitter } from '../../emitter.js';
 import type { Viewer } from '../../viewer.js';
 import { download, exportName } from '../../widgets/download.js';
-import { formatCount } from '../../widgets/format-number.js';
+import { formatCount } from '../../../text/format-number.js';
 import { readAnnotationFile } from './annotation-files.js';
 
 /**

@@ -1,5 +1,5 @@
 import { AXES, type Vec2 } from 'boxwood-bvh/plan';
-import { formatFixed } from '../../widgets/format-number.js';
+import { formatFixed } from '../../../text/format-number.js';
 import type { ReadoutRow } from '../../widgets/readout.js';
 import type { Plan, Sheet } from './sheet.js';
 

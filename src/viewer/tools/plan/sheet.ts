@@ -18,7 +18,7 @@ import {
 } from 'boxwood-bvh/plan';
 import { Emitter } from '../../emitter.js';
 import type { Viewer } from '../../viewer.js';
-import { formatNumber } from '../../widgets/format-number.js';
+import { formatNumber } from '../../../text/format-number.js';
 import { messageOf } from '../../widgets/messages.js';
 import { sectionOf } from '../../workspace/section-of.js';
 import type { Notebook } from './notebook.js';

@@ -12,7 +12,7 @@ import { hullPoints } from '../../stage/hull-points.js';
 import type { Viewer } from '../../viewer.js';
 import { bindChoice } from '../../widgets/choice.js';
 import { download, exportName } from '../../widgets/download.js';
-import { formatCount, formatVector } from '../../widgets/format-number.js';
+import { formatCount, formatVector } from '../../../text/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { Slider } from '../../widgets/slider.js';

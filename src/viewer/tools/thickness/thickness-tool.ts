@@ -3,7 +3,7 @@ import type { BatchOptions } from 'boxwood-bvh/worker';
 import { Dot, Stroke } from '../../stage/marks.js';
 import type { Viewer } from '../../viewer.js';
 import { roundUp, usualMagnitude } from '../../widgets/colour-scale.js';
-import { aboveNoise, formatCount, formatPercent } from '../../widgets/format-number.js';
+import { aboveNoise, formatCount, formatPercent } from '../../../text/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { Slider } from '../../widgets/slider.js';
