@@ -12,31 +12,37 @@ const layers = [
   'formats',
   'offload',
   'three',
+  'text',
+  'models',
   'webgl',
   'plan',
   'viewer',
   'cli',
 ];
-const withoutThree = layers.slice(0, layers.indexOf('three')).concat('plan');
-const withoutDom = layers.slice(0, layers.indexOf('offload'));
+const withoutThree = layers.slice(0, layers.indexOf('three')).concat('text', 'plan');
+const withoutDom = layers.slice(0, layers.indexOf('offload')).concat('text', 'models');
+/** These are not published. They use the library by its package name, as its users do. */
+const unpublished = ['text', 'models', 'viewer', 'cli'];
 const applications = ['viewer', 'cli'];
+
+const importsOf = (folders) => `^(\\.\\./)+(${folders.join('|')})/`;
 
 function layerRules(layer, folder = layer, mayUseKernel = false) {
   const position = layers.indexOf(layer);
-  const isApplication = applications.includes(layer);
-  const barred = isApplication
-    ? layers.filter((other) => other !== layer && other !== 'viewer')
-    : layers.slice(position + 1);
-  const patterns = [
-    {
-      regex: `^(\\.\\./)+(${barred.join('|')})/`,
-      message: isApplication
-        ? 'Use the library through its public entry points.'
-        : 'Import only from earlier layers.',
-    },
-  ];
-  if (!isApplication) {
-    patterns.push({ regex: '^boxwood-bvh', message: 'Within the library, import by path.' });
+  const patterns = [];
+  if (applications.includes(layer)) {
+    const barred = layers.filter((other) => ![layer, 'text'].includes(other));
+    patterns.push({
+      regex: `(?!.*/models/index)${importsOf(barred)}`,
+      message: "Use the library's entry points and models/index, and not the other application.",
+    });
+  } else {
+    const isPublished = !unpublished.includes(layer);
+    const barred = layers.slice(position + 1).concat(isPublished ? unpublished : []);
+    patterns.push({ regex: importsOf(barred), message: 'Import only from earlier layers.' });
+    if (isPublished) {
+      patterns.push({ regex: '^boxwood-bvh', message: 'Within the library, import by path.' });
+    }
   }
   if (!mayUseKernel) {
     patterns.push({

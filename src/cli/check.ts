@@ -43,7 +43,7 @@ export interface CheckResult {
   segments: number;
   points: number;
   vertices: number;
-  /** The distance that the model was judged to, and how many corners were joined within it. */
+  /** The distance within which corners count as one vertex, and how many corners were joined. */
   weld: number;
   joinedCorners: number;
   min: Vec3;
@@ -81,7 +81,7 @@ export function checkModel(model: ReadModel, options: CheckOptions = {}): CheckR
     insideOutShells: health.shells.filter(({ isInsideOut }) => isInsideOut).length,
     leftOut: model.leftOut.length,
     // Other formats say what they hold. An OBJ that is cut short just reads as a point cloud.
-    noSurface: Number(model.format === 'obj' && countOf(model, 'points') === tree.size),
+    noSurface: Number(model.format.name === 'OBJ' && countOf(model, 'points') === tree.size),
   };
   const warnings = [...model.warnings];
   if (health.isCutShort) warnings.push(CUT_SHORT);
@@ -117,9 +117,9 @@ function checkWalls({ tree }: ReadModel, { minWall, weld }: CheckOptions): WallC
   const none = { minWall: minWall ?? null, thinnestWall: null, thinnestWallAt: null };
   if (minWall === undefined) return { ...none, isTooThin: false };
   const wall = thinnestWall(tree, { weld });
-  // What has no wall cannot meet a rule for walls.
+  // A model without walls fails any minimum above zero.
   if (!wall) return { ...none, isTooThin: minWall > 0 };
-  // A wide weld closes cracks. It does not make a wall that is too thin pass.
+  // A large weld distance only closes cracks. It does not widen the tolerance for walls.
   const isTooThin = wall.thickness < minWall - Math.min(resolutionOf(tree), weld ?? Infinity);
   return { minWall, thinnestWall: wall.thickness, thinnestWallAt: wall.ends, isTooThin };
 }

@@ -28,7 +28,7 @@ export interface Comparison {
   mean: number;
   rms: number;
   hausdorff: { toReference: number; fromReference: number };
-  /** The Hausdorff distance that is held against the tolerance. */
+  /** The Hausdorff distance that is compared with the tolerance. */
   distance: number;
   /** The true `distance` and the other extremes are further out by no more than this. */
   error: number;
@@ -50,7 +50,7 @@ const KINDS = ['points', 'segments', 'triangles'] as const;
 const dimensionOf = (model: ReadModel): number =>
   KINDS.findLastIndex((kind) => countOf(model, kind) > 0);
 
-/** Scanners write NaN where they saw nothing, so a cloud has lost nothing with such points. */
+/** Scanners write NaN where they saw nothing, so such points do not count as lost from a cloud. */
 const lossesOf = (model: ReadModel): number =>
   model.leftOut.filter((cause) => cause !== 'notFinite' || dimensionOf(model) > 0).length;
 
@@ -70,11 +70,11 @@ export function compareModels(
   const limit = (tolerance ?? Infinity) + resolution;
   const worst = Math.abs(min) > Math.abs(max) ? field.minAt : field.maxAt;
   const leftOut = lossesOf(reference) + lossesOf(measured);
-  const isUnsure = tolerance !== undefined && leftOut > 0 && !allow.includes('leftOut');
+  const isIncomplete = tolerance !== undefined && leftOut > 0 && !allow.includes('leftOut');
   return {
     reference: reference.path,
     measured: measured.path,
-    ok: distance + error <= limit && !isUnsure,
+    ok: distance + error <= limit && !isIncomplete,
     samples: field.values.length,
     min,
     max,
@@ -119,7 +119,7 @@ function verdictOf(result: Comparison): string {
   const { ok, distance, tolerance, resolution, leftOut, allowed } = result;
   if (tolerance === null) return '';
   if (ok) {
-    // What passes may be past the tolerance by rounding, and is then at it.
+    // A distance that passes may exceed the tolerance by rounding. It is shown as the tolerance.
     const shown = Math.min(aboveNoise(distance, resolution), tolerance);
     return `Passed: ${formatNumber(shown)} is within ${tolerance}.`;
   }
@@ -127,6 +127,6 @@ function verdictOf(result: Comparison): string {
     return 'Failed: data was left out. To compare the rest, add --allow leftOut.';
   }
   if (distance <= tolerance) return `Failed: it could not be shown to be within ${tolerance}.`;
-  const isToldApart = Number(formatNumber(distance)) > tolerance;
-  return `Failed: ${formatNumber(distance, isToldApart ? 5 : 9)} is past ${tolerance}.`;
+  const isVisiblyPast = Number(formatNumber(distance)) > tolerance;
+  return `Failed: ${formatNumber(distance, isVisiblyPast ? 5 : 9)} is past ${tolerance}.`;
 }

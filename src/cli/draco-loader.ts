@@ -14,7 +14,7 @@ type ArrayName = keyof typeof ARRAY_TYPES;
 
 let loading: Promise<DecoderModule> | undefined;
 
-/** What GLTFLoader asks of a DRACOLoader. three.js's own needs a browser's workers. */
+/** The methods of DRACOLoader that GLTFLoader calls. three.js's own class needs Web Workers. */
 export const dracoLoader = {
   preload(): void {},
 
@@ -69,7 +69,7 @@ function decode(
   }
 }
 
-/** What `write` puts into the decoder's memory. */
+/** Lets `write` fill a block of the decoder's memory, and returns a copy of that block. */
 function copyOut(
   draco: DecoderModule,
   size: number,

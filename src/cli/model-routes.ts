@@ -1,9 +1,13 @@
 import { realpathSync, statSync } from 'node:fs';
 import { posix, resolve, sep } from 'node:path';
-import { extensionOf } from '../viewer/model/sources/file-names.js';
-import { MODEL_EXTENSIONS } from '../viewer/model/sources/model-format.js';
-import { diskFile, findSideFile, isRelative, isSideFile } from './disk-file.js';
-import { sideReferences } from './side-references.js';
+import {
+  extensionOf,
+  findSideFile,
+  formatByExtension,
+  isRelative,
+  sideReferencesOf,
+} from '../models/index.js';
+import { diskFile, isSideFile } from './disk-file.js';
 
 /** A route mirrors the disk, so that `../textures/wood.png` means the same in the browser. */
 export const routeOf = (path: string): string => posix.join('/', ...resolve(path).split(sep));
@@ -19,23 +23,20 @@ export interface ModelRoutes {
  */
 export async function modelRoutes(models: string[]): Promise<ModelRoutes> {
   const paths = await findRoutes(models);
-  const namedTargets = new Map(models.map((model) => [resolve(model), targetOf(model)]));
+  const namedTargets = new Map(models.map((model) => [resolve(model), realFileAt(model)]));
   return {
     get(route) {
       const path = paths.get(route);
-      const target = path && targetOf(path);
+      const target = path && realFileAt(path);
       if (!target) return undefined;
       if (!namedTargets.has(path)) return isSideFile(target) ? target : undefined;
-      // The user named the model, so it may have any name; what replaces it must be a model too.
-      return target === namedTargets.get(path) || isModelName(target) ? target : undefined;
+      // The user named the model, so it may have any name. A new link target must be named as a model.
+      return target === namedTargets.get(path) || formatByExtension(target) ? target : undefined;
     },
   };
 }
 
-const isModelName = (path: string): boolean =>
-  [...MODEL_EXTENSIONS, 'zip'].includes(extensionOf(path));
-
-function targetOf(path: string): string | undefined {
+function realFileAt(path: string): string | undefined {
   try {
     const target = realpathSync(path);
     return statSync(target).isFile() ? target : undefined;
@@ -50,30 +51,30 @@ async function findRoutes(models: string[]): Promise<Map<string, string>> {
   for (const [route, path] of routes) {
     const isModel = models.some((model) => routeOf(model) === route);
     if (!isModel && extensionOf(path) !== 'mtl') continue;
-    // Of a file that cannot be read, the viewer will say why.
-    const references = await diskFile(path)
-      .then(sideReferences)
-      .catch(() => []);
-    for (const reference of new Set(references)) {
-      const found =
-        (await findSideFile(path, reference)) ?? (await renamedLibrary(path, references));
-      const asked = askedRoute(route, reference);
-      if (found && !routes.has(asked)) routes.set(asked, found);
-    }
+    // A file that cannot be read is still served, so that the viewer can say what is wrong with it.
+    await addSideFiles(routes, route, path).catch(() => {});
   }
   return routes;
 }
 
-/** Where the viewer asks for a reference. If that leads out of all routes, it tries the bare name. */
-function askedRoute(from: string, reference: string): string {
+async function addSideFiles(
+  routes: Map<string, string>,
+  route: string,
+  path: string,
+): Promise<void> {
+  const file = await diskFile(path, isSideFile);
+  for (const reference of await sideReferencesOf(file)) {
+    const requested = requestedRoute(route, reference[0]);
+    if (routes.has(requested)) continue;
+    const found = await findSideFile(file, reference).catch(() => undefined);
+    if (found) routes.set(requested, found.path);
+  }
+}
+
+/** A route at which the viewer will ask for a side file: its path, or else its bare name. */
+function requestedRoute(from: string, reference: string): string {
   const written = reference.replaceAll('\\', '/');
   const staysInside =
     isRelative(written) && !posix.join('.', from, '..', written).startsWith('../');
   return posix.join(from, '..', staysInside ? written : posix.basename(written));
-}
-
-/** As in the viewer, an OBJ's only MTL may have been renamed along with it. */
-async function renamedLibrary(path: string, references: string[]): Promise<string | undefined> {
-  if (extensionOf(path) !== 'obj' || references.length !== 1) return undefined;
-  return findSideFile(path, posix.basename(routeOf(path)).replace(/obj$/i, 'mtl'));
 }

@@ -1,12 +1,13 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import open from 'open';
 import { version } from '../../package.json';
+import { FORMAT_NAMES } from '../models/index.js';
 import { checkModel, describeCheck, FAULTS, type CheckOptions, type Fault } from './check.js';
 import { compareModels, describeComparison, type CompareOptions } from './compare.js';
 import { readModel } from './read-model.js';
 import { DEFAULT_PORT, movedPortNote, portsFrom, serveViewer } from './serve-viewer.js';
 
-export interface Surroundings {
+export interface CommandEnvironment {
   /** The built viewer. */
   viewerFolder: string;
   /** Where the viewer is served without `--port`. */
@@ -25,10 +26,10 @@ const EXIT_HELP = `
 Exit status: 0 if all is well, 1 for faults or past a limit, and 2 for
 wrong arguments or a file that cannot be read.`;
 
-/** Returns the exit status. A viewer's server is still running then. */
-export async function runCommand(args: string[], surroundings: Surroundings): Promise<number> {
-  const print = (text: string): void => surroundings.print(printable(text));
-  const printError = (text: string): void => surroundings.printError(printable(text));
+/** Returns the exit status. If it started the viewer's server, that keeps running. */
+export async function runCommand(args: string[], environment: CommandEnvironment): Promise<number> {
+  const print = (text: string): void => environment.print(printable(text));
+  const printError = (text: string): void => environment.printError(printable(text));
   let status = EXIT.passed;
 
   /** With `--json`, the output is one object even if a file cannot be read. */
@@ -48,7 +49,7 @@ export async function runCommand(args: string[], surroundings: Surroundings): Pr
   }
 
   const program = new Command('boxwood')
-    .description('Opens, checks and compares meshes: glTF, GLB, OBJ, STL and PLY.')
+    .description(`Opens, checks and compares meshes: ${FORMAT_NAMES}.`)
     .version(version)
     .helpCommand(true)
     .exitOverride()
@@ -61,7 +62,7 @@ export async function runCommand(args: string[], surroundings: Surroundings): Pr
     .option('--port <number>', `the port on 127.0.0.1 (default: ${DEFAULT_PORT})`, parsePort)
     .option('--no-open', 'print the address without launching a browser')
     .action(async (files: string[], options: { port?: number; open: boolean }) => {
-      const { viewerFolder, defaultPort = DEFAULT_PORT } = surroundings;
+      const { viewerFolder, defaultPort = DEFAULT_PORT } = environment;
       const ports = options.port === undefined ? portsFrom(defaultPort) : [options.port];
       const { url, port } = await serveViewer(viewerFolder, files, ports);
       print(`${url}\nPress Ctrl+C to stop.`);
@@ -110,14 +111,14 @@ export async function runCommand(args: string[], surroundings: Surroundings): Pr
   }
 }
 
-/** Names and quotations from a file must not steer the terminal. JSON reads these escapes back. */
+/** Escapes control characters, so that text from a file cannot control the terminal. JSON stays valid. */
 function printable(text: string): string {
   const escape = (control: string): string =>
     `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return text.replace(/[^\P{Cc}\n]/gu, escape).trimEnd();
 }
 
-/** The server is of use without one, as over SSH. */
+/** A failure is not fatal: the server is still useful without a local browser, as over SSH. */
 async function launchBrowser(url: string, printError: (text: string) => void): Promise<void> {
   const explain = (): void => printError('No browser could be launched: open the address above.');
   await open(url).then((child) => child.once('error', explain), explain);

@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { basename, dirname } from 'node:path';
 import send from 'send';
-import { unescapeUri } from '../viewer/model/sources/file-names.js';
+import { unescapeUri } from '../models/index.js';
 import { checkReadable, isSideFile } from './disk-file.js';
 import { modelRoutes, routeOf } from './model-routes.js';
 
@@ -17,7 +17,7 @@ export const DEFAULT_PORT = 26996;
 /** While the default is taken, this many ports after it are tried before any free one. */
 const SPARE_PORTS = 9;
 
-/** In a fixed order, so that a second viewer also finds its annotations again. */
+/** The ports to try. Their order is fixed, so that a second viewer also finds its annotations again. */
 export function portsFrom(first: number): number[] {
   const ports = Array.from({ length: 1 + SPARE_PORTS }, (_, step) => first + step);
   return [...ports.filter((port) => port < 2 ** 16), 0];
@@ -44,11 +44,11 @@ export async function serveViewer(
   ports = [0],
 ): Promise<{ url: string; port: number; server: Server }> {
   for (const file of files) await checkReadable(file);
-  // A shell's * brings the side files along.
+  // A wildcard in the shell also matches the side files.
   const models = files.filter((file) => !isSideFile(file));
   if (files.length > 0 && models.length === 0) throw new Error(`${files[0]} is not a model`);
   const routes = await modelRoutes(models);
-  // Other users of this machine can reach loopback too, but cannot guess this.
+  // Other users of this machine can reach loopback too, but they cannot guess this prefix.
   const prefix = `/files-${randomBytes(12).toString('hex')}`;
 
   const server = createServer((request, response) => {
@@ -99,7 +99,7 @@ function sendViewerFile(
   send(request, path, { root, etag: false, lastModified: false }).pipe(response);
 }
 
-/** As plain bytes, so that no file runs as a page of this origin. */
+/** Sends plain bytes, so that no file can run as a page of this origin. */
 function sendModelFile(request: IncomingMessage, response: ServerResponse, file: string): void {
   response.setHeader('Content-Type', 'application/octet-stream');
   const options = { root: dirname(file), dotfiles: 'allow' } as const;

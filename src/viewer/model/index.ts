@@ -1,11 +1,4 @@
-export type {
-  LoadOptions,
-  LoadStage,
-  Model,
-  ModelSummary,
-  PrimitiveSource,
-  SplitName,
-} from './model.js';
-export { listNames } from '../../text/list-names.js';
+export type { SplitName } from '../../models/index.js';
+export { droppedFiles } from './dropped-files.js';
 export { ModelLoader } from './model-loader.js';
-export { droppedFiles } from './sources/dropped-files.js';
+export type { Model, ModelSummary, PrimitiveSource } from './model.js';

@@ -1,10 +1,10 @@
 import type { AabbTree, MeshPrimitives } from 'boxwood-bvh';
 import type { SceneIndex } from 'boxwood-bvh/three';
 import { Matrix3, Matrix4, Vector3 } from 'three';
-import { Fingerprint } from '../../formats/fingerprint.js';
-import type { LoadOptions, ModelSummary } from './model.js';
+import { Fingerprint, type LoadOptions } from '../../models/index.js';
+import type { ModelSummary } from './model.js';
 
-/** Triangles between two looks at the clock. */
+/** How many triangles are measured between checks of the elapsed time. */
 const BLOCK = 2 ** 16;
 const SLICE_MILLISECONDS = 30;
 /** A rotation that was stored in float32 is orthogonal to about this. */
@@ -12,18 +12,16 @@ const SIMILARITY_TOLERANCE = 2 ** -20;
 
 type Pause = () => Promise<void>;
 
-/** Counts and measures a scene, in slices, so that the page can draw and Cancel works. */
+/** Counts and measures a scene, in time slices, so that the page can draw and Cancel works. */
 export async function measureScene(
   { tree: scene }: SceneIndex,
   { signal, onProgress }: LoadOptions,
-): Promise<{ summary: ModelSummary; fingerprint: string } | null> {
-  const bounds = scene.bounds();
-  if (!bounds) return null;
-  const summary = { triangles: 0, vertices: 0, segments: 0, points: 0, area: 0, ...bounds };
+): Promise<{ totals: Omit<ModelSummary, 'min' | 'max'>; fingerprint: string }> {
+  const totals = { triangles: 0, vertices: 0, segments: 0, points: 0, area: 0 };
   let sliceStart = -Infinity;
   const pause: Pause = async () => {
     if (performance.now() - sliceStart < SLICE_MILLISECONDS) return;
-    onProgress?.('Measuring', summary.triangles / scene.size);
+    onProgress?.('Measuring', totals.triangles / scene.size);
     await new Promise((resolve) => setTimeout(resolve));
     signal?.throwIfAborted();
     sliceStart = performance.now();
@@ -42,11 +40,12 @@ export async function measureScene(
     fingerprint.add(primitives, matrix);
     const linear = new Matrix3().setFromMatrix4(new Matrix4().fromArray(matrix));
     const factor = areaFactor(linear);
-    summary.area += factor === null ? await areaOf(primitives, linear, pause) : factor * own.area;
-    summary[primitives.kind] += primitives.count;
-    summary.vertices += own.vertices;
+    totals.area += factor === null ? await areaOf(primitives, linear, pause) : factor * own.area;
+    totals[primitives.kind] += primitives.count;
+    totals.vertices += own.vertices;
   }
-  return { summary, fingerprint: fingerprint.toString() };
+  signal?.throwIfAborted();
+  return { totals, fingerprint: fingerprint.toString() };
 }
 
 /** The primitives of a glTF mesh often share one list of vertices. */

@@ -1,9 +1,7 @@
 import type { Vec3 } from 'boxwood-bvh';
 import type { SceneIndex } from 'boxwood-bvh/three';
 import type { Group } from 'three';
-
-/** The splits that a worker can build with. */
-export type SplitName = 'sah' | 'median';
+import type { SplitName } from '../../models/index.js';
 
 /** Figures in the file's own coordinates, with every instance counted. */
 export interface ModelSummary {
@@ -17,13 +15,13 @@ export interface ModelSummary {
   max: Vec3;
 }
 
-/** What the file calls a primitive. */
+/** Where a primitive came from, by the names and numbers in its file. */
 export interface PrimitiveSource {
   node: string;
   /** Set for a node that is drawn with GPU instancing. */
   instanceId: number | undefined;
   material: string;
-  /** From 0: the polygon's place in an OBJ, STL or PLY file, or in its glTF primitive. */
+  /** From 0: the polygon's index in an OBJ, STL or PLY file, or in its glTF primitive. */
   face: number;
 }
 
@@ -43,18 +41,8 @@ export interface Model {
   readonly notices: string[];
   /** Equal for equal geometry, whatever the file is called. */
   readonly fingerprint: string;
-  /** @param instance A place in `index.parts`. */
+  /** @param instance An index into `index.parts`. */
   describe(instance: number, primitive: number): PrimitiveSource;
   /** Frees the trees, geometries, materials and textures. */
   dispose(): void;
-}
-
-export type LoadStage = 'Downloading' | 'Reading' | 'Building' | 'Measuring';
-
-export interface LoadOptions {
-  signal?: AbortSignal;
-  /** `fraction` runs from 0 to 1 within each stage. */
-  onProgress?: (stage: LoadStage, fraction: number) => void;
-  /** @defaultValue 'sah' */
-  split?: SplitName;
 }

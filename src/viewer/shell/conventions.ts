@@ -1,3 +1,4 @@
+import { formatByExtension } from '../../models/index.js';
 import type { Model } from '../model/index.js';
 import { centreOf, diagonalOf } from '../stage/boxes.js';
 import type { UpAxis } from '../stage/camera-rig.js';
@@ -46,10 +47,11 @@ export class Conventions {
   }
 }
 
-/** glTF says y. STL is made for printers and survey data for maps, and both have z up. */
+/** The up axis of the model's format, if it has one. Otherwise z for map coordinates, and else y. */
 export function likelyUp({ name, summary }: Model): UpAxis {
-  if (/\.gl(tf|b)$/i.test(name)) return 'y';
+  const format = formatByExtension(name);
+  if (format !== 'zip' && format?.up) return format.up;
   const [x, y, z] = centreOf(summary).toArray().map(Math.abs);
   const isOnMap = Math.min(x, y) > Math.max(z, MAP_DISTANCE * diagonalOf(summary));
-  return isOnMap || /\.stl$/i.test(name) ? 'z' : 'y';
+  return isOnMap ? 'z' : 'y';
 }

@@ -1,3 +1,4 @@
+import { FORMAT_NAMES } from '../../models/index.js';
 import { droppedFiles } from '../model/index.js';
 import type { Tool } from '../tools/tool.js';
 import type { Viewer } from '../viewer.js';
@@ -63,6 +64,7 @@ async function openAddress(opener: Opener): Promise<void> {
 
 function watchDrops(onDrop: (transfer: DataTransfer, how: 'open' | 'add') => void): void {
   const veil = find(document, '#drop-veil');
+  find(veil, '#format-names').textContent = FORMAT_NAMES;
   const hasFiles = (event: DragEvent): boolean => !!event.dataTransfer?.types.includes('Files');
   addEventListener('dragover', (event) => {
     if (!hasFiles(event)) return;

@@ -64,10 +64,11 @@ export async function compareAnswers() {
     if (text(await spread) !== text(own)) differing.push(name);
   }
   const badRay = await outcome(pool.castRays(tree, numbers.with(6 * 9000, NaN)));
+  const badPoint = await outcome(pool.closestPoints(tree, numbers.with(3 * 9000, NaN)));
   const badLength = await outcome(pool.castRays(tree, [1, 2, 3]));
   pool.dispose();
   const disposed = await outcome(pool.castRays(tree, numbers));
-  return { differing, fractions, badRay, badLength, disposed };
+  return { differing, fractions, badRay, badPoint, badLength, disposed };
 }
 
 export async function followScene() {

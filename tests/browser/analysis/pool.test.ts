@@ -13,6 +13,7 @@ test('a query pool gives the answers of one thread, and names bad input', async 
   expect(result).toEqual({
     differing: [],
     badRay: expect.stringMatching(/^RangeError: Ray 9000 of the batch/),
+    badPoint: expect.stringMatching(/^RangeError: Point 9000 of the batch/),
     badLength: expect.stringMatching(/a ray takes 6/),
     disposed: expect.stringMatching(/disposed/),
   });

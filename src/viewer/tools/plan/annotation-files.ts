@@ -1,5 +1,5 @@
 import { readAnnotations, type AnnotationFile } from 'boxwood-bvh/plan';
-import { listNames } from '../../model/index.js';
+import { listNames } from '../../../text/list-names.js';
 import type { Viewer } from '../../viewer.js';
 import { formatBytes } from '../../../text/format-number.js';
 import { messageOf } from '../../widgets/messages.js';
