@@ -7,7 +7,7 @@ import {
   formatNumber,
   formatVector,
 } from '../text/format-number.js';
-import { countOf, type ReadModel } from './read-model.js';
+import type { ReadModel } from './read-model.js';
 import { paragraphs, textTable } from './text-table.js';
 
 const LABELS = {
@@ -66,7 +66,7 @@ export interface CheckResult {
 }
 
 export function checkModel(model: ReadModel, options: CheckOptions = {}): CheckResult {
-  const { path, tree } = model;
+  const { path, tree, summary } = model;
   const { allow: allowed = [], weld } = options;
   const health = meshHealth(tree, { weld });
   const walls = checkWalls(model, options);
@@ -81,18 +81,18 @@ export function checkModel(model: ReadModel, options: CheckOptions = {}): CheckR
     insideOutShells: health.shells.filter(({ isInsideOut }) => isInsideOut).length,
     leftOut: model.leftOut.length,
     // Other formats say what they hold. An OBJ that is cut short just reads as a point cloud.
-    noSurface: Number(model.format.name === 'OBJ' && countOf(model, 'points') === tree.size),
+    noSurface: Number(model.format.name === 'OBJ' && summary.points === tree.size),
   };
-  const warnings = [...model.warnings];
+  const warnings = [...model.notices];
   if (health.isCutShort) warnings.push(CUT_SHORT);
   if (faults.noSurface && !allowed.includes('noSurface')) warnings.push(NO_SURFACE);
-  const { min, max } = tree.bounds()!;
+  const { min, max } = summary;
   return {
     file: path,
     ok: !walls.isTooThin && FAULTS.every((fault) => faults[fault] === 0 || allowed.includes(fault)),
     triangles: health.triangles,
-    segments: countOf(model, 'segments'),
-    points: countOf(model, 'points'),
+    segments: summary.segments,
+    points: summary.points,
     vertices: health.vertices,
     weld: health.weld,
     joinedCorners: health.joinedCorners,

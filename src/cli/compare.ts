@@ -8,7 +8,7 @@ import {
   formatPercent,
   formatVector,
 } from '../text/format-number.js';
-import { countOf, type ReadModel } from './read-model.js';
+import type { ReadModel } from './read-model.js';
 import { paragraphs, textTable } from './text-table.js';
 
 export interface CompareOptions {
@@ -48,7 +48,7 @@ export interface Comparison {
 const KINDS = ['points', 'segments', 'triangles'] as const;
 
 const dimensionOf = (model: ReadModel): number =>
-  KINDS.findLastIndex((kind) => countOf(model, kind) > 0);
+  KINDS.findLastIndex((kind) => model.summary[kind] > 0);
 
 /** Scanners write NaN where they saw nothing, so such points do not count as lost from a cloud. */
 const lossesOf = (model: ReadModel): number =>
@@ -89,7 +89,7 @@ export function compareModels(
     withinTolerance: tolerance === undefined ? null : shareWithin(field, tolerance),
     leftOut,
     allowed: allow,
-    warnings: [...reference.warnings, ...measured.warnings],
+    warnings: [...reference.notices, ...measured.notices],
   };
 }
 

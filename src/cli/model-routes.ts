@@ -30,7 +30,8 @@ export async function modelRoutes(models: string[]): Promise<ModelRoutes> {
       const target = path && realFileAt(path);
       if (!target) return undefined;
       if (!namedTargets.has(path)) return isSideFile(target) ? target : undefined;
-      // The user named the model, so it may have any name. A new link target must be named as a model.
+      // The user named the model, so it may have any name. A new link target must be named as a
+      // model.
       return target === namedTargets.get(path) || formatByExtension(target) ? target : undefined;
     },
   };

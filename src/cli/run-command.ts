@@ -111,7 +111,10 @@ export async function runCommand(args: string[], environment: CommandEnvironment
   }
 }
 
-/** Escapes control characters, so that text from a file cannot control the terminal. JSON stays valid. */
+/**
+ * Escapes control characters, so that text from a file cannot control the terminal. JSON stays
+ * valid.
+ */
 function printable(text: string): string {
   const escape = (control: string): string =>
     `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;

@@ -17,7 +17,9 @@ export const DEFAULT_PORT = 26996;
 /** While the default is taken, this many ports after it are tried before any free one. */
 const SPARE_PORTS = 9;
 
-/** The ports to try. Their order is fixed, so that a second viewer also finds its annotations again. */
+/**
+ * The ports to try. Their order is fixed, so that a second viewer also finds its annotations again.
+ */
 export function portsFrom(first: number): number[] {
   const ports = Array.from({ length: 1 + SPARE_PORTS }, (_, step) => first + step);
   return [...ports.filter((port) => port < 2 ** 16), 0];

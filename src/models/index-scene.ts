@@ -1,31 +1,27 @@
-import type { AabbTree, FileRounding, MeshPrimitives } from 'boxwood-bvh';
+import type { AabbTree, MeshPrimitives } from 'boxwood-bvh';
 import { SceneIndex } from 'boxwood-bvh/three';
-import { Box3, Sphere, type BufferGeometry, type Group } from 'three';
-import type { LoadOptions } from './loaded-scene.js';
+import { Box3, Sphere, type BufferGeometry } from 'three';
+import type { LoadedScene, LoadOptions } from './loaded-scene.js';
 import type { Platform } from './platform.js';
 
-/** Builds a tree for each geometry under `root`, except those that `prebuilt` has a tree for. */
+/** Builds a tree for each geometry under `root`, except those that the reader built one for. */
 export async function indexScene(
-  root: Group,
+  { root, fileData, built }: LoadedScene,
   platform: Platform,
   { split, signal, onProgress }: LoadOptions,
-  prebuilt?: Map<BufferGeometry, AabbTree>,
-): Promise<{ index: SceneIndex; milliseconds: number }> {
+): Promise<{ index: SceneIndex; buildMilliseconds: number }> {
   const builds: Promise<AabbTree>[] = [];
   let total = 0;
   let done = 0;
-  let milliseconds = 0;
-  const onTimed = (taken: number): void => void (milliseconds += taken);
+  let buildMilliseconds = built?.milliseconds ?? 0;
+  const onTimed = (taken: number): void => void (buildMilliseconds += taken);
   const build = async (drawn: MeshPrimitives<3>, geometry: BufferGeometry): Promise<AabbTree> => {
-    const primitives = {
-      ...drawn,
-      rounding: geometry.userData.rounding as FileRounding | undefined,
-    };
+    const primitives = { ...drawn, rounding: fileData.get(geometry)?.rounding };
     total += primitives.count;
     const report = (fraction: number): void =>
       onProgress?.('Building', (done + fraction * primitives.count) / (total || 1));
     const tree =
-      prebuilt?.get(geometry) ??
+      built?.trees.get(geometry) ??
       (await platform.buildTree(primitives, { split, signal, onProgress: report, onTimed }));
     done += primitives.count;
     copyBounds(tree, geometry);
@@ -37,7 +33,7 @@ export async function indexScene(
   };
   try {
     const index = await SceneIndex.buildAsync(root, startBuild, { copyIndices: false });
-    return { index, milliseconds };
+    return { index, buildMilliseconds };
   } catch (error) {
     await Promise.allSettled(builds.map(async (tree) => (await tree).dispose()));
     throw error;

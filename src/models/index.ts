@@ -1,5 +1,3 @@
-export { Fingerprint } from '../formats/fingerprint.js';
-export { indexScene } from './index-scene.js';
 export type { LoadOptions, SplitName } from './loaded-scene.js';
 export {
   FORMAT_NAMES,
@@ -7,11 +5,12 @@ export {
   SIDE_EXTENSIONS,
   sideReferencesOf,
 } from './model-formats.js';
-export { openModel, type OpenedModel } from './open-model.js';
+export type { Model, ModelSummary, PrimitiveSource } from './model.js';
+export { openModel } from './open-model.js';
 export type { Platform } from './platform.js';
-export { countGeometryBytes, drawablesUnder } from './scene-resources.js';
+export { drawablesUnder } from './scene-resources.js';
 export { extensionOf, unescapeUri } from './sources/file-names.js';
 export { fileSource, localSource } from './sources/local-source.js';
-export type { ModelSource, SourceFile } from './sources/model-source.js';
+export type { SourceFile } from './sources/model-source.js';
 export { remoteSource } from './sources/remote-source.js';
 export { findSideFile, foldCase, isRelative } from './sources/side-files.js';

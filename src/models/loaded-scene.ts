@@ -1,4 +1,4 @@
-import type { AabbTree } from 'boxwood-bvh';
+import type { AabbTree, FileRounding } from 'boxwood-bvh';
 import type { BufferGeometry, Group } from 'three';
 
 /** The splits that a worker can build with. */
@@ -16,13 +16,13 @@ export interface LoadOptions {
 
 /** What the reader of a format returns. */
 export interface LoadedScene {
-  /**
-   * The named parts, placed in the file's own coordinates. A geometry's `userData.rounding` may
-   * hold the `FileRounding` that its tree is to be built with.
-   */
+  /** The named parts, placed in the file's own coordinates. */
   root: Group;
-  /** The face in the file of each primitive, for geometries where the two numbers can differ. */
-  faces: Map<BufferGeometry, Uint32Array>;
+  /**
+   * What only the reader knows of a geometry: the face in the file of each primitive, and how the
+   * file rounded its numbers. Without an entry, each primitive is the face of its own number.
+   */
+  fileData: Map<BufferGeometry, { faces: Uint32Array; rounding?: FileRounding }>;
   /** Trees that were built as the file was read, and how long that took. */
   built?: { trees: Map<BufferGeometry, AabbTree>; milliseconds: number };
   /** Set by a reader that rearranged the geometry for precision: the fingerprint before it did. */

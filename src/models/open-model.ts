@@ -1,42 +1,76 @@
-import type { Box, Vec3 } from 'boxwood-bvh';
 import { FileError } from 'boxwood-bvh/formats';
 import type { SceneIndex } from 'boxwood-bvh/three';
 import { indexScene } from './index-scene.js';
 import type { LoadedScene, LoadOptions } from './loaded-scene.js';
+import { measureScene } from './measure-scene.js';
+import type { Model } from './model.js';
 import type { Platform } from './platform.js';
-import { disposerOf } from './scene-resources.js';
+import { countGeometryBytes, disposerOf } from './scene-resources.js';
 import type { ModelSource } from './sources/model-source.js';
 
-/** A model's scene, and the trees over it. */
-export interface OpenedModel extends Pick<LoadedScene, 'root' | 'faces' | 'fingerprint'> {
-  index: SceneIndex;
-  bounds: Box<Vec3>;
-  buildMilliseconds: number;
-  /** Frees the geometries, materials and textures. The index is disposed separately. */
-  disposeScene: () => void;
-}
-
-/** Reads a model with the reader of its format, and builds its trees. */
+/** Reads a model with the reader of its format, builds its trees and measures it. */
 export async function openModel(
   source: ModelSource,
   platform: Platform,
   options: LoadOptions = {},
-): Promise<OpenedModel> {
-  options.signal?.throwIfAborted();
-  options.onProgress?.('Reading', 0);
-  const { built, explainError, ...scene } = await source.format.read(source, platform, options);
-  scene.root.name = source.file.name;
+): Promise<Model> {
+  const { signal, onProgress, split = 'sah' } = options;
+  const { format, notices, leftOut } = source;
+  const { name } = source.file;
+  signal?.throwIfAborted();
+  onProgress?.('Reading', 0);
+  const scene = await format.read(source, platform, options);
+  scene.root.name = name;
   const disposeScene = disposerOf(scene.root);
+  let index: SceneIndex | undefined;
   try {
-    const { index, milliseconds } = await indexScene(scene.root, platform, options, built?.trees);
-    const bounds = index.tree.bounds();
-    const buildMilliseconds = built?.milliseconds ?? milliseconds;
-    if (bounds) return { ...scene, index, bounds, buildMilliseconds, disposeScene };
-    index.dispose();
-    throw new FileError(source.file.name, 'no geometry found');
+    const indexed = await indexScene(scene, platform, options);
+    index = indexed.index;
+    const measured = await measureScene(index, options);
+    if (!measured) throw new FileError(name, 'no geometry found');
+    signal?.throwIfAborted();
+    const fingerprint = scene.fingerprint ?? measured.fingerprint;
+    const fields = { name, format, notices, leftOut, split, ...indexed, ...measured, fingerprint };
+    return createModel(fields, scene, platform, disposeScene);
   } catch (error) {
+    index?.dispose();
     disposeScene();
-    options.signal?.throwIfAborted();
-    throw explainError ? await explainError(error) : error;
+    signal?.throwIfAborted();
+    throw scene.explainError ? await scene.explainError(error) : error;
   }
+}
+
+/**
+ * The model keeps nothing else of the scene or the source, so that the file's bytes can be freed.
+ */
+function createModel(
+  fields: Omit<Model, 'root' | 'geometryBytes' | 'describe' | 'rebuild' | 'dispose'>,
+  { root, fileData }: LoadedScene,
+  platform: Platform,
+  disposeScene: () => void,
+): Model {
+  return {
+    ...fields,
+    root,
+    geometryBytes: countGeometryBytes(root),
+    describe(instance, primitive) {
+      const { object, instanceId } = this.index.parts[instance];
+      return {
+        node: object.name || this.name,
+        instanceId: instanceId ?? (object.userData.instanceId as number | undefined),
+        material: this.index.materialOf(instance, primitive).name,
+        face: fileData.get(object.geometry)?.faces[primitive] ?? primitive,
+      };
+    },
+    async rebuild(options) {
+      const indexed = await indexScene({ root, fileData }, platform, options);
+      this.index.dispose();
+      Object.assign(this, indexed, { split: options.split });
+    },
+    dispose() {
+      root.removeFromParent();
+      this.index.dispose();
+      disposeScene();
+    },
+  };
 }

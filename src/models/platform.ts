@@ -4,7 +4,10 @@ import type { WorkerBuildOptions, WorkerReadOptions } from 'boxwood-bvh/worker';
 import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import type { ImageDecoder } from './mesh-file/texture-cache.js';
 
-/** What opening a model needs from its host. The viewer has one for a page, and the command for Node. */
+/**
+ * What opening a model needs from its host. The viewer has one for a page, and the command for
+ * Node.
+ */
 export interface Platform {
   /** Reads a file with `readMesh`. A worker builds the parts' trees in the same call. */
   readMesh(

@@ -1,4 +1,5 @@
 import { diagnoseContent, FileError } from 'boxwood-bvh/formats';
+import { addTo } from '../geometry/multimap.js';
 import { listNames } from '../text/list-names.js';
 import type { ModelSource } from './sources/model-source.js';
 
@@ -15,18 +16,18 @@ export class TextureNotices {
   ): Promise<Image | undefined> {
     try {
       const image = await lookUp();
-      if (!image) this.add(name, this.source.notFoundReason);
+      if (!image) addTo(this.namesByCause, this.source.notFoundReason, name);
       return image;
     } catch (error) {
       const reason = error instanceof FileError ? ` (${error.reason})` : '';
-      this.add(name, `could not be read${reason}`);
+      addTo(this.namesByCause, `could not be read${reason}`, name);
       return undefined;
     }
   }
 
   async addUndecoded(name: string, content?: Blob): Promise<void> {
     const reason = content && (await diagnoseContent(content));
-    this.add(name, reason ? `could not be decoded (${reason})` : 'could not be decoded');
+    addTo(this.namesByCause, `could not be decoded${reason ? ` (${reason})` : ''}`, name);
   }
 
   /** Adds the notices to those of the model. */
@@ -34,10 +35,5 @@ export class TextureNotices {
     for (const [cause, names] of this.namesByCause) {
       this.source.notices.push(`A texture ${cause}: ${listNames(names)}.`);
     }
-  }
-
-  private add(name: string, cause: string): void {
-    if (!this.namesByCause.has(cause)) this.namesByCause.set(cause, []);
-    this.namesByCause.get(cause)!.push(name);
   }
 }

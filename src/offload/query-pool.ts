@@ -10,14 +10,7 @@ import type {
   WallThickness,
 } from '../analysis/index.js';
 import { resolutionOf } from '../analysis/resolution.js';
-import {
-  AabbTree,
-  points as pointPrimitives,
-  type Dimensions,
-  type PointBatch,
-  type RayBatch,
-  type RayOptions,
-} from '../index.js';
+import { AabbTree, points, type PointBatch, type RayBatch, type RayOptions } from '../index.js';
 import { countOf } from '../tree/search/batches.js';
 import { checkDistanceOptions, checkRayOptions } from '../tree/search/check-options.js';
 import { joinColumns, splitIntoRanges, type Range } from './batch-ranges.js';
@@ -39,10 +32,13 @@ export interface BatchOptions {
   onProgress?: (fraction: number) => void;
 }
 
-/** The fraction of a deviation's progress that sampling takes. Finding the extremes takes the rest. */
-const SAMPLING_FRACTION = 0.6;
+/**
+ * The fraction of a deviation's progress that sampling takes. Finding the extremes takes the rest.
+ */
+const SAMPLING_WEIGHT = 0.6;
 
 type Service = Remote<QueryService>;
+type BatchTask<Columns> = (remote: Service, key: number, slice: Float64Array) => Promise<Columns>;
 
 async function createEmbeddedWorker(): Promise<Worker> {
   const { default: EmbeddedWorker } = await import('../../workers/queries.ts?worker&inline');
@@ -50,8 +46,9 @@ async function createEmbeddedWorker(): Promise<Worker> {
 }
 
 /**
- * Runs batches and analyses on several cores. Each method answers as the call of the same name does.
- * Each worker is sent a copy of a tree once. Leave trees and arrays unchanged until a call settles.
+ * Runs batches and analyses on several cores. Each method answers as the call of the same name
+ * does. Each worker is sent a copy of a tree once. Leave trees and arrays unchanged until a call
+ * settles.
  *
  * @example
  * const pool = new QueryPool();
@@ -72,10 +69,9 @@ export class QueryPool {
     checkRayOptions(options);
     const { near, far, side } = options;
     const skip = sendableSkip(options.skip);
-    const stride = 2 * tree.source.dimensions;
-    return this.inAllWorkers(tree, countOf(rays, stride, 'ray'), options, (remote, key, range) =>
-      remote.castRays(key, sliceRange(rays, stride, range), { near, far, side, skip }),
-    ).catch((error: unknown) => rethrowForBatch(error, tree, (empty) => empty.castRays(rays)));
+    return this.runBatch(tree, 'ray', rays, options, (remote, key, slice) =>
+      remote.castRays(key, slice, { near, far, side, skip }),
+    );
   }
 
   async closestPoints(
@@ -85,14 +81,8 @@ export class QueryPool {
   ): Promise<PointBatch> {
     checkDistanceOptions(options);
     const sent = { maxDistance: options.maxDistance, skip: sendableSkip(options.skip) };
-    const stride = tree.source.dimensions;
-    return this.inAllWorkers(
-      tree,
-      countOf(points, stride, 'point'),
-      options,
-      (remote, key, range) => remote.closestPoints(key, sliceRange(points, stride, range), sent),
-    ).catch((error: unknown) =>
-      rethrowForBatch(error, tree, (empty) => empty.closestPoints(points)),
+    return this.runBatch(tree, 'point', points, options, (remote, key, slice) =>
+      remote.closestPoints(key, slice, sent),
     );
   }
 
@@ -102,9 +92,7 @@ export class QueryPool {
     options: BatchOptions & SamplingOptions = {},
   ): Promise<WallThickness> {
     const { spacing } = options;
-    return this.inOneWorker([tree], options, (remote, [key]) =>
-      remote.wallThickness(key, { spacing }),
-    );
+    return this.runOnce([tree], options, (remote, [key]) => remote.wallThickness(key, { spacing }));
   }
 
   async deviation(
@@ -113,26 +101,29 @@ export class QueryPool {
     { spacing, signal, onProgress }: BatchOptions & SamplingOptions = {},
   ): Promise<Deviation> {
     const [samples, vertices] = await Promise.all([
-      this.inOneWorker([measured], { signal }, (remote, [key]) =>
+      this.runOnce([measured], { signal }, (remote, [key]) =>
         remote.deviationSamples(key, { spacing }),
       ),
-      this.inOneWorker([reference], { signal }, (remote, [key]) => remote.vertexSamples(key)),
+      this.runOnce([reference], { signal }, (remote, [key]) => remote.vertexSamples(key)),
     ]);
     const { points } = samples;
-    const halfway = (SAMPLING_FRACTION * points.length) / (points.length + vertices.points.length);
+    const halfway = (SAMPLING_WEIGHT * points.length) / (points.length + vertices.points.length);
     const stage = (from: number, to: number): BatchOptions => {
       return { signal, onProgress: (fraction) => onProgress?.(from + fraction * (to - from)) };
     };
-    const { values } = await this.inAllWorkers(
+    const offsetsOf: BatchTask<{ values: Float64Array }> = (remote, key, slice) =>
+      remote.signedOffsets(key, slice);
+    const { values } = await this.runBatch(
       reference,
-      points.length / 3,
+      'point',
+      points,
       stage(0, halfway),
-      (remote, key, range) => remote.signedOffsets(key, sliceRange(points, 3, range)),
+      offsetsOf,
     );
     const back = await this.closestPoints(
       measured,
       vertices.points,
-      stage(halfway, SAMPLING_FRACTION),
+      stage(halfway, SAMPLING_WEIGHT),
     );
 
     const withExtremes = (
@@ -140,7 +131,7 @@ export class QueryPool {
       values: Float64Array,
       isSigned: boolean,
     ): Promise<Distances> =>
-      this.inOneWorker(trees, { signal }, async (remote, [from, target]) => {
+      this.runOnce(trees, { signal }, async (remote, [from, target]) => {
         return { values, ...(await remote.findExtremes(from, target, values, isSigned)) };
       });
     const [toReference, fromReference] = await Promise.all([
@@ -155,7 +146,7 @@ export class QueryPool {
   /** Runs in one worker. */
   meshHealth(tree: AnyTree, options: BatchOptions & HealthOptions = {}): Promise<HealthReport> {
     const { limit, weld } = options;
-    return this.inOneWorker([tree], options, (remote, [key]) =>
+    return this.runOnce([tree], options, (remote, [key]) =>
       remote.meshHealth(key, { limit, weld }),
     );
   }
@@ -166,7 +157,7 @@ export class QueryPool {
     second: AnyTree,
     options: BatchOptions = {},
   ): Promise<Clearance | null> {
-    return this.inOneWorker([first, second], options, (remote, [a, b]) => remote.clearance(a, b));
+    return this.runOnce([first, second], options, (remote, [a, b]) => remote.clearance(a, b));
   }
 
   /** Runs in one worker. */
@@ -175,7 +166,7 @@ export class QueryPool {
     ids: [number, number],
     options: BatchOptions = {},
   ): Promise<Clearance | null> {
-    return this.inOneWorker([tree], options, (remote, [key]) => remote.shellClearance(key, ids));
+    return this.runOnce([tree], options, (remote, [key]) => remote.shellClearance(key, ids));
   }
 
   /** Terminates the workers, and rejects every call, pending or later. */
@@ -183,7 +174,7 @@ export class QueryPool {
     this.workers.dispose();
   }
 
-  private inOneWorker<Result>(
+  private runOnce<Result>(
     trees: SendableTree[],
     { signal, onProgress }: BatchOptions,
     task: (remote: Service, keys: number[]) => Promise<Result>,
@@ -194,37 +185,36 @@ export class QueryPool {
     });
   }
 
-  private async inAllWorkers<Columns extends object>(
+  /**
+   * Splits a batch of rays or points into ranges, and runs `task` on each in the next free worker.
+   */
+  private async runBatch<Columns extends object>(
     tree: SendableTree,
-    count: number,
+    kind: 'ray' | 'point',
+    numbers: ArrayLike<number>,
     { signal, onProgress }: BatchOptions,
-    task: (remote: Service, key: number, range: Range) => Promise<Columns>,
+    task: BatchTask<Columns>,
   ): Promise<Columns> {
-    const { revision } = tree;
+    const { revision, source } = tree;
+    const stride = kind === 'ray' ? 2 * source.dimensions : source.dimensions;
+    const ranges = splitIntoRanges(countOf(numbers, stride, kind), this.workers.size);
     const run = async (remote: Service, range: Range): Promise<Columns> => {
       if (tree.revision !== revision) throw new Error('The tree changed during the batch');
       const [key] = await sendTrees(remote, [tree]);
-      return task(remote, key, range);
+      return task(remote, key, sliceRange(numbers, stride, range));
     };
-    const ranges = splitIntoRanges(count, this.workers.size);
-    return joinColumns(await this.workers.map(ranges, run, { signal, onProgress }));
+    try {
+      return joinColumns(await this.workers.map(ranges, run, { signal, onProgress }));
+    } catch (error) {
+      // A worker numbers an invalid query from the start of its own range. An empty tree only
+      // validates a batch, so it throws the same error with the index in the whole batch.
+      if (error instanceof Error && error.name === 'RangeError') {
+        const empty = AabbTree.build(points({ positions: [], dimensions: source.dimensions }));
+        empty[kind === 'ray' ? 'castRays' : 'closestPoints'](numbers);
+      }
+      throw error;
+    }
   }
-}
-
-/**
- * A worker numbers an invalid ray or point from the start of its own range. To report its index in
- * the whole batch, the batch is run again here on an empty tree, which only validates it.
- */
-function rethrowForBatch(
-  error: unknown,
-  { source: { dimensions } }: SendableTree,
-  runBatch: (emptyTree: AabbTree<Dimensions>) => void,
-): never {
-  // An error from a worker keeps its name, but not its class.
-  if (error instanceof Error && error.name === 'RangeError') {
-    runBatch(AabbTree.build(pointPrimitives({ positions: [], dimensions })));
-  }
-  throw error;
 }
 
 function sendableSkip(skip: number | undefined): number | undefined {

@@ -23,28 +23,28 @@ import { transferList } from './transfer-list.js';
 import { TreeCache } from './tree-cache.js';
 
 /** Marks a result's arrays, and those of `inner`, to be transferred rather than copied. */
-const transferArrays = <Result extends object>(result: Result, inner: object = {}): Result =>
+const transferred = <Result extends object>(result: Result, inner: object = {}): Result =>
   transfer(result, transferList([result, inner].flatMap(Object.values)));
 
 export class QueryService extends TreeCache {
   castRays(key: number, rays: Float64Array, options: RayOptions): RayBatch {
-    return transferArrays(this.treeAt(key).castRays(rays, options));
+    return transferred(this.treeAt(key).castRays(rays, options));
   }
 
   closestPoints(key: number, points: Float64Array, options: DistanceOptions): PointBatch {
-    return transferArrays(this.treeAt(key).closestPoints(points, options));
+    return transferred(this.treeAt(key).closestPoints(points, options));
   }
 
   signedOffsets(key: number, points: Float64Array): { values: Float64Array } {
-    return transferArrays({ values: signedOffsets(this.treeAt(key), points) });
+    return transferred({ values: signedOffsets(this.treeAt(key), points) });
   }
 
   deviationSamples(key: number, options: SamplingOptions): DeviationSamples {
-    return transferArrays(deviationSamples(this.treeAt(key), options));
+    return transferred(deviationSamples(this.treeAt(key), options));
   }
 
   vertexSamples(key: number): { points: Float64Array } {
-    return transferArrays({ points: vertexSamples(this.treeAt(key)) });
+    return transferred({ points: vertexSamples(this.treeAt(key)) });
   }
 
   findExtremes(from: number, target: number, values: Float64Array, isSigned: boolean): Extremes {
@@ -54,12 +54,12 @@ export class QueryService extends TreeCache {
   wallThickness(key: number, options: SamplingOptions): WallThickness {
     const onProgress = (fraction: number): void => reportProgress('measuring', fraction);
     const result = wallThickness(this.treeAt(key), { ...options, onProgress });
-    return transferArrays(result, result.cells);
+    return transferred(result, result.cells);
   }
 
   meshHealth(key: number, options: Omit<HealthOptions, 'onProgress'>): HealthReport {
     const onProgress = (fraction: number): void => reportProgress('intersecting', fraction);
-    return transferArrays(meshHealth(this.treeAt(key), { ...options, onProgress }));
+    return transferred(meshHealth(this.treeAt(key), { ...options, onProgress }));
   }
 
   clearance(first: number, second: number): Clearance | null {

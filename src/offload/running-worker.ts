@@ -13,7 +13,9 @@ export class WorkerStoppedError extends Error {
 
 const START_MILLISECONDS = 60_000;
 
-/** One worker's lifetime. It rejects the current call if the worker dies, which Comlink does not. */
+/**
+ * One worker's lifetime. It rejects the current call if the worker dies, which Comlink does not.
+ */
 export class RunningWorker<Service> {
   hasEnded = false;
   private worker: Worker | undefined;

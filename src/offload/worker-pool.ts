@@ -33,7 +33,9 @@ const defaultSize = (): number =>
 export class WorkerPool<Service> {
   readonly size: number;
   private readonly connections: WorkerConnection<Service>[];
-  /** A stack: the worker that finished last is the likeliest to be running and to hold the trees. */
+  /**
+   * A stack: the worker that finished last is the likeliest to be running and to hold the trees.
+   */
   private readonly idle: WorkerConnection<Service>[];
   private readonly waiting = new Set<(connection: WorkerConnection<Service>) => void>();
 

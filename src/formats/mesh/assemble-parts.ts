@@ -1,3 +1,4 @@
+import { addTo } from '../../geometry/multimap.js';
 import type { Vec3 } from '../../index.js';
 import { FileError } from '../file-error.js';
 import { Fingerprint } from '../fingerprint.js';
@@ -10,7 +11,9 @@ import type { PolygonSoup, Run } from './polygon-soup.js';
 import { countPrimitives, PrimitiveList } from './primitive-list.js';
 import { VertexIndexer, type PositionsType } from './vertex-indexer.js';
 
-/** Some exporters start a group at every face. A tree and a draw call for each would be too slow. */
+/**
+ * Some exporters start a group at every face. A tree and a draw call for each would be too slow.
+ */
 const MAX_PARTS = 5000;
 
 /** Turns what a reader found into indexed parts. */
@@ -107,10 +110,6 @@ function fingerprintOfParts(parts: MeshPart[]): string {
 
 function groupBy(runs: Run[], keyOf: (run: Run) => string): Run[][] {
   const groups = new Map<string, Run[]>();
-  for (const run of runs) {
-    const group = groups.get(keyOf(run));
-    if (group) group.push(run);
-    else groups.set(keyOf(run), [run]);
-  }
+  for (const run of runs) addTo(groups, keyOf(run), run);
   return [...groups.values()];
 }

@@ -3,7 +3,9 @@ import { farOrigin } from './far-origin.js';
 import { findIslands, type Island } from './find-islands.js';
 import type { PolygonSoup, Run } from './polygon-soup.js';
 
-/** Rounding may move a vertex by this fraction of its island's size, and of its elements' spacing. */
+/**
+ * Rounding may move a vertex by this fraction of its island's size, and of its elements' spacing.
+ */
 const FRACTION_OF_SIZE = 2 ** -16;
 const FRACTION_OF_SPACING = 2 ** -10;
 

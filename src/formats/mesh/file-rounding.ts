@@ -16,7 +16,9 @@ const MIN_DIGITS = 6;
 /** One or two long numbers may be typed dimensions. This many show that the file rounds. */
 const MIN_LONG_NUMBERS = 4;
 
-/** Estimates how the file rounded a part's numbers, and finds the triangles that float32 collapsed. */
+/**
+ * Estimates how the file rounded a part's numbers, and finds the triangles that float32 collapsed.
+ */
 export function roundingOf(
   kind: PartKind,
   stored: Stored,

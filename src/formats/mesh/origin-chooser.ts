@@ -3,7 +3,9 @@ import { farOrigin } from './far-origin.js';
 import type { PolygonSoup } from './polygon-soup.js';
 
 const SAMPLE_SIZE = 1024;
-/** The extent is at most this many median absolute deviations, so that outliers do not inflate it. */
+/**
+ * The extent is at most this many median absolute deviations, so that outliers do not inflate it.
+ */
 const OUTLIER_DEVIATIONS = 256;
 
 /** A part this many extents from the file's origin would lose ten bits, and so gets another. */

@@ -1,4 +1,5 @@
 import { MAX_COORDINATE, maxAbs } from '../../geometry/vector.js';
+import { LineWarnings } from '../input/line-warnings.js';
 import { checkLimit } from '../limits.js';
 import type { Omission, PartKind } from '../mesh-file.js';
 import { Attribute } from './attribute.js';
@@ -44,6 +45,7 @@ export class PolygonSoup {
   readonly warnings: string[] = [];
   readonly leftOut = new Set<Omission>();
 
+  private readonly lineWarnings = new LineWarnings();
   private style: Style = { part: '', material: '', smoothingGroup: 0 };
   private readonly nonFinite = new NumberList(Uint8Array);
   private openRun: Run | undefined;
@@ -81,6 +83,20 @@ export class PolygonSoup {
     this.warnings.push(warning);
   }
 
+  /** Warns of a fault in a line of text. Give `cause` if geometry was lost. */
+  warnAt(line: number, fault: string, cause?: Omission): void {
+    this.lineWarnings.add(fault, line);
+    if (cause) this.leftOut.add(cause);
+  }
+
+  /** Call this when the whole file has been read. A file without elements becomes a point cloud. */
+  finish(): this {
+    if (this.runs.length === 0) this.makePointCloud();
+    this.scaleColors();
+    this.warnings.push(...this.lineWarnings.messages());
+    return this;
+  }
+
   addVertex(x: number, y: number, z: number): void {
     if (!(maxAbs(x, y, z) <= MAX_MAGNITUDE)) this.nonFinite.set(this.vertexCount, 1);
     this.positions.push(x);
@@ -101,8 +117,18 @@ export class PolygonSoup {
     if (++run.end % 2 ** 20 === 0) this.checkSize();
   }
 
-  /** Makes a point of each vertex, for a file that has no elements. */
-  makePointCloud(): void {
+  /**
+   * Scales colours to the range 0 to 1, if the file gave them from 0 to 255 without declaring it.
+   */
+  private scaleColors(): void {
+    const { values } = this.colors;
+    // The test is well above 1, since colours from 0 to 1 are sometimes written with some
+    // overshoot.
+    if (!values.items.some((value) => value > 2)) return;
+    for (let at = 0; at < values.length; at++) values.items[at] /= 255;
+  }
+
+  private makePointCloud(): void {
     checkLimit(this.file, 'primitives', this.vertexCount);
     for (let vertex = 0; vertex < this.vertexCount; vertex++) {
       this.corners.push(vertex);

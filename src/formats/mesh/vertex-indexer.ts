@@ -17,7 +17,9 @@ const NONE = -1;
 /** Limits the search at the centre of a huge fan. A missed match only duplicates a vertex. */
 const MAX_COMPARISONS = 16;
 
-/** Indexes a part: corners of one soup vertex become one vertex if all their attributes are equal. */
+/**
+ * Indexes a part: corners of one soup vertex become one vertex if all their attributes are equal.
+ */
 export class VertexIndexer {
   private readonly attributes: Attribute[];
   /** For each vertex of the soup, the last vertex of the part that was made from it. */

@@ -1,15 +1,14 @@
 import { excerpt, FileError } from '../file-error.js';
 import { SLASH } from '../input/ascii.js';
 import type { ByteSource } from '../input/byte-source.js';
-import { LineWarnings } from '../input/line-warnings.js';
 import { scanLines } from '../input/scan-lines.js';
 import type { TextScanner } from '../input/text-scanner.js';
 import { CORNERS_OF, type PartKind } from '../mesh-file.js';
 import type { Attribute } from '../mesh/attribute.js';
 import { PolygonSoup } from '../mesh/polygon-soup.js';
-import { scaleColors } from '../mesh/scale-colors.js';
 
 const TEXT_HINT = 'OBJ must be ASCII or UTF-8 text';
+const FREE_FORM_WARNING = 'free-form curves and surfaces are left out; export polygons';
 const FREE_FORM = new Set(['curv', 'curv2', 'surf']);
 /** Statements that add nothing to what is drawn. */
 const IGNORED_STATEMENTS = new Set(
@@ -31,7 +30,6 @@ interface ForwardReference {
 
 class ObjReader {
   private readonly soup: PolygonSoup;
-  private readonly lineWarnings = new LineWarnings();
   private readonly forwardVertex: ForwardReference = { index: 0, line: 0 };
   private readonly forwardUv: ForwardReference = { index: 0, line: 0 };
   private readonly forwardNormal: ForwardReference = { index: 0, line: 0 };
@@ -58,21 +56,13 @@ class ObjReader {
     }
     if (soup.vertexCount === 0) throw new FileError(soup.file, `no geometry found; ${TEXT_HINT}`);
     if (this.forwardUv.index > soup.uvs.count) {
-      this.lineWarnings.add(
-        'texture coordinates that do not exist were ignored',
-        this.forwardUv.line,
-      );
+      soup.warnAt(this.forwardUv.line, 'texture coordinates that do not exist were ignored');
     }
     if (this.forwardNormal.index > soup.normals.count) {
-      this.lineWarnings.add('normals that do not exist were ignored', this.forwardNormal.line);
+      soup.warnAt(this.forwardNormal.line, 'normals that do not exist were ignored');
     }
-    if (soup.runs.length === 0) {
-      soup.normals.isPerVertex = soup.normals.count === soup.vertexCount;
-      soup.makePointCloud();
-    }
-    scaleColors(soup.colors);
-    soup.warnings.push(...this.lineWarnings.messages());
-    return soup;
+    if (soup.runs.length === 0) soup.normals.isPerVertex = soup.normals.count === soup.vertexCount;
+    return soup.finish();
   }
 
   private readStatement(scanner: TextScanner, keyword: string): void {
@@ -114,13 +104,9 @@ class ObjReader {
       throw scanner.error(reason);
     }
     if (FREE_FORM.has(keyword)) {
-      this.soup.leftOut.add('unsupported');
-      this.lineWarnings.add(
-        'free-form curves and surfaces are left out; export polygons',
-        scanner.line,
-      );
+      this.soup.warnAt(scanner.line, FREE_FORM_WARNING, 'unsupported');
     } else if (!IGNORED_STATEMENTS.has(keyword) && /[^\0#]/.test(keyword[0] ?? '#')) {
-      this.lineWarnings.add('an unknown statement was skipped', scanner.line);
+      this.soup.warnAt(scanner.line, 'an unknown statement was skipped');
     }
     while (!keyword.startsWith('#') && scanner.hasWord()) scanner.skipWord();
   }
@@ -170,8 +156,11 @@ class ObjReader {
     soup.endElement(kind);
     const count = soup.corners.length - start;
     if (count < 3 && count < CORNERS_OF[kind]) {
-      soup.leftOut.add('tooFewCorners');
-      this.lineWarnings.add('a face or line with too few corners was left out', scanner.line);
+      soup.warnAt(
+        scanner.line,
+        'a face or line with too few corners was left out',
+        'tooFewCorners',
+      );
     }
   }
 

@@ -1,6 +1,5 @@
 import { excerpt, FileError, type FilePlace } from '../file-error.js';
 import { WINDOW_BYTES, type ByteSource } from '../input/byte-source.js';
-import { LineWarnings } from '../input/line-warnings.js';
 import { scanLines } from '../input/scan-lines.js';
 import type { TextScanner } from '../input/text-scanner.js';
 import { NumberList } from '../mesh/number-list.js';
@@ -24,8 +23,14 @@ export class PlyRecord {
     this.lists = element.properties.map(() => new NumberList(Float64Array));
   }
 
-  error(reason: string): FileError {
-    return new FileError(this.file, reason, { [this.unit]: this.start });
+  error(reason: string, at = this.start): FileError {
+    return new FileError(this.file, reason, { [this.unit]: at });
+  }
+
+  /** The error for a file that ends at the line or byte `at`, after `held` of these records. */
+  truncationError(held: number, at: number): FileError {
+    const counted = `the header counts ${this.element.count} of ${excerpt(this.element.name)}`;
+    return this.error(`${counted}, but the file ends after ${held}`, at);
   }
 }
 
@@ -47,25 +52,23 @@ export async function readTextRecords(
   let current = 0;
   let done = 0;
   let line = body.line;
-  const lineWarnings = new LineWarnings();
   const readLine = (scanner: TextScanner): void => {
     if (scanner.accept('comment')) return;
     if (current === records.length) {
-      soup.leftOut.add('beyondCounts');
-      return lineWarnings.add("what lies beyond the header's counts was left out", scanner.line);
+      const fault = "what lies beyond the header's counts was left out";
+      return soup.warnAt(scanner.line, fault, 'beyondCounts');
     }
     line = records[current].start = scanner.line;
     fillFromText(records[current], scanner);
     handlers[current]();
     if (scanner.hasWord())
-      lineWarnings.add('values that the header does not declare were ignored', line);
+      soup.warnAt(line, 'values that the header does not declare were ignored');
     if (++done < elements[current].count) return;
     current++;
     done = 0;
   };
   await scanLines(source, readLine, body);
-  if (current < records.length) throw truncationError(source, elements[current], done, { line });
-  soup.warnings.push(...lineWarnings.messages());
+  if (current < records.length) throw records[current].truncationError(done, line);
 }
 
 function fillFromText(record: PlyRecord, scanner: TextScanner): void {
@@ -104,8 +107,7 @@ export async function readBinaryRecords(
         used = end;
       }
       start += used;
-      if (done < element.count && isLast)
-        throw truncationError(source, element, done, { byte: start });
+      if (done < element.count && isLast) throw record.truncationError(done, start);
       // One record can be huge: a list may hold all the triangle strips of a mesh.
       if (used === 0) length *= 4;
     }
@@ -140,14 +142,4 @@ function fillFromBytes(record: PlyRecord, view: DataView, start: number, little:
 
 function checkLength(record: PlyRecord, length: number): void {
   if (length >>> 0 !== length) throw record.error(`${length} is not the length of a list`);
-}
-
-function truncationError(
-  source: ByteSource,
-  element: PlyElement,
-  held: number,
-  at: FilePlace,
-): Error {
-  const counted = `the header counts ${element.count} of ${excerpt(element.name)}`;
-  return new FileError(source.name, `${counted}, but the file ends after ${held}`, at);
 }

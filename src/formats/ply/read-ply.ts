@@ -3,7 +3,6 @@ import type { ByteSource } from '../input/byte-source.js';
 import { checkLimit } from '../limits.js';
 import type { Attribute } from '../mesh/attribute.js';
 import { PolygonSoup } from '../mesh/polygon-soup.js';
-import { scaleColors } from '../mesh/scale-colors.js';
 import { readPlyHeader, type PlyElement } from './ply-header.js';
 import { readBinaryRecords, readTextRecords, type PlyRecord } from './ply-records.js';
 
@@ -37,12 +36,11 @@ export async function readPly(source: ByteSource): Promise<PolygonSoup> {
   const reader = new PlyReader(soup, vertexCount);
   const readRecords = header.encoding === 'ascii' ? readTextRecords : readBinaryRecords;
   await readRecords(source, header, (record) => reader.createHandler(record), soup);
+  soup.finish();
   if (reader.shortFaces > 0) {
     const warning = `Faces with fewer than three corners were left out: ${reader.shortFaces}.`;
     soup.leaveOut('tooFewCorners', warning);
   }
-  if (soup.runs.length === 0) soup.makePointCloud();
-  scaleColors(soup.colors);
   return soup;
 }
 

@@ -13,7 +13,8 @@ export class VertexWelder {
   }
 
   addCorner(x: number, y: number, z: number): void {
-    // NaN never equals itself, so each one would be a new entry. Infinity is left out just the same.
+    // NaN never equals itself, so each one would be a new entry. Infinity is left out just the
+    // same.
     if (Number.isNaN(x + y + z)) x = y = z = Infinity;
     const vertex = this.table.indexOf(x, y, z);
     if (vertex === this.soup.vertexCount) this.soup.addVertex(x, y, z);

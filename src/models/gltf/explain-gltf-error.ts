@@ -35,7 +35,9 @@ export async function explainGltfError(file: SourceFile, error: unknown): Promis
   return new FileError(file.name, explainDocument(document));
 }
 
-/** The error to show when a glTF's trees cannot be built. Errors from the builder keep their text. */
+/**
+ * The error to show when a glTF's trees cannot be built. Errors from the builder keep their text.
+ */
 export async function explainIndexingError(file: SourceFile, error: unknown): Promise<FileError> {
   if (error instanceof FileError || error instanceof TypeError)
     return explainGltfError(file, error);

@@ -17,22 +17,26 @@ import { farOriginOf } from './recenter-far-meshes.js';
 
 type Change = () => void;
 
-/** At this many times its own size from zero, float32 moves an object by a thousandth of its size. */
+/**
+ * At this many times its own size from zero, float32 moves an object by a thousandth of its size.
+ */
 const JITTER_RATIO = 2 ** 14;
 /** More objects than this for one node would cost too many draw calls. */
 const MAX_SEPARATE_INSTANCES = 4096;
 
 /**
  * Plans how to move map coordinates out of the float32 matrices of bones and GPU instances, where
- * they make a mesh jitter. Nothing moves in the world. The changes are returned, not applied, so that
- * the caller can take the fingerprint first. Call `recenterFarMeshes` after applying them.
+ * they make a mesh jitter. Nothing moves in the world. The changes are returned, not applied, so
+ * that the caller can take the fingerprint first. Call `recenterFarMeshes` after applying them.
  */
-export function planRecentering({ root, faces }: LoadedScene): Change[] {
+export function planRecentering({ root, fileData }: LoadedScene): Change[] {
   root.updateMatrixWorld();
   return drawablesUnder(root).flatMap((object) => {
     if (!object.geometry.hasAttribute('position')) return [];
     if (object instanceof InstancedMesh) return planForInstances(object as InstancedMesh) ?? [];
-    return object instanceof SkinnedMesh ? (planForSkin(object as SkinnedMesh, faces) ?? []) : [];
+    return object instanceof SkinnedMesh
+      ? (planForSkin(object as SkinnedMesh, fileData) ?? [])
+      : [];
   });
 }
 
@@ -42,14 +46,14 @@ const vertexBoxOf = ({ geometry }: Mesh): Box3 =>
 const translationOf = (matrix: Matrix4): Vector3 => new Vector3().setFromMatrixPosition(matrix);
 
 /** Skinning runs in float32, so a mesh is baked if it is far from zero either at rest or posed. */
-function planForSkin(mesh: SkinnedMesh, faces: LoadedScene['faces']): Change | null {
+function planForSkin(mesh: SkinnedMesh, fileData: LoadedScene['fileData']): Change | null {
   mesh.computeBoundingBox();
   const { geometry, boundingBox, matrixWorld } = mesh;
   const inWorld = boundingBox!.clone().applyMatrix4(matrixWorld);
   if (!farOriginOf(inWorld) && !farOriginOf(vertexBoxOf(mesh))) return null;
   return () => {
     const baked = bakePose(mesh, boundingBox!.getCenter(new Vector3()));
-    if (faces.has(geometry)) faces.set(baked.geometry, faces.get(geometry)!);
+    if (fileData.has(geometry)) fileData.set(baked.geometry, fileData.get(geometry)!);
   };
 }
 

@@ -70,7 +70,7 @@ function prepareScene(source: ModelSource, gltf: GLTF): Promise<LoadedScene> {
     if (material instanceof PointsMaterial) material.size = POINT_SIZE;
   }
 
-  const scene = { root, faces: new Map() };
+  const scene = { root, fileData: new Map() };
   const lost = leaveOutNonFinite(scene);
   if (lost > 0) {
     const reason = 'left out: a coordinate is NaN or infinite';

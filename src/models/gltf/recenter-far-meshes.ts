@@ -54,7 +54,8 @@ export function recenterFarMeshes(root: Object3D): void {
 
 /**
  * The origin to subtract from the coordinates in a box, or null if the box is near zero. The
- * subtraction is exact in float32 by Sterbenz's lemma: each coordinate is within a factor of two of it.
+ * subtraction is exact in float32 by Sterbenz's lemma: each coordinate is within a factor of two of
+ * it.
  */
 export function farOriginOf({ min, max }: Box3, ratio = FAR_RATIO): Vector3 | null {
   const origin = new Vector3(...farOrigin(min.toArray(), min.distanceTo(max), ratio));

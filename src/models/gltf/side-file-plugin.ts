@@ -63,7 +63,9 @@ export class SideFilePlugin implements GLTFLoaderPlugin {
     this.signal?.throwIfAborted();
   }
 
-  /** Resolves to null for a texture without an image. Returning null leaves the rest to GLTFLoader. */
+  /**
+   * Resolves to null for a texture without an image. Returning null leaves the rest to GLTFLoader.
+   */
   loadTexture(index: number): Promise<Texture> | null {
     const image = this.json.images?.[this.json.textures?.[index]?.source ?? -1];
     return image && image.uri !== EMPTY_URI ? null : Promise.resolve(null as unknown as Texture);

@@ -50,7 +50,7 @@ export function meshReader(format: MeshFormat): ModelReader {
     const objects = file.parts.map((part) => createObject(part, materials));
     return {
       root: new Group().add(...objects),
-      faces: new Map(objects.map(({ geometry }, at) => [geometry, file.parts[at].faces])),
+      fileData: new Map(objects.map(({ geometry }, at) => [geometry, file.parts[at]])),
       built: trees && {
         trees: new Map(objects.map(({ geometry }, at) => [geometry, trees[at]])),
         milliseconds: buildMilliseconds!,
@@ -74,7 +74,6 @@ function createObject(part: MeshPart, materials: PartMaterials): Drawable {
 function createGeometry(part: MeshPart): BufferGeometry {
   const { positions, indices, normals, uvs, colors, materials } = part;
   const geometry = new BufferGeometry();
-  geometry.userData.rounding = part.rounding;
   geometry.setIndex(new BufferAttribute(indices, 1));
   geometry.setAttribute('position', new BufferAttribute(positions, 3));
   if (normals) geometry.setAttribute('normal', new BufferAttribute(normals, 3));

@@ -16,7 +16,9 @@ export async function plyReferences({ name, content }: SourceFile): Promise<Side
   return textures.map((path) => [path]);
 }
 
-/** Gives the reader only the `mtllib` lines and one vertex, which is quick however large the file. */
+/**
+ * Gives the reader only the `mtllib` lines and one vertex, which is quick however large the file.
+ */
 export async function objReferences({ name, content }: SourceFile): Promise<SideReference[]> {
   const lines = ['v 0 0 0'];
   const keep = (text: string): unknown => lines.push(...(text.match(/^[ \t]*mtllib\s.*/gim) ?? []));

@@ -34,7 +34,9 @@ export async function localSource(files: File[], signal?: AbortSignal): Promise<
   return { file, format, notices, leftOut, notFoundReason: 'was not among the files given' };
 }
 
-/** For one file on a disk or a server, with its side files around it. A zip is opened as a folder. */
+/**
+ * For one file on a disk or a server, with its side files around it. A zip is opened as a folder.
+ */
 export async function fileSource(
   file: SourceFile,
   notFoundReason: string,

@@ -18,7 +18,9 @@ export interface SourceFile {
   fileAt(path: string, options: LookUpOptions): Promise<SourceFile | undefined>;
 }
 
-/** Why geometry was lost: a reader's cause, another model that was not opened, or a null transform. */
+/**
+ * Why geometry was lost: a reader's cause, another model that was not opened, or a null transform.
+ */
 export type LeftOutCause = Omission | 'unopened' | 'placement';
 
 /** The file that was chosen to be opened, and what there is to tell the user about it. */

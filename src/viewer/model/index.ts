@@ -1,4 +1,3 @@
-export type { SplitName } from '../../models/index.js';
+export type { Model, ModelSummary, PrimitiveSource, SplitName } from '../../models/index.js';
 export { droppedFiles } from './dropped-files.js';
 export { ModelLoader } from './model-loader.js';
-export type { Model, ModelSummary, PrimitiveSource } from './model.js';

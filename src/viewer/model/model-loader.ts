@@ -2,24 +2,18 @@ import { FileError } from 'boxwood-bvh/formats';
 import { TreeWorker } from 'boxwood-bvh/worker';
 import { PointsMaterial, type Group, type WebGLRenderer } from 'three';
 import {
-  countGeometryBytes,
   drawablesUnder,
-  indexScene,
   localSource,
   openModel,
   remoteSource,
   type LoadOptions,
-  type ModelSource,
-  type OpenedModel,
+  type Model,
   type Platform,
-  type SplitName,
 } from '../../models/index.js';
 import { decodeImage } from './decode-image.js';
 import type { GltfDecoders } from './gltf-decoders.js';
-import { measureScene } from './measure-scene.js';
-import type { Model } from './model.js';
 
-/** Opens files or a URL in a page, and measures the result to make a {@link Model}. */
+/** Opens files or a URL as a {@link Model}, with a page's workers and decoders. */
 export class ModelLoader {
   private readonly worker = new TreeWorker();
   private decoders: GltfDecoders | undefined;
@@ -46,7 +40,9 @@ export class ModelLoader {
         ? remoteSource(from, document.baseURI, options)
         : localSource(from, signal));
       name = source.file.name;
-      return await createModel(source, await openModel(source, this.platform, options), options);
+      const model = await openModel(source, this.platform, options);
+      limitFogToPlainPoints(model.root);
+      return model;
     } catch (error) {
       signal?.throwIfAborted();
       // An error from the worker keeps its name, but not its class.
@@ -55,60 +51,10 @@ export class ModelLoader {
     }
   }
 
-  /** Replaces `model.index` with one whose trees have another split, and frees the old one. */
-  async rebuild(model: Model, split: SplitName, options: LoadOptions = {}): Promise<void> {
-    const { index, milliseconds } = await indexScene(model.root, this.platform, {
-      ...options,
-      split,
-    });
-    model.index.dispose();
-    model.index = index;
-    model.split = split;
-    model.buildMilliseconds = milliseconds;
-  }
-
   dispose(): void {
     this.worker.dispose();
     this.decoders?.dispose();
   }
-}
-
-async function createModel(
-  { file: { name }, notices }: ModelSource,
-  { root, index, bounds, faces, fingerprint, buildMilliseconds, disposeScene }: OpenedModel,
-  options: LoadOptions,
-): Promise<Model> {
-  const measured = await measureScene(index, options).catch((error: unknown) => {
-    index.dispose();
-    disposeScene();
-    throw error;
-  });
-  limitFogToPlainPoints(root);
-  return {
-    name,
-    root,
-    index,
-    split: options.split ?? 'sah',
-    buildMilliseconds,
-    summary: { ...measured.totals, ...bounds },
-    geometryBytes: countGeometryBytes(root),
-    notices,
-    fingerprint: fingerprint ?? measured.fingerprint,
-    describe(this: Model, instance, primitive) {
-      const { object, instanceId } = this.index.parts[instance];
-      return {
-        node: object.name || this.name,
-        instanceId: instanceId ?? (object.userData.instanceId as number | undefined),
-        material: this.index.materialOf(instance, primitive).name,
-        face: faces.get(object.geometry)?.[primitive] ?? primitive,
-      };
-    },
-    dispose(this: Model) {
-      this.root.removeFromParent();
-      this.index.dispose();
-      disposeScene();
-    },
-  };
 }
 
 /** The stage uses fog as a depth cue. Only points without colours need it, since they are unlit. */

@@ -47,7 +47,9 @@ export class Conventions {
   }
 }
 
-/** The up axis of the model's format, if it has one. Otherwise z for map coordinates, and else y. */
+/**
+ * The up axis of the model's format, if it has one. Otherwise z for map coordinates, and else y.
+ */
 export function likelyUp({ name, summary }: Model): UpAxis {
   const format = formatByExtension(name);
   if (format !== 'zip' && format?.up) return format.up;

@@ -65,7 +65,7 @@ export class Workspace extends Emitter<Change> {
     const onProgress = (stage: string, fraction: number): void => job.report(fraction, stage);
     for (const model of this.models) {
       if (model.split === split) continue;
-      await this.loader.rebuild(model, split, { signal, onProgress });
+      await model.rebuild({ split, signal, onProgress });
       this.split = split;
       this.reindex();
       this.emit('trees');

@@ -66,7 +66,7 @@ export async function linearColors(given) {
 export async function rebuild(given) {
   const model = await loader.load(sourceOf(given));
   const before = model.index.tree.instances[0].tree.data.order.join();
-  await loader.rebuild(model, 'median');
+  await model.rebuild({ split: 'median' });
   const isNewTree = model.index.tree.instances[0].tree.data.order.join() !== before;
   return { split: model.split, isNewTree, face: hitBelow(model, 0.25, 0.25).face };
 }

@@ -1,7 +1,8 @@
 import type { AabbTree, MeshPrimitives } from 'boxwood-bvh';
 import type { SceneIndex } from 'boxwood-bvh/three';
 import { Matrix3, Matrix4, Vector3 } from 'three';
-import { Fingerprint, type LoadOptions } from '../../models/index.js';
+import { Fingerprint } from '../formats/fingerprint.js';
+import type { LoadOptions } from './loaded-scene.js';
 import type { ModelSummary } from './model.js';
 
 /** How many triangles are measured between checks of the elapsed time. */
@@ -12,16 +13,18 @@ const SIMILARITY_TOLERANCE = 2 ** -20;
 
 type Pause = () => Promise<void>;
 
-/** Counts and measures a scene, in time slices, so that the page can draw and Cancel works. */
+/** Measures a scene in time slices, so that a page can draw and cancel. Null if it is empty. */
 export async function measureScene(
   { tree: scene }: SceneIndex,
   { signal, onProgress }: LoadOptions,
-): Promise<{ totals: Omit<ModelSummary, 'min' | 'max'>; fingerprint: string }> {
-  const totals = { triangles: 0, vertices: 0, segments: 0, points: 0, area: 0 };
+): Promise<{ summary: ModelSummary; fingerprint: string } | null> {
+  const bounds = scene.bounds();
+  if (!bounds) return null;
+  const summary = { triangles: 0, vertices: 0, segments: 0, points: 0, area: 0, ...bounds };
   let sliceStart = -Infinity;
   const pause: Pause = async () => {
     if (performance.now() - sliceStart < SLICE_MILLISECONDS) return;
-    onProgress?.('Measuring', totals.triangles / scene.size);
+    onProgress?.('Measuring', summary.triangles / scene.size);
     await new Promise((resolve) => setTimeout(resolve));
     signal?.throwIfAborted();
     sliceStart = performance.now();
@@ -40,12 +43,11 @@ export async function measureScene(
     fingerprint.add(primitives, matrix);
     const linear = new Matrix3().setFromMatrix4(new Matrix4().fromArray(matrix));
     const factor = areaFactor(linear);
-    totals.area += factor === null ? await areaOf(primitives, linear, pause) : factor * own.area;
-    totals[primitives.kind] += primitives.count;
-    totals.vertices += own.vertices;
+    summary.area += factor === null ? await areaOf(primitives, linear, pause) : factor * own.area;
+    summary[primitives.kind] += primitives.count;
+    summary.vertices += own.vertices;
   }
-  signal?.throwIfAborted();
-  return { totals, fingerprint: fingerprint.toString() };
+  return { summary, fingerprint: fingerprint.toString() };
 }
 
 /** The primitives of a glTF mesh often share one list of vertices. */

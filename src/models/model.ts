@@ -1,7 +1,8 @@
 import type { Vec3 } from 'boxwood-bvh';
 import type { SceneIndex } from 'boxwood-bvh/three';
 import type { Group } from 'three';
-import type { SplitName } from '../../models/index.js';
+import type { LoadOptions, SplitName } from './loaded-scene.js';
+import type { ModelSource } from './sources/model-source.js';
 
 /** Figures in the file's own coordinates, with every instance counted. */
 export interface ModelSummary {
@@ -26,23 +27,23 @@ export interface PrimitiveSource {
 }
 
 /** An open file: what is drawn, and the trees over it. */
-export interface Model {
+export interface Model extends Pick<ModelSource, 'format' | 'notices' | 'leftOut'> {
   readonly name: string;
   /** In the file's own coordinates. Data far from zero has its origin in an object's `position`. */
   readonly root: Group;
-  /** Replaced by {@link ModelLoader.rebuild}, as are `split` and `buildMilliseconds`. */
+  /** Replaced by `rebuild`, as are `split` and `buildMilliseconds`. */
   index: SceneIndex;
   split: SplitName;
   buildMilliseconds: number;
   readonly summary: ModelSummary;
   /** The size of the vertex and index arrays, each counted once. */
   readonly geometryBytes: number;
-  /** What is missing or was left out, as sentences for the user. */
-  readonly notices: string[];
   /** Equal for equal geometry, whatever the file is called. */
   readonly fingerprint: string;
   /** @param instance An index into `index.parts`. */
   describe(instance: number, primitive: number): PrimitiveSource;
+  /** Replaces `index` with one whose trees have `options.split`, and frees the old one. */
+  rebuild(options: LoadOptions & { split: SplitName }): Promise<void>;
   /** Frees the trees, geometries, materials and textures. */
   dispose(): void;
 }
