@@ -12,10 +12,8 @@ import { diskFile, isSideFile } from './disk-file.js';
 /** A route mirrors the disk, so that `../textures/wood.png` means the same in the browser. */
 export const routeOf = (path: string): string => posix.join('/', ...resolve(path).split(sep));
 
-export interface ModelRoutes {
-  /** The file to serve for a route now, with its links resolved; undefined if there is none. */
-  get(route: string): string | undefined;
-}
+/** The file to serve for a route now, with its links resolved; undefined if there is none. */
+export type ModelRoutes = (route: string) => string | undefined;
 
 /**
  * The routes that the viewer may ask for: the models, and what they refer to. A file can become a
@@ -24,16 +22,14 @@ export interface ModelRoutes {
 export async function modelRoutes(models: string[]): Promise<ModelRoutes> {
   const paths = await findRoutes(models);
   const namedTargets = new Map(models.map((model) => [resolve(model), realFileAt(model)]));
-  return {
-    get(route) {
-      const path = paths.get(route);
-      const target = path && realFileAt(path);
-      if (!target) return undefined;
-      if (!namedTargets.has(path)) return isSideFile(target) ? target : undefined;
-      // The user named the model, so it may have any name. A new link target must be named as a
-      // model.
-      return target === namedTargets.get(path) || formatByExtension(target) ? target : undefined;
-    },
+  return (route) => {
+    const path = paths.get(route);
+    const target = path && realFileAt(path);
+    if (!target) return undefined;
+    if (!namedTargets.has(path)) return isSideFile(target) ? target : undefined;
+    // The user named the model, so it may have any name. A new link target must be named as a
+    // model.
+    return target === namedTargets.get(path) || formatByExtension(target) ? target : undefined;
   };
 }
 

@@ -49,7 +49,7 @@ export async function serveViewer(
   // A wildcard in the shell also matches the side files.
   const models = files.filter((file) => !isSideFile(file));
   if (files.length > 0 && models.length === 0) throw new Error(`${files[0]} is not a model`);
-  const routes = await modelRoutes(models);
+  const fileForRoute = await modelRoutes(models);
   // Other users of this machine can reach loopback too, but they cannot guess this prefix.
   const prefix = `/files-${randomBytes(12).toString('hex')}`;
 
@@ -60,7 +60,7 @@ export async function serveViewer(
     if (request.method !== 'GET' && request.method !== 'HEAD') return refuse(response, 405);
     const [path] = request.url!.split('?');
     if (!path.startsWith(prefix)) return sendViewerFile(request, response, viewerFolder, path);
-    const file = routes.get(unescapeUri(path.slice(prefix.length)));
+    const file = fileForRoute(unescapeUri(path.slice(prefix.length)));
     if (file) sendModelFile(request, response, file);
     else refuse(response, 404);
   });

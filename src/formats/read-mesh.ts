@@ -11,6 +11,8 @@ const READERS = { obj: readObj, stl: readStl, ply: readPly };
 
 export type MeshFormat = keyof typeof READERS;
 
+const FORMATS = Object.keys(READERS) as MeshFormat[];
+
 export interface ReadOptions extends SourceOptions {
   /** @defaultValue The one that the name's extension stands for. */
   format?: MeshFormat;
@@ -19,12 +21,6 @@ export interface ReadOptions extends SourceOptions {
    * @defaultValue false
    */
   merge?: boolean;
-}
-
-/** The format that a file name's extension stands for, in any letter case. */
-function meshFormatOf(name: string): MeshFormat | undefined {
-  const formats = Object.keys(READERS) as MeshFormat[];
-  return formats.find((format) => name.toLowerCase().endsWith(`.${format}`));
 }
 
 /**
@@ -41,9 +37,10 @@ export function readMesh(
 export function readMesh(content: FileContent, options: ReadOptions): Promise<MeshFile>;
 export async function readMesh(content: FileContent, options: ReadOptions): Promise<MeshFile> {
   if (!options?.name && !options?.format) throw new TypeError("Give the file's name, as { name }");
-  const format = options.format ?? meshFormatOf(options.name);
+  const format =
+    options.format ?? FORMATS.find((each) => options.name.toLowerCase().endsWith(`.${each}`));
   if (!format) throw new FileError(options.name, 'the name does not end in .obj, .stl or .ply');
-  if (!Object.hasOwn(READERS, format)) {
+  if (!FORMATS.includes(format)) {
     throw new TypeError(`format is "${format}": it must be 'obj', 'stl' or 'ply'`);
   }
   const source = new ByteSource(content, options);

@@ -1,5 +1,5 @@
 import { transfer, type Remote } from 'comlink';
-import { reportDeviation, type Distances } from '../analysis/deviation/deviation.js';
+import { reportDeviation } from '../analysis/deviation/deviation.js';
 import type {
   AnyTree,
   Clearance,
@@ -14,7 +14,7 @@ import { AabbTree, points, type PointBatch, type RayBatch, type RayOptions } fro
 import { countOf } from '../tree/search/batches.js';
 import { checkDistanceOptions, checkRayOptions } from '../tree/search/check-options.js';
 import { joinColumns, splitIntoRanges, type Range } from './batch-ranges.js';
-import type { QueryService } from './query-service.js';
+import type { QueryArguments, QueryName, QueryResult, QueryService } from './query-service.js';
 import type { WorkerFactory } from './running-worker.js';
 import { sendTrees, type SendableTree } from './send-trees.js';
 import { WorkerPool, type PoolOptions } from './worker-pool.js';
@@ -38,7 +38,6 @@ export interface BatchOptions {
 const SAMPLING_WEIGHT = 0.6;
 
 type Service = Remote<QueryService>;
-type BatchTask<Columns> = (remote: Service, key: number, slice: Float64Array) => Promise<Columns>;
 
 async function createEmbeddedWorker(): Promise<Worker> {
   const { default: EmbeddedWorker } = await import('../../workers/queries.ts?worker&inline');
@@ -69,9 +68,7 @@ export class QueryPool {
     checkRayOptions(options);
     const { near, far, side } = options;
     const skip = sendableSkip(options.skip);
-    return this.runBatch(tree, 'ray', rays, options, (remote, key, slice) =>
-      remote.castRays(key, slice, { near, far, side, skip }),
-    );
+    return this.runBatch('castRays', tree, rays, options, { near, far, side, skip });
   }
 
   async closestPoints(
@@ -81,9 +78,7 @@ export class QueryPool {
   ): Promise<PointBatch> {
     checkDistanceOptions(options);
     const sent = { maxDistance: options.maxDistance, skip: sendableSkip(options.skip) };
-    return this.runBatch(tree, 'point', points, options, (remote, key, slice) =>
-      remote.closestPoints(key, slice, sent),
-    );
+    return this.runBatch('closestPoints', tree, points, options, sent);
   }
 
   /** Runs in one worker. */
@@ -91,8 +86,7 @@ export class QueryPool {
     tree: AnyTree,
     options: BatchOptions & SamplingOptions = {},
   ): Promise<WallThickness> {
-    const { spacing } = options;
-    return this.runOnce([tree], options, (remote, [key]) => remote.wallThickness(key, { spacing }));
+    return this.run('wallThickness', [tree], [{ spacing: options.spacing }], options);
   }
 
   async deviation(
@@ -101,43 +95,27 @@ export class QueryPool {
     { spacing, signal, onProgress }: BatchOptions & SamplingOptions = {},
   ): Promise<Deviation> {
     const [samples, vertices] = await Promise.all([
-      this.runOnce([measured], { signal }, (remote, [key]) =>
-        remote.deviationSamples(key, { spacing }),
-      ),
-      this.runOnce([reference], { signal }, (remote, [key]) => remote.vertexSamples(key)),
+      this.run('deviationSamples', [measured], [{ spacing }], { signal }),
+      this.run('vertexSamples', [reference], [], { signal }),
     ]);
     const { points } = samples;
     const halfway = (SAMPLING_WEIGHT * points.length) / (points.length + vertices.points.length);
     const stage = (from: number, to: number): BatchOptions => {
       return { signal, onProgress: (fraction) => onProgress?.(from + fraction * (to - from)) };
     };
-    const offsetsOf: BatchTask<{ values: Float64Array }> = (remote, key, slice) =>
-      remote.signedOffsets(key, slice);
-    const { values } = await this.runBatch(
-      reference,
-      'point',
-      points,
-      stage(0, halfway),
-      offsetsOf,
-    );
+    const { values } = await this.runBatch('signedOffsets', reference, points, stage(0, halfway));
     const back = await this.closestPoints(
       measured,
       vertices.points,
       stage(halfway, SAMPLING_WEIGHT),
     );
 
-    const withExtremes = (
-      trees: AnyTree[],
-      values: Float64Array,
-      isSigned: boolean,
-    ): Promise<Distances> =>
-      this.runOnce(trees, { signal }, async (remote, [from, target]) => {
-        return { values, ...(await remote.findExtremes(from, target, values, isSigned)) };
-      });
-    const [toReference, fromReference] = await Promise.all([
-      withExtremes([measured, reference], values, true),
-      withExtremes([reference, measured], back.distances, false),
+    const extremes = await Promise.all([
+      this.run('findExtremes', [measured, reference], [values, true], { signal }),
+      this.run('findExtremes', [reference, measured], [back.distances, false], { signal }),
     ]);
+    const toReference = { values, ...extremes[0] };
+    const fromReference = { values: back.distances, ...extremes[1] };
     onProgress?.(1);
     const resolution = Math.max(resolutionOf(reference), resolutionOf(measured));
     return reportDeviation(samples, toReference, fromReference, resolution);
@@ -146,9 +124,7 @@ export class QueryPool {
   /** Runs in one worker. */
   meshHealth(tree: AnyTree, options: BatchOptions & HealthOptions = {}): Promise<HealthReport> {
     const { limit, weld } = options;
-    return this.runOnce([tree], options, (remote, [key]) =>
-      remote.meshHealth(key, { limit, weld }),
-    );
+    return this.run('meshHealth', [tree], [{ limit, weld }], options);
   }
 
   /** Runs in one worker. */
@@ -157,7 +133,7 @@ export class QueryPool {
     second: AnyTree,
     options: BatchOptions = {},
   ): Promise<Clearance | null> {
-    return this.runOnce([first, second], options, (remote, [a, b]) => remote.clearance(a, b));
+    return this.run('clearance', [first, second], [], options);
   }
 
   /** Runs in one worker. */
@@ -166,7 +142,7 @@ export class QueryPool {
     ids: [number, number],
     options: BatchOptions = {},
   ): Promise<Clearance | null> {
-    return this.runOnce([tree], options, (remote, [key]) => remote.shellClearance(key, ids));
+    return this.run('shellClearance', [tree], [ids], options);
   }
 
   /** Terminates the workers, and rejects every call, pending or later. */
@@ -174,34 +150,37 @@ export class QueryPool {
     this.workers.dispose();
   }
 
-  private runOnce<Result>(
+  /** Runs a query in one worker. */
+  private run<Name extends QueryName>(
+    name: Name,
     trees: SendableTree[],
+    args: QueryArguments<Name>,
     { signal, onProgress }: BatchOptions,
-    task: (remote: Service, keys: number[]) => Promise<Result>,
-  ): Promise<Result> {
-    return this.workers.call(async (remote) => task(remote, await sendTrees(remote, trees)), {
-      signal,
-      onProgress: (_, fraction) => onProgress?.(fraction),
-    });
+  ): Promise<QueryResult<Name>> {
+    const task = async (remote: Service): Promise<QueryResult<Name>> =>
+      remote.run(name, await sendTrees(remote, trees), ...(args as unknown[])) as Promise<
+        QueryResult<Name>
+      >;
+    return this.workers.call(task, { signal, onProgress: (_, fraction) => onProgress?.(fraction) });
   }
 
-  /**
-   * Splits a batch of rays or points into ranges, and runs `task` on each in the next free worker.
-   */
-  private async runBatch<Columns extends object>(
+  /** Splits a batch of rays or points into ranges, and runs each in the next free worker. */
+  private async runBatch<Name extends 'castRays' | 'closestPoints' | 'signedOffsets'>(
+    name: Name,
     tree: SendableTree,
-    kind: 'ray' | 'point',
     numbers: ArrayLike<number>,
     { signal, onProgress }: BatchOptions,
-    task: BatchTask<Columns>,
-  ): Promise<Columns> {
+    options?: object,
+  ): Promise<QueryResult<Name>> {
     const { revision, source } = tree;
+    const kind = name === 'castRays' ? 'ray' : 'point';
     const stride = kind === 'ray' ? 2 * source.dimensions : source.dimensions;
     const ranges = splitIntoRanges(countOf(numbers, stride, kind), this.workers.size);
-    const run = async (remote: Service, range: Range): Promise<Columns> => {
+    const run = async (remote: Service, range: Range): Promise<QueryResult<Name>> => {
       if (tree.revision !== revision) throw new Error('The tree changed during the batch');
-      const [key] = await sendTrees(remote, [tree]);
-      return task(remote, key, sliceRange(numbers, stride, range));
+      const keys = await sendTrees(remote, [tree]);
+      const slice = sliceRange(numbers, stride, range);
+      return remote.run(name, keys, slice, options) as Promise<QueryResult<Name>>;
     };
     try {
       return joinColumns(await this.workers.map(ranges, run, { signal, onProgress }));

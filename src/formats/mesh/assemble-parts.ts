@@ -18,7 +18,7 @@ const MAX_PARTS = 5000;
 
 /** Turns what a reader found into indexed parts. */
 export function assembleParts(soup: PolygonSoup, merge: boolean): MeshFile {
-  const { file, materialLibraries, textures, warnings } = soup;
+  const { file, textures, warnings } = soup;
   const total = countPrimitives(soup, soup.runs);
   checkLimit(file, 'primitives', total);
   completeNormals(soup);
@@ -33,6 +33,7 @@ export function assembleParts(soup: PolygonSoup, merge: boolean): MeshFile {
     const reason = 'a coordinate is NaN or infinite';
     soup.leaveOut('notFinite', `${lost} of ${total} ${kinds} left out: ${reason}.`);
   }
+  const materialLibraries = [...soup.materialLibraries];
   const leftOut = [...soup.leftOut];
   return {
     parts,

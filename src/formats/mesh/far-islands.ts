@@ -10,7 +10,7 @@ const FRACTION_OF_SIZE = 2 ** -16;
 const FRACTION_OF_SPACING = 2 ** -10;
 
 /** Some elements, and the point that their positions are stored relative to. */
-export interface PlacedRuns {
+export interface Piece {
   runs: Run[];
   origin: Vec3;
 }
@@ -20,10 +20,7 @@ export interface PlacedRuns {
  * of its own. Returns the pieces of each part, with the remainder first, or null for a part that
  * stays whole.
  */
-export function separateFarIslands(
-  soup: PolygonSoup,
-  parts: PlacedRuns[],
-): (PlacedRuns[] | null)[] {
+export function separateFarIslands(soup: PolygonSoup, parts: Piece[]): (Piece[] | null)[] {
   const islandOf = findIslands(soup);
   if (!islandOf) return parts.map(() => null);
   const origins = new Map<Island | undefined, Vec3>();
@@ -40,14 +37,13 @@ export function separateFarIslands(
 const sizeOf = ({ box }: Island): number => reach(subtract(box.max, box.min));
 
 function toleranceOf(island: Island): number {
-  return (
-    sizeOf(island) * Math.min(FRACTION_OF_SIZE, FRACTION_OF_SPACING / Math.sqrt(island.elements))
-  );
+  const fraction = Math.min(FRACTION_OF_SIZE, FRACTION_OF_SPACING / Math.sqrt(island.elements));
+  return sizeOf(island) * fraction;
 }
 
 function impreciseIslands(
   soup: PolygonSoup,
-  parts: PlacedRuns[],
+  parts: Piece[],
   islandOf: (Island | undefined)[],
 ): Set<Island> {
   // A lone point has no size, so its tolerance comes from the island that holds most of the file.
@@ -59,8 +55,8 @@ function impreciseIslands(
       for (let element = start; element < end; element++) {
         const island = islandOf[element];
         if (!island || imprecise.has(island)) continue;
-        if (roundingErrorOf(soup, element, origin) > (toleranceOf(island) || pointTolerance))
-          imprecise.add(island);
+        const tolerance = toleranceOf(island) || pointTolerance;
+        if (roundingErrorOf(soup, element, origin) > tolerance) imprecise.add(island);
       }
     }
   }
@@ -79,8 +75,8 @@ function roundingErrorOf(soup: PolygonSoup, element: number, origin: Vec3): numb
   return most;
 }
 
-function splitByOrigin(part: PlacedRuns, originOf: (element: number) => Vec3): PlacedRuns[] {
-  const pieces = new Map<Vec3, PlacedRuns>([[part.origin, { runs: [], origin: part.origin }]]);
+function splitByOrigin(part: Piece, originOf: (element: number) => Vec3): Piece[] {
+  const pieces = new Map<Vec3, Piece>([[part.origin, { runs: [], origin: part.origin }]]);
   for (const run of part.runs) {
     for (let start = run.start, end = start; start < run.end; start = end) {
       const origin = originOf(start);

@@ -40,7 +40,7 @@ export class PolygonSoup {
   readonly starts = new NumberList(Int32Array);
   readonly runs: Run[] = [];
 
-  readonly materialLibraries: string[] = [];
+  readonly materialLibraries = new Set<string>();
   readonly textures: string[] = [];
   readonly warnings: string[] = [];
   readonly leftOut = new Set<Omission>();

@@ -63,7 +63,7 @@ export async function readMaterials(
   options: SourceOptions,
 ): Promise<MaterialLibrary> {
   const materials: MtlMaterial[] = [];
-  const ignored = new LineWarnings();
+  const faults = new LineWarnings();
   const source = new ByteSource(content, options);
   const head = new TextDecoder().decode(await source.read(0, COMMENT_BYTES));
   await scanLines(source, (scanner) => {
@@ -74,17 +74,14 @@ export async function readMaterials(
         readProperty(scanner, keyword, materials[materials.length - 1]);
       } catch (error) {
         if (!(error instanceof FileError)) throw error;
-        ignored.add(
-          `${keyword} was ignored, as it needs numbers with decimal points`,
-          scanner.line,
-        );
+        faults.add(`${keyword} was ignored, as it needs numbers with decimal points`, scanner.line);
       }
     }
   });
   const reason = materials.length === 0 && (await diagnoseContent(content));
   if (reason) throw new FileError(source.name, reason);
   const colorSpace = BLENDER_COMMENT.test(head) ? 'srgb-linear' : 'srgb';
-  return { materials, colorSpace, warnings: ignored.messages() };
+  return { materials, colorSpace, warnings: faults.messages() };
 }
 
 function readProperty(scanner: TextScanner, keyword: string, material: MtlMaterial): void {

@@ -91,7 +91,7 @@ class ObjReader {
       case 'usemtl':
         return soup.setStyle('material', scanner.name());
       case 'mtllib':
-        return this.addLibraries(scanner.name());
+        return libraryPaths(scanner.name()).forEach((path) => soup.materialLibraries.add(path));
       default:
         return this.skipStatement(scanner, keyword);
     }
@@ -109,14 +109,6 @@ class ObjReader {
       this.soup.warnAt(scanner.line, 'an unknown statement was skipped');
     }
     while (!keyword.startsWith('#') && scanner.hasWord()) scanner.skipWord();
-  }
-
-  /** A name may hold spaces, so a list is cut only after each ".mtl". */
-  private addLibraries(list: string): void {
-    const { materialLibraries } = this.soup;
-    for (const name of list.replaceAll('"', '').split(/(?<=\.mtl)\s+/i)) {
-      if (name && !materialLibraries.includes(name)) materialLibraries.push(name);
-    }
   }
 
   /** After x, y and z comes nothing, a weight that only curves use, or a colour. */
@@ -156,11 +148,8 @@ class ObjReader {
     soup.endElement(kind);
     const count = soup.corners.length - start;
     if (count < 3 && count < CORNERS_OF[kind]) {
-      soup.warnAt(
-        scanner.line,
-        'a face or line with too few corners was left out',
-        'tooFewCorners',
-      );
+      const fault = 'a face or line with too few corners was left out';
+      soup.warnAt(scanner.line, fault, 'tooFewCorners');
     }
   }
 
@@ -185,6 +174,12 @@ class ObjReader {
     if (index === 0) return;
     to.assign(this.soup.corners.length, resolve(index, to.count, forward, scanner.line));
   }
+}
+
+/** The paths in an `mtllib` statement. A path may hold spaces, so the list is cut after ".mtl". */
+export function libraryPaths(list: string): string[] {
+  const paths = list.replaceAll('"', '').split(/(?<=\.mtl)\s+/i);
+  return paths.filter(Boolean);
 }
 
 /** An index counts from 1, or back from the end of the `count` listed so far. */

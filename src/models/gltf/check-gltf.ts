@@ -125,7 +125,7 @@ function checkNodes(file: string, json: GltfJson): void {
 /**
  * The shown nodes with a null in their transform. Exporters write null for NaN, which JSON lacks.
  */
-export function nodesWithNullTransform(file: string, json: GltfJson): number[] {
+export function nullPlacedNodes(file: string, json: GltfJson): number[] {
   return [...walkNodes(file, json, json.scenes![0].nodes ?? [])].filter((index) => {
     const { mesh, children, matrix, translation, rotation, scale } = json.nodes![index];
     const placesSomething = mesh !== undefined || Boolean(children?.length);

@@ -39,9 +39,9 @@ export async function explainGltfError(file: SourceFile, error: unknown): Promis
  * The error to show when a glTF's trees cannot be built. Errors from the builder keep their text.
  */
 export async function explainIndexingError(file: SourceFile, error: unknown): Promise<FileError> {
-  if (error instanceof FileError || error instanceof TypeError)
-    return explainGltfError(file, error);
-  return new FileError(file.name, (error as Error).message);
+  const isFromBuilder = !(error instanceof FileError || error instanceof TypeError);
+  if (isFromBuilder) return new FileError(file.name, (error as Error).message);
+  return explainGltfError(file, error);
 }
 
 function explainDocument(document: unknown): string {

@@ -34,9 +34,8 @@ export function planRecentering({ root, fileData }: LoadedScene): Change[] {
   return drawablesUnder(root).flatMap((object) => {
     if (!object.geometry.hasAttribute('position')) return [];
     if (object instanceof InstancedMesh) return planForInstances(object as InstancedMesh) ?? [];
-    return object instanceof SkinnedMesh
-      ? (planForSkin(object as SkinnedMesh, fileData) ?? [])
-      : [];
+    if (object instanceof SkinnedMesh) return planForSkin(object as SkinnedMesh, fileData) ?? [];
+    return [];
   });
 }
 

@@ -1,21 +1,15 @@
 import { PointsMaterial, type Material } from 'three';
 import { MeshoptDecoder } from 'three/addons/libs/meshopt_decoder.module.js';
-import type {
-  GLTF,
-  GLTFLoader,
-  GLTFLoaderPlugin,
-  GLTFParser,
-} from 'three/addons/loaders/GLTFLoader.js';
+import type { GLTF, GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { checkLimit } from '../../formats/limits.js';
 import { raceAbort } from '../../offload/race-abort.js';
-import { POINT_SIZE } from '../default-material.js';
-import { sceneFingerprint } from './scene-fingerprint.js';
 import { listNames } from '../../text/list-names.js';
+import { POINT_SIZE } from '../default-material.js';
 import type { LoadedScene } from '../loaded-scene.js';
 import type { ModelReader } from '../model-formats.js';
 import { disposerOf, drawablesUnder } from '../scene-resources.js';
 import { noteWarnings, type ModelSource } from '../sources/model-source.js';
-import { checkContainer, nodesWithNullTransform } from './check-gltf.js';
+import { checkContainer, nullPlacedNodes } from './check-gltf.js';
 import { checkSkins } from './check-skins.js';
 import { explainGltfError, explainIndexingError } from './explain-gltf-error.js';
 import type { GltfJson } from './gltf-json.js';
@@ -25,7 +19,8 @@ import { planRecentering } from './plan-recentering.js';
 import { recenterFarMeshes } from './recenter-far-meshes.js';
 import { rejectionPlugin } from './rejection-plugin.js';
 import { repackPlugin } from './repack-plugin.js';
-import { SideFilePlugin } from './side-file-plugin.js';
+import { sceneFingerprint } from './scene-fingerprint.js';
+import { SideFilePlugin, type ParseOptions } from './side-file-plugin.js';
 
 /** Extensions that GLTFLoader lacks, and that `simplifyGltf` or this reader handles. */
 const HANDLED_EXTENSIONS = ['KHR_materials_pbrSpecularGlossiness', 'CESIUM_RTC'];
@@ -33,9 +28,8 @@ const HANDLED_EXTENSIONS = ['KHR_materials_pbrSpecularGlossiness', 'CESIUM_RTC']
 /** Reads glTF or GLB with three.js's GLTFLoader. */
 export const readGltfScene: ModelReader = async (source, platform, { signal }) => {
   const loader = await platform.createGltfLoader();
-  if (!platform.decodeImage) loader.register(geometryOnlyPlugin);
   try {
-    const parsing = parse(source, loader, signal);
+    const parsing = parse(source, loader, { signal, isGeometryOnly: !platform.decodeImage });
     // GLTFLoader cannot be stopped, so a scene that arrives after an abort is freed at once.
     const discard = (): void =>
       void parsing.then(({ scene }) => disposerOf(scene)()).catch(() => {});
@@ -46,17 +40,6 @@ export const readGltfScene: ModelReader = async (source, platform, { signal }) =
     throw await explainGltfError(source.file, error);
   }
 };
-
-/** Removes images and materials, for a platform that cannot decode images. */
-function geometryOnlyPlugin(parser: GLTFParser): GLTFLoaderPlugin {
-  const beforeRoot = (): null => {
-    const json = parser.json as GltfJson;
-    json.images = json.textures = [];
-    json.materials = json.materials?.map(() => ({}));
-    return null;
-  };
-  return { name: 'BOXWOOD_geometry', beforeRoot };
-}
 
 function prepareScene(source: ModelSource, gltf: GLTF): Promise<LoadedScene> {
   const root = gltf.scene;
@@ -77,14 +60,12 @@ function prepareScene(source: ModelSource, gltf: GLTF): Promise<LoadedScene> {
     const warning = `${lost} triangles, segments or points ${reason}.`;
     noteWarnings(source, { warnings: [warning], leftOut: ['notFinite'] });
   }
-  noteNullTransforms(source, json);
+  noteNullPlacements(source, json);
   return recenterSkinsAndInstances(scene);
 }
 
-function noteNullTransforms(source: ModelSource, json: GltfJson): void {
-  const names = nodesWithNullTransform(source.file.name, json).map((index) =>
-    nodeName(json, index),
-  );
+function noteNullPlacements(source: ModelSource, json: GltfJson): void {
+  const names = nullPlacedNodes(source.file.name, json).map((index) => nodeName(json, index));
   if (names.length === 0) return;
   const warning = `${listNames(names)} may be misplaced: a null in the placement was read as 0.`;
   noteWarnings(source, { warnings: [warning], leftOut: ['placement'] });
@@ -102,12 +83,12 @@ async function recenterSkinsAndInstances(scene: LoadedScene): Promise<LoadedScen
 async function parse(
   source: ModelSource,
   loader: GLTFLoader,
-  signal: AbortSignal | undefined,
+  options: ParseOptions,
 ): Promise<GLTF> {
   const { name, content } = source.file;
   checkLimit(name, 'fileBytes', content.size);
   const bytes = await content.arrayBuffer();
-  const sideFiles = new SideFilePlugin(source, checkContainer(name, bytes), signal);
+  const sideFiles = new SideFilePlugin(source, checkContainer(name, bytes), options);
   loader
     .setMeshoptDecoder(MeshoptDecoder)
     .register((parser) => sideFiles.attach(parser))

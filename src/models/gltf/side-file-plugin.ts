@@ -1,8 +1,8 @@
 import { diagnoseContent, FileError } from 'boxwood-bvh/formats';
 import type { Texture } from 'three';
 import type { GLTFLoaderPlugin, GLTFParser } from 'three/addons/loaders/GLTFLoader.js';
-import type { ModelSource } from '../sources/model-source.js';
 import { unescapeUri } from '../sources/file-names.js';
+import type { ModelSource } from '../sources/model-source.js';
 import { findSideFile, uriReference } from '../sources/side-files.js';
 import { TextureNotices } from '../texture-notices.js';
 import { checkDocument, expectType } from './check-gltf.js';
@@ -13,6 +13,8 @@ import { simplifyGltf } from './simplify-gltf.js';
 const EMPTY_URI = 'data:,';
 
 const embeddedName = (image: number): string => `embedded image ${image}`;
+
+export type ParseOptions = { signal?: AbortSignal; isGeometryOnly: boolean };
 
 /**
  * Runs before GLTFLoader reads anything: checks the document, and fetches its side files. The loader
@@ -32,7 +34,7 @@ export class SideFilePlugin implements GLTFLoaderPlugin {
   constructor(
     private readonly source: ModelSource,
     private readonly binaryBytes: number,
-    private readonly signal: AbortSignal | undefined,
+    private readonly options: ParseOptions,
   ) {
     this.textureNotices = new TextureNotices(source);
   }
@@ -56,11 +58,11 @@ export class SideFilePlugin implements GLTFLoaderPlugin {
   async beforeRoot(): Promise<void> {
     const { json } = this;
     this.checkExtensions();
-    simplifyGltf(json);
+    simplifyGltf(json, this.options.isGeometryOnly);
     const sizes = await settleAll((json.buffers ?? []).map((_, index) => this.findBuffer(index)));
     checkDocument(this.source.file.name, json, sizes);
     await settleAll((json.images ?? []).map((image, at) => this.linkImage(image, at)));
-    this.signal?.throwIfAborted();
+    this.options.signal?.throwIfAborted();
   }
 
   /**

@@ -1,7 +1,14 @@
 import type { GltfJson, GltfMaterial } from './gltf-json.js';
 
-/** Leaves one scene and no animations, so that only what is shown gets decoded. */
-export function simplifyGltf(json: GltfJson): void {
+/**
+ * Leaves one scene and no animations, so that only what is shown gets decoded.
+ * @param isGeometryOnly Also removes images and empties materials, for a platform without images.
+ */
+export function simplifyGltf(json: GltfJson, isGeometryOnly: boolean): void {
+  if (isGeometryOnly) {
+    json.images = json.textures = [];
+    json.materials = json.materials?.map(() => ({}));
+  }
   json.nodes ??= json.meshes?.map((_, mesh) => ({ mesh }));
   json.scenes = [json.scenes?.[json.scene ?? 0] ?? { nodes: rootNodes(json) }];
   json.scene = 0;

@@ -1,8 +1,8 @@
 import { FileError } from 'boxwood-bvh/formats';
 import { listNames } from '../../text/list-names.js';
+import { FORMAT_NAMES, formatOf, MODEL_FORMATS } from '../model-formats.js';
 import { baseName, extensionOf } from './file-names.js';
 import { ListedFiles, type FileEntry } from './listed-files.js';
-import { FORMAT_NAMES, formatOf, MODEL_FORMATS } from '../model-formats.js';
 import type { ModelSource, SourceFile } from './model-source.js';
 
 const SUPPORTED = `Boxwood opens ${FORMAT_NAMES} files, and zips of them`;

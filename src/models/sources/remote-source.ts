@@ -2,9 +2,9 @@ import { FileError } from 'boxwood-bvh/formats';
 import { checkLimit } from '../../formats/limits.js';
 import type { LoadOptions } from '../loaded-scene.js';
 import { baseName, unescapeUri } from './file-names.js';
+import { IdleTimeout } from './idle-timeout.js';
 import { fileSource } from './local-source.js';
 import type { ModelSource, SourceFile } from './model-source.js';
-import { IdleTimeout } from './idle-timeout.js';
 
 /** A model opens without its materials and textures once their host has been silent this long. */
 const IDLE_SECONDS = 10;
@@ -43,12 +43,17 @@ async function download(
   const fetchFile = async (): Promise<SourceFile> => {
     const response = await request(name, url, signal);
     const base = new URL(response.url || url);
-    return {
-      name,
-      content: await readBody(name, response, onProgress),
-      fileAt: (path, { isRequired = false }) =>
-        firstServed(addressesOf(base, path), (at) => download(at, options, timeout, isRequired)),
+    const fileAt: SourceFile['fileAt'] = async (path, { isRequired = false }) => {
+      for (const address of addressesOf(base, path)) {
+        try {
+          return await download(address, options, timeout, isRequired);
+        } catch (error) {
+          if (!(error instanceof NotServedError)) throw error;
+        }
+      }
+      return undefined;
     };
+    return { name, content: await readBody(name, response, onProgress), fileAt };
   };
   try {
     return await (isRequired ? fetchFile() : timeout.watch(fetchFile));
@@ -91,20 +96,6 @@ async function readBody(
     throw new FileError(name, 'the download broke off before the end of the file');
   });
   return new Blob(chunks);
-}
-
-async function firstServed(
-  urls: URL[],
-  downloadFrom: (url: URL) => Promise<SourceFile>,
-): Promise<SourceFile | undefined> {
-  for (const url of urls) {
-    try {
-      return await downloadFrom(url);
-    } catch (error) {
-      if (!(error instanceof NotServedError)) throw error;
-    }
-  }
-  return undefined;
 }
 
 /** A server's folders cannot be listed, so the likely spellings of a path are tried in turn. */

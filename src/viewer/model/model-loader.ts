@@ -11,20 +11,15 @@ import {
   type Platform,
 } from '../../models/index.js';
 import { decodeImage } from './decode-image.js';
-import type { GltfDecoders } from './gltf-decoders.js';
 
 /** Opens files or a URL as a {@link Model}, with a page's workers and decoders. */
 export class ModelLoader {
   private readonly worker = new TreeWorker();
-  private decoders: GltfDecoders | undefined;
   private readonly platform: Platform = {
     readMesh: (content, options) => this.worker.read(content, options),
     buildTree: (primitives, options) => this.worker.build(primitives, options),
-    createGltfLoader: async () => {
-      const { GltfDecoders } = await import('./gltf-decoders.js');
-      this.decoders ??= new GltfDecoders(this.renderer);
-      return this.decoders.createLoader();
-    },
+    createGltfLoader: async () =>
+      (await import('./gltf-decoders.js')).createGltfLoader(this.renderer),
     decodeImage,
   };
 
@@ -49,11 +44,6 @@ export class ModelLoader {
       const { name: kind, message } = error as Error;
       throw kind === 'FileError' || !name ? error : new FileError(name, message);
     }
-  }
-
-  dispose(): void {
-    this.worker.dispose();
-    this.decoders?.dispose();
   }
 }
 
