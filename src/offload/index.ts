@@ -6,7 +6,7 @@ export { serveQueries } from './query-service.js';
 export { WorkerStoppedError, type StageProgress, type WorkerFactory } from './running-worker.js';
 export { sendTrees } from './send-trees.js';
 export { serveTrees, type ReadStage, type TreeSettings } from './tree-service.js';
-export { TreeCache } from './tree-cache.js';
+export { TreeShelf } from './tree-shelf.js';
 export {
   TreeWorker,
   type ReadResult,

@@ -14,7 +14,7 @@ import {
 import type { DistanceOptions, RayOptions } from '../index.js';
 import { exposeService, reportProgress } from './expose-service.js';
 import { transferList } from './transfer-list.js';
-import { TreeCache } from './tree-cache.js';
+import { TreeShelf } from './tree-shelf.js';
 
 const onProgress = (fraction: number): void => reportProgress('analysing', fraction);
 
@@ -43,7 +43,7 @@ export type QueryName = keyof typeof QUERIES;
 export type QueryArguments<Name extends QueryName> = AfterTrees<Parameters<(typeof QUERIES)[Name]>>;
 export type QueryResult<Name extends QueryName> = ReturnType<(typeof QUERIES)[Name]>;
 
-export class QueryService extends TreeCache {
+export class QueryService extends TreeShelf {
   /** The typed arrays of the result, and of its `cells`, are transferred rather than copied. */
   run(name: QueryName, keys: number[], ...args: unknown[]): unknown {
     const query = QUERIES[name] as (...args: unknown[]) => { cells?: object } | null;

@@ -2,7 +2,7 @@ import { transfer } from 'comlink';
 import { SceneTree, type AabbTree, type Dimensions } from '../index.js';
 import { copyPrimitives } from './copy-primitives.js';
 import { transferList } from './transfer-list.js';
-import type { SerializedTree } from './tree-cache.js';
+import type { SerializedTree } from './tree-shelf.js';
 
 export type SendableTree = AabbTree<Dimensions> | SceneTree;
 
@@ -30,7 +30,7 @@ function keyOf(tree: SendableTree): number {
 }
 
 /**
- * Makes sure that a worker's `TreeCache` has these trees as they are now, and returns their keys.
+ * Makes sure that a worker's `TreeShelf` has these trees as they are now, and returns their keys.
  * Call it at the start of every task: it sends only what is new to that worker, so a scene whose
  * parts have moved costs just their matrices.
  *

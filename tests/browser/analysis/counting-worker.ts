@@ -1,7 +1,7 @@
 // A service such as a user would write, for pool.test.ts.
-import { exposeService, TreeCache } from 'boxwood-bvh/worker';
+import { exposeService, TreeShelf } from 'boxwood-bvh/worker';
 
-class Service extends TreeCache {
+class Service extends TreeShelf {
   name = crypto.randomUUID();
   received = [];
   dropped = 0;

@@ -13,14 +13,14 @@ export type SerializedTree =
  * `sendTrees`.
  *
  * @example
- * class Picker extends TreeCache {
+ * class Picker extends TreeShelf {
  *   pick(key: number, query: RayQuery) {
  *     return this.treeAt(key).firstIntersection(query);
  *   }
  * }
  * exposeService(new Picker());
  */
-export class TreeCache {
+export class TreeShelf {
   private readonly treesByKey = new Map<number, AabbTree | SceneTree>();
 
   /** Stores `trees`, and frees those with `evictedKeys`. `sendTrees` calls this. */
