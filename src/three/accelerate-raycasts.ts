@@ -6,7 +6,7 @@ import type { BoundsTree } from './bounds-tree.js';
 import type { Drawable } from './drawn-attribute.js';
 import { acceleratedRaycast } from './mesh-bvh-names.js';
 import { listDrawables } from './scene-part.js';
-import { STOCK_RAYCASTS, treeRaycast, type Raycast } from './tree-raycast.js';
+import { ORIGINAL_RAYCASTS, treeRaycast, type Raycast } from './tree-raycast.js';
 
 export interface AccelerateAsyncOptions extends TreeSettings {
   /** @defaultValue One that is started for this call, and ended after it. */
@@ -17,19 +17,24 @@ export interface AccelerateAsyncOptions extends TreeSettings {
   onProgress?: (fraction: number) => void;
 }
 
-/** As a mesh does that repeats its vertex shader for picking. No tree can tell when those move. */
+/**
+ * Whether a mesh overrides `getVertexAttribute`, as one does that repeats its vertex shader for
+ * picking. A tree cannot tell when such vertices move.
+ */
 function computesOwnVertices(object: Drawable): boolean {
   const { prototype } = 'isSkinnedMesh' in object ? SkinnedMesh : Mesh;
   return 'isMesh' in object && object.getVertexAttribute !== prototype.getVertexAttribute;
 }
 
-/** Without a `raycast` of its own making, as `Line2` has, or an object that opts out of picking. */
+/**
+ * False for an object with a custom `raycast`, such as a `Line2` or one that opts out of picking.
+ */
 function isPickedByGeometry(object: Drawable): boolean {
   if (computesOwnVertices(object)) return false;
   if ('isGLBufferAttribute' in (object.geometry.attributes.position ?? {})) return false;
   const method: Raycast = Reflect.get(object, 'raycast');
   if (method === treeRaycast || method === acceleratedRaycast) return true;
-  return STOCK_RAYCASTS.some(
+  return ORIGINAL_RAYCASTS.some(
     ({ prototype, raycast }) => method === raycast || method === prototype.raycast,
   );
 }
@@ -57,6 +62,7 @@ export function accelerateRaycasts<Root extends Object3D>(
   const objects = listPickable(root);
   for (const bounds of treesOf(objects)) {
     bounds.options = options;
+    // Reading the property builds the tree.
     void bounds.tree;
   }
   for (const object of objects) object.raycast = treeRaycast;
@@ -70,7 +76,7 @@ export async function accelerateRaycastsAsync<Root extends Object3D>(
 ): Promise<Root> {
   const objects = listPickable(root);
   const trees = treesOf(objects);
-  // It starts only with its first build.
+  // A TreeWorker starts its thread only at its first build, so an unused one costs nothing.
   const ownWorker = new TreeWorker();
   try {
     for (const [done, bounds] of trees.entries()) {

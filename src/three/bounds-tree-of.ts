@@ -8,18 +8,18 @@ import {
   type BufferGeometry,
   type InstancedMesh,
 } from 'three';
-import { BatchedShape } from './batched-shape.js';
+import { BatchReader } from './batch-reader.js';
 import { BoundsTree } from './bounds-tree.js';
 import { checkDrawable } from './check-object.js';
 import { isPosed, type Drawable } from './drawn-attribute.js';
-import { DrawnShape } from './drawn-shape.js';
+import { DrawRangeReader } from './draw-range-reader.js';
 import { drawMode, type DrawMode } from './geometry-primitives.js';
 import { InstanceTree } from './instance-tree.js';
-import { PosedShape } from './posed-shape.js';
+import { PoseReader } from './pose-reader.js';
 import { isBatched, isInstanced, partsOf } from './scene-part.js';
 
-/** A geometry's own tree reads it through one of these, which no user can pose or repoint. */
-const STAND_INS: Record<DrawMode, new (geometry: BufferGeometry) => Drawable> = {
+/** A geometry's shared tree reads it through a private object, which no user can pose or change. */
+const PROXY_CLASSES: Record<DrawMode, new (geometry: BufferGeometry) => Drawable> = {
   triangles: Mesh,
   segments: LineSegments,
   strip: Line,
@@ -27,7 +27,7 @@ const STAND_INS: Record<DrawMode, new (geometry: BufferGeometry) => Drawable> = 
   points: Points,
 };
 
-// Kept beside the objects and not on them, so that nothing is edited, cloned or exported.
+// The trees are kept in weak maps, so that no object is modified and no tree is cloned or exported.
 const restTrees = new WeakMap<BufferGeometry, Partial<Record<DrawMode, BoundsTree>>>();
 const poseTrees = new WeakMap<Drawable, BoundsTree>();
 const batchTrees = new WeakMap<BatchedMesh, BoundsTree[]>();
@@ -44,7 +44,7 @@ function insert<Key extends object, Value>(
 
 export function restTreeOf(geometry: BufferGeometry, mode: DrawMode): BoundsTree {
   const trees = restTrees.get(geometry) ?? insert(restTrees, geometry, {});
-  return (trees[mode] ??= new BoundsTree(new DrawnShape(new STAND_INS[mode](geometry))));
+  return (trees[mode] ??= new BoundsTree(new DrawRangeReader(new PROXY_CLASSES[mode](geometry))));
 }
 
 /**
@@ -59,14 +59,14 @@ export function boundsTreeOf(object: Drawable, geometryId = 0): BoundsTree {
   checkDrawable(object);
   if (isBatched(object)) {
     const trees = batchTrees.get(object) ?? insert(batchTrees, object, []);
-    return (trees[geometryId] ??= new BoundsTree(new BatchedShape(object, geometryId)));
+    return (trees[geometryId] ??= new BoundsTree(new BatchReader(object, geometryId)));
   }
   const mode = drawMode(object);
   // three.js's own raycast poses neither lines, nor points, nor instances.
   if (mode !== 'triangles' || !isPosed(object) || isInstanced(object)) {
     return restTreeOf(object.geometry, mode);
   }
-  return poseTrees.get(object) ?? insert(poseTrees, object, new BoundsTree(new PosedShape(object)));
+  return poseTrees.get(object) ?? insert(poseTrees, object, new BoundsTree(new PoseReader(object)));
 }
 
 export function instanceTreeOf(mesh: InstancedMesh): InstanceTree {

@@ -1,7 +1,7 @@
 import { Box3, Sphere, type Matrix4, type Ray } from 'three';
 import { AabbTree, type BuildOptions, type MeshPrimitives } from '../index.js';
 import { matchesIndex, spreadIds, withIndexCopy } from './index-copy.js';
-import type { Shape } from './shape.js';
+import type { GeometryReader } from './geometry-reader.js';
 
 /** Sorting an index moves nearly every primitive, so a few of them are enough to notice it. */
 const SAMPLE_SIZE = 8;
@@ -11,27 +11,27 @@ const SAMPLE_SIZE = 8;
  * draw range, morph weights and bones by itself, at the next query.
  */
 export class BoundsTree {
-  /** Holds the primitives, as of the last `update`. @internal */
+  /** The bounding box of the primitives, as of the last `update`. @internal */
   readonly box = new Box3();
-  /** Likewise. @internal */
+  /** The bounding sphere of `box`. @internal */
   readonly sphere = new Sphere();
   /** Kept for later builds. @internal */
   options: BuildOptions = {};
   /** What the tree is built from, or is being built from. */
   private primitives: MeshPrimitives<3> | null = null;
-  /** Whether their positions are the tree's to write, and not the attribute's own array. */
+  /** Whether their positions are a private copy, which a refit may overwrite. */
   private isCopy = false;
   private built: AabbTree | null = null;
   private sampleIds: Uint32Array = new Uint32Array();
-  /** Why the shape, as it is now, can have no tree. */
-  private fault: RangeError | null = null;
+  /** Why no tree can be built for the geometry as it is now. */
+  private buildError: RangeError | null = null;
 
   /** @internal */
-  readonly shape: Shape;
+  readonly reader: GeometryReader;
 
   /** @internal */
-  constructor(shape: Shape) {
-    this.shape = shape;
+  constructor(reader: GeometryReader) {
+    this.reader = reader;
   }
 
   /**
@@ -40,7 +40,7 @@ export class BoundsTree {
    */
   get tree(): AabbTree {
     if (this.update()) this.rebuildIfReordered(this.sampleIds);
-    if (!this.built) throw this.fault!;
+    if (!this.built) throw this.buildError!;
     return this.built;
   }
 
@@ -51,23 +51,28 @@ export class BoundsTree {
 
   /** Reads the geometry again now. Only an edit that did not set `needsUpdate` needs it. */
   refit(): void {
-    const { shape, primitives } = this;
-    shape.markEdited();
-    const isSameMesh = shape.poll() !== 'reshaped' && primitives !== null;
-    this.follow(isSameMesh && matchesIndex(shape, primitives, spreadIds(primitives.count)));
-    if (this.fault) throw this.fault;
+    const { reader, primitives } = this;
+    reader.markEdited();
+    const isSameMesh = reader.poll() !== 'reshaped' && primitives !== null;
+    this.refitOrRebuild(
+      isSameMesh && matchesIndex(reader, primitives, spreadIds(primitives.count)),
+    );
+    if (this.buildError) throw this.buildError;
   }
 
   /** Frees the tree. A later query builds it again. */
   dispose(): void {
     this.built?.dispose();
-    this.primitives = this.built = this.fault = null;
+    this.primitives = this.built = this.buildError = null;
   }
 
-  /** Null if the geometry is not valid. @internal */
+  /**
+   * Refits or rebuilds if the geometry has changed. Null if the geometry is not valid. @internal
+   */
   update(): AabbTree | null {
-    const change = this.shape.poll();
-    if (change !== 'none' || !(this.built ?? this.fault)) this.follow(change === 'moved');
+    const change = this.reader.poll();
+    if (change !== 'none' || !(this.built ?? this.buildError))
+      this.refitOrRebuild(change === 'moved');
     return this.built;
   }
 
@@ -77,25 +82,29 @@ export class BoundsTree {
    * @internal
    */
   rebuildIfReordered(ids: ArrayLike<number>): boolean {
-    if (matchesIndex(this.shape, this.primitives!, ids)) return false;
-    this.follow(false);
+    if (matchesIndex(this.reader, this.primitives!, ids)) return false;
+    this.refitOrRebuild(false);
     return true;
   }
 
-  /** Builds elsewhere, unless there is a tree. Edits in the meantime are followed later. @internal */
+  /**
+   * Builds the tree with `build`, such as in a worker, unless there is one already. The next query
+   * picks up any edits made in the meantime.
+   * @internal
+   */
   async buildWith(build: (primitives: MeshPrimitives<3>) => Promise<AabbTree>): Promise<void> {
     if (this.built) return;
     this.dispose();
-    this.shape.poll();
+    this.reader.poll();
     const primitives = this.read();
     const tree = await build(primitives);
-    // After a query or another call in the meantime, this tree may be of an older shape.
+    // If the geometry was read again in the meantime, this tree may be out of date.
     if (primitives === this.primitives) this.adopt(tree);
     else tree.dispose();
   }
 
   /** False only if a ray surely misses the primitives, once they are placed by a matrix. @internal */
-  mayMeet({ origin, direction }: Ray, { elements: m }: Matrix4): boolean {
+  mayIntersect({ origin, direction }: Ray, { elements: m }: Matrix4): boolean {
     const { center, radius } = this.sphere;
     const x = m[0] * center.x + m[4] * center.y + m[8] * center.z + m[12] - origin.x;
     const y = m[1] * center.x + m[5] * center.y + m[9] * center.z + m[13] - origin.y;
@@ -108,14 +117,14 @@ export class BoundsTree {
   }
 
   private read(): MeshPrimitives<3> {
-    const { geometry } = this.shape.object;
-    this.primitives = withIndexCopy(this.shape.read(), geometry);
+    const { geometry } = this.reader.object;
+    this.primitives = withIndexCopy(this.reader.read(), geometry);
     this.isCopy = this.primitives.positions !== geometry.attributes.position?.array;
     this.sampleIds = spreadIds(this.primitives.count, SAMPLE_SIZE);
     return this.primitives;
   }
 
-  private follow(canRefit: boolean): void {
+  private refitOrRebuild(canRefit: boolean): void {
     try {
       if (!(canRefit && this.refitBuilt())) {
         this.dispose();
@@ -124,7 +133,7 @@ export class BoundsTree {
     } catch (error) {
       this.dispose();
       if (!(error instanceof RangeError)) throw error;
-      this.fault = error;
+      this.buildError = error;
     }
   }
 
@@ -132,7 +141,7 @@ export class BoundsTree {
   private refitBuilt(): boolean {
     if (!this.built) return false;
     const held = this.primitives!.positions as Float32Array;
-    const { positions } = this.shape.read();
+    const { positions } = this.reader.read();
     if (positions !== held) {
       if (!this.isCopy || positions.length !== held.length) return false;
       held.set(positions);
@@ -146,13 +155,16 @@ export class BoundsTree {
     this.built = tree;
     const { min, max } = tree.bounds() ?? { min: [0, 0, 0], max: [0, 0, 0] };
     this.box.setFromArray([...min, ...max]);
-    // A copy is rounded to float32.
+    // Copied positions are rounded to float32, and the box must also hold the unrounded ones.
     this.box.expandByScalar(2 ** -22 * Math.max(...min.concat(max).map(Math.abs)));
     this.box.getBoundingSphere(this.sphere);
   }
 }
 
-/** No length grows by more than the root of this, the Frobenius norm, even under shear. */
+/**
+ * The squared Frobenius norm. The matrix stretches no length by more than its root, even under
+ * shear.
+ */
 export function squaredStretch(m: number[]): number {
   const first = m[0] * m[0] + m[1] * m[1] + m[2] * m[2];
   const second = m[4] * m[4] + m[5] * m[5] + m[6] * m[6];

@@ -1,4 +1,5 @@
-// By their flags, since a page may hold two copies of three.js and `instanceof` would know only one.
+// These checks read flags such as `isObject3D`, because `instanceof` fails if a page holds two
+// copies of three.js.
 
 import type { BufferGeometry, Object3D } from 'three';
 import { isDrawable } from './drawn-attribute.js';

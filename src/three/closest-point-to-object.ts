@@ -6,7 +6,7 @@ import { boundsTreeOf } from './bounds-tree-of.js';
 import { squaredStretch } from './bounds-tree.js';
 import { wrongArgument } from './check-object.js';
 import { HitTriangle } from './hit-triangle.js';
-import { thinFields } from './raycast-thin.js';
+import { lineOrPointFields } from './raycast-lines-or-points.js';
 import { groupAt, isInstanceDrawn, partsOf, worldMatrixOf, type ScenePart } from './scene-part.js';
 
 const triangle = /* @__PURE__ */ new HitTriangle();
@@ -56,12 +56,13 @@ function closestOnPart(part: ScenePart, point: Vector3Like, maxDistance: number)
   return hit && bounds.rebuildIfReordered([hit.id]) ? closestOnPart(part, point, maxDistance) : hit;
 }
 
-/** To a sphere around the part. NaN if it is empty, hidden by a scale of 0, or not finite. */
+/** The distance to the part's bounding sphere. NaN if it is empty, scaled to 0, or not finite. */
 function leastDistance(part: ScenePart, point: Vector3Like): number {
   const bounds = boundsTreeOf(part.object, part.geometryId);
   const matrix = worldMatrixOf(part);
   const stretch = Math.sqrt(squaredStretch(matrix.elements));
-  // This runs for each instance, so the slower getter is used only to throw for a bad geometry.
+  // This runs for each instance, so it uses the slower `tree` getter only to throw for an invalid
+  // geometry.
   if (stretch === 0 || (bounds.update() ?? bounds.tree).size === 0) return NaN;
   const radius = bounds.sphere.radius * stretch;
   return centre.copy(bounds.sphere.center).applyMatrix4(matrix).distanceTo(point) - radius;
@@ -72,9 +73,9 @@ function describe({ object, instanceId, geometryId }: ScenePart, hit: Hit): Inte
   const { id, distance } = hit;
   const point = new Vector3(...hit.point);
   if (!('isMesh' in object))
-    return { distance, point, object, ...thinFields(bounds, bounds.current!, id) };
+    return { distance, point, object, ...lineOrPointFields(bounds, bounds.current!, id) };
 
-  const { element } = triangle.load(bounds.shape, id);
+  const { element } = triangle.load(bounds.reader, id);
   const group = Array.isArray(object.material) ? groupAt(object.geometry, element) : undefined;
   const barycoord = new Vector3(...hit.barycentric);
   const found = triangle.describe(object, point, distance, barycoord, group?.materialIndex ?? 0);

@@ -3,9 +3,9 @@ import type { DrawRange } from './geometry-primitives.js';
 
 /** What all the trees of one geometry share, whichever object they serve. */
 export interface GeometryState {
-  /** The `range` given to `computeBoundsTree`. It stands in for the draw range. */
+  /** The `range` given to `computeBoundsTree`, which overrides the draw range. */
   range: DrawRange | null;
-  /** Counts the calls of `refit`, which stand in for `needsUpdate`. */
+  /** Counts the calls of `refit`, each of which has the effect of `needsUpdate`. */
   refits: number;
 }
 

@@ -1,5 +1,5 @@
 import { Vector2, Vector3, type Intersection, type Mesh, type Ray } from 'three';
-import type { Attribute, Shape } from './shape.js';
+import type { Attribute, GeometryReader } from './geometry-reader.js';
 
 const value = /* @__PURE__ */ new Vector3();
 
@@ -31,23 +31,27 @@ class CornerValues {
     }
   }
 
-  blend(component: number, { x, y, z }: Vector3): number {
+  interpolate(component: number, { x, y, z }: Vector3): number {
     const { values } = this;
     return x * values[component] + y * values[3 + component] + z * values[6 + component];
   }
 
   toVector2(weights: Vector3): Vector2 {
-    return new Vector2(this.blend(0, weights), this.blend(1, weights));
+    return new Vector2(this.interpolate(0, weights), this.interpolate(1, weights));
   }
 
   toVector3(weights: Vector3): Vector3 {
-    return new Vector3(this.blend(0, weights), this.blend(1, weights), this.blend(2, weights));
+    return new Vector3(
+      this.interpolate(0, weights),
+      this.interpolate(1, weights),
+      this.interpolate(2, weights),
+    );
   }
 }
 
-/** One triangle of a shape, read from the geometry as three.js reads it. Made to be reused. */
+/** One triangle, read from the geometry as three.js reads it. One object is reused for all hits. */
 export class HitTriangle {
-  /** Towards the front, and twice as long as the area. */
+  /** Points to the front. Its length is twice the triangle's area. */
   readonly normal = new Vector3();
   /** The place of the first corner in the index or, without one, in the vertices. */
   element = 0;
@@ -60,10 +64,11 @@ export class HitTriangle {
   private readonly toC = new Vector3();
 
   /**
-   * Brings triangles into the cache. The tree has its own copy of the corners, so the index and the
-   * attributes are cold, and only in a loop this short does the processor wait for them all at once.
+   * Loads the triangles' data into the CPU cache. The traversal reads the tree's own copy of the
+   * corners, so the index and the attributes are not cached yet. In a loop this short the processor
+   * overlaps the cache misses.
    */
-  prefetch({ object, start }: Shape, ids: number[]): void {
+  prefetch({ object, start }: GeometryReader, ids: number[]): void {
     const { index, attributes } = object.geometry;
     if (!index) return;
     const { array: positions, itemSize } = attributes.position;
@@ -77,18 +82,18 @@ export class HitTriangle {
       const c = 3 * corners[start + 3 * ids[hit] + 2];
       sum += positions[a] + positions[b] + positions[c] + normals[a] + normals[b] + normals[c];
     }
-    // Stored, or the compiler would drop the reads.
+    // The sum is stored only so that the compiler does not remove the reads.
     this.positions.values[0] = sum;
   }
 
-  load(shape: Shape, id: number): this {
+  load(reader: GeometryReader, id: number): this {
     const { vertices } = this;
-    const { index, attributes } = shape.object.geometry;
-    const element = (this.element = shape.start + 3 * id);
+    const { index, attributes } = reader.object.geometry;
+    const element = (this.element = reader.start + 3 * id);
     for (let corner = 0; corner < 3; corner++) {
       vertices[corner] = index ? index.array[element + corner] : element + corner;
     }
-    const posed = shape.isPosed ? (shape.object as Mesh) : null;
+    const posed = reader.isPosed ? (reader.object as Mesh) : null;
     this.positions.read(attributes.position, vertices, posed);
     this.normals.read(attributes.normal, vertices, posed);
     this.uvs.read(attributes.uv, vertices, posed);
@@ -107,7 +112,7 @@ export class HitTriangle {
   }
 
   /** Where a ray crosses the triangle's plane (Möller and Trumbore 1997). It must not graze it. */
-  cross({ origin, direction }: Ray, point: Vector3, barycoord: Vector3): void {
+  intersectPlane({ origin, direction }: Ray, point: Vector3, barycoord: Vector3): void {
     const { toB, toC, normal } = this;
     const p = this.positions.values;
     const { x: dx, y: dy, z: dz } = direction;
@@ -129,7 +134,9 @@ export class HitTriangle {
     barycoord.x = 1 - barycoord.y - barycoord.z;
   }
 
-  /** What three.js says of a point on a triangle. Normals are in the object's own space. */
+  /**
+   * The `Intersection` for a point on the triangle. As in three.js, normals are in object space.
+   */
   describe(
     object: Mesh,
     point: Vector3,

@@ -6,7 +6,7 @@ import type { BufferGeometry, TypedArray } from 'three';
 import type { MeshPrimitives } from '../index.js';
 import { cornerCountOf } from '../tree/primitives/mesh-primitives.js';
 import { drawMode, STRIDES } from './geometry-primitives.js';
-import type { Shape } from './shape.js';
+import type { GeometryReader } from './geometry-reader.js';
 
 /** The same primitives, with a copy of their indices if those are the geometry's own array. */
 export function withIndexCopy(
@@ -20,7 +20,7 @@ export function withIndexCopy(
 
 /** Whether the geometry's index still has the same vertices at the places of these primitives. */
 export function matchesIndex(
-  { object, start, firstVertex }: Shape,
+  { object, start, firstVertex }: GeometryReader,
   primitives: MeshPrimitives,
   ids: ArrayLike<number>,
 ): boolean {

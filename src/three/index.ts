@@ -19,5 +19,5 @@ export {
   disposeBoundsTree,
   type BoundsTreeOptions,
 } from './mesh-bvh-names.js';
-export { SceneIndex, type TreeSource } from './scene-index.js';
+export { SceneIndex, type TreeBuilder } from './scene-index.js';
 export type { ScenePart } from './scene-part.js';

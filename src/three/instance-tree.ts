@@ -1,13 +1,24 @@
-import { Box3, Matrix4, type InstancedMesh, type Ray } from 'three';
-import { AabbTree, MAX_COORDINATE, segments } from '../index.js';
+import { Box3, type InstancedMesh, type Ray } from 'three';
+import { emptyBox } from '../geometry/box.js';
+import { transformBox } from '../geometry/matrix.js';
+import { reach } from '../geometry/vector.js';
+import { AabbTree, custom, MAX_COORDINATE, type Box } from '../index.js';
+import { rootBox } from '../tree/data/tree-data.js';
 import { idsNearRay, roundingMargin } from './local-ray.js';
 
 /** Up to this many instances, testing each one's sphere is as fast as a tree. */
 const FEW_INSTANCES = 256;
-/** A build costs about as much as this many rays without it. Moving instances never get that far. */
+/**
+ * A build costs as much as a few dozen rays without the tree, so it waits for this many. Instances
+ * that move in every frame then seldom cause one.
+ */
 const RAYS_BEFORE_BUILD = 16;
 
-/** A tree over the instances of an `InstancedMesh`, for as long as they stand still. */
+/**
+ * A tree over the instances of an `InstancedMesh`, kept until they move. Like the top level of a
+ * `SceneTree`, it is a tree of `custom` primitives, one transformed box for each instance. It does
+ * without the rest of a `SceneTree`, which takes about 650 bytes for each instance.
+ */
 export class InstanceTree {
   private tree: AabbTree | null = null;
   private seen: unknown[] = [];
@@ -16,7 +27,7 @@ export class InstanceTree {
 
   /**
    * The instances that a ray in the mesh's own space may meet, or null for all of them.
-   * @param box Holds the geometry.
+   * @param box The bounds of the instanced geometry.
    */
   near(mesh: InstancedMesh, box: Box3, ray: Ray): number[] | null {
     if (mesh.count <= FEW_INSTANCES) return null;
@@ -38,18 +49,22 @@ export class InstanceTree {
     this.rays = 0;
   }
 
-  /** Each instance stands in the tree as the diagonal of its box. */
-  private build(mesh: InstancedMesh, box: Box3): AabbTree {
-    const positions = new Float32Array(6 * mesh.count);
-    const placed = new Box3();
-    const matrix = new Matrix4();
-    for (let id = 0; id < mesh.count; id++) {
-      const { min, max } = placed.copy(box).applyMatrix4(mesh.getMatrixAt(id, matrix));
-      if (!(min.manhattanLength() + max.manhattanLength() <= MAX_COORDINATE)) continue;
-      min.toArray(positions, 6 * id);
-      max.toArray(positions, 6 * id + 3);
-    }
-    this.extent.setFromArray(positions);
-    return AabbTree.build(segments({ positions }));
+  /** Leaves out instances whose matrices are not finite, since no ray can hit them. */
+  private build({ instanceMatrix, count }: InstancedMesh, { min, max }: Box3): AabbTree {
+    const local = { min: min.toArray(), max: max.toArray() };
+    const placed = emptyBox();
+    const matrix = new Float64Array(16);
+    const box = (id: number): Box => {
+      for (let at = 0; at < 16; at++) matrix[at] = instanceMatrix.array[16 * id + at];
+      return transformBox(matrix, local, placed);
+    };
+    const isFinite = (id: number): boolean => {
+      const { min, max } = box(id);
+      return reach(min) + reach(max) <= MAX_COORDINATE;
+    };
+    const tree = AabbTree.build(custom({ ids: [...Array(count).keys()].filter(isFinite), box }));
+    const root = rootBox(tree.data);
+    this.extent.setFromArray([...root.min, ...root.max]);
+    return tree;
   }
 }

@@ -4,9 +4,11 @@ import { MAX_COORDINATE, type AabbTree } from '../index.js';
 const box = /* @__PURE__ */ new Box3();
 
 /**
- * Takes a ray into an object's own space, by Cramer's rule, which is cheaper than a general inverse.
+ * Transforms a ray into an object's own space, by Cramer's rule, which is cheaper than a general
+ * inverse.
  *
- * @returns The local length of a world unit along the ray; 0 if no ray is left, as under a scale of 0.
+ * @returns The local length of a world unit along the ray; 0 if no ray is left, as under a scale of
+ * 0.
  */
 export function toLocalRay(ray: Ray, { elements: m }: Matrix4, target: Ray): number {
   // The inverse by row and column, times the determinant.

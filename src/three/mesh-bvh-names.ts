@@ -14,7 +14,7 @@ import type { Drawable } from './drawn-attribute.js';
 import { STRIDES, type DrawMode, type DrawRange } from './geometry-primitives.js';
 import { stateOf } from './geometry-state.js';
 import { isBatched, partsOf } from './scene-part.js';
-import { stockRaycast, treeRaycast } from './tree-raycast.js';
+import { originalRaycast, treeRaycast } from './tree-raycast.js';
 
 /** Other options, such as those of three-mesh-bvh, are ignored. */
 export interface BoundsTreeOptions extends BuildOptions {
@@ -46,7 +46,10 @@ function rebuild(bounds: BoundsTree, options: BuildOptions = {}): BoundsTree {
   return bounds;
 }
 
-/** A bundler renames three-mesh-bvh's classes, so each is known by its stride and its ancestors'. */
+/**
+ * A bundler renames three-mesh-bvh's classes, so each is recognised by the `primitiveStride` values
+ * along its prototype chain.
+ */
 const MODES_BY_STRIDES: Record<string, DrawMode | undefined> = {
   '3': 'triangles',
   '2': 'segments',
@@ -140,5 +143,5 @@ export function acceleratedRaycast(
     ? holderOf(this).boundsTrees?.some((tree) => tree instanceof BoundsTree)
     : holderOf(this.geometry).boundsTree instanceof BoundsTree;
   if (hasTree) treeRaycast.call(this, raycaster, intersects);
-  else stockRaycast(this, raycaster, intersects);
+  else originalRaycast(this, raycaster, intersects);
 }

@@ -11,10 +11,10 @@ import {
   worldMatrixOf,
   type ScenePart,
 } from './scene-part.js';
-import { shapeKeys } from './shape-keys.js';
+import { treeKeys } from './tree-keys.js';
 
 /** Builds the tree of one geometry, perhaps in a worker, or returns one that it already has. */
-export type TreeSource = (
+export type TreeBuilder = (
   primitives: MeshPrimitives<3>,
   geometry: BufferGeometry,
 ) => Promise<AabbTree>;
@@ -25,18 +25,18 @@ function primitivesOf(part: ScenePart, copyIndices = true): MeshPrimitives<3> {
 }
 
 /** The parts under a root, the key of each, and one part for each distinct key. */
-interface Survey {
+interface KeyedParts {
   root: Object3D;
   parts: ScenePart[];
   keys: string[];
-  shapes: Map<string, ScenePart>;
+  partOfKey: Map<string, ScenePart>;
 }
 
-function survey(root: Object3D): Survey {
+function listKeyedParts(root: Object3D): KeyedParts {
   refreshMatrices(root);
   const parts = listParts(root);
-  const keys = shapeKeys(parts);
-  return { root, parts, keys, shapes: new Map(keys.map((key, part) => [key, parts[part]])) };
+  const keys = treeKeys(parts);
+  return { root, parts, keys, partOfKey: new Map(keys.map((key, part) => [key, parts[part]])) };
 }
 
 function refreshMatrices(root: Object3D): void {
@@ -78,16 +78,16 @@ export class SceneIndex {
     );
   }
 
-  private static over({ root, parts, keys }: Survey, trees: Map<string, AabbTree>): SceneIndex {
+  private static over({ root, parts, keys }: KeyedParts, trees: Map<string, AabbTree>): SceneIndex {
     const placed = keys.map((key) => trees.get(key)!);
     return new SceneIndex(root, parts, placed, keys);
   }
 
   /** Builds every tree on this thread. */
   static build(root: Object3D, options?: BuildOptions): SceneIndex {
-    const found = survey(root);
+    const found = listKeyedParts(root);
     const trees = new Map<string, AabbTree>();
-    for (const [key, part] of found.shapes) {
+    for (const [key, part] of found.partOfKey) {
       trees.set(key, AabbTree.build(primitivesOf(part), options));
     }
     return SceneIndex.over(found, trees);
@@ -100,11 +100,11 @@ export class SceneIndex {
    */
   static async buildAsync(
     root: Object3D,
-    buildTree: TreeSource,
+    buildTree: TreeBuilder,
     { copyIndices = true }: { copyIndices?: boolean } = {},
   ): Promise<SceneIndex> {
-    const found = survey(root);
-    const builds = [...found.shapes].map(async ([key, part]) => {
+    const found = listKeyedParts(root);
+    const builds = [...found.partOfKey].map(async ([key, part]) => {
       const primitives = primitivesOf(part, copyIndices);
       return [key, await buildTree(primitives, part.object.geometry)] as const;
     });
@@ -141,15 +141,16 @@ export class SceneIndex {
   }
 
   /**
-   * This index, unless objects were added or removed, or edited or posed. Then a new one,
-   * which takes over the trees that still serve, frees the others, and builds those that it lacks.
+   * Returns this index, unless objects were added, removed, edited or posed. In that case it
+   * returns a new index, which takes over the trees that are still valid, frees the others and
+   * builds the missing ones.
    * @internal
    */
-  renewed(): SceneIndex {
+  rebuiltIfChanged(): SceneIndex {
     const { root, keys: oldKeys } = this;
     if (!oldKeys) return this;
-    const found = survey(root);
-    const { parts, keys, shapes } = found;
+    const found = listKeyedParts(root);
+    const { parts, keys, partOfKey } = found;
     const isSame = ({ object, instanceId }: ScenePart, at: number): boolean =>
       object === parts[at].object &&
       instanceId === parts[at].instanceId &&
@@ -157,10 +158,10 @@ export class SceneIndex {
     if (parts.length === this.parts.length && this.parts.every(isSame)) return this;
 
     const trees = new Map(oldKeys.map((key, part) => [key, this.tree.instances[part].tree]));
-    for (const [key, part] of shapes) {
+    for (const [key, part] of partOfKey) {
       if (!trees.has(key)) trees.set(key, AabbTree.build(primitivesOf(part)));
     }
-    for (const [key, tree] of trees) if (!shapes.has(key)) tree.dispose();
+    for (const [key, tree] of trees) if (!partOfKey.has(key)) tree.dispose();
     return SceneIndex.over(found, trees);
   }
 

@@ -30,7 +30,10 @@ export const isInstanced = (object: Object3D): object is InstancedMesh =>
   'isInstancedMesh' in object;
 export const isBatched = (object: Object3D): object is BatchedMesh => 'isBatchedMesh' in object;
 
-/** By id. In public, three.js tells of a deleted instance only by throwing. */
+/**
+ * The instances by id. This reads a private field, because the public API reveals a deleted
+ * instance only by throwing.
+ */
 export const batchInstances = (batch: BatchedMesh): BatchInstance[] =>
   (batch as unknown as { _instanceInfo: BatchInstance[] })._instanceInfo;
 
@@ -52,7 +55,9 @@ export function listParts(root: Object3D): ScenePart[] {
 export function listDrawables(root: Object3D): Drawable[] {
   checkObject(root);
   const drawables: Drawable[] = [];
-  root.traverse((object) => isDrawable(object) && drawables.push(object));
+  root.traverse((object) => {
+    if (isDrawable(object)) drawables.push(object);
+  });
   return drawables;
 }
 

@@ -16,15 +16,17 @@ import { boundsTreeOf, instanceTreeOf } from './bounds-tree-of.js';
 import type { BoundsTree } from './bounds-tree.js';
 import type { Drawable } from './drawn-attribute.js';
 import { roundingMargin, toLocalRay } from './local-ray.js';
-import { PosedShape } from './posed-shape.js';
-import { raycastThin } from './raycast-thin.js';
-import { hasStrayGroup, TriangleCaster, wantsFirstOnly } from './triangle-caster.js';
+import { PoseReader } from './pose-reader.js';
+import { raycastLinesOrPoints } from './raycast-lines-or-points.js';
+import { hasMisalignedGroup, TriangleCaster, wantsFirstOnly } from './triangle-caster.js';
 import { batchInstances, isBatched, isInstanced } from './scene-part.js';
 
 export type Raycast = Object3D['raycast'];
 
-/** Subclasses first. Taken at import, since users then overwrite these very methods. */
-export const STOCK_RAYCASTS = /* @__PURE__ */ Object.entries({
+/**
+ * three.js's own methods, subclasses first. They are saved at import, before users overwrite them.
+ */
+export const ORIGINAL_RAYCASTS = /* @__PURE__ */ Object.entries({
   isBatchedMesh: BatchedMesh,
   isInstancedMesh: InstancedMesh,
   isSkinnedMesh: SkinnedMesh,
@@ -43,8 +45,12 @@ const matrix = /* @__PURE__ */ new Matrix4();
 const box = /* @__PURE__ */ new Box3();
 
 /** three.js's own method for this kind of object. */
-export function stockRaycast(object: Drawable, raycaster: Raycaster, hits: Intersection[]): void {
-  STOCK_RAYCASTS.find(({ flag }) => flag in object)?.raycast.call(object, raycaster, hits);
+export function originalRaycast(
+  object: Drawable,
+  raycaster: Raycaster,
+  hits: Intersection[],
+): void {
+  ORIGINAL_RAYCASTS.find(({ flag }) => flag in object)?.raycast.call(object, raycaster, hits);
 }
 
 /** A `raycast` method. What no tree can answer, such as a geometry with a NaN, is left to three.js. */
@@ -53,7 +59,7 @@ export function treeRaycast(this: Drawable, raycaster: Raycaster, hits: Intersec
   const before = hits.length;
   if (!tryTrees(this, raycaster, hits)) {
     hits.length = before;
-    stockRaycast(this, raycaster, hits);
+    originalRaycast(this, raycaster, hits);
   }
   if (hits.length > before + 1 && wantsFirstOnly(raycaster)) {
     hits.push(hits.splice(before).reduce((a, b) => (b.distance < a.distance ? b : a)));
@@ -66,23 +72,24 @@ function tryTrees(object: Drawable, raycaster: Raycaster, hits: Intersection[]):
   if (missesMovedSkin(object, bounds, raycaster.ray)) return true;
   if (!bounds.update()) return false;
   if (!('isMesh' in object)) {
-    raycastThin(object, bounds, raycaster, hits);
-  } else if (hasStrayGroup(object, bounds.shape.start)) {
+    raycastLinesOrPoints(object, bounds, raycaster, hits);
+  } else if (hasMisalignedGroup(object, bounds.reader.start)) {
     return false;
   } else if (isInstanced(object)) {
     raycastInstances(object, bounds, raycaster, hits);
-  } else if (bounds.mayMeet(raycaster.ray, object.matrixWorld)) {
+  } else if (bounds.mayIntersect(raycaster.ray, object.matrixWorld)) {
     caster.cast(object, bounds, object.matrixWorld, raycaster, hits);
   }
   return true;
 }
 
 /**
- * Spares a refit, so that one ray does not pose every character in a crowd. The skin's own
- * `boundingSphere` would not do, since it is not kept up with the pose.
+ * Avoids a refit for a skin that the ray cannot hit, so that one ray does not pose every character
+ * in a crowd. The skin's own `boundingSphere` is of no use, because three.js does not update it
+ * with the pose.
  */
-function missesMovedSkin({ matrixWorld }: Drawable, { shape }: BoundsTree, ray: Ray): boolean {
-  const posedBox = shape instanceof PosedShape ? shape.movedSkinBox() : null;
+function missesMovedSkin({ matrixWorld }: Drawable, { reader }: BoundsTree, ray: Ray): boolean {
+  const posedBox = reader instanceof PoseReader ? reader.movedSkinBox() : null;
   if (!posedBox || !toLocalRay(ray, matrixWorld, objectRay)) return false;
   box.copy(posedBox).expandByScalar(roundingMargin(posedBox, objectRay));
   return !objectRay.intersectsBox(box);
@@ -121,7 +128,7 @@ function raycastInstance(
   hits: Intersection[],
 ): void {
   mesh.getMatrixAt(id, matrix);
-  if (!bounds.mayMeet(objectRay, matrix)) return;
+  if (!bounds.mayIntersect(objectRay, matrix)) return;
   const before = hits.length;
   matrix.premultiply(mesh.matrixWorld);
   caster.cast(mesh, bounds, matrix, raycaster, hits);

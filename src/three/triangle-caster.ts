@@ -18,13 +18,16 @@ import { toLocalRay } from './local-ray.js';
 export const wantsFirstOnly = (raycaster: Raycaster): boolean =>
   (raycaster as { firstHitOnly?: boolean }).firstHitOnly === true;
 
-/** Whether a group cuts the index into other triangles than the tree has, from `first` on. */
-export function hasStrayGroup({ material, geometry }: Mesh, first: number): boolean {
+/** Whether a group starts in the middle of one of the tree's triangles, which begin at `first`. */
+export function hasMisalignedGroup({ material, geometry }: Mesh, first: number): boolean {
   if (!Array.isArray(material)) return false;
   return geometry.groups.some(({ start }) => start > first && (start - first) % 3 !== 0);
 }
 
-/** The tree's range is this much wider than the raycaster's, which then decides in world space. */
+/**
+ * The tree is searched over a range this much wider than the raycaster's. The exact `near` and
+ * `far` are applied afterwards, in world space.
+ */
 const RANGE_SLACK = 2 ** -10;
 /** Below this squared sine, a ray is too near a triangle's plane for float64 to place the hit. */
 const GRAZING = 2 ** -20;
@@ -33,7 +36,8 @@ const FEW_HITS = 64;
 
 /**
  * The tree decides which triangles a ray meets. The hits are then measured on the attributes, since
- * the tree may hold them rounded to float32 and three.js does not. Made to be reused.
+ * the tree may hold them rounded to float32 and three.js does not. One object is reused for all
+ * rays.
  */
 export class TriangleCaster {
   private readonly localRay = new Ray();
@@ -52,7 +56,7 @@ export class TriangleCaster {
     hits: Intersection[],
   ): void {
     const tree = bounds.current;
-    if (!tree || !this.aim(mesh.material, matrix, raycaster)) return;
+    if (!tree || !this.setRay(mesh.material, matrix, raycaster)) return;
     const { query, options } = this;
     const before = hits.length;
     if (wantsFirstOnly(raycaster)) {
@@ -60,22 +64,27 @@ export class TriangleCaster {
       if (!first) return;
       const ids = [first.id];
       if (bounds.rebuildIfReordered(ids)) return this.cast(mesh, bounds, matrix, raycaster, hits);
-      this.triangle.prefetch(bounds.shape, ids);
-      this.report(first.id, mesh, bounds, matrix, raycaster, hits);
-      // Otherwise three.js would pass through that triangle, and the caller picks among the rest.
+      this.triangle.prefetch(bounds.reader, ids);
+      this.addHits(first.id, mesh, bounds, matrix, raycaster, hits);
+      // If three.js would ignore that triangle, find all hits, and the caller keeps the nearest.
       if (hits.length > before) return;
     }
     const ids = tree.intersectedIds(query, options);
     if (ids.length === 0) return;
     if (bounds.rebuildIfReordered(ids)) return this.cast(mesh, bounds, matrix, raycaster, hits);
-    this.triangle.prefetch(bounds.shape, ids);
-    // Of hits at one distance three.js gives the lowest face first. Either sort sees to that.
+    this.triangle.prefetch(bounds.reader, ids);
+    // Among hits at the same distance, three.js lists the lowest face first. Both sorts keep to
+    // that.
     if (ids.length > FEW_HITS) ids.sort((a, b) => a - b);
-    for (const id of ids) this.report(id, mesh, bounds, matrix, raycaster, hits);
+    for (const id of ids) this.addHits(id, mesh, bounds, matrix, raycaster, hits);
     if (ids.length <= FEW_HITS) sortByInsertion(hits, before);
   }
 
-  private aim(material: Mesh['material'], matrix: Matrix4, { ray, near, far }: Raycaster): boolean {
+  private setRay(
+    material: Mesh['material'],
+    matrix: Matrix4,
+    { ray, near, far }: Raycaster,
+  ): boolean {
     const { localRay, options } = this;
     const scale = toLocalRay(ray, matrix, localRay);
     localRay.origin.toArray(this.origin);
@@ -86,8 +95,11 @@ export class TriangleCaster {
     return scale > 0;
   }
 
-  /** Adds an intersection for each material that shows the ray the triangle. */
-  private report(
+  /**
+   * Adds an intersection for each of the triangle's materials that draws the side which the ray
+   * hits.
+   */
+  private addHits(
     id: number,
     mesh: Mesh,
     bounds: BoundsTree,
@@ -95,14 +107,14 @@ export class TriangleCaster {
     { ray, near, far }: Raycaster,
     hits: Intersection[],
   ): void {
-    const { normal, element } = this.triangle.load(bounds.shape, id);
-    const approach = normal.dot(this.localRay.direction);
-    // To three.js, a triangle that is seen edge-on or has no area is not there.
-    if (approach === 0) return;
+    const { normal, element } = this.triangle.load(bounds.reader, id);
+    const facing = normal.dot(this.localRay.direction);
+    // three.js never hits a triangle that is seen edge-on or has no area.
+    if (facing === 0) return;
     const point = new Vector3();
     const barycoord = new Vector3();
-    if (approach * approach > GRAZING * normal.lengthSq()) {
-      this.triangle.cross(this.localRay, point, barycoord);
+    if (facing * facing > GRAZING * normal.lengthSq()) {
+      this.triangle.intersectPlane(this.localRay, point, barycoord);
     } else {
       const exact = bounds.current!.firstIntersection(this.query, {
         skip: (other) => other !== id,
@@ -120,7 +132,7 @@ export class TriangleCaster {
     }
     for (const { start, count, materialIndex = 0 } of geometry.groups) {
       if (element < start || element >= start + count || !material[materialIndex]) continue;
-      if (material[materialIndex].side === (approach < 0 ? BackSide : FrontSide)) continue;
+      if (material[materialIndex].side === (facing < 0 ? BackSide : FrontSide)) continue;
       hits.push(this.describe(mesh, point.clone(), distance, barycoord.clone(), materialIndex));
     }
   }
@@ -141,7 +153,10 @@ export class TriangleCaster {
 const precedes = (a: Intersection, b: Intersection): boolean =>
   a.distance === b.distance ? a.faceIndex! < b.faceIndex! : a.distance < b.distance;
 
-/** The tree finds hits nearly in order. So this is cheap, and then so is three.js's own sort. */
+/**
+ * The tree finds hits nearly in order, so this is cheap, and it makes three.js's later sort cheap
+ * too.
+ */
 function sortByInsertion(hits: Intersection[], start: number): void {
   for (let next = start + 1; next < hits.length; next++) {
     const hit = hits[next];

@@ -103,7 +103,7 @@ export class PathTracer {
    * or lights. It builds a tree only for a geometry that is new, edited or newly posed.
    */
   update(): void {
-    if (this.ownsIndex) this.currentIndex = this.index.renewed();
+    if (this.ownsIndex) this.currentIndex = this.index.rebuiltIfChanged();
     this.integrator.update(this.index);
   }
 

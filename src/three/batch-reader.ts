@@ -1,9 +1,9 @@
 import { Vector3, type BatchedMesh, type BatchedMeshGeometryRange } from 'three';
 import { triangles, type MeshPrimitives } from '../index.js';
-import { GeometryWatch, type Change, type Shape } from './shape.js';
+import { GeometryWatch, type Change, type GeometryReader } from './geometry-reader.js';
 
 /** One geometry of a `BatchedMesh`, copied out so that its tree costs no more than its own size. */
-export class BatchedShape implements Shape {
+export class BatchReader implements GeometryReader {
   readonly isPosed = false;
   private readonly watch = new GeometryWatch();
   private lastRead: MeshPrimitives<3> | undefined;
@@ -25,7 +25,7 @@ export class BatchedShape implements Shape {
     return (this.lastRead = this.copyOut());
   }
 
-  /** The buffers are shared, and most writes to them are for another geometry. */
+  /** Compares the contents, because most writes to a batch's buffers are for another geometry. */
   poll(): Change {
     if (this.watch.poll(this.object.geometry) === 'none') return 'none';
     if (!this.lastRead) return 'reshaped';
@@ -35,7 +35,7 @@ export class BatchedShape implements Shape {
     return isSame ? 'none' : 'reshaped';
   }
 
-  /** Nothing but this shape's one tree is made from it, and the caller refits that. */
+  /** Only one tree uses this reader, and the caller refits it, so there is nothing to notify. */
   markEdited(): void {}
 
   private range(): BatchedMeshGeometryRange {

@@ -3,10 +3,10 @@ import type { MeshPrimitives } from '../index.js';
 import type { Drawable } from './drawn-attribute.js';
 import { geometryPrimitives } from './geometry-primitives.js';
 import { stateOf, type GeometryState } from './geometry-state.js';
-import { GeometryWatch, type Change, type Shape } from './shape.js';
+import { GeometryWatch, type Change, type GeometryReader } from './geometry-reader.js';
 
-/** The draw range of an object's geometry. */
-export class DrawnShape implements Shape {
+/** Reads the draw range of an object's geometry. */
+export class DrawRangeReader implements GeometryReader {
   readonly isPosed: boolean = false;
   readonly firstVertex = 0;
   start = 0;
@@ -18,7 +18,7 @@ export class DrawnShape implements Shape {
 
   constructor(readonly object: Drawable) {}
 
-  /** It is read before every ray, so it is looked up only when the object has a new geometry. */
+  /** Cached until the object gets another geometry, because it is read before every ray. */
   protected get state(): GeometryState {
     const { geometry } = this.object;
     if (geometry !== this.geometry) this.geometryState = stateOf((this.geometry = geometry));
@@ -38,14 +38,15 @@ export class DrawnShape implements Shape {
     const { start, count } = range ?? geometry.drawRange;
     if (start === this.seen.start && count === this.seen.count) return change;
     Object.assign(this.seen, { start, count });
-    // Unlike the GPU, three.js picks a triangle, or reaches a vertex, that the range only begins.
+    // Unlike the GPU, three.js's raycast includes a triangle that starts in the range but ends
+    // beyond it.
     const step = 'isMesh' in this.object ? 3 : 1;
     this.start = Math.max(start, 0);
     this.count = step * Math.ceil((start + count - this.start) / step);
     return 'reshaped';
   }
 
-  /** The geometry's other trees, for lines, points or poses, then follow at their next query. */
+  /** Makes the geometry's other trees (for lines, points or poses) refit at their next query. */
   markEdited(): void {
     this.state.refits++;
   }

@@ -4,12 +4,12 @@ import type { Drawable } from './drawn-attribute.js';
 
 export type Attribute = BufferAttribute | InterleavedBufferAttribute;
 
-/** After `'moved'` a refit will do; `'reshaped'` takes a new tree. */
+/** `'moved'` needs a refit, and `'reshaped'` needs a new tree. */
 export type Change = 'none' | 'moved' | 'reshaped';
 
-/** The primitives that one tree covers, and a way to learn that they are no longer the same. */
-export interface Shape {
-  /** Reads the vertices, in their pose if they have one. */
+/** Reads the primitives that one tree covers, and detects changes to them. */
+export interface GeometryReader {
+  /** The object whose vertices are read, in their pose if they have one. */
   readonly object: Drawable;
   readonly isPosed: boolean;
   /** The place of the first primitive in the geometry's index or, without one, in its vertices. */
@@ -19,11 +19,11 @@ export interface Shape {
   read(): MeshPrimitives<3>;
   /** What has happened since the last call. */
   poll(): Change;
-  /** Tells of an edit that may not have set `needsUpdate`. */
+  /** Records an edit that may not have set `needsUpdate`. */
   markEdited(): void;
 }
 
-/** What `needsUpdate` raises. */
+/** The counter that setting `needsUpdate` increments, or -1 without an attribute. */
 export function versionOf(attribute: Attribute | null | undefined): number {
   if (!attribute) return -1;
   return 'isInterleavedBufferAttribute' in attribute ? attribute.data.version : attribute.version;

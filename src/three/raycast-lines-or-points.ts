@@ -14,7 +14,7 @@ const onSegment = /* @__PURE__ */ new Vector3();
 const NO_FACE = { face: null, faceIndex: null, barycoord: null };
 
 /** Adds the segments or points that lie within the raycaster's threshold for them. */
-export function raycastThin(
+export function raycastLinesOrPoints(
   object: Line | Points,
   bounds: BoundsTree,
   raycaster: Raycaster,
@@ -31,7 +31,8 @@ export function raycastThin(
   const primitives = tree.primitives as MeshPrimitives;
 
   const ids = idsNearRay(tree, localRay, reach + roundingMargin(bounds.box, localRay));
-  if (bounds.rebuildIfReordered(ids)) return raycastThin(object, bounds, raycaster, intersects);
+  if (bounds.rebuildIfReordered(ids))
+    return raycastLinesOrPoints(object, bounds, raycaster, intersects);
   for (const id of ids) {
     from.fromBufferAttribute(position, vertexAt(primitives, isPoints ? id : 2 * id));
     if (!isPoints) to.fromBufferAttribute(position, vertexAt(primitives, 2 * id + 1));
@@ -45,18 +46,20 @@ export function raycastThin(
     const place = isPoints
       ? { distanceToRay: Math.sqrt(squaredGap), point: onRay.clone() }
       : { point: onSegment.clone().applyMatrix4(matrixWorld) };
-    intersects.push({ distance, ...place, ...thinFields(bounds, tree, id), object });
+    intersects.push({ distance, ...place, ...lineOrPointFields(bounds, tree, id), object });
   }
 }
 
-/** A point goes by its vertex, and a segment by the place of its first end in the index. */
-export function thinFields(
-  { shape }: BoundsTree,
+/**
+ * As in three.js, `index` is a point's vertex, or the place in the index of a segment's first end.
+ */
+export function lineOrPointFields(
+  { reader }: BoundsTree,
   tree: AabbTree,
   id: number,
 ): Partial<Intersection> {
-  const mode = drawMode(shape.object);
+  const mode = drawMode(reader.object);
   const primitives = tree.primitives as MeshPrimitives;
-  const index = mode === 'points' ? vertexAt(primitives, id) : shape.start + id * STRIDES[mode];
+  const index = mode === 'points' ? vertexAt(primitives, id) : reader.start + id * STRIDES[mode];
   return { index, ...NO_FACE };
 }
