@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { formatBytes, formatDuration, formatNumber } from '../../src/text/format-number.js';
-import { parseNumber } from '../../src/viewer/widgets/number-field.js';
+import { parseCount, parseNumber } from '../../src/viewer/widgets/number-field.js';
 import { Units } from '../../src/viewer/widgets/units.js';
 
 test('numbers keep their whole digits and lose their noise', () => {
@@ -29,4 +29,9 @@ test('a typed number takes either decimal sign, and nothing that could be misrea
   const read = (...texts) => texts.map(parseNumber);
   expect(read('1,5', '1.5', ' -,5 ', '−2', '1e-3', '7.')).toEqual([1.5, 1.5, -0.5, -2, 0.001, 7]);
   expect(read('', '1,234.5', '1,2,3', '1 5', '0x10', '5mm', '-')).toEqual(Array(7).fill(NaN));
+});
+
+test('a field of whole numbers takes thousands separators', () => {
+  const texts = ['1,920', '1,000', '1,234,567', '22,5', '0,125', '1,920.5', '19px'];
+  expect(texts.map(parseCount)).toEqual([1920, 1000, 1234567, 22.5, 0.125, NaN, NaN]);
 });

@@ -10,6 +10,18 @@ export function parseNumber(text: string): number {
   return DECIMAL.test(plain) ? Number(plain) : NaN;
 }
 
+/** For a field of whole numbers, where `1,920` can only mean 1920. Otherwise as `parseNumber`. */
+export function parseCount(text: string): number {
+  const hasThousands = /^[-+]?[1-9]\d{0,2}(,\d{3})+$/.test(text.trim());
+  return parseNumber(hasThousands ? text.replaceAll(',', '') : text);
+}
+
+/** Marks an input whose text is not a usable number, and returns `isValid`. */
+export function markValidity(input: HTMLInputElement, isValid: boolean): boolean {
+  input.setCustomValidity(isValid ? '' : 'Type a number, such as 1.5');
+  return isValid;
+}
+
 /**
  * A text input for a number. Text that is no number in its range is marked and ignored. The browser's
  * own number input would not do: it drops a comma without a word, so that `1,5` becomes 15.
@@ -27,9 +39,7 @@ export class NumberField {
     Object.assign(input, { role: 'spinbutton', inputMode, autocomplete: 'off', spellcheck: false });
     const read = (): void => {
       const value = parseNumber(input.value);
-      const isUsable = value >= least && value <= LARGEST_TYPED;
-      input.setCustomValidity(isUsable ? '' : 'Type a number, such as 1.5');
-      if (!isUsable) return;
+      if (!markValidity(input, value >= least && value <= LARGEST_TYPED)) return;
       input.ariaValueNow = String(value);
       this.isTyping = true;
       onInput(value);

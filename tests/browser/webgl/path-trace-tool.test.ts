@@ -141,6 +141,21 @@ async function openPaused() {
 const sizeOf = (page) =>
   Promise.all(['Width', 'Height'].map(async (side) => +(await page.getByLabel(side).inputValue())));
 
+test('a number field reads a comma rightly, and marks text that is no number', async () => {
+  const page = await openPaused();
+  const typeIn = async (label, text) => {
+    const field = page.getByLabel(label);
+    await field.clear();
+    await field.pressSequentially(text);
+    const isValid = await field.evaluate((input) => input.validity.valid);
+    await field.blur();
+    return [await field.inputValue(), isValid];
+  };
+  expect(await typeIn('Width', '1,920')).toEqual(['1920', true]);
+  expect(await typeIn('Intensity', '1,25')).toEqual(['1.25', true]);
+  expect(await typeIn('Width', '640x480')).toEqual(['640', false]);
+});
+
 /** The size of a downloaded PNG, and the RGBA of its top left pixel. */
 async function inspectPng(page, download) {
   const base64 = readFileSync(await download.path(), 'base64');
