@@ -19,12 +19,12 @@ export {
 export type { DiscFigure, Figure, Paint, PathFigure, TextFigure } from './drawing/figure.js';
 export { figuresToSvg, type SvgOptions } from './drawing/figures-to-svg.js';
 export { paintFigures, textMeasurer, type Canvas2d } from './drawing/paint-figures.js';
-export { ANNOTATION_COLOURS, INK, RAMPS, SELECTED, type Shading } from './drawing/palette.js';
-export { roundLength, scaleBarFigures } from './drawing/scale-bar.js';
+export { PLAN_COLOURS, type Shading } from './drawing/palette.js';
+export { scaleBarFigures } from './drawing/scale-bar.js';
 export { UniformGrid } from './grid/uniform-grid.js';
 export { Outlines } from './outlines.js';
 export { PlanCamera } from './plan-camera.js';
-export { AXES, Projection, type AxisName, type ViewName } from './projection.js';
+export { Projection, type AxisName, type ViewName } from './projection.js';
 export {
   between,
   distanceBetween,
@@ -40,14 +40,7 @@ export { goesStraight, LEAST_BEND, outlineCorners } from './snapping/lines.js';
 export { surfaceHeight } from './surface-height.js';
 export { paintTiles } from './tiles/paint-tiles.js';
 export { renderTile, type TileStyle } from './tiles/render-tile.js';
-export {
-  levelFor,
-  TILE_BYTES,
-  TILE_SIZE,
-  tileRect,
-  visibleTiles,
-  type TileAddress,
-} from './tiles/tile-address.js';
+export type { TileAddress } from './tiles/tile-address.js';
 export { TileCache, type Bitmap } from './tiles/tile-cache.js';
 export {
   TileLayer,

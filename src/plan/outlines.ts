@@ -8,7 +8,7 @@ import { AabbTree } from '../tree/aabb-tree.js';
 import { segments } from '../tree/primitives/mesh-primitives.js';
 import { clipPolygon, clipSegment } from './clip.js';
 import type { Figure } from './drawing/figure.js';
-import { CUT_FILLS, INK } from './drawing/palette.js';
+import { PLAN_COLOURS } from './drawing/palette.js';
 import { isHollow } from './is-hollow.js';
 import type { PlanCamera } from './plan-camera.js';
 import type { Projection } from './projection.js';
@@ -59,7 +59,8 @@ export class Outlines {
     const solidOf = new Map<SectionLoop, Solid>();
     for (const loops of filled) {
       const rings = loops.map(flatten);
-      const fill = materialIn(loops[0]) === main ? CUT_FILLS.main : CUT_FILLS.other;
+      const fill =
+        materialIn(loops[0]) === main ? PLAN_COLOURS.cutFills.main : PLAN_COLOURS.cutFills.other;
       const solid = { rings, rect: rectAround(rings[0]), fill };
       this.solids.push(solid);
       for (const loop of loops) solidOf.set(loop, solid);
@@ -89,7 +90,7 @@ export class Outlines {
         return { type: 'path', lines, closed: true, fill };
       });
     const lines = this.linesIn(view).map(onScreen);
-    return [...fills, { type: 'path', lines, stroke: INK, width: LINE_WIDTH }];
+    return [...fills, { type: 'path', lines, stroke: PLAN_COLOURS.foreground, width: LINE_WIDTH }];
   }
 
   /**

@@ -20,6 +20,8 @@ const DIRECTIONS = {
 export class Projection {
   /** The axis that the view looks along. */
   readonly axis: AxisName;
+  /** The same axis as a number: 0 for x, 1 for y and 2 for z. */
+  readonly axisIndex: number;
   /** 1 if heights rise with that coordinate, and -1 if they fall. */
   readonly sign: number;
   /** The unit vector toward the eye. */
@@ -34,7 +36,8 @@ export class Projection {
     const directions = DIRECTIONS[up][view];
     this.axes = directions.map(([, name]) => AXES.indexOf(name as AxisName));
     this.signs = directions.map(([sign]) => (sign === '+' ? 1 : -1));
-    this.axis = AXES[this.axes[2]];
+    this.axisIndex = this.axes[2];
+    this.axis = AXES[this.axisIndex];
     this.sign = this.signs[2];
     this.toward = this.toWorld([0, 0], 1);
   }
@@ -45,7 +48,7 @@ export class Projection {
   }
 
   heightOf(point: Vec3): number {
-    return this.sign * point[this.axes[2]];
+    return this.sign * point[this.axisIndex];
   }
 
   toWorld([x, y]: Vec2, height: number): Vec3 {

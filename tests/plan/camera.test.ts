@@ -1,6 +1,7 @@
-import { PlanCamera, Projection, roundLength, scaleBarFigures } from 'boxwood-bvh/plan';
+import { PlanCamera, Projection, scaleBarFigures } from 'boxwood-bvh/plan';
 import { Vector3 } from 'three';
 import { expect, test } from 'vitest';
+import { roundLength } from '../../src/plan/drawing/scale-bar.js';
 
 test('zooming holds the point under the pointer, on a site far from zero and at the limits', () => {
   const camera = new PlanCamera(800, 600);

@@ -6,13 +6,13 @@ import {
   Projection,
   renderTile,
   surfaceHeight,
-  TILE_SIZE,
   waistHeight,
 } from 'boxwood-bvh/plan';
 import { SceneIndex } from 'boxwood-bvh/three';
 import { Group, Mesh, SphereGeometry } from 'three';
 import { describe, expect, test } from 'vitest';
 import { house } from '../../scripts/samples/house.js';
+import { TILE_SIZE } from '../../src/plan/tiles/tile-address.js';
 
 const TOP = new Projection('top', 'y');
 const STYLE = { view: 'top', up: 'y', shading: 'relief', ceiling: 1, range: [-0.25, 1] };

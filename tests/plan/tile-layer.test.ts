@@ -1,5 +1,6 @@
-import { PlanCamera, TILE_BYTES, TILE_SIZE, TileCache, TileLayer } from 'boxwood-bvh/plan';
+import { PlanCamera, TileCache, TileLayer } from 'boxwood-bvh/plan';
 import { expect, test, vi } from 'vitest';
+import { TILE_BYTES, TILE_SIZE } from '../../src/plan/tiles/tile-address.js';
 
 const EXTENT = { minX: -1e5, minY: -1e5, maxX: 1e5, maxY: 1e5 };
 const bitmap = () => ({ width: TILE_SIZE, height: TILE_SIZE, close: vi.fn() });

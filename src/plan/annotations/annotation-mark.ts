@@ -1,7 +1,7 @@
 import { clipPolygon, clipSegment } from '../clip.js';
 import type { Figure } from '../drawing/figure.js';
 import { LABEL_SIZE, labelFigures, type Label, type Labels } from '../drawing/labels.js';
-import { ANNOTATION_COLOURS, SELECTED } from '../drawing/palette.js';
+import { PLAN_COLOURS } from '../drawing/palette.js';
 import {
   between,
   distanceBetween,
@@ -68,14 +68,14 @@ export class AnnotationMark {
 
   /** Lines are clipped to `screen`, since canvases would misplace a far end. */
   figures(screen: Rect, isSelected: boolean): Figure[] {
-    const colour = ANNOTATION_COLOURS[this.type];
+    const colour = PLAN_COLOURS.annotations[this.type];
     return this.type === 'pin'
       ? this.pinFigures(colour, isSelected)
       : this.lineFigures(padRect(screen, 2 * GLOW), colour, isSelected);
   }
 
   labelFigures(): Figure[] {
-    return this.label ? labelFigures(this.label, ANNOTATION_COLOURS[this.type]) : [];
+    return this.label ? labelFigures(this.label, PLAN_COLOURS.annotations[this.type]) : [];
   }
 
   /** Each is a pixel, and the point of the label that goes there. */
@@ -120,7 +120,9 @@ export class AnnotationMark {
   private pinFigures(fill: string, isSelected: boolean): Figure[] {
     const disc = { type: 'disc', center: this.points[0] } as const;
     const pin = { ...disc, radius: PIN_RADIUS, fill, stroke: '#ffffff', width: 2 };
-    return isSelected ? [{ ...disc, radius: PIN_RADIUS + GLOW, fill: SELECTED }, pin] : [pin];
+    return isSelected
+      ? [{ ...disc, radius: PIN_RADIUS + GLOW, fill: PLAN_COLOURS.selected }, pin]
+      : [pin];
   }
 
   private lineFigures(screen: Rect, colour: string, isSelected: boolean): Figure[] {
@@ -130,7 +132,9 @@ export class AnnotationMark {
       : dimensionLines(this.points).map(([a, b]) => clipSegment(a, b, screen));
     const path = { type: 'path', lines, closed } as const;
     // The casing keeps a line legible over dark walls.
-    const casing = isSelected ? { stroke: SELECTED, width: 6 } : { stroke: '#ffffff', width: 3.5 };
+    const casing = isSelected
+      ? { stroke: PLAN_COLOURS.selected, width: 6 }
+      : { stroke: '#ffffff', width: 3.5 };
     const wash = closed ? { fill: colour, opacity: 0.1 } : {};
     return [
       { ...path, ...wash, ...casing },

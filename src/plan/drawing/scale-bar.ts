@@ -1,7 +1,7 @@
 import type { PlanCamera } from '../plan-camera.js';
 import { rectCorners, type Vec2 } from '../rect.js';
 import type { Figure } from './figure.js';
-import { INK, PAPER } from './palette.js';
+import { PLAN_COLOURS } from './palette.js';
 
 /** The bar is at most so many pixels long, and this share of the view. */
 const LONGEST = 110;
@@ -27,8 +27,19 @@ export function scaleBarFigures(camera: PlanCamera, format: (length: number) => 
     [right, base - TICK],
   ];
   return [
-    { type: 'path', lines: [rectCorners(plate)], closed: true, fill: PAPER, opacity: 0.85 },
-    { type: 'path', lines: [bar], stroke: INK, width: 1.5 },
-    { type: 'text', text: format(length), at: [(left + right) / 2, base - 9], fill: INK },
+    {
+      type: 'path',
+      lines: [rectCorners(plate)],
+      closed: true,
+      fill: PLAN_COLOURS.background,
+      opacity: 0.85,
+    },
+    { type: 'path', lines: [bar], stroke: PLAN_COLOURS.foreground, width: 1.5 },
+    {
+      type: 'text',
+      text: format(length),
+      at: [(left + right) / 2, base - 9],
+      fill: PLAN_COLOURS.foreground,
+    },
   ];
 }

@@ -1,5 +1,5 @@
 import type { Canvas2d } from '../drawing/paint-figures.js';
-import { PAPER, PLACEHOLDER } from '../drawing/palette.js';
+import { PLAN_COLOURS } from '../drawing/palette.js';
 import type { PlanCamera } from '../plan-camera.js';
 import { TILE_SIZE, tileRect } from './tile-address.js';
 import type { TilePatch } from './tile-layer.js';
@@ -12,9 +12,9 @@ export function paintTiles(
   pixelRatio = 1,
 ): void {
   context.resetTransform();
-  context.fillStyle = PAPER;
+  context.fillStyle = PLAN_COLOURS.background;
   context.fillRect(0, 0, context.canvas.width, context.canvas.height);
-  context.fillStyle = PLACEHOLDER;
+  context.fillStyle = PLAN_COLOURS.placeholder;
   // On whole device pixels, or seams would show between tiles.
   const pixelAt = (x: number, y: number): number[] =>
     camera.toScreen([x, y]).map((coordinate) => Math.round(coordinate * pixelRatio));

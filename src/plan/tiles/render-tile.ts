@@ -1,6 +1,6 @@
 import type { AnyTree } from '../../analysis/any-tree.js';
 import type { Vec3 } from '../../geometry/vector.js';
-import { INK, PAPER, RAMPS, type Shading } from '../drawing/palette.js';
+import { PLAN_COLOURS, type Shading } from '../drawing/palette.js';
 import { Projection, type ViewName } from '../projection.js';
 import { findEdges } from './find-edges.js';
 import { HeightField, SPAN } from './height-field.js';
@@ -39,8 +39,8 @@ export function renderTile(
   const field = new HeightField(tree, new Projection(view, up), ceiling, tile);
   const edges = findEdges(field);
   const thin = plotThin(field);
-  const [paper, ink] = [PAPER, INK].map(channelsOf);
-  const ramp = RAMPS[shading].map(channelsOf);
+  const [paper, ink] = [PLAN_COLOURS.background, PLAN_COLOURS.foreground].map(channelsOf);
+  const ramp = PLAN_COLOURS.ramps[shading].map(channelsOf);
   const [lowInk, highInk] = THIN_INK[shading];
   const pixels = new Uint8ClampedArray(TILE_BYTES).fill(255);
 

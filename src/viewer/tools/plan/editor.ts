@@ -1,8 +1,7 @@
 import {
   distanceBetween,
-  INK,
+  PLAN_COLOURS,
   rectCorners,
-  SELECTED,
   type Annotation,
   type AnnotationSet,
   type AnnotationType,
@@ -186,11 +185,18 @@ export class Editor extends Emitter<'change' | 'draft' | 'text'> {
   figures(): Figure[] {
     const figures = this.handles.map(({ place, isForTurning }): Figure => {
       const center = this.plan.camera.toScreen(place);
-      const fill = isForTurning ? SELECTED : '#ffffff';
-      return { type: 'disc', center, radius: HANDLE_RADIUS, fill, stroke: INK, width: 1.5 };
+      const fill = isForTurning ? PLAN_COLOURS.selected : '#ffffff';
+      return {
+        type: 'disc',
+        center,
+        radius: HANDLE_RADIUS,
+        fill,
+        stroke: PLAN_COLOURS.foreground,
+        width: 1.5,
+      };
     });
     if (!this.marquee) return figures;
-    const paint = { fill: SELECTED, opacity: 0.25, stroke: INK };
+    const paint = { fill: PLAN_COLOURS.selected, opacity: 0.25, stroke: PLAN_COLOURS.foreground };
     return [
       ...figures,
       { type: 'path', lines: [rectCorners(this.marquee)], closed: true, ...paint },

@@ -1,4 +1,4 @@
-import { RAMPS } from 'boxwood-bvh/plan';
+import { PLAN_COLOURS } from 'boxwood-bvh/plan';
 import { formatFixed } from '../../../text/format-number.js';
 import type { LegendScale } from '../../widgets/legend.js';
 import type { Plan, Sheet } from './sheet.js';
@@ -15,5 +15,5 @@ export function heightScale(
   const format = (value: number): string => formatFixed(value, Math.min(decimals, units.decimals));
   const name = `${view === 'top' ? 'Height' : 'Depth'} (${axis.toUpperCase()})`;
   const title = units.label ? `${name} in ${units.label}` : name;
-  return { title, colours: RAMPS.height, min, max, format };
+  return { title, colours: PLAN_COLOURS.ramps.height, min, max, format };
 }

@@ -1,4 +1,4 @@
-import { INK, rectCorners, type Figure, type Rect } from 'boxwood-bvh/plan';
+import { PLAN_COLOURS, rectCorners, type Figure, type Rect } from 'boxwood-bvh/plan';
 import { Color, LinearSRGBColorSpace } from 'three';
 import type { LegendScale } from '../../widgets/legend.js';
 
@@ -25,7 +25,12 @@ export function legendFigures({
     return { type: 'path', lines: [rectCorners(rect)], closed: true, fill };
   };
   const textAt = (share: number, y: number, text: string): Figure => {
-    return { type: 'text', text, at: [left + share * RAMP_WIDTH, y], fill: INK };
+    return {
+      type: 'text',
+      text,
+      at: [left + share * RAMP_WIDTH, y],
+      fill: PLAN_COLOURS.foreground,
+    };
   };
 
   const right = left + RAMP_WIDTH;

@@ -1,9 +1,7 @@
 import type { Box } from 'boxwood-bvh';
 import {
-  AXES,
   Projection,
   waistHeight,
-  type AxisName,
   type Shading,
   type TileStyle,
   type ViewName,
@@ -23,9 +21,10 @@ export class PlanSettings extends Emitter<'view' | 'cut' | 'shading'> {
   projection: Projection;
   shading: Shading = 'relief';
   /** Where each view was last cut, as a coordinate on its axis. Null is uncut. */
-  private readonly cuts = new Map<AxisName, number | null>();
+  private readonly cuts = new Map<number, number | null>();
   private model: Model | undefined;
-  private sharedAxis: AxisName | undefined;
+  /** The axis that the 3D view's cut is perpendicular to, or -1. */
+  private sharedAxis = -1;
 
   constructor(private readonly viewer: Viewer) {
     super();
@@ -53,10 +52,10 @@ export class PlanSettings extends Emitter<'view' | 'cut' | 'shading'> {
    */
   get cutAt(): number | null {
     const { projection, cuts } = this;
-    if (!cuts.has(projection.axis) && projection.view === 'top') {
-      cuts.set(projection.axis, waistHeight(this.viewer.workspace.tree, projection));
+    if (!cuts.has(projection.axisIndex) && projection.view === 'top') {
+      cuts.set(projection.axisIndex, waistHeight(this.viewer.workspace.tree, projection));
     }
-    return cuts.get(projection.axis) ?? null;
+    return cuts.get(projection.axisIndex) ?? null;
   }
 
   /** Of what is visible. */
@@ -76,7 +75,7 @@ export class PlanSettings extends Emitter<'view' | 'cut' | 'shading'> {
 
   /** Whether the 3D view is cut by a plane that this view cannot show. */
   get isCutElsewhere(): boolean {
-    return this.viewer.workspace.cut !== null && this.sharedAxis !== this.projection.axis;
+    return this.viewer.workspace.cut !== null && this.sharedAxis !== this.projection.axisIndex;
   }
 
   get style(): TileStyle {
@@ -101,15 +100,15 @@ export class PlanSettings extends Emitter<'view' | 'cut' | 'shading'> {
   }
 
   setCutAt(coordinate: number | null): void {
-    this.cuts.set(this.projection.axis, coordinate);
+    this.cuts.set(this.projection.axisIndex, coordinate);
     if (coordinate === null && this.isCutElsewhere) this.emit('cut');
     else this.viewer.workspace.setCut(this.cut);
   }
 
   private readSharedCut(): void {
     const { cut } = this.viewer.workspace;
-    if (!cut && this.sharedAxis) this.cuts.set(this.sharedAxis, null);
-    this.sharedAxis = cut ? AXES[axisOf(cut)] : undefined;
-    if (cut && this.sharedAxis) this.cuts.set(this.sharedAxis, cut.point[axisOf(cut)]);
+    if (!cut && this.sharedAxis >= 0) this.cuts.set(this.sharedAxis, null);
+    this.sharedAxis = cut ? axisOf(cut) : -1;
+    if (cut && this.sharedAxis >= 0) this.cuts.set(this.sharedAxis, cut.point[this.sharedAxis]);
   }
 }

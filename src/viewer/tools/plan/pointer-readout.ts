@@ -1,4 +1,4 @@
-import { AXES, type Vec2 } from 'boxwood-bvh/plan';
+import { type Vec2 } from 'boxwood-bvh/plan';
 import { formatFixed } from '../../../text/format-number.js';
 import type { ReadoutRow } from '../../widgets/readout.js';
 import type { Plan, Sheet } from './sheet.js';
@@ -12,7 +12,7 @@ export function pointerRows(
   pixel: Vec2 | null,
 ): ReadoutRow[] {
   const { projection } = settings;
-  const depth = AXES.indexOf(projection.axis);
+  const depth = projection.axisIndex;
   const place = pixel && camera.toPlan(pixel);
   const surface = place && sheet.surfaceAt(place);
   // As many decimals as a pixel resolves.
@@ -21,7 +21,7 @@ export function pointerRows(
   const height = surface && formatFixed(surface[depth], viewer.units.decimals);
   return [
     [
-      `Pointer ${AXES.toSpliced(depth, 1).join(', ').toUpperCase()}`,
+      `Pointer ${['X', 'Y', 'Z'].toSpliced(depth, 1).join(', ')}`,
       across?.map((coordinate) => coordinate.toFixed(decimals)).join(', ') ?? NOTHING,
     ],
     [`Surface ${projection.axis.toUpperCase()}`, height ?? NOTHING],

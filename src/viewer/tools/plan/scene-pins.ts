@@ -1,4 +1,4 @@
-import { ANNOTATION_COLOURS } from 'boxwood-bvh/plan';
+import { PLAN_COLOURS } from 'boxwood-bvh/plan';
 import { Dot } from '../../stage/marks.js';
 import type { Viewer } from '../../viewer.js';
 import { SceneLabels } from '../../stage/scene-labels.js';
@@ -11,7 +11,7 @@ const MOST_LABELS = 200;
 /** Shows the plan's pins and their text in the 3D view, in every tool, with a switch in its bar. */
 export function showPinsInScene({ stage }: Viewer, notebook: Notebook): void {
   const forEver = new AbortController().signal;
-  const colour = ANNOTATION_COLOURS.pin;
+  const colour = PLAN_COLOURS.annotations.pin;
   const dots = stage.addOverlay(new Dot(colour, 14), forEver);
   const labels = new SceneLabels(stage, forEver);
 

@@ -1,4 +1,4 @@
-import { AXES, type Shading, type ViewName } from 'boxwood-bvh/plan';
+import { type Shading, type ViewName } from 'boxwood-bvh/plan';
 import { bindChoice } from '../../widgets/choice.js';
 import { find } from '../../widgets/markup.js';
 import { Slider } from '../../widgets/slider.js';
@@ -38,13 +38,14 @@ function bindCut(row: HTMLElement, { viewer, settings }: Plan): () => void {
   const slider = new Slider('Cut height', (coordinate) => settings.setCutAt(coordinate));
   /** For each axis, where turning the cut on would put it. */
   const positions: number[] = [];
-  const axisOf = (): number => AXES.indexOf(settings.projection.axis);
+
   row.append(slider.element);
-  tick.onchange = () => settings.setCutAt(tick.checked ? positions[axisOf()] : null);
+  tick.onchange = () =>
+    settings.setCutAt(tick.checked ? positions[settings.projection.axisIndex] : null);
 
   return () => {
     const { cutAt, bounds, projection } = settings;
-    const axis = axisOf();
+    const axis = projection.axisIndex;
     const [low, high] = [bounds.min[axis], bounds.max[axis]];
     const isWithin = positions[axis] >= low && positions[axis] <= high;
     positions[axis] = cutAt ?? (isWithin ? positions[axis] : (low + high) / 2);
