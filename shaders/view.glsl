@@ -1,7 +1,7 @@
 // Rays from the camera, and the part of a ray that a cut plane leaves.
 
 // In pixels.
-uniform vec2 filmSize;
+uniform vec2 bufferSize;
 uniform vec3 cameraPosition;
 // Right, up and backward.
 uniform mat3 cameraAxes;
@@ -11,9 +11,9 @@ uniform bool isOrthographic;
 // What lies on its positive side is removed.
 uniform vec4 cutPlane;
 
-// The ray through a point of the film. It advances by 1 along the camera's axis.
+// The ray through a point of the image. It advances by 1 along the camera's axis.
 void cameraRay(vec2 pixel, out vec3 origin, out vec3 direction) {
-  vec2 across = (2.0 * pixel / filmSize - 1.0) * cameraWindow.xy + cameraWindow.zw;
+  vec2 across = (2.0 * pixel / bufferSize - 1.0) * cameraWindow.xy + cameraWindow.zw;
   origin = cameraPosition + cameraAxes * vec3(isOrthographic ? across : vec2(0.0), 0.0);
   direction = cameraAxes * vec3(isOrthographic ? vec2(0.0) : across, -1.0);
 }
@@ -22,8 +22,8 @@ float heightAboveCut(vec3 point) {
   return dot(cutPlane, vec4(point, 1.0));
 }
 
-// The distances between which a ray is on the kept side.
-vec2 keptSpan(vec3 origin, vec3 direction, float far) {
+// The range of distances along a ray that the cut plane does not remove.
+vec2 unclippedRange(vec3 origin, vec3 direction, float far) {
   float height = heightAboveCut(origin);
   float climb = dot(cutPlane.xyz, direction);
   if (climb == 0.0) return vec2(0.0, height > 0.0 ? -1.0 : far);

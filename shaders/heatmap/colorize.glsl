@@ -16,7 +16,7 @@ uniform bool isSrgbOutput;
 in vec2 screenUv;
 out vec4 color;
 
-// Enough shading to show the form, and too little to be taken for another count.
+// Shading strong enough to show the shape, and too weak to be mistaken for a different count.
 const float SHADING = 0.22;
 // Rays that miss do work too. They are fainter, so that the model stands out.
 const float MISS_OPACITY = 0.5;

@@ -2,13 +2,13 @@
 
 // (leaf depth or 0 for a miss, nodes visited, triangles tested, distance along the camera's axis)
 layout(location = 0) out vec4 work;
-// How squarely the surface faces the ray.
+// The cosine between the surface normal and the ray.
 layout(location = 1) out vec4 facing;
 
 void main() {
   vec3 origin, direction;
   cameraRay(gl_FragCoord.xy, origin, direction);
-  vec2 span = keptSpan(origin, direction, BVH_FAR);
+  vec2 span = unclippedRange(origin, direction, BVH_FAR);
   bool isHit = bvhFirstHit(origin, direction, span.x, span.y);
 
   work = vec4(0.0, bvhNodesVisited, bvhTrianglesTested, 0.0);

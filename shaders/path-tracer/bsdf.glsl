@@ -5,30 +5,31 @@
 // as a diffuse lobe, after Kulla and Conty, "Revisiting Physically Based Shading" (2017).
 
 const float COAT_IOR = 1.5;
-// What that index reflects head-on.
+// The reflectance of that index at normal incidence.
 const float COAT_REFLECTANCE = 0.04;
 const float COAT_ALBEDO_LAYER = 0.0;
 
-// What does not depend on the light's direction. These are globals for the same reason as the
-// surface's own.
+// The lobe weights, which do not depend on the light's direction. They are globals for the reason
+// given in surface.glsl.
 vec3 diffuseWeight;
 vec3 metalWeight;
 float dielectricWeight;
 float glassWeight;
 // The index of refraction beyond the glass over that before it.
 float glassEta;
-// The share of the glass's light that meets a second facet, and the part of it that passes.
+// The fraction of the glass's light that hits a second microfacet, and how much of that is
+// transmitted.
 float maskedShare;
 float maskedPassing;
-// The chance of sampling (diffuse, opaque reflection, glass, coat).
-vec4 lobeChances;
+// The probability of sampling each lobe: (diffuse, opaque reflection, glass, coat).
+vec4 lobeProbabilities;
 
 vec3 schlickFresnel(vec3 color, float cosine) {
   float grazing = clamp(1.0 - cosine, 0.0, 1.0);
   return mix(color, vec3(1.0), grazing * grazing * grazing * grazing * grazing);
 }
 
-void weighLobes(vec3 toViewer) {
+void computeLobeWeights(vec3 toViewer) {
   float coatAlbedo = 0.0;
   #ifdef HAS_CLEARCOAT
   float coatCosine = dot(smoothNormal, toViewer);
@@ -48,40 +49,40 @@ void weighLobes(vec3 toViewer) {
   glassWeight = glass;
   glassEta = isInside ? 1.0 / surfaceIor : surfaceIor;
   maskedShare = max(1.0 - (isInside ? albedos.w : surfaceIsSolid ? albedos.z : albedos.x), 0.0);
-  // Light that has forgotten its direction divides between two media as their squared indices do.
+  // Light that is fully diffused divides between two media in the ratio of their squared indices.
   maskedPassing = surfaceIsSolid
     ? glassEta * glassEta / (1.0 + glassEta * glassEta)
     : 1.0 - albedos.y / albedos.x;
 
-  float reflected = metal * bvhLargest(schlickFresnel(surfaceColor, cosine)) +
+  float reflected = metal * bvhMaxComponent(schlickFresnel(surfaceColor, cosine)) +
     dielectricWeight * albedos.y;
-  vec4 shares = max(vec4(bvhLargest(diffuseWeight), reflected, glass, coatAlbedo), 0.0);
+  vec4 shares = max(vec4(bvhMaxComponent(diffuseWeight), reflected, glass, coatAlbedo), 0.0);
   float total = dot(shares, vec4(1.0));
-  lobeChances = total > 0.0 ? shares / total : vec4(1.0, 0.0, 0.0, 0.0);
+  lobeProbabilities = total > 0.0 ? shares / total : vec4(1.0, 0.0, 0.0, 0.0);
 }
 
-// Each part below returns the BSDF times the light's cosine, with the density of sampleBsdf in w.
+// Each lobe below returns the BSDF times the light's cosine in rgb, and the PDF of sampleBsdf in w.
 
 vec4 reflection(vec3 toViewer, vec3 toLight) {
   vec3 facet = normalize(toViewer + toLight);
   float cosine = dot(toViewer, facet);
   vec3 strength = metalWeight * schlickFresnel(surfaceColor, cosine) +
     dielectricWeight * fresnel(cosine, surfaceIor);
-  float width = widthOf(surfaceRoughness);
-  vec2 facets = 0.25 * visibleFacets(shadingNormal, toViewer, toLight, facet, width);
+  float alpha = ggxAlpha(surfaceRoughness);
+  vec2 facets = 0.25 * ggxTerms(shadingNormal, toViewer, toLight, facet, alpha);
   float lambert = dot(shadingNormal, toLight) / PI;
-  vec4 sum = vec4(diffuseWeight, lobeChances.x) * lambert +
-    vec4(strength * facets.x, lobeChances.y * facets.y);
+  vec4 sum = vec4(diffuseWeight, lobeProbabilities.x) * lambert +
+    vec4(strength * facets.x, lobeProbabilities.y * facets.y);
   #ifdef HAS_TRANSMISSION
   float glass = fresnel(cosine, glassEta) * facets.x +
     maskedShare * (1.0 - maskedPassing) * lambert;
-  sum += vec4(vec3(glassWeight), lobeChances.z) * glass;
+  sum += vec4(vec3(glassWeight), lobeProbabilities.z) * glass;
   #endif
   return sum;
 }
 
 // A solid refracts as in Walter et al., "Microfacet Models for Refraction through Rough Surfaces"
-// (2007). A thin wall sends its reflection on to the other side.
+// (2007). A thin wall transmits its reflection lobe, mirrored to the other side.
 vec4 transmission(vec3 toViewer, vec3 toLight) {
   vec3 halfway = toViewer +
     (surfaceIsSolid ? glassEta * toLight : reflect(toLight, shadingNormal));
@@ -93,19 +94,19 @@ vec4 transmission(vec3 toViewer, vec3 toLight) {
       ? viewCosine * lightCosine * glassEta * glassEta / dot(halfway, halfway)
       : 0.25;
     glass += spreading * (1.0 - fresnel(viewCosine, glassEta)) *
-      visibleFacets(shadingNormal, toViewer, toLight, facet, widthOf(surfaceRoughness)).x;
+      ggxTerms(shadingNormal, toViewer, toLight, facet, ggxAlpha(surfaceRoughness)).x;
   }
-  // A ray crosses a solid's surface twice, and is to be tinted once.
+  // A ray crosses a solid's surface twice, so each crossing applies the square root of the tint.
   vec3 tint = surfaceIsSolid ? sqrt(surfaceColor) : surfaceColor;
-  return vec4(glassWeight * tint, lobeChances.z) * glass;
+  return vec4(glassWeight * tint, lobeProbabilities.z) * glass;
 }
 
 vec4 coat(vec3 toViewer, vec3 toLight) {
   vec3 facet = normalize(toViewer + toLight);
-  float width = widthOf(surfaceClearcoatRoughness);
-  vec2 facets = 0.25 * visibleFacets(smoothNormal, toViewer, toLight, facet, width);
+  float alpha = ggxAlpha(surfaceClearcoatRoughness);
+  vec2 facets = 0.25 * ggxTerms(smoothNormal, toViewer, toLight, facet, alpha);
   float strength = surfaceClearcoat * fresnel(dot(toViewer, facet), COAT_IOR);
-  return vec4(vec3(strength * facets.x), lobeChances.w * facets.y);
+  return vec4(vec3(strength * facets.x), lobeProbabilities.w * facets.y);
 }
 
 vec4 evaluateBsdf(vec3 toViewer, vec3 toLight) {
@@ -121,8 +122,8 @@ vec4 evaluateBsdf(vec3 toViewer, vec3 toLight) {
   return sum;
 }
 
-// Follows a ray off a facet of glass. If another facet is in its way it scatters again, so the
-// density is the BSDF itself, and the many bounces inside rough glass add no noise to a path.
+// Scatters a ray at a microfacet of glass. If another microfacet masks it, it scatters again
+// diffusely. The PDF then equals the BSDF, so multiple scattering in rough glass adds no noise.
 vec3 sampleGlass(mat3 frame, vec3 toViewer, vec3 facet, float choice, out bool transmits) {
   vec3 toLight = reflect(-toViewer, facet);
   transmits = choice < 1.0 - fresnel(dot(toViewer, facet), glassEta);
@@ -131,29 +132,29 @@ vec3 sampleGlass(mat3 frame, vec3 toViewer, vec3 facet, float choice, out bool t
       ? refract(-toViewer, facet, 1.0 / glassEta)
       : reflect(toLight, shadingNormal);
   }
-  vec2 facets = visibleFacets(shadingNormal, toViewer, toLight, facet, widthOf(surfaceRoughness));
+  vec2 facets = ggxTerms(shadingNormal, toViewer, toLight, facet, ggxAlpha(surfaceRoughness));
   vec2 random = randomPair(USE_MASKING);
   bool isOnItsSide = (dot(shadingNormal, toLight) < 0.0) == transmits;
   if (isOnItsSide && random.x * facets.y < facets.x) return toLight;
   transmits = random.y < maskedPassing;
-  return frame * onHemisphere(randomPair(USE_RESCATTER)) * (transmits ? -1.0 : 1.0);
+  return frame * sampleCosineHemisphere(randomPair(USE_RESCATTER)) * (transmits ? -1.0 : 1.0);
 }
 
 // Returns false if the facet sends the ray to the wrong side of the surface.
 bool sampleBsdf(vec3 toViewer, float choice, vec2 random, out vec3 toLight, out bool transmits) {
-  float afterDiffuse = choice - lobeChances.x;
-  float intoGlass = afterDiffuse - lobeChances.y;
-  bool isCoat = lobeChances.w > 0.0 && intoGlass >= lobeChances.z;
-  mat3 frame = frameAround(isCoat ? smoothNormal : shadingNormal);
-  float width = widthOf(isCoat ? surfaceClearcoatRoughness : surfaceRoughness);
-  vec3 facet = sampleFacet(frame, toViewer, width, random);
+  float afterDiffuse = choice - lobeProbabilities.x;
+  float intoGlass = afterDiffuse - lobeProbabilities.y;
+  bool isCoat = lobeProbabilities.w > 0.0 && intoGlass >= lobeProbabilities.z;
+  mat3 frame = orthonormalBasis(isCoat ? smoothNormal : shadingNormal);
+  float alpha = ggxAlpha(isCoat ? surfaceClearcoatRoughness : surfaceRoughness);
+  vec3 facet = sampleVisibleNormal(frame, toViewer, alpha, random);
 
   toLight = reflect(-toViewer, facet);
   transmits = false;
-  if (afterDiffuse < 0.0) toLight = frame * onHemisphere(random);
+  if (afterDiffuse < 0.0) toLight = frame * sampleCosineHemisphere(random);
   #ifdef HAS_TRANSMISSION
-  if (intoGlass >= 0.0 && intoGlass < lobeChances.z) {
-    toLight = sampleGlass(frame, toViewer, facet, intoGlass / lobeChances.z, transmits);
+  if (intoGlass >= 0.0 && intoGlass < lobeProbabilities.z) {
+    toLight = sampleGlass(frame, toViewer, facet, intoGlass / lobeProbabilities.z, transmits);
   }
   #endif
   toLight = normalize(toLight);

@@ -2,11 +2,11 @@
 // "Spatiotemporal Variance-Guided Filtering" (2017), it blurs only differences that noise can
 // explain, so it fades out as the image converges.
 
-// With the standard error of its luminance in the alpha.
+// The alpha holds the standard error of the luminance.
 uniform sampler2D lighting;
 // The normal, and the luminance of the albedo.
 uniform sampler2D guides;
-// In pixels between taps.
+// The distance between taps, in pixels.
 uniform int spacing;
 
 out vec4 filtered;
@@ -16,8 +16,9 @@ const float NORMAL_TOLERANCE = 0.2;
 const float NORMAL_TOLERANCE_ON_EDGE = 0.5;
 const float ALBEDO_TOLERANCE = 0.25;
 const float STANDARD_ERRORS = 3.0;
-// This leaves a tap no weight, and spares a pixel without noise a division by zero.
-const float MOST_UNEXPLAINED = 16.0;
+// A contrast this large gives a tap no weight. The clamp avoids dividing by zero where there is no
+// noise.
+const float MAX_UNEXPLAINED = 16.0;
 
 void main() {
   ivec2 centre = ivec2(gl_FragCoord.xy), last = textureSize(lighting, 0) - 1;
@@ -38,9 +39,9 @@ void main() {
     vec4 change = (texelFetch(guides, pixel, 0) - ownGuides) / tolerances;
     float contrast = abs(luminance(other.rgb - own.rgb));
     float noise = STANDARD_ERRORS * length(vec2(own.a, other.a));
-    float unexplained = contrast > 0.0 ? contrast / max(noise, contrast / MOST_UNEXPLAINED) : 0.0;
-    float unlikeness = dot(change, change) + unexplained * unexplained;
-    float weight = exp(-unlikeness) / float(1 << (abs(offset.x) + abs(offset.y)));
+    float unexplained = contrast > 0.0 ? contrast / max(noise, contrast / MAX_UNEXPLAINED) : 0.0;
+    float dissimilarity = dot(change, change) + unexplained * unexplained;
+    float weight = exp(-dissimilarity) / float(1 << (abs(offset.x) + abs(offset.y)));
     sum += weight * other.rgb;
     variance += weight * weight * other.a * other.a;
     total += weight;

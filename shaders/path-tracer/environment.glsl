@@ -1,8 +1,8 @@
 // Light from infinitely far away, sampled in proportion to its brightness.
 
 uniform sampler2D environmentMap;
-// A grid over the map, row by row, each cell as (its interval within the row, its density over
-// the map). After the cells come the intervals of the rows.
+// A sampling grid over the map, row by row. Each cell holds its CDF interval within its row, and
+// its PDF over the map. The CDF intervals of the rows follow the cells.
 uniform usampler2D environmentCells;
 uniform ivec2 environmentGrid;
 // From the map's directions to the scene's.
@@ -13,7 +13,7 @@ vec3 environmentAt(vec2 uv) {
   return environmentIntensity * textureLod(environmentMap, uv, 0.0).rgb;
 }
 
-// The map is stretched toward its poles.
+// Converts a PDF over the map to one over solid angle. The map is stretched toward its poles.
 float perSteradian(float densityOverMap, vec3 direction) {
   return densityOverMap / (2.0 * PI * PI * max(length(direction.xz), 1.0 - BELOW_ONE));
 }
@@ -31,8 +31,8 @@ vec3 environmentToward(vec3 direction, out float density) {
 vec3 sampleEnvironment(vec2 random, out vec3 direction, out float density) {
   uvec2 grid = uvec2(environmentGrid);
   uvec2 cell;
-  drawRecord(environmentCells, grid.x * grid.y, grid.y, random.y, cell.y);
-  uvec4 record = drawRecord(environmentCells, cell.y * grid.x, grid.x, random.x, cell.x);
+  sampleCdf(environmentCells, grid.x * grid.y, grid.y, random.y, cell.y);
+  uvec4 record = sampleCdf(environmentCells, cell.y * grid.x, grid.x, random.x, cell.x);
   vec2 uv = (vec2(cell) + random) / vec2(grid);
   vec3 inMap = normalize(equirectDirection(uv));
   direction = environmentRotation * inMap;

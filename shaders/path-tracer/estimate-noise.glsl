@@ -4,13 +4,13 @@ uniform sampler2D color;
 uniform sampler2D albedo;
 uniform float samples;
 
-// With the standard error of its luminance in the alpha.
+// The alpha holds the standard error of the luminance.
 out vec4 lighting;
 
 // With fewer samples than this, neighbours tell more about the noise than a pixel's own history.
 const float FEW_SAMPLES = 4.0;
-// A pixel this many times as bright as all its neighbours is a firefly, as far as its noise
-// explains it. The rest is a true glint.
+// A pixel this many times as bright as all its neighbours is clamped as a firefly, but only by as
+// much as its own noise can explain. What remains is a real highlight.
 const float FIREFLY = 2.0;
 const float STANDARD_ERRORS = 2.0;
 
@@ -18,7 +18,7 @@ void main() {
   ivec2 last = textureSize(color, 0) - 1;
   vec4 own;
   float brightest = 0.0;
-  // Of the luminance, of its square, and of the variance of one sample.
+  // The 3 × 3 means of the luminance, of its square, and of the variance of one sample.
   vec3 means = vec3(0.0);
   for (int tap = 0; tap < 9; tap++) {
     ivec2 pixel = clamp(ivec2(gl_FragCoord.xy) + ivec2(tap % 3, tap / 3) - 1, ivec2(0), last);

@@ -1,6 +1,6 @@
 // The denoiser works on lighting, which is colour over albedo, so that it blurs no texture.
 
-// The constant stands for the gloss that even a black surface has.
+// The constant allows for the specular reflection of even a black surface.
 vec3 reflectance(vec4 albedo) {
   return albedo.rgb + 0.08;
 }

@@ -1,12 +1,13 @@
 // Picks the one light that a bounce sends a shadow ray to. The environment, the emissive triangles
-// and the punctual lights each offer a candidate, and one is kept by what it would add: resampling,
-// as in Talbot, Cline and Egbert, "Importance Resampling for Global Illumination" (2005).
+// and the punctual lights each give a candidate, and one is kept with a probability that follows
+// its contribution. This is resampled importance sampling, as in Talbot, Cline and Egbert,
+// "Importance Resampling for Global Illumination" (2005).
 
-// Scales the densities of (light sampling, BSDF sampling). A zero leaves all to the other.
+// Scales the PDFs of (light sampling, BSDF sampling). A zero turns that strategy off.
 uniform vec2 strategies;
 
-// The density of a light that has no area, which only light sampling can find.
-const float POINT_LIKE = -1.0;
+// In place of a PDF: the light has no area, so only light sampling can find it.
+const float DELTA_LIGHT = -1.0;
 
 // The candidate that is kept. Its radiance is already divided by its density.
 vec3 lightDirection;
@@ -18,15 +19,15 @@ float keptScore;
 float totalScore;
 float lightChoice;
 
-// Veach's power heuristic. BSDF sampling gets the rest.
-float lightShare(float density, float bsdfDensity) {
-  if (density == POINT_LIKE) return 1.0;
+// The MIS weight of light sampling, by Veach's power heuristic. BSDF sampling gets the rest.
+float lightMisWeight(float density, float bsdfDensity) {
+  if (density == DELTA_LIGHT) return 1.0;
   if (density * strategies.x <= 0.0) return 0.0;
   float ratio = min(bsdfDensity * strategies.y / density, LARGEST_FACTOR);
   return 1.0 / (1.0 + ratio * ratio);
 }
 
-void offerLight(vec3 direction, float far, vec3 radiance, float density) {
+void addLightCandidate(vec3 direction, float far, vec3 radiance, float density) {
   float cosine = dot(faceNormal, direction);
   if (cosine <= 0.0 && surfaceTransmission == 0.0) return;
   // The root keeps a bright light that is always blocked from starving a dim one. The constant
@@ -49,12 +50,12 @@ void offerLight(vec3 direction, float far, vec3 radiance, float density) {
 
 #ifdef HAS_EMITTERS
 
-// Each is (its interval, placement, triangle).
+// Each record is (its CDF interval, placement, triangle).
 uniform usampler2D emitters;
 uniform uint emitterCount;
 
-// What a point emits along a ray. As KHR_materials_clearcoat has it, a coat keeps back the share
-// that its Fresnel term reflects.
+// The radiance that a point emits along a ray. As in KHR_materials_clearcoat, a coat blocks the
+// fraction that its Fresnel term reflects.
 vec3 emittedRadiance(int material, uvec2 hit, vec3 barycentric, bool isFront, vec3 direction) {
   vec3 radiance = emissionAt(material, hit, barycentric, isFront);
   #ifdef HAS_CLEARCOAT
@@ -62,31 +63,32 @@ vec3 emittedRadiance(int material, uvec2 hit, vec3 barycentric, bool isFront, ve
   mat3 toScene, toMesh;
   vec3 translation;
   bvhTransform(hit.x, toScene, toMesh, translation);
-  vec3 normal = bvhUnit(meshNormalAt(material, hit, barycentric) * toMesh);
+  vec3 normal = bvhSafeNormalize(meshNormalAt(material, hit, barycentric) * toMesh);
   vec3 reflected = schlickFresnel(vec3(COAT_REFLECTANCE), abs(dot(normal, direction)));
   radiance *= 1.0 - clearcoatAt(material, hit, barycentric) * reflected;
   #endif
   return radiance;
 }
 
-// The chance, per steradian, that light sampling picks a point of this material that is `far` away.
+// The PDF over solid angle with which light sampling picks a point of this material at the distance
+// `far`.
 float emitterDensityFrom(int material, float far, float cosine) {
   return emitterDensity(material) * far * far / max(cosine, 1.0 - BELOW_ONE);
 }
 
-void offerEmitter(vec3 point, vec2 random) {
+void addEmitterCandidate(vec3 point, vec2 random) {
   // The shadow ray stops this far along, which allows for the rounding of its own direction.
   const float SHORT_OF_LIGHT = 1.0 - 1.0 / 4096.0;
   if (emitterCount == 0u) return;
   uint index;
-  uvec2 hit = drawRecord(emitters, 0u, emitterCount, random.x, index).zw;
+  uvec2 hit = sampleCdf(emitters, 0u, emitterCount, random.x, index).zw;
   float fromCorner = sqrt(random.x);
   vec3 barycentric = vec3(1.0 - fromCorner, fromCorner * vec2(1.0 - random.y, random.y));
   vec3 normal;
-  float clearance;
-  vec3 target = locate(hit, barycentric, normal, clearance);
+  float rayOffset;
+  vec3 target = surfacePoint(hit, barycentric, normal, rayOffset);
   bool isFront = dot(normal, point - target) > 0.0;
-  vec3 toTarget = target + normal * (isFront ? clearance : -clearance) - point;
+  vec3 toTarget = target + normal * (isFront ? rayOffset : -rayOffset) - point;
   float far = length(toTarget);
   if (far == 0.0 || heightAboveCut(target) > 0.0) return;
 
@@ -96,23 +98,23 @@ void offerEmitter(vec3 point, vec2 random) {
   if (density == 0.0) return;
   vec3 radiance = emittedRadiance(material, hit, barycentric, isFront, direction);
   radiance *= coverageAt(material, hit, barycentric) / density;
-  offerLight(direction, far * SHORT_OF_LIGHT, radiance, density);
+  addLightCandidate(direction, far * SHORT_OF_LIGHT, radiance, density);
 }
 
 #endif
 
 #ifdef HAS_PUNCTUAL_LIGHTS
 
-// The address of the first, and how many there are. punctual-lights.ts has their layout.
+// The address of the first light, and the number of lights. punctual-lights.ts has their layout.
 uniform ivec2 punctualLights;
 
 // With three.js's falloff and cone.
-void offerPunctualLight(vec3 point, int light, float standsFor) {
+void addPunctualCandidate(vec3 point, int light, float weight) {
   vec4 place = tableAt(light), power = tableAt(light + 1);
   vec4 axis = tableAt(light + 2), cone = tableAt(light + 3);
   vec3 direction = axis.xyz;
   float far = BVH_FAR;
-  float strength = standsFor;
+  float strength = weight;
   if (place.w > 0.0) {
     far = length(place.xyz - point);
     if (far == 0.0) return;
@@ -122,15 +124,15 @@ void offerPunctualLight(vec3 point, int light, float standsFor) {
     strength *= window * window / pow(far, power.w);
     strength *= smoothstep(cone.x, cone.y, dot(direction, axis.xyz));
   }
-  offerLight(direction, far, power.rgb * strength, POINT_LIKE);
+  addLightCandidate(direction, far, power.rgb * strength, DELTA_LIGHT);
 }
 
-// Of many lights every so-manyth is offered, so that the cost of a bounce stays bounded.
-void offerPunctualLights(vec3 point, float random) {
-  const int MOST_OFFERS = 8;
-  int stride = (punctualLights.y + MOST_OFFERS - 1) / MOST_OFFERS;
+// With many lights only every nth is a candidate, so that the cost of a bounce stays bounded.
+void addPunctualCandidates(vec3 point, float random) {
+  const int MAX_CANDIDATES = 8;
+  int stride = (punctualLights.y + MAX_CANDIDATES - 1) / MAX_CANDIDATES;
   for (int light = int(random * float(stride)); light < punctualLights.y; light += stride) {
-    offerPunctualLight(point, punctualLights.x + 4 * light, float(stride));
+    addPunctualCandidate(point, punctualLights.x + 4 * light, float(stride));
   }
 }
 
@@ -144,13 +146,13 @@ bool sampleLight(vec3 point, float choice, vec2 random) {
     vec3 direction;
     float density;
     vec3 radiance = sampleEnvironment(random, direction, density);
-    if (density > 0.0) offerLight(direction, BVH_FAR, radiance / density, density);
+    if (density > 0.0) addLightCandidate(direction, BVH_FAR, radiance / density, density);
   }
   #ifdef HAS_EMITTERS
-  offerEmitter(point, random);
+  addEmitterCandidate(point, random);
   #endif
   #ifdef HAS_PUNCTUAL_LIGHTS
-  offerPunctualLights(point, random.x);
+  addPunctualCandidates(point, random.x);
   #endif
   if (keptScore == 0.0) return false;
   lightRadiance *= totalScore / keptScore;

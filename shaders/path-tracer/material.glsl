@@ -52,7 +52,8 @@ int mapOf(int material, int slot) {
   return int(tableAt(material + MATERIAL_MAPS + slot / 4)[slot % 4]);
 }
 
-// The layers repeat. The other modes stop half a texel short of the edge, so as not to.
+// The array textures use repeat wrapping. To avoid it, the other modes clamp half a texel from the
+// edge.
 float wrap(float coordinate, int mode) {
   if (mode == WRAP_REPEAT) return coordinate;
   if (mode == WRAP_MIRROR) coordinate = 1.0 - abs(mod(coordinate, 2.0) - 1.0);
@@ -88,7 +89,7 @@ vec4 cornerColor(uint redGreen, uint blueAlpha) {
   return vec4(unpackUnorm2x16(redGreen), unpackUnorm2x16(blueAlpha));
 }
 
-// With the opacity in its alpha.
+// The alpha holds the opacity.
 vec4 baseColorAt(int material, uvec2 hit, vec3 barycentric) {
   vec4 color = tableAt(material + MATERIAL_COLOR);
   #ifdef HAS_INSTANCE_COLORS
@@ -140,7 +141,7 @@ float clearcoatAt(int material, uvec2 hit, vec3 barycentric) {
   return clearcoat;
 }
 
-// Beneath any clear coat.
+// The emission before any clear coat attenuates it.
 vec3 emissionAt(int material, uvec2 hit, vec3 barycentric, bool isFront) {
   if (!drawsSide(flagsOf(material), isFront)) return vec3(0.0);
   vec3 emission = tableAt(material + MATERIAL_EMISSION).rgb;
@@ -150,7 +151,7 @@ vec3 emissionAt(int material, uvec2 hit, vec3 barycentric, bool isFront) {
   return emission;
 }
 
-// The chance, per unit of area, that light sampling picks a point of this material.
+// The PDF over area with which light sampling picks a point of this material.
 float emitterDensity(int material) {
   return tableAt(material + MATERIAL_TRAITS).z;
 }

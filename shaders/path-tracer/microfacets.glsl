@@ -1,8 +1,9 @@
 // The GGX distribution, and the share of light that one bounce off it returns.
 // albedo-table.ts integrates these same formulas.
 
-// Across: the root of the view's cosine. Up: roughness. One layer for each index of refraction.
-// (a perfect mirror, a dielectric's reflection, glass from outside, glass from inside)
+// u is the square root of the view's cosine, v is the roughness, and each index of refraction has a
+// layer. The channels are (a perfect mirror, a dielectric's reflection, glass from outside, glass
+// from inside).
 uniform sampler2DArray albedoTable;
 
 vec4 singleBounceAlbedos(float cosine, float roughness, float layer) {
@@ -10,8 +11,8 @@ vec4 singleBounceAlbedos(float cosine, float roughness, float layer) {
   return textureLod(albedoTable, vec3(place / float(ALBEDO_SIDE), layer), 0.0);
 }
 
-float widthOf(float roughness) {
-  return max(roughness * roughness, LEAST_WIDTH);
+float ggxAlpha(float roughness) {
+  return max(roughness * roughness, MIN_ALPHA);
 }
 
 // `eta` is the index of refraction beyond the surface over that before it.
@@ -25,22 +26,22 @@ float fresnel(float cosine, float eta) {
 
 // (D G2, D G1) over the view's cosine, with the height-correlated Smith terms of Heitz,
 // "Understanding the Masking-Shadowing Function in Microfacet-Based BRDFs" (2014).
-// Times the view's cosine to the facet, the second is the density of sampleFacet.
-vec2 visibleFacets(vec3 normal, vec3 toViewer, vec3 toLight, vec3 facet, float width) {
-  float widthSquared = width * width;
+// Times the view's cosine to the facet, the second is the density of sampleVisibleNormal.
+vec2 ggxTerms(vec3 normal, vec3 toViewer, vec3 toLight, vec3 facet, float alpha) {
+  float alphaSquared = alpha * alpha;
   // The cross product keeps the digits that 1 - cos² would lose on a smooth surface.
   vec3 tilt = cross(normal, facet);
   float upright = dot(normal, facet);
-  float spread = dot(tilt, tilt) / widthSquared + upright * upright;
-  float density = 1.0 / (PI * widthSquared * spread * spread);
+  float spread = dot(tilt, tilt) / alphaSquared + upright * upright;
+  float density = 1.0 / (PI * alphaSquared * spread * spread);
 
   vec2 cosines = abs(vec2(dot(normal, toViewer), dot(normal, toLight)));
-  vec2 roots = sqrt(widthSquared + (1.0 - widthSquared) * cosines * cosines);
+  vec2 roots = sqrt(alphaSquared + (1.0 - alphaSquared) * cosines * cosines);
   return 2.0 * density * vec2(cosines.y / dot(cosines, roots.yx), 1.0 / (cosines.x + roots.x));
 }
 
 // Duff et al., "Building an Orthonormal Basis, Revisited" (2017).
-mat3 frameAround(vec3 n) {
+mat3 orthonormalBasis(vec3 n) {
   float side = n.z < 0.0 ? -1.0 : 1.0;
   float a = -1.0 / (side + n.z);
   float b = n.x * n.y * a;
@@ -48,8 +49,8 @@ mat3 frameAround(vec3 n) {
 }
 
 // Dupuy and Benyoub, "Sampling Visible GGX Normals with Spherical Caps" (2023).
-vec3 sampleFacet(mat3 frame, vec3 toViewer, float width, vec2 random) {
-  vec3 stretch = vec3(width, width, 1.0);
+vec3 sampleVisibleNormal(mat3 frame, vec3 toViewer, float alpha, vec2 random) {
+  vec3 stretch = vec3(alpha, alpha, 1.0);
   vec3 view = normalize(toViewer * frame * stretch);
   float height = mix(1.0, -view.z, random.x);
   vec3 onCap = vec3(sqrt(max(1.0 - height * height, 0.0)) * onCircle(random.y), height);

@@ -7,7 +7,7 @@ const float BELOW_ONE = 0.99999994;
 // factors that are clamped to this have a finite product, even with a constant folded into one.
 const float LARGEST_FACTOR = 1.0e18;
 
-// How many samples the film has had so far.
+// How many samples each pixel has had so far.
 uniform uint sampleIndex;
 
 // What a pair of numbers is for. Each bounce has its own set.
@@ -19,7 +19,7 @@ const uint USE_CHOICES = 4u;
 const uint USE_ROULETTE = 5u;
 const uint USE_MASKING = 6u;
 const uint USE_RESCATTER = 7u;
-// The last, because each surface that a ray crosses adds to it.
+// This must be the last, because an offset is added to it for each surface that a ray crosses.
 const uint USE_COVERAGE = 8u;
 
 uint reversedIndex;
@@ -81,18 +81,18 @@ vec2 onCircle(float turns) {
   return vec2(cos(angle), sin(angle));
 }
 
-vec2 inDisc(vec2 random) {
+vec2 sampleDisc(vec2 random) {
   return sqrt(random.x) * onCircle(random.y);
 }
 
 // With a density of cosine / π about the z axis.
-vec3 onHemisphere(vec2 random) {
-  return vec3(inDisc(random), sqrt(1.0 - random.x));
+vec3 sampleCosineHemisphere(vec2 random) {
+  return vec3(sampleDisc(random), sqrt(1.0 - random.x));
 }
 
-// Picks one of `count` records, each of which starts with its interval of [0, 1), and rescales
-// `random` to its place within that interval.
-uvec4 drawRecord(usampler2D records, uint first, uint count, inout float random, out uint index) {
+// Picks one of `count` records by binary search of their CDF intervals, which are their first two
+// words. It rescales `random` to its place within that interval, for reuse.
+uvec4 sampleCdf(usampler2D records, uint first, uint count, inout float random, out uint index) {
   index = 0u;
   uint end = count;
   while (index + 1u < end) {

@@ -18,7 +18,7 @@ float surfaceClearcoat;
 float surfaceClearcoatRoughness;
 // The layer of the albedo table that has this index of refraction.
 float surfaceAlbedoLayer;
-// The boundary of a volume, and not a thin wall.
+// True for the boundary of a volume, and false for a thin wall.
 bool surfaceIsSolid;
 bool surfaceIsFront;
 
@@ -32,23 +32,23 @@ mat3 absolute(mat3 matrix) {
 // A point of a triangle, its front normal, and how far along that normal a ray must start to be
 // sure of its side. The bound is relative to the coordinates, so it holds at every scale. After
 // van Antwerpen, "Solving Self-Intersection Artifacts in DirectX Raytracing" (2023).
-vec3 locate(uvec2 hit, vec3 barycentric, out vec3 normal, out float clearance) {
+vec3 surfacePoint(uvec2 hit, vec3 barycentric, out vec3 normal, out float rayOffset) {
   mat3 toScene, toMesh;
   vec3 translation;
   bvhTransform(hit.x, toScene, toMesh, translation);
   mat3 corners = bvhMeshCorners(hit.y);
   vec3 firstEdge = corners[1] - corners[0], secondEdge = corners[2] - corners[0];
-  vec3 meshNormal = bvhUnit(cross(firstEdge, secondEdge));
+  vec3 meshNormal = bvhSafeNormalize(cross(firstEdge, secondEdge));
   vec3 gradient = meshNormal * toMesh;
-  normal = bvhUnit(gradient);
+  normal = bvhSafeNormalize(gradient);
 
   vec3 reach = max(abs(corners[0]), max(abs(corners[1]), abs(corners[2])));
   vec3 placedReach = absolute(toScene) * reach;
-  vec3 inTriangle = reach + bvhLargest(max(abs(firstEdge), abs(secondEdge)));
+  vec3 inTriangle = reach + bvhMaxComponent(max(abs(firstEdge), abs(secondEdge)));
   vec3 intoScene = placedReach + abs(translation);
   vec3 backIntoMesh = absolute(toMesh) * placedReach;
   float meshError = dot(inTriangle + backIntoMesh, abs(meshNormal)) / dot(gradient, normal);
-  clearance = ROUNDING * (meshError + dot(intoScene, abs(normal)));
+  rayOffset = ROUNDING * (meshError + dot(intoScene, abs(normal)));
   return toScene * (corners * barycentric) + translation;
 }
 
@@ -63,7 +63,7 @@ vec3 unpackDirection(uint word) {
 // Returns false if a corner has no direction.
 bool blendDirections(uvec3 words, vec3 barycentric, out vec3 blend) {
   mat3 corners = mat3(unpackDirection(words.x), unpackDirection(words.y), unpackDirection(words.z));
-  blend = bvhUnit(corners * barycentric);
+  blend = bvhSafeNormalize(corners * barycentric);
   return !any(equal(words, uvec3(NO_DIRECTION)));
 }
 
@@ -92,15 +92,15 @@ vec3 mapNormal(int material, uvec2 hit, vec3 barycentric, vec3 normal) {
   }
   #endif
   if (alongU == vec3(0.0) || alongV == vec3(0.0)) return normal;
-  return mat3(bvhUnit(alongU), bvhUnit(alongV), normal) * bent;
+  return mat3(bvhSafeNormalize(alongU), bvhSafeNormalize(alongV), normal) * bent;
 }
 
 #endif
 
 // An interpolated or mapped normal may face away from the viewer. This tilts it just into view.
-vec3 intoView(vec3 normal, vec3 toViewer) {
-  const float LEAST_COSINE = 0.01;
-  return bvhUnit(normal + toViewer * max(LEAST_COSINE - dot(normal, toViewer), 0.0));
+vec3 tiltTowardViewer(vec3 normal, vec3 toViewer) {
+  const float MIN_COSINE = 0.01;
+  return bvhSafeNormalize(normal + toViewer * max(MIN_COSINE - dot(normal, toViewer), 0.0));
 }
 
 // The normal that the vertices give a point, or else the triangle's, in the mesh's coordinates.
@@ -109,7 +109,7 @@ vec3 meshNormalAt(int material, uvec2 hit, vec3 barycentric) {
   bool isSmooth = blendDirections(vertexRow(hit, ROW_NORMAL).xyz, barycentric, normal);
   if (isSmooth && !has(flagsOf(material), FLAG_FLAT)) return normal;
   mat3 corners = bvhMeshCorners(hit.y);
-  return bvhUnit(cross(corners[1] - corners[0], corners[2] - corners[0]));
+  return bvhSafeNormalize(cross(corners[1] - corners[0], corners[2] - corners[0]));
 }
 
 void readNormals(int material, uvec2 hit, vec3 barycentric, vec3 toViewer) {
@@ -117,13 +117,13 @@ void readNormals(int material, uvec2 hit, vec3 barycentric, vec3 toViewer) {
   vec3 translation;
   bvhTransform(hit.x, toScene, toMesh, translation);
   vec3 meshNormal = meshNormalAt(material, hit, barycentric);
-  vec3 normal = bvhUnit(meshNormal * toMesh);
+  vec3 normal = bvhSafeNormalize(meshNormal * toMesh);
   float side = dot(normal, faceNormal) < 0.0 ? -1.0 : 1.0;
-  smoothNormal = intoView(side * normal, toViewer);
+  smoothNormal = tiltTowardViewer(side * normal, toViewer);
   shadingNormal = smoothNormal;
   #ifdef SLOT_NORMAL_MAP
-  normal = bvhUnit(mapNormal(material, hit, barycentric, meshNormal) * toMesh);
-  shadingNormal = intoView(side * normal, toViewer);
+  normal = bvhSafeNormalize(mapNormal(material, hit, barycentric, meshNormal) * toMesh);
+  shadingNormal = tiltTowardViewer(side * normal, toViewer);
   #endif
 }
 

@@ -12,9 +12,10 @@ const int SHADOW_RAY = 2;
 const int PUNCTUAL_RAY = 3;
 
 int rayKind;
-// If so, the hit has only a distance.
+// A hit on the ground sets only bvhHitDistance.
 bool hitIsGround;
-// How much of the ray the ground stops: by chance, or that share of a camera ray.
+// The ground's opacity at the hit. A camera ray blends by it, and other rays stop with this
+// probability.
 float groundCoverage;
 
 // Partial coverage stops a share of the rays. Each surface draws its own number for each ray.
@@ -24,8 +25,9 @@ bool isStopped(float coverage, uint surface) {
 
 #ifdef BVH_FILTER
 
-// No bounce can hit a punctual light, so glass would block it for good. It passes unbent instead.
-float clarityAt(int material, uvec2 hit, vec3 barycentric) {
+// No bounce can hit a punctual light, so glass would block it completely. Its shadow rays pass
+// through without refraction instead.
+float shadowTransmittanceAt(int material, uvec2 hit, vec3 barycentric) {
   #if defined(HAS_TRANSMISSION) && defined(HAS_PUNCTUAL_LIGHTS)
   if (rayKind == PUNCTUAL_RAY) {
     return transmissionAt(material, hit, barycentric) *
@@ -42,7 +44,7 @@ bool bvhAccepts(uvec2 hit, vec3 barycentric, bool isFront) {
   int material = materialOf(hit);
   if (rayKind == CAMERA_RAY && !drawsSide(flagsOf(material), isFront)) return false;
   float coverage = coverageAt(material, hit, barycentric);
-  coverage *= 1.0 - clarityAt(material, hit, barycentric);
+  coverage *= 1.0 - shadowTransmittanceAt(material, hit, barycentric);
   return isStopped(coverage, hash(hit.x) + hit.y + 1u);
   #else
   return rayKind != CAMERA_RAY || drawsSide(flagsOf(materialOf(hit)), isFront);
@@ -70,7 +72,7 @@ float groundDistance(vec3 origin, vec3 direction) {
 bool trace(int kind, vec3 origin, vec3 direction, float far) {
   rayKind = kind;
   float toGround = groundDistance(origin, direction);
-  vec2 span = keptSpan(origin, direction, min(far, toGround));
+  vec2 span = unclippedRange(origin, direction, min(far, toGround));
   bool hitsTriangle = bvhTrace(origin, direction, span.x, span.y, kind >= SHADOW_RAY);
   hitIsGround = !hitsTriangle && toGround < far;
   if (hitIsGround) bvhHitDistance = toGround;

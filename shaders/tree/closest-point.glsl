@@ -1,13 +1,13 @@
 // The closest point of the triangles. The walk's distances and its limit are squared.
 
-// How far along the edge from a to b it comes closest to zero.
+// The parameter, from 0 to 1, of the point of the edge from a to b that is closest to the origin.
 float bvhAlongEdge(vec3 a, vec3 b) {
   vec3 edge = b - a;
   float squaredLength = dot(edge, edge);
   return squaredLength > 0.0 ? clamp(-dot(a, edge) / squaredLength, 0.0, 1.0) : 0.0;
 }
 
-void bvhOfferPoint(uvec2 hit, mat3 corners, vec3 barycentric) {
+void bvhTryPoint(uvec2 hit, mat3 corners, vec3 barycentric) {
   vec3 gap = corners * barycentric;
   float squaredDistance = dot(gap, gap);
   if (squaredDistance < bvhLimit) {
@@ -20,18 +20,18 @@ void bvhOfferPoint(uvec2 hit, mat3 corners, vec3 barycentric) {
 // The corners are relative to the query. The answer is on an edge or is the foot of the normal,
 // and each candidate is a true point of the triangle. So trying all four is right for obtuse and
 // zero-area triangles, where a choice of region by signs is not.
-void bvhApproachTriangle(uvec2 hit, mat3 corners) {
+void bvhClosestOnTriangle(uvec2 hit, mat3 corners) {
   bvhTrianglesTested++;
   vec3 a = corners[0], b = corners[1], c = corners[2];
   vec3 along = vec3(bvhAlongEdge(a, b), bvhAlongEdge(b, c), bvhAlongEdge(c, a));
-  bvhOfferPoint(hit, corners, vec3(1.0 - along.x, along.x, 0.0));
-  bvhOfferPoint(hit, corners, vec3(0.0, 1.0 - along.y, along.y));
-  bvhOfferPoint(hit, corners, vec3(along.z, 0.0, 1.0 - along.z));
+  bvhTryPoint(hit, corners, vec3(1.0 - along.x, along.x, 0.0));
+  bvhTryPoint(hit, corners, vec3(0.0, 1.0 - along.y, along.y));
+  bvhTryPoint(hit, corners, vec3(along.z, 0.0, 1.0 - along.z));
 
-  vec3 normal = bvhUnit(cross(b - a, c - a));
+  vec3 normal = bvhSafeNormalize(cross(b - a, c - a));
   vec3 weights = normal * mat3(cross(b, c - b), cross(c, a - c), cross(a, b - a));
   if (all(greaterThan(weights, vec3(0.0)))) {
-    bvhOfferPoint(hit, corners, weights / (weights.x + weights.y + weights.z));
+    bvhTryPoint(hit, corners, weights / (weights.x + weights.y + weights.z));
   }
 }
 
@@ -43,7 +43,7 @@ vec4 bvhGaps(usampler2D nodes, ivec2 record, int lowRow, float coordinate) {
 
 // Measures the four children of a node, and returns the link to follow next. A gap along an axis
 // is at least `stretch` times as long in the scene.
-uint bvhApproachNode(usampler2D nodes, uint node, vec3 point, vec3 stretch, int base) {
+uint bvhClosestInNode(usampler2D nodes, uint node, vec3 point, vec3 stretch, int base) {
   bvhNodesVisited++;
   ivec2 record = bvhRecord(node, BVH_NODE_TEXELS);
   vec4 x = bvhGaps(nodes, record, BVH_LOW_ROWS.x, point.x) * stretch.x;
@@ -56,12 +56,12 @@ uint bvhApproachNode(usampler2D nodes, uint node, vec3 point, vec3 stretch, int 
 
 // `mesh` is (placement, first node, first triangle), and the point is in its coordinates.
 // Triangles are measured in the scene's, where an uneven scale may make another one the closest.
-void bvhApproachMesh(uvec3 mesh, vec3 point, mat3 toScene, vec3 stretch) {
+void bvhClosestInMesh(uvec3 mesh, vec3 point, mat3 toScene, vec3 stretch) {
   int base = bvhStackSize;
   uint link = BVH_ROOT;
   do {
     if (bvhIsNode(link)) do {
-      link = bvhApproachNode(bvhNodes, mesh.y + bvhLinkIndex(link), point, stretch, base);
+      link = bvhClosestInNode(bvhNodes, mesh.y + bvhLinkIndex(link), point, stretch, base);
     } while (bvhIsNode(link));
     uint triangle = mesh.z + bvhLinkIndex(link), end = triangle + bvhLeafSize(link);
     if (triangle < end) do {
@@ -69,7 +69,7 @@ void bvhApproachMesh(uvec3 mesh, vec3 point, mat3 toScene, vec3 stretch) {
       #ifdef BVH_SCENE
       corners = toScene * corners;
       #endif
-      bvhApproachTriangle(uvec2(mesh.x, triangle), corners);
+      bvhClosestOnTriangle(uvec2(mesh.x, triangle), corners);
     } while (++triangle < end);
     link = bvhPop(base);
   } while (link != BVH_DONE);
@@ -77,24 +77,24 @@ void bvhApproachMesh(uvec3 mesh, vec3 point, mat3 toScene, vec3 stretch) {
 
 #ifdef BVH_SCENE
 
-void bvhApproachPlacement(uint placement, vec3 point) {
+void bvhClosestInPlacement(uint placement, vec3 point) {
   uvec4 mesh = bvhPlaced(placement, BVH_PLACED_MESH);
   if (mesh.x == BVH_NONE) return;
   vec3 translation, stretch;
   mat3 toMesh = bvhPlacedMatrix(placement, BVH_PLACED_INVERSE, translation);
   mat3 toScene = bvhPlacedMatrix(placement, BVH_PLACED_MATRIX, stretch);
-  bvhApproachMesh(uvec3(placement, mesh.xy), toMesh * (point - translation), toScene, stretch);
+  bvhClosestInMesh(uvec3(placement, mesh.xy), toMesh * (point - translation), toScene, stretch);
 }
 
-void bvhApproachScene(vec3 point) {
+void bvhClosestInScene(vec3 point) {
   uint link = bvhTopLink;
   do {
     if (bvhIsNode(link)) do {
-      link = bvhApproachNode(bvhTopNodes, bvhLinkIndex(link), point, vec3(1.0), 0);
+      link = bvhClosestInNode(bvhTopNodes, bvhLinkIndex(link), point, vec3(1.0), 0);
     } while (bvhIsNode(link));
     uint placement = bvhLinkIndex(link), end = placement + bvhLeafSize(link);
     if (placement < end) do {
-      bvhApproachPlacement(placement, point);
+      bvhClosestInPlacement(placement, point);
     } while (++placement < end);
     link = bvhPop(0);
   } while (link != BVH_DONE);
@@ -113,9 +113,9 @@ bool bvhClosestPoint(vec3 point, float maxDistance) {
   // A NaN would seem to lie in every box.
   if (bvhIsFinite(point) && !bvhIsNan(maxDistance)) {
     #ifdef BVH_SCENE
-    bvhApproachScene(point);
+    bvhClosestInScene(point);
     #else
-    bvhApproachMesh(uvec3(0u), point, mat3(1.0), vec3(1.0));
+    bvhClosestInMesh(uvec3(0u), point, mat3(1.0), vec3(1.0));
     #endif
   }
   bvhHitDistance = sqrt(bvhLimit);

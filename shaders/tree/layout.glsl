@@ -53,7 +53,7 @@ bool bvhIsNan(float value) {
   return (floatBitsToUint(value) & BVH_MAGNITUDE_BITS) > BVH_INFINITY_BITS;
 }
 
-float bvhLargest(vec3 v) {
+float bvhMaxComponent(vec3 v) {
   return max(v.x, max(v.y, v.z));
 }
 
@@ -88,7 +88,7 @@ const int BVH_PLACED_INVERSE = 1;
 // Three texels: a column of the matrix, and the least that it stretches that axis.
 const int BVH_PLACED_MATRIX = 4;
 // (instance, first id, depth of its own box, -)
-const int BVH_PLACED_NAMES = 7;
+const int BVH_PLACED_IDS = 7;
 
 uvec4 bvhPlaced(uint placement, int texel) {
   return bvhWords(bvhPlacements, bvhRecord(placement, BVH_PLACEMENT_TEXELS), texel);
@@ -102,8 +102,8 @@ mat3 bvhPlacedMatrix(uint placement, int firstTexel, out vec3 fourthWords) {
   return mat3(x.xyz, y.xyz, z.xyz);
 }
 
-uvec3 bvhPlacedNames(uint placement) {
-  return bvhPlaced(placement, BVH_PLACED_NAMES).xyz;
+uvec3 bvhPlacedIds(uint placement) {
+  return bvhPlaced(placement, BVH_PLACED_IDS).xyz;
 }
 
 // A point of the mesh lies at toScene * point + translation.
@@ -115,7 +115,7 @@ void bvhTransform(uint placement, out mat3 toScene, out mat3 toMesh, out vec3 tr
 
 #else
 
-uvec3 bvhPlacedNames(uint placement) {
+uvec3 bvhPlacedIds(uint placement) {
   return uvec3(0u);
 }
 
@@ -129,16 +129,16 @@ void bvhTransform(uint placement, out mat3 toScene, out mat3 toMesh, out vec3 tr
 
 // The id that the same query returns on the CPU.
 uint bvhId(uvec2 hit) {
-  return bvhPlacedNames(hit.x).y + bvhWords(bvhTriangles, bvhTriangleRecord(hit.y), 0).w;
+  return bvhPlacedIds(hit.x).y + bvhWords(bvhTriangles, bvhTriangleRecord(hit.y), 0).w;
 }
 
 uint bvhInstance(uvec2 hit) {
-  return bvhPlacedNames(hit.x).x;
+  return bvhPlacedIds(hit.x).x;
 }
 
 // Counted through both levels. A child of the root has depth 1.
 uint bvhLeafDepth(uvec2 hit) {
-  return bvhPlacedNames(hit.x).z + bvhWords(bvhTriangles, bvhTriangleRecord(hit.y), 1).w;
+  return bvhPlacedIds(hit.x).z + bvhWords(bvhTriangles, bvhTriangleRecord(hit.y), 1).w;
 }
 
 vec3 bvhPoint(uvec2 hit, vec3 barycentric) {
@@ -149,8 +149,8 @@ vec3 bvhPoint(uvec2 hit, vec3 barycentric) {
 }
 
 // Like normalize, but safe for vectors whose squares leave the range of a float, and for zero.
-vec3 bvhUnit(vec3 v) {
-  float size = bvhLargest(abs(v));
+vec3 bvhSafeNormalize(vec3 v) {
+  float size = bvhMaxComponent(abs(v));
   return size > 0.0 ? normalize(v / size) : vec3(0.0, 0.0, 1.0);
 }
 
@@ -160,7 +160,7 @@ vec3 bvhNormal(uvec2 hit) {
   vec3 translation;
   bvhTransform(hit.x, toScene, toMesh, translation);
   mat3 corners = bvhMeshCorners(hit.y);
-  return bvhUnit(cross(corners[1] - corners[0], corners[2] - corners[0]) * toMesh);
+  return bvhSafeNormalize(cross(corners[1] - corners[0], corners[2] - corners[0]) * toMesh);
 }
 
 #endif

@@ -14,7 +14,7 @@ const uint BVH_UNWANTED = 0x7fffffffu;
 // bits are. Without an initial value, WebGL would clear the array in a loop for every pixel.
 uvec2 bvhStack[] = uvec2[](BVH_EMPTY_STACK);
 int bvhStackSize;
-// What is farther than this is of no more interest.
+// Nodes and triangles beyond this distance are skipped.
 float bvhLimit;
 
 bool bvhIsNode(uint link) {
@@ -30,7 +30,7 @@ uint bvhLeafSize(uint link) {
   return link & BVH_COUNT_MASK;
 }
 
-// Compared with a sign, since the limit may be negative.
+// The bits are compared as signed integers, since the limit may be negative.
 uint bvhLinkWithinLimit(uvec2 entry) {
   return int(entry.x) < floatBitsToInt(bvhLimit) ? entry.y : BVH_DONE;
 }
@@ -45,16 +45,16 @@ uint bvhPop(int base) {
   return link;
 }
 
-void bvhOrder(inout uvec2 nearer, inout uvec2 farther) {
+void bvhSortPair(inout uvec2 nearer, inout uvec2 farther) {
   uvec2 first = nearer;
   bool swaps = farther.x < first.x;
   nearer = swaps ? farther : first;
   farther = swaps ? first : farther;
 }
 
-// Stacks the wanted children of a node, farthest first, and returns the link to follow next.
-// With none wanted it tries one from the stack. A loop here would hold up every node, so the rest
-// are left to the bvhPop that follows each leaf, be it the empty one.
+// Pushes the wanted children of a node, farthest first, and returns the link to follow next. If
+// none is wanted, it pops one entry. A loop here would slow down every node, so further pops are
+// left to the bvhPop that follows each leaf, including the empty leaf BVH_DONE.
 uint bvhDescend(vec4 distances, bvec4 wanted, uvec4 links, int base) {
   // An unused child is ruled out by its link, which would lead back to the root. Every other link
   // leads down, so a walk meets no node twice and its stack suffices, whatever the floats say.
@@ -65,11 +65,11 @@ uint bvhDescend(vec4 distances, bvec4 wanted, uvec4 links, int base) {
   uvec2 b = uvec2(keys.y, links.y);
   uvec2 c = uvec2(keys.z, links.z);
   uvec2 d = uvec2(keys.w, links.w);
-  bvhOrder(a, b);
-  bvhOrder(c, d);
-  bvhOrder(a, c);
-  bvhOrder(b, d);
-  bvhOrder(b, c);
+  bvhSortPair(a, b);
+  bvhSortPair(c, d);
+  bvhSortPair(a, c);
+  bvhSortPair(b, d);
+  bvhSortPair(b, c);
   if (d.x != BVH_UNWANTED) bvhStack[bvhStackSize++] = d;
   if (c.x != BVH_UNWANTED) bvhStack[bvhStackSize++] = c;
   if (b.x != BVH_UNWANTED) bvhStack[bvhStackSize++] = b;

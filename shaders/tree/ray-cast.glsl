@@ -15,19 +15,19 @@ bool bvhAccepts(uvec2 hit, vec3 barycentric, bool isFront);
 const float BVH_BOX_PADDING = 16.0 / 16777216.0;
 // A ray parallel to an axis is tilted by this much: too little to leave the padding, and enough
 // that no slab distance is 0 × ∞.
-const float BVH_LEAST_SLOPE = 1.0e-18;
+const float BVH_MIN_SLOPE = 1.0e-18;
 
 // What the box test needs of a ray, as columns: its inverse direction, and the origins from which
 // to measure near and far planes. Moving the origin is the same as padding every box.
 mat3 bvhSlabs(vec3 origin, vec3 direction, float radius) {
   vec3 signs = mix(vec3(1.0), vec3(-1.0), lessThan(direction, vec3(0.0)));
-  vec3 slopes = max(abs(direction), BVH_LEAST_SLOPE * bvhLargest(abs(direction)));
-  vec3 padding = signs * (BVH_BOX_PADDING * (bvhLargest(abs(origin)) + radius));
+  vec3 slopes = max(abs(direction), BVH_MIN_SLOPE * bvhMaxComponent(abs(direction)));
+  vec3 padding = signs * (BVH_BOX_PADDING * (bvhMaxComponent(abs(origin)) + radius));
   return mat3(signs / slopes, origin + padding, origin - padding);
 }
 
 // Tests a ray against the four children of a node, and returns the link to follow next.
-uint bvhCrossNode(usampler2D nodes, uint node, mat3 slabs, float near, int base) {
+uint bvhIntersectNode(usampler2D nodes, uint node, mat3 slabs, float near, int base) {
   bvhNodesVisited++;
   ivec2 record = bvhRecord(node, BVH_NODE_TEXELS);
   vec3 inverted = slabs[0];
@@ -51,7 +51,7 @@ uint bvhCrossNode(usampler2D nodes, uint node, mat3 slabs, float near, int base)
 // The sheared test of Woop, Benthin and Wald, "Watertight Ray/Triangle Intersection" (2013).
 // `axes` puts the ray's longest axis last. `origin` is in that order, and `shear` is the
 // direction's (x / z, y / z, 1 / z).
-void bvhCrossTriangle(uvec2 hit, ivec3 axes, vec3 origin, vec3 shear, float near, bool stops) {
+void bvhIntersectTriangle(uvec2 hit, ivec3 axes, vec3 origin, vec3 shear, float near, bool anyHit) {
   bvhTrianglesTested++;
   ivec2 record = bvhTriangleRecord(hit.y);
   vec3 z = bvhFloats(bvhTriangles, record, axes.z).xyz - origin.z;
@@ -80,30 +80,30 @@ void bvhCrossTriangle(uvec2 hit, ivec3 axes, vec3 origin, vec3 shear, float near
     bvhHitBarycentric = barycentric;
     bvhHitIsFront = isFront;
     // Nothing is within a negative limit, so the walk ends by itself.
-    bvhLimit = stops ? -1.0 : t;
+    bvhLimit = anyHit ? -1.0 : t;
   }
 }
 
 // `mesh` is (placement, first node, first triangle). The ray is in the mesh's coordinates.
-void bvhCrossMesh(uvec3 mesh, float radius, vec3 origin, vec3 direction, float near, bool stops) {
+void bvhIntersectMesh(uvec3 mesh, float radius, vec3 origin, vec3 direction, float near, bool anyHit) {
   mat3 slabs = bvhSlabs(origin, direction, radius);
   vec3 size = abs(direction);
   bool alongX = size.x >= max(size.y, size.z);
   bool alongY = size.y >= size.z;
   ivec3 axes = alongX ? ivec3(1, 2, 0) : alongY ? ivec3(2, 0, 1) : ivec3(0, 1, 2);
-  vec3 turnedOrigin = alongX ? origin.yzx : alongY ? origin.zxy : origin;
-  vec3 turned = alongX ? direction.yzx : alongY ? direction.zxy : direction;
-  vec3 shear = vec3(turned.xy, 1.0) / turned.z;
+  vec3 permutedOrigin = alongX ? origin.yzx : alongY ? origin.zxy : origin;
+  vec3 permuted = alongX ? direction.yzx : alongY ? direction.zxy : direction;
+  vec3 shear = vec3(permuted.xy, 1.0) / permuted.z;
 
   int base = bvhStackSize;
   uint link = BVH_ROOT;
   do {
     if (bvhIsNode(link)) do {
-      link = bvhCrossNode(bvhNodes, mesh.y + bvhLinkIndex(link), slabs, near, base);
+      link = bvhIntersectNode(bvhNodes, mesh.y + bvhLinkIndex(link), slabs, near, base);
     } while (bvhIsNode(link));
     uint triangle = mesh.z + bvhLinkIndex(link), end = triangle + bvhLeafSize(link);
     if (triangle < end) do {
-      bvhCrossTriangle(uvec2(mesh.x, triangle), axes, turnedOrigin, shear, near, stops);
+      bvhIntersectTriangle(uvec2(mesh.x, triangle), axes, permutedOrigin, shear, near, anyHit);
     } while (++triangle < end);
     link = bvhPop(base);
   } while (link != BVH_DONE);
@@ -112,27 +112,27 @@ void bvhCrossMesh(uvec3 mesh, float radius, vec3 origin, vec3 direction, float n
 #ifdef BVH_SCENE
 
 // The direction is not normalised again, so that distances mean the same in every instance.
-void bvhCrossPlacement(uint placement, vec3 origin, vec3 direction, float near, bool stops) {
+void bvhIntersectPlacement(uint placement, vec3 origin, vec3 direction, float near, bool anyHit) {
   uvec4 mesh = bvhPlaced(placement, BVH_PLACED_MESH);
   if (mesh.x == BVH_NONE || bvhLimit < 0.0) return;
   vec3 translation;
   mat3 toMesh = bvhPlacedMatrix(placement, BVH_PLACED_INVERSE, translation);
-  bvhCrossMesh(
+  bvhIntersectMesh(
     uvec3(placement, mesh.xy), uintBitsToFloat(mesh.z),
-    toMesh * (origin - translation), toMesh * direction, near, stops
+    toMesh * (origin - translation), toMesh * direction, near, anyHit
   );
 }
 
-void bvhCrossScene(vec3 origin, vec3 direction, float near, bool stops) {
+void bvhIntersectScene(vec3 origin, vec3 direction, float near, bool anyHit) {
   mat3 slabs = bvhSlabs(origin, direction, bvhRadius);
   uint link = bvhTopLink;
   do {
     if (bvhIsNode(link)) do {
-      link = bvhCrossNode(bvhTopNodes, bvhLinkIndex(link), slabs, near, 0);
+      link = bvhIntersectNode(bvhTopNodes, bvhLinkIndex(link), slabs, near, 0);
     } while (bvhIsNode(link));
     uint placement = bvhLinkIndex(link), end = placement + bvhLeafSize(link);
     if (placement < end) do {
-      bvhCrossPlacement(placement, origin, direction, near, stops);
+      bvhIntersectPlacement(placement, origin, direction, near, anyHit);
     } while (++placement < end);
     link = bvhPop(0);
   } while (link != BVH_DONE);
@@ -140,20 +140,20 @@ void bvhCrossScene(vec3 origin, vec3 direction, float near, bool stops) {
 
 #endif
 
-// Whether a ray meets a triangle from `near`, which is not negative, up to `far`. With `stops` the
+// Whether a ray meets a triangle from `near`, which is not negative, up to `far`. With `anyHit` the
 // hit is the first one found and not the nearest. Distances are in lengths of `direction`.
 // Drivers inline every call: a shader that needs both kinds of ray can call this once, in a loop.
-bool bvhTrace(vec3 origin, vec3 direction, float near, float far, bool stops) {
+bool bvhTrace(vec3 origin, vec3 direction, float near, float far, bool anyHit) {
   bvhHit = uvec2(BVH_NONE);
   bvhLimit = min(far, BVH_FAR);
   bvhStackSize = 0;
   // A ray with a NaN in it might enter every box, and hit any triangle.
-  bvec4 flaws = bvec4(!bvhIsFinite(origin), !bvhIsFinite(direction), bvhIsNan(near), bvhIsNan(far));
-  if (!any(flaws) && direction != vec3(0.0)) {
+  bvec4 isInvalid = bvec4(!bvhIsFinite(origin), !bvhIsFinite(direction), bvhIsNan(near), bvhIsNan(far));
+  if (!any(isInvalid) && direction != vec3(0.0)) {
     #ifdef BVH_SCENE
-    bvhCrossScene(origin, direction, near, stops);
+    bvhIntersectScene(origin, direction, near, anyHit);
     #else
-    bvhCrossMesh(uvec3(0u), bvhRadius, origin, direction, near, stops);
+    bvhIntersectMesh(uvec3(0u), bvhRadius, origin, direction, near, anyHit);
     #endif
   }
   return bvhHit.y != BVH_NONE;

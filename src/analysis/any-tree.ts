@@ -38,7 +38,7 @@ export const trianglePartsOf = (tree: AnyTree): Instance[] =>
 export const instanceOf = (tree: AnyTree, id: number): number =>
   tree instanceof SceneTree ? tree.source.find(id) : 0;
 
-/** Keeps what `compute` finds about a tree until the tree changes. */
+/** Caches the result of `compute` for each tree, until that tree changes. */
 export function perRevision<Tree extends AnyTree, Value>(
   compute: (tree: Tree) => Value,
 ): (tree: Tree) => Value {

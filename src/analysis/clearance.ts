@@ -64,7 +64,10 @@ export function shellClearance(tree: AnyTree, ids: [number, number]): Clearance 
 const boxOf = ({ tree, matrix }: Instance): Box =>
   transformBox(matrix, rootBox(tree.data), emptyBox());
 
-/** Null unless some two are nearer than `within`. */
+/**
+ * The closest pair of points between two lists of instances. Null unless it is closer than
+ * `within`.
+ */
 export function nearestPair(
   firsts: Instance[],
   seconds: Instance[],
@@ -74,10 +77,10 @@ export function nearestPair(
   let best: ClosestPair | null = null;
   for (const first of firsts) {
     const { min, max } = boxOf(first);
-    const turns = seconds
+    const candidates = seconds
       .map((second, at) => ({ second, gap: gapTo(secondBoxes[at], min, max) }))
       .sort((a, b) => a.gap - b.gap);
-    for (const { second, gap } of turns) {
+    for (const { second, gap } of candidates) {
       const maxDistance: number = best?.distance ?? within;
       if (gap >= maxDistance) break;
       const pair = closestPair(first, second, { maxDistance });
@@ -88,7 +91,10 @@ export function nearestPair(
   return best;
 }
 
-/** The surfaces do not meet, so one point speaks for all that hangs together with it. */
+/**
+ * The surfaces are known not to intersect, so one point of each connected body decides for that
+ * body.
+ */
 function hasBodyIn(inner: AnyTree, outer: AnyTree): boolean {
   const bounds = outer.source.roughBounds();
   return partsOf(inner).some(({ tree, matrix }) =>

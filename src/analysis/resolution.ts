@@ -14,9 +14,11 @@ import { partsOf, perRevision, type AnyTree } from './any-tree.js';
 const STEPS = 4;
 /** However coarsely a part was stored, a step is never more than this share of its size. */
 const LARGEST_STEP = 2 ** -12;
-/** A pivot with no more digits than this was typed, and not computed. */
+/**
+ * A translation with no more digits than this was probably typed by hand, and so is not rounded.
+ */
 const TYPED_DIGITS = 6;
-/** An offset past this is in map coordinates, which nobody keeps in float32. */
+/** A larger translation is in map coordinates, which are not stored in float32. */
 const LARGEST_PIVOT = 2 ** 17;
 
 /**

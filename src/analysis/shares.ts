@@ -1,5 +1,5 @@
-// Samples can miss a small place, but the extremes cannot. So a share is whole, or nothing, only if
-// the extremes agree.
+// Samples can miss a small region, but the extremes cannot. So a share is exactly 0 or 1 only if
+// the extremes confirm it.
 
 import type { Deviation } from './deviation/deviation.js';
 import { shareWhere } from './fields/distribution.js';

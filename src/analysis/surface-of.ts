@@ -16,7 +16,9 @@ export interface WeldOptions {
   weld?: number;
 }
 
-/** The surface that verdicts are about. The default one is kept until the tree changes. */
+/**
+ * The welded surface that the analyses work on. The default one is cached until the tree changes.
+ */
 export function surfaceOf(tree: AnyTree, { weld }: WeldOptions = {}): Surface {
   if (weld === undefined) return atResolution(tree);
   if (!(weld >= 0 && weld < Infinity)) throw new RangeError(`weld is ${weld}: it must be a length`);
@@ -36,7 +38,7 @@ function surfaceAt(tree: AnyTree, weld?: number): Surface {
   });
 }
 
-/** Only which faces are neighbours. It is not kept. */
+/** The welded mesh and its adjacency, without shells. It is not cached. */
 export function joinedMeshOf(tree: AnyTree, weld?: number): JoinedMesh {
   const parts = trianglePartsOf(tree);
   const distances = parts.map((part) => weld ?? resolutionOfPart(part));

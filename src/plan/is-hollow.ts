@@ -4,20 +4,23 @@ import { ray } from '../geometry/queries.js';
 import type { Projection } from './projection.js';
 import { between, distanceBetween, type Vec2 } from './rect.js';
 
-/** Where the probe stands: so far along an outline's longest side, and so much of its length inside. */
+/**
+ * The test point lies this far along an outline's longest side, and this fraction of that side's
+ * length inside it.
+ */
 const ALONG = Math.SQRT1_2;
 const INSIDE = 1e-4;
 
 /**
- * Whether an outline goes round air: a pit in terrain, or a scanned room. From there one sees the
- * fronts of faces, above and below, where from within a solid one sees their backs.
+ * Whether an outline encloses empty space, such as a pit in terrain or a scanned room. Rays cast up
+ * and down from there hit front faces, whereas from inside a solid they hit back faces.
  */
 export function isHollow(tree: AnyTree, outline: SectionLoop, projection: Projection): boolean {
   const place = justInside(outline.points.map((point) => projection.toPlan(point)));
   const probe = projection.toWorld(place, projection.heightOf(outline.points[0]));
-  const sights = [1, -1].map((sign) => ray(probe, projection.toWorld([0, 0], sign)));
+  const rays = [1, -1].map((sign) => ray(probe, projection.toWorld([0, 0], sign)));
   const seen = (side: 'front' | 'back'): number =>
-    sights.flatMap((sight) => tree.allHits(sight, { side })).length;
+    rays.flatMap((viewRay) => tree.allHits(viewRay, { side })).length;
   return seen('front') > seen('back');
 }
 

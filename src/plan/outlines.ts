@@ -14,11 +14,11 @@ import type { PlanCamera } from './plan-camera.js';
 import type { Projection } from './projection.js';
 import { distanceBetween, rectAround, rectsMeet, type Rect, type Vec2 } from './rect.js';
 import { findSnap, type SnapEdge } from './snapping/find-snap.js';
-import { footOn, outlineCorners } from './snapping/lines.js';
+import { projectOnLine, outlineCorners } from './snapping/lines.js';
 
 const LINE_WIDTH = 1.25;
-/** No model has corners in line along this, so a ray that way crosses outlines cleanly. */
-const ASKEW: Vec2 = [1, Math.SQRT1_2 / Math.PI];
+/** An irrational direction, so that a ray along it is unlikely to pass exactly through a corner. */
+const SKEW_DIRECTION: Vec2 = [1, Math.SQRT1_2 / Math.PI];
 
 const toVec3 = ([x, y]: Vec2): Vec3 => [x, y, 0];
 
@@ -100,7 +100,7 @@ export class Outlines {
   snap(point: Vec2, radius: number, from?: Vec2): Vec2 | null {
     const edges = this.tree.intersectedIds(sphere(point, radius)).map((id): SnapEdge => {
       const ends = this.tree.corners(id).map(toVec3);
-      const { foot, share } = footOn(ends, toVec3(point));
+      const { foot, share } = projectOnLine(ends, toVec3(point));
       const nearest = share > 0 && share < 1 ? foot : ends[share > 0 ? 1 : 0];
       return { ends, nearest, hasCornerAt: (end) => this.isCorner(end) };
     });
@@ -116,7 +116,7 @@ export class Outlines {
   /** Whether the cut passes through a solid there. */
   covers(point: Vec2): boolean {
     const crossedOddly = new Set<Solid>();
-    for (const id of this.tree.intersectedIds(ray(point, ASKEW))) {
+    for (const id of this.tree.intersectedIds(ray(point, SKEW_DIRECTION))) {
       const owner = this.owners[id];
       if (owner && !crossedOddly.delete(owner)) crossedOddly.add(owner);
     }

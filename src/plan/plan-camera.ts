@@ -1,10 +1,12 @@
 import { longestSide, padRect, rectAround, type Rect, type Vec2 } from './rect.js';
 
 /** How far one can zoom out and in, as multiples of the scale at which the model fills the view. */
-const LEAST_ZOOM = 2 ** -6;
-const MOST_ZOOM = 2 ** 20;
-/** A pixel stays this large beside the coordinates, so float64 places points well within it. */
-const LEAST_PIXEL_SHARE = 2 ** -42;
+const MIN_ZOOM = 2 ** -6;
+const MAX_ZOOM = 2 ** 20;
+/**
+ * A pixel is at least this fraction of the largest coordinate, so float64 still resolves it well.
+ */
+const MIN_PIXEL_SHARE = 2 ** -42;
 
 /**
  * Maps the plan, whose y runs up, to the screen, whose y runs down from the top left corner.
@@ -12,9 +14,9 @@ const LEAST_PIXEL_SHARE = 2 ** -42;
  */
 export class PlanCamera {
   center: Vec2 = [0, 0];
-  /** Pixels to a unit of the plan. */
+  /** Pixels per unit of the plan. */
   scale = 1;
-  /** What there is to see. It limits the zoom. */
+  /** The bounds of the model in the plan. They limit the zoom. */
   extent: Rect | null = null;
 
   constructor(
@@ -75,8 +77,8 @@ export class PlanCamera {
     if (!extent) return scale;
     const filling = Math.max(Math.min(this.width, this.height), 1) / (longestSide(extent) || 1);
     const reach = Math.max(-extent.minX, -extent.minY, extent.maxX, extent.maxY);
-    const most = Math.min(filling * MOST_ZOOM, 1 / (reach * LEAST_PIXEL_SHARE));
-    return Math.min(Math.max(scale, filling * LEAST_ZOOM), most);
+    const most = Math.min(filling * MAX_ZOOM, 1 / (reach * MIN_PIXEL_SHARE));
+    return Math.min(Math.max(scale, filling * MIN_ZOOM), most);
   }
 }
 

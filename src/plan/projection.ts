@@ -14,8 +14,8 @@ const DIRECTIONS = {
 };
 
 /**
- * Between the file's coordinates and those of a view. It only swaps and negates, so it rounds
- * nothing. A point's height is how far it lies toward the eye.
+ * Converts between the file's coordinates and those of a view. It only swaps and negates, so it
+ * rounds nothing. A point's height is how far it lies toward the eye.
  */
 export class Projection {
   /** The axis that the view looks along. */

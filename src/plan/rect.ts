@@ -1,6 +1,6 @@
 export type Vec2 = [number, number];
 
-/** An upright box in the plane. It is closed: touching counts. */
+/** An axis-aligned rectangle. It includes its border, so rectangles that touch intersect. */
 export interface Rect {
   minX: number;
   minY: number;

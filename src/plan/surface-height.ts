@@ -4,7 +4,7 @@ import { box, ray } from '../geometry/queries.js';
 import type { Vec3 } from '../geometry/vector.js';
 import type { Projection } from './projection.js';
 import type { Vec2 } from './rect.js';
-import { thinParts } from './tiles/plot-thin.js';
+import { linesAndPointsOf } from './tiles/lines-and-points.js';
 
 /**
  * The height of the first surface below `ceiling`, or null if there is none. Points and lines
@@ -17,14 +17,14 @@ export function surfaceHeight(
   ceiling: number,
   radius = 0,
 ): number | null {
-  const sight = ray(projection.toWorld([x, y], ceiling), projection.toWorld([0, 0], -1));
-  const hit = tree.firstIntersection(sight);
+  const viewRay = ray(projection.toWorld([x, y], ceiling), projection.toWorld([0, 0], -1));
+  const hit = tree.firstIntersection(viewRay);
   let height = hit ? projection.heightOf(hit.point) : -Infinity;
   const { min, max } = boxAround([
     projection.toWorld([x - radius, y - radius], height),
     projection.toWorld([x + radius, y + radius], ceiling),
   ]);
-  for (const { shape } of thinParts(tree).allIntersections(box(min, max))) {
+  for (const { shape } of linesAndPointsOf(tree).allIntersections(box(min, max))) {
     height = Math.max(height, ...shape.points.map((point) => projection.heightOf(point as Vec3)));
   }
   return height === -Infinity ? null : height;

@@ -12,10 +12,13 @@ const STEPS = [0.7548776662, 0.569840291];
 const FLOOR_SHARE = 0.3;
 /** Heights are one level if they agree to this share of the model's width. */
 const LEVEL = 1e-4;
-/** The least room above a floor, as a share of the model's width. */
-const LEAST_ROOM = 0.02;
-/** Above the sills and below the lintels: 1 m in a room of 2.5 m. */
-const WAIST = 0.4;
+/** The least headroom above a floor, as a fraction of the model's width. */
+const MIN_HEADROOM = 0.02;
+/**
+ * The cut's height as a fraction of the headroom: 1 m in a 2.5 m room, above sills and below
+ * lintels.
+ */
+const CUT_FRACTION = 0.4;
 
 /**
  * Where to cut a model for a floor plan, whatever its unit: part of the way from its lowest large
@@ -28,7 +31,7 @@ export function waistHeight(tree: AnyTree, projection: Projection): number | nul
   const width = longestSide(rect);
   const [, top] = projection.heightsOf(bounds);
   const away = projection.toWorld([0, 0], -1);
-  const floors = new Map<number, { height: number; rooms: number[] }>();
+  const floors = new Map<number, { height: number; headrooms: number[] }>();
   let covered = 0;
 
   for (let sample = 1; sample <= SAMPLES; sample++) {
@@ -37,24 +40,26 @@ export function waistHeight(tree: AnyTree, projection: Projection): number | nul
       rect.minX + across * (rect.maxX - rect.minX),
       rect.minY + along * (rect.maxY - rect.minY),
     ];
-    const sight = ray(projection.toWorld(place, top), away);
-    const hits = tree.allHits(sight);
-    const facing = new Set(tree.allHits(sight, { side: 'front' }).map(({ id }) => id));
+    const viewRay = ray(projection.toWorld(place, top), away);
+    const hits = tree.allHits(viewRay);
+    const facing = new Set(tree.allHits(viewRay, { side: 'front' }).map(({ id }) => id));
     if (hits.length > 0) covered++;
     hits.forEach(({ id, distance }, at) => {
-      const room = distance - (hits[at - 1]?.distance ?? 0);
-      if (!facing.has(id) || room <= LEAST_ROOM * width) return;
+      const headroom = distance - (hits[at - 1]?.distance ?? 0);
+      if (!facing.has(id) || headroom <= MIN_HEADROOM * width) return;
       const level = Math.round(distance / (LEVEL * width));
-      if (!floors.has(level)) floors.set(level, { height: top - distance, rooms: [] });
-      floors.get(level)!.rooms.push(room);
+      if (!floors.has(level)) floors.set(level, { height: top - distance, headrooms: [] });
+      floors.get(level)!.headrooms.push(headroom);
     });
   }
 
   const [lowest] = [...floors.values()]
-    .filter(({ rooms }) => rooms.length >= FLOOR_SHARE * covered)
+    .filter(({ headrooms }) => headrooms.length >= FLOOR_SHARE * covered)
     .sort((a, b) => a.height - b.height);
   if (!lowest) return null;
-  const room = quantile(lowest.rooms, 0.5);
-  const step = roundLength(room / 20);
-  return Number((Math.round((lowest.height + WAIST * room) / step) * step).toPrecision(15));
+  const headroom = quantile(lowest.headrooms, 0.5);
+  const step = roundLength(headroom / 20);
+  return Number(
+    (Math.round((lowest.height + CUT_FRACTION * headroom) / step) * step).toPrecision(15),
+  );
 }

@@ -2,13 +2,13 @@ import { shaderError } from 'boxwood-bvh/webgl';
 import { QueryPool } from 'boxwood-bvh/worker';
 import { ModelLoader } from './model/index.js';
 import { mountOutliner } from './outliner/outliner.js';
-import { Conventions } from './shell/conventions.js';
+import { UnitAndUpAxis } from './shell/unit-and-up-axis.js';
 import { followWorkspace } from './shell/follow-workspace.js';
 import { keepFocus } from './shell/keep-focus.js';
 import { mountKeyboard } from './shell/keyboard.js';
 import { mountOpenControls } from './shell/open-controls.js';
 import { Opener } from './shell/opener.js';
-import { refusingScripting, scripting } from './shell/scripting.js';
+import { unavailableScripting, scripting } from './shell/scripting.js';
 import { Toolbox } from './shell/toolbox.js';
 import { mountViewControls } from './shell/view-controls.js';
 import { Stage } from './stage/stage.js';
@@ -38,17 +38,17 @@ function start(stage: Stage, messages: Messages): void {
     units: new Units(),
   };
   followWorkspace(viewer);
-  const conventions = new Conventions(viewer);
+  const unitAndUpAxis = new UnitAndUpAxis(viewer);
   mountOutliner(viewer);
-  mountViewControls(viewer, conventions);
+  mountViewControls(viewer, unitAndUpAxis);
   const toolbox = new Toolbox(viewer, createTools(viewer));
-  const opener = new Opener(viewer, conventions);
+  const opener = new Opener(viewer, unitAndUpAxis);
   keepFocus(toolbox);
   mountKeyboard(viewer, toolbox);
   mountOpenControls(viewer, opener, toolbox);
   window.boxwood = scripting(viewer, opener);
 
-  new ResizeObserver(() => stage.makeRoom()).observe(viewer.legend.element);
+  new ResizeObserver(() => stage.refitAroundPanels()).observe(viewer.legend.element);
   stage.renderer.debug.onShaderError = (...failure) =>
     messages.error(shaderError(...failure), stage.renderer);
   stage.canvas.addEventListener('webglcontextlost', () => messages.notice(DEVICE_RESET, stage));
@@ -63,5 +63,5 @@ if (context) {
 } else {
   document.body.classList.add('unsupported');
   messages.error(NO_WEBGL2);
-  window.boxwood = refusingScripting(NO_WEBGL2);
+  window.boxwood = unavailableScripting(NO_WEBGL2);
 }

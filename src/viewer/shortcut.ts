@@ -1,4 +1,4 @@
-/** What some keys do, and their line on the help sheet. */
+/** What some keys do, and their line on the help dialog. */
 export interface Shortcut {
   /** As `keyName` writes them. */
   keys: string[];
@@ -16,11 +16,11 @@ const ARROWS: Record<string, [right: number, up: number]> = {
 };
 const ALIASES: Record<string, string> = { '=': '+', '-': '−', Backspace: 'Delete', Escape: 'Esc' };
 
-/** In CSS pixels. A press is short enough to bring the sight within snapping reach of any point. */
+/** In CSS pixels. A press is short enough to bring the crosshair within snapping reach of any point. */
 const PAN_STEP = 12;
 const HELD_PAN_STEP = 36;
 
-/** As the help sheet shows it: `F`, `Ctrl+Z`, `Esc` or `Arrows`. Shift is left to the shortcut. */
+/** As the help dialog shows it: `F`, `Ctrl+Z`, `Esc` or `Arrows`. Shift is left to the shortcut. */
 export function keyName({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): string {
   const cap = key.length === 1 ? key.toUpperCase() : key;
   const name = key in ARROWS ? 'Arrows' : (ALIASES[key] ?? cap);

@@ -5,7 +5,7 @@ const COMPLETION_STATUS = 0x91b1;
 /** WebGL keeps at most one error of each kind until it is read. */
 const ERROR_KINDS = 6;
 
-/** Whether the program can be asked about without a wait. A browser that cannot tell says yes. */
+/** Whether the program's status can be read without blocking. True if the browser cannot tell. */
 export function hasFinishedLinking(gl: WebGL2RenderingContext, { program }: ThreeProgram): boolean {
   if (!gl.getExtension('KHR_parallel_shader_compile')) return true;
   return gl.getProgramParameter(program as WebGLProgram, COMPLETION_STATUS) !== false;
@@ -48,7 +48,7 @@ export function shaderError(
 
 /** Throws if the driver refuses what `draw` asks of it. Waits for the driver. */
 export function assertDraws(gl: WebGL2RenderingContext, draw: () => void): void {
-  // Errors from before are not this draw's.
+  // Clear earlier errors, which are not from this draw.
   for (let kind = 0; kind < ERROR_KINDS; kind++) if (gl.getError() === gl.NO_ERROR) break;
   draw();
   const code = gl.getError();

@@ -9,17 +9,22 @@ import {
 import pointsMain from '../../shaders/queries/points.glsl?raw';
 import raysMain from '../../shaders/queries/rays.glsl?raw';
 import type { AabbTree, SceneTree } from '../index.js';
-import { DrawPace } from './draw-pace.js';
+import { BatchSizer } from './batch-sizer.js';
 import { Pass } from './pass.js';
 import { wordTexture } from './record-texture.js';
 import { closestPointGlsl, rayCastGlsl } from './tree-glsl.js';
 import { TreeTextures } from './tree-textures.js';
 
-/** A draw answers from one row of a square of this side to all of it. */
+/**
+ * Each query is one pixel of a square target with this side. A draw covers one or more whole rows.
+ */
 const BATCH_SIDE = 256;
 const QUERY_WORDS = 8;
 
-/** To ignore one of these would give a wrong answer without any sign of it. */
+/**
+ * Options that only the CPU supports. Ignoring one would silently give wrong answers, so they
+ * throw.
+ */
 const CPU_OPTIONS = ['near', 'far', 'side', 'skip', 'maxDistance'];
 
 export interface GpuQueryOptions {
@@ -56,7 +61,7 @@ export class GpuQueries {
   private readonly textures: TreeTextures;
   private readonly rayPass: Pass;
   private readonly pointPass: Pass;
-  private readonly paces = new Map<Pass, DrawPace>();
+  private readonly sizers = new Map<Pass, BatchSizer>();
   private readonly input = new Float32Array(BATCH_SIDE ** 2 * QUERY_WORDS);
   private readonly output = new Uint32Array(BATCH_SIDE ** 2 * 4);
   private readonly outputFloats = new Float32Array(this.output.buffer);
@@ -84,7 +89,7 @@ export class GpuQueries {
     this.pointPass = new Pass(renderer, closestPointGlsl + pointsMain);
     for (const pass of [this.rayPass, this.pointPass]) {
       this.textures.attach(pass.set({ queries: this.queries }).material);
-      this.paces.set(pass, new DrawPace(BATCH_SIDE));
+      this.sizers.set(pass, new BatchSizer(BATCH_SIDE));
     }
   }
 
@@ -134,9 +139,9 @@ export class GpuQueries {
     this.textures.update();
     const hits = { ids: new Int32Array(total), distances: new Float32Array(total) };
     for (let first = 0; first < total;) {
-      const count = Math.min(total - first, this.paces.get(pass)!.rows * BATCH_SIDE);
+      const count = Math.min(total - first, this.sizers.get(pass)!.rows * BATCH_SIDE);
       this.write(values, stride, first, count);
-      this.answer(pass, count);
+      this.runBatch(pass, count);
       for (let query = 0; query < count; query++) {
         const id = this.output[query * 4] | 0;
         hits.ids[first + query] = id;
@@ -151,13 +156,13 @@ export class GpuQueries {
   }
 
   /** Draws and reads back. One query may test every triangle, so the next draw is sized by this. */
-  private answer(pass: Pass, count: number): void {
+  private runBatch(pass: Pass, count: number): void {
     const rows = Math.ceil(count / BATCH_SIDE);
     const start = performance.now();
     this.target.viewport.set(0, 0, Math.min(count, BATCH_SIDE), rows);
     pass.draw(this.target);
     this.read(count, 0);
-    this.paces.get(pass)!.learn(rows, performance.now() - start);
+    this.sizers.get(pass)!.record(rows, performance.now() - start);
   }
 
   private write(values: ArrayLike<number>, stride: number, first: number, count: number): void {

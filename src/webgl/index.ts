@@ -5,7 +5,7 @@ export {
   type GpuHits,
   type GpuQueryOptions,
 } from './gpu-queries.js';
-export type { StillOptions } from './path-tracer/expose-still.js';
+export type { StillOptions } from './path-tracer/accumulate-still.js';
 export {
   PathTracer,
   type PathTracerOptions,

@@ -2,7 +2,7 @@ import type { WebGLRenderer } from 'three';
 import type { AabbTree, MeshPrimitives } from '../index.js';
 import { NODE_ROWS, NODE_WORDS } from '../kernel/node-format.js';
 import { vertexAt } from '../tree/primitives/mesh-primitives.js';
-import { boxRadius, leafDepths } from './node-survey.js';
+import { boxRadius, leafDepths } from './tree-measures.js';
 import { RecordTexture } from './record-texture.js';
 
 export const TRIANGLE_TEXELS = 3;
@@ -38,7 +38,7 @@ export class MeshTextures {
   }
 
   /** Copies the trees, unless these very trees are here already and none has been refitted. */
-  hold(trees: readonly AabbTree[]): void {
+  upload(trees: readonly AabbTree[]): void {
     const isCurrent = (tree: AabbTree): boolean =>
       this.entries.get(tree)?.revision === tree.revision;
     const isWritten = this.nodes.uniform.value !== null;

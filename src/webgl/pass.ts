@@ -62,7 +62,7 @@ export class Pass {
     return !this.program || !checkedPrograms.has(this.program);
   }
 
-  /** There is none before the first compilation, nor after a lost context. */
+  /** Undefined before the first compilation, and after the context is lost. */
   private get program(): ThreeProgram | undefined {
     const properties = this.renderer.properties.get(this.material);
     return (properties as { currentProgram?: ThreeProgram }).currentProgram;
@@ -88,7 +88,8 @@ export class Pass {
 
   /**
    * Compiles the shader without blocking the page, where the browser can, and returns whether it is
-   * time to draw. The call that starts a compilation says no, so that a page can announce it.
+   * time to draw. The call that starts a compilation returns false, so that the page can show a
+   * notice first.
    */
   prepare(): boolean {
     if (this.gl.isContextLost()) return false;
@@ -117,7 +118,8 @@ export class Pass {
    */
   present(): void {
     const { renderer, triangle } = this;
-    // Asked this late, since three.js may put a linear buffer of its own in the canvas's place.
+    // This is read just before the draw, because three.js may substitute a linear buffer for the
+    // canvas.
     triangle.onBeforeRender = () => {
       const isDisplay = renderer.getRenderTarget() === null;
       const isSrgb = ColorManagement.getTransfer(renderer.outputColorSpace) === SRGBTransfer;

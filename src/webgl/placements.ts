@@ -1,7 +1,7 @@
 import { Matrix3, Matrix4, Vector3 } from 'three';
 import type { SceneTree } from '../index.js';
 import type { MeshTextures } from './mesh-textures.js';
-import { leafDepths } from './node-survey.js';
+import { leafDepths } from './tree-measures.js';
 import type { RecordTexture } from './record-texture.js';
 
 // Word offsets in a placement, which shaders/tree/layout.glsl describes.
@@ -9,11 +9,11 @@ export const PLACEMENT_TEXELS = 8;
 const MESH = 0;
 const INVERSE = 4;
 const MATRIX = 16;
-const NAMES = 28;
+const IDS = 28;
 const NO_MESH = 0xffffffff;
 
 /** The thickness given to a flattened instance, relative to its size: a few float32 steps. */
-const LEAST_THICKNESS = 2 ** -21;
+const MIN_THICKNESS = 2 ** -21;
 
 type Axes = [Vector3, Vector3, Vector3];
 
@@ -27,9 +27,9 @@ function thicken(axes: Axes): void {
   const size = Math.max(...axes.map((axis) => axis.length()));
   const cofactors = axes.map((_, k) => axes[(k + 1) % 3].clone().cross(axes[(k + 2) % 3]));
   const area = Math.max(...cofactors.map((cofactor) => cofactor.length()));
-  const isFlat = Math.abs(volumeOf(axes)) < area * size * LEAST_THICKNESS ** 2;
+  const isFlat = Math.abs(volumeOf(axes)) < area * size * MIN_THICKNESS ** 2;
   if (!isFlat) return;
-  axes.forEach((axis, k) => axis.addScaledVector(cofactors[k], (LEAST_THICKNESS * size) / area));
+  axes.forEach((axis, k) => axis.addScaledVector(cofactors[k], (MIN_THICKNESS * size) / area));
 }
 
 /**
@@ -86,6 +86,6 @@ export function writePlacements(
     writeMatrix(floats, record + MATRIX, linear, leastStretch(axes));
     writeMatrix(floats, record + INVERSE, linear.invert(), translation.toArray());
     // As in `traverse`, an instance's own box lies one level below its leaf.
-    words.set([instance, firstId, depths[placement] + 1], record + NAMES);
+    words.set([instance, firstId, depths[placement] + 1], record + IDS);
   });
 }

@@ -4,9 +4,9 @@ import colorizeMain from '../../shaders/heatmap/colorize.glsl?raw';
 import countMain from '../../shaders/heatmap/count.glsl?raw';
 import view from '../../shaders/view.glsl?raw';
 import type { AabbTree, SceneTree } from '../index.js';
-import { Film } from './film.js';
+import { AccumulationBuffer } from './accumulation-buffer.js';
 import { assertFloatTargets, readFloats } from './float-target.js';
-import { LiveFilm } from './live-film.js';
+import { ProgressiveImage } from './progressive-image.js';
 import { Pass } from './pass.js';
 import { rayCastGlsl } from './tree-glsl.js';
 import { TreeTextures } from './tree-textures.js';
@@ -41,8 +41,8 @@ export class TraversalHeatmap {
   private readonly textures: TreeTextures;
   private readonly count: Pass;
   private readonly colorize: Pass;
-  private readonly live: LiveFilm;
-  private readonly release = (): void => this.live.clear();
+  private readonly progressive: ProgressiveImage;
+  private readonly release = (): void => this.progressive.clear();
 
   /** @throws RangeError if the model is too large for the GPU's textures. */
   constructor(
@@ -56,13 +56,13 @@ export class TraversalHeatmap {
     this.textures.attach(this.count.material);
     this.colorize = new Pass(renderer, colorGlsl + colorizeMain);
     this.colorize.material.setValues({ depthTest: true, depthWrite: true, depthFunc: AlwaysDepth });
-    this.live = new LiveFilm(renderer, ATTACHMENTS, true);
+    this.progressive = new ProgressiveImage(renderer, ATTACHMENTS, true);
     renderer.domElement.addEventListener('webglcontextlost', this.release);
   }
 
   /** Whether `advance` has more to do. */
   get isBusy(): boolean {
-    return this.live.isShortOf(1);
+    return this.progressive.needsWork(1);
   }
 
   /** Whether the image waits for a shader to compile, which may block the page. */
@@ -76,14 +76,14 @@ export class TraversalHeatmap {
    * @throws Error with the driver's log, if the driver cannot compile the shader.
    */
   advance(): boolean {
-    this.live.follow([this.aim(), this.textures.tree.revision]);
-    return this.count.prepare() && this.live.advance(this.draw, 1, FRAME_MILLISECONDS);
+    this.progressive.restartIfChanged([this.updateUniforms(), this.textures.tree.revision]);
+    return this.count.prepare() && this.progressive.advance(this.draw, 1, FRAME_MILLISECONDS);
   }
 
   /** Draws colour and depth to the current target. Returns false if there is no image yet. */
   present({ metric, min, max, colours }: HeatScale): boolean {
-    if (!this.live.shown) return false;
-    const [work, facing] = this.live.shown.finished.textures;
+    if (!this.progressive.shown) return false;
+    const [work, facing] = this.progressive.shown.finished.textures;
     const encoded = (colour: string): Color => new Color(colour).convertLinearToSRGB();
     this.colorize
       .define({ RAMP_STOPS: colours.length })
@@ -96,14 +96,14 @@ export class TraversalHeatmap {
 
   /** The counts of the rays that hit, among a coarse grid across the view. Waits for the GPU. */
   survey(): Record<HeatMetric, number[]> {
-    this.aim();
-    const film = new Film(SURVEY_SIDE, SURVEY_SIDE, ATTACHMENTS);
+    this.updateUniforms();
+    const buffer = new AccumulationBuffer(SURVEY_SIDE, SURVEY_SIDE, ATTACHMENTS);
     let pixels: Float32Array;
     try {
-      film.expose(this.draw, 1, Infinity);
-      pixels = readFloats(this.renderer, film.finished);
+      buffer.accumulate(this.draw, 1, Infinity);
+      pixels = readFloats(this.renderer, buffer.finished);
     } finally {
-      film.dispose();
+      buffer.dispose();
     }
     const counts: Record<HeatMetric, number[]> = { leafDepth: [], nodes: [], triangles: [] };
     for (let pixel = 0; pixel < pixels.length; pixel += 4) {
@@ -115,17 +115,17 @@ export class TraversalHeatmap {
 
   dispose(): void {
     this.renderer.domElement.removeEventListener('webglcontextlost', this.release);
-    this.live.clear();
+    this.progressive.clear();
     for (const part of [this.textures, this.count, this.colorize]) part.dispose();
   }
 
-  private aim(): object {
+  private updateUniforms(): object {
     this.textures.update();
     const uniforms = viewUniforms(this.camera, this.cut, this.textures.origin);
     this.count.set(uniforms);
     return uniforms;
   }
 
-  private readonly draw = ({ width, height, pending }: Film): void =>
-    this.count.set({ filmSize: [width, height] }).draw(pending);
+  private readonly draw = ({ width, height, pending }: AccumulationBuffer): void =>
+    this.count.set({ bufferSize: [width, height] }).draw(pending);
 }

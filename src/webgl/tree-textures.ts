@@ -2,7 +2,7 @@ import { Vector3, type IUniform, type ShaderMaterial, type WebGLRenderer } from 
 import { SceneTree, type AabbTree, type TreeData } from '../index.js';
 import * as format from '../kernel/node-format.js';
 import { MeshTextures, TRIANGLE_TEXELS, trianglesOf } from './mesh-textures.js';
-import { boxRadius } from './node-survey.js';
+import { boxRadius } from './tree-measures.js';
 import { PLACEMENT_TEXELS, writePlacements } from './placements.js';
 import { RecordTexture, sideBits } from './record-texture.js';
 
@@ -28,7 +28,7 @@ function formatDefines(): Record<string, string | number> {
 }
 
 /**
- * The GPU's copy of a tree of triangles, or of a scene. Nodes go up word for word. A lone tree
+ * The GPU's copy of a tree of triangles, or of a scene. Nodes are uploaded unchanged. A lone tree
  * takes two texture units and a scene four. Instances of segments or points are left out.
  *
  * @example
@@ -38,8 +38,9 @@ function formatDefines(): Record<string, string | number> {
  */
 export class TreeTextures {
   /**
-   * The point that shaders call zero. It is zero unless the data lies far away. Shaders also have
-   * it as the uniform `bvhOrigin`, but subtract it in JavaScript to keep every digit.
+   * The origin of the shaders' coordinates, in world space. It is zero unless the data lies far
+   * away. Shaders also have it as the uniform `bvhOrigin`, but subtract it in JavaScript to keep
+   * every digit.
    */
   readonly origin = new Vector3();
   /** @internal */
@@ -110,14 +111,14 @@ export class TreeTextures {
   }
 
   private copyMesh(tree: AabbTree): TreeData {
-    this.meshes.hold([tree]);
+    this.meshes.upload([tree]);
     this.growStack(stackNeed(tree.data));
     return tree.data;
   }
 
   private copyScene(scene: SceneTree): TreeData {
     const trees = [...new Set(scene.instances.map(({ tree }) => tree))].filter(trianglesOf);
-    this.meshes.hold(trees);
+    this.meshes.upload(trees);
     writePlacements(this.placements, scene, this.meshes);
     const { links } = scene.topLevel;
     this.topNodes.reserve(links.length / format.NODE_WORDS, format.NODE_ROWS).words.set(links);

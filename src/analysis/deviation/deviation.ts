@@ -8,7 +8,7 @@ import { cutIntoCells } from '../fields/surface-cells.js';
 import { resolutionOf } from '../resolution.js';
 import { surfaceOf } from '../surface-of.js';
 import { findExtremes, type Extremes } from './extremes.js';
-import { looseSamples } from './loose-samples.js';
+import { lineAndPointSamples } from './line-and-point-samples.js';
 import { signedOffsets } from './signed-offsets.js';
 
 /** A mesh's vertices and points across its coarse faces, and then its lines and points. */
@@ -51,10 +51,10 @@ export function deviation(
   );
 }
 
-/** All that the search for the greatest distance needs to start from. */
+/** The vertices alone, which are enough to start the search for the greatest distance. */
 export function vertexSamples(tree: AnyTree): Float64Array {
   checkNotEmpty(tree);
-  return joinNumbers(surfaceOf(tree).positions, looseSamples(tree, { spacing: Infinity }));
+  return joinNumbers(surfaceOf(tree).positions, lineAndPointSamples(tree, { spacing: Infinity }));
 }
 
 function checkNotEmpty(tree: AnyTree): void {
@@ -70,18 +70,18 @@ function joinNumbers(first: Float64Array, second: ArrayLike<number>): Float64Arr
 
 export function deviationSamples(tree: AnyTree, options: SamplingOptions): DeviationSamples {
   checkNotEmpty(tree);
-  const loose = looseSamples(tree, options);
+  const offSurface = lineAndPointSamples(tree, options);
   if (trianglePartsOf(tree).length === 0) {
     return {
-      points: loose,
-      weights: new Float64Array(loose.length / 3).fill(1),
+      points: offSurface,
+      weights: new Float64Array(offSurface.length / 3).fill(1),
       faces: new Uint32Array(),
     };
   }
   const { positions, storedFaces, ids } = surfaceOf(tree);
   const cells = cutIntoCells({ positions, faces: storedFaces, ids }, options);
-  const points = joinNumbers(cells.positions, loose);
-  // Beside a surface, lines and points stand for no area. They count in the extremes alone.
+  const points = joinNumbers(cells.positions, offSurface);
+  // In a model that has triangles, lines and points have no weight. They affect only the extremes.
   const weights = new Float64Array(points.length / 3);
   const { faces } = cells;
   const corners = blankCorners();

@@ -1,7 +1,8 @@
 // The greatest distance from one surface to another, by branch and bound (Tang, Lee and Kim 2009).
-// Every point that is measured is a lower bound. The distance to any one primitive is an upper
-// bound, and it is convex, so its values at the corners of a piece bound the whole piece. What that
-// proves is clipped off, and the rest is split. Ridges and flats then settle in a few steps.
+// The distance of any measured point is a lower bound. The distance to any one primitive is an
+// upper bound, and it is convex, so its values at the corners of a piece bound the whole piece. The
+// part of a piece that this proves close enough is clipped off, and the rest is split. Ridges and
+// flat regions then converge in a few steps.
 
 import { boxAround } from '../../geometry/box.js';
 import { ClosestPoint } from '../../geometry/closest-point.js';
@@ -51,7 +52,7 @@ export class ExtremeSearch {
 
   /**
    * @param behind The same object as `inFront` if sides do not matter.
-   * @param error No point will be further than its side's record by more than this.
+   * @param error No point will be further than its side's maximum by more than this.
    * @param budget Each time that this many pieces have been measured, the error is raised.
    */
   constructor(
@@ -85,20 +86,22 @@ export class ExtremeSearch {
     const furthest = Math.max(...distances);
     if (furthest <= this.limitFor(piece.side)) return;
     const isOverFace = this.isOverFace(centre, id);
-    if (isOverFace && this.settleOnFacet(piece, id)) return;
+    if (isOverFace && this.boundByFacet(piece, id)) return;
 
     const cornerSide = this.measure(polygon[distances.indexOf(furthest)]);
     const cornerId = this.nearest.id;
     const side = centreSide ?? cornerSide;
     if (side && !piece.side) {
-      // The piece may be far only on the side that has the greater record. To show that, it is
-      // split until the surface no longer passes through it.
+      // The two sides have different maxima so far, and the piece may be within only the larger. To
+      // prove which side it is on, split it until the surface no longer passes through it.
       const isClear = polygon.every((corner) => distanceBetween(corner, centre) < distance);
-      const halves = (!isClear && this.splitAtSurface(polygon)) || this.splitPastRim(polygon, id);
+      const halves =
+        (!isClear && this.splitAtSurface(polygon)) || this.splitPastBorder(polygon, id);
       if (halves) return this.addAll(halves, piece);
       piece.side = side;
     }
-    // Between open sheets the side can change in mid-air. Only the distance is bounded there.
+    // Between open surfaces, the side can change without crossing a face. There only the unsigned
+    // distance is bounded.
     if ([centreSide, cornerSide].some((own) => own && own !== piece.side)) {
       piece.side = this.inFront.distance > this.behind.distance ? this.inFront : this.behind;
     }
@@ -116,8 +119,8 @@ export class ExtremeSearch {
   }
 
   /**
-   * Records a point if it is the furthest yet. Returns its side if it is beyond the lesser record,
-   * and otherwise null.
+   * Records a point if it is the furthest yet. Returns its side if it is beyond the smaller of the
+   * two maxima, and otherwise null.
    */
   private measure(point: Vec3): Furthest | null {
     const { id, distance } = this.nearest.find(point, this.lastId);
@@ -150,7 +153,7 @@ export class ExtremeSearch {
   }
 
   /** Returns true if the facet of a face bounds the piece, or its border has split it. */
-  private settleOnFacet(piece: Piece, id: number): boolean {
+  private boundByFacet(piece: Piece, id: number): boolean {
     const surface = surfaceOf(this.target);
     const facet = (this.facets ??= new Facets(surface, this.error)).of(faceOfId(surface, id));
     if (!facet) return false;
@@ -162,7 +165,7 @@ export class ExtremeSearch {
     return true;
   }
 
-  /** Along the edge of a triangle that the piece reaches furthest past. */
+  /** Splits a piece along the triangle's edge that it extends furthest beyond. */
   private splitAtEdge(polygon: Polygon, id: number): Polygon[] | null {
     const corners = this.cornersOf(id);
     const { normal } = planeOf(corners);
@@ -179,8 +182,10 @@ export class ExtremeSearch {
     });
   }
 
-  /** Beyond the rim of a sheet, front and back are parted by the plane of its last face. */
-  private splitPastRim(polygon: Polygon, id: number): Polygon[] | null {
+  /**
+   * Beyond the border of an open surface, the plane of the nearest face separates front from back.
+   */
+  private splitPastBorder(polygon: Polygon, id: number): Polygon[] | null {
     const surface = surfaceOf(this.target);
     const isSheet = surface.shells[surface.shellOf[faceOfId(surface, id)]]?.isSheet;
     return isSheet ? splitPolygon(polygon, planeOf(this.cornersOf(id)), this.error / 4) : null;
@@ -217,7 +222,7 @@ function clipOffNear(polygon: Polygon, values: number[], limit: number): Polygon
   return pieces;
 }
 
-/** Across its longest extent. Nothing is left of a piece that is too small to split. */
+/** Splits a polygon across its longest extent. Returns nothing if it is too small to split. */
 function halve(polygon: Polygon): Polygon[] {
   const furthestFrom = (from: Vec3): Vec3 =>
     polygon.reduce((a, b) => (distanceBetween(from, b) > distanceBetween(from, a) ? b : a));

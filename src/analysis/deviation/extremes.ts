@@ -6,7 +6,7 @@ import { nearestPair } from '../clearance.js';
 import { resolutionOf } from '../resolution.js';
 import { surfaceOf } from '../surface-of.js';
 import { ExtremeSearch, type Furthest } from './extreme-search.js';
-import { forEachLoose } from './loose-samples.js';
+import { forEachLineOrPoint } from './line-and-point-samples.js';
 
 export interface Extremes {
   /** Points between the samples that are more extreme than any sample. */
@@ -16,8 +16,8 @@ export interface Extremes {
 }
 
 /**
- * After this many pieces, and a number more for each primitive, the error is allowed to grow. No
- * ordinary pair of parts gets there, but the search then ends whatever it is given.
+ * After this many pieces, and a number more for each primitive, the error is allowed to grow.
+ * Ordinary models never reach this, but it guarantees that the search ends.
  */
 const FREE_PIECES = 2_000_000;
 const PIECES_PER_PRIMITIVE = 16;
@@ -64,7 +64,8 @@ function searchAll(from: AnyTree, search: ExtremeSearch, values: Float64Array): 
   const mesh = { positions, faces };
   const corners = blankCorners();
   for (let face = 0; 3 * face < faces.length; face++) {
-    // A distance changes no faster than its point moves, and no point is further from all corners.
+    // Distance is 1-Lipschitz, and every point of the triangle is within `reach` of one of its
+    // corners.
     const reach = longestEdgeOf(readFace(mesh, face, corners)) / Math.sqrt(3);
     const a = values[faces[3 * face]];
     const b = values[faces[3 * face + 1]];
@@ -74,7 +75,7 @@ function searchAll(from: AnyTree, search: ExtremeSearch, values: Float64Array): 
       Math.min(a, b, c) - reach >= -search.behind.distance;
     if (!isBounded) search.search(corners);
   }
-  forEachLoose(from, (start, end) => {
+  forEachLineOrPoint(from, (start, end) => {
     if (distanceBetween(start, end) > 0) search.search([start, end]);
   });
 }

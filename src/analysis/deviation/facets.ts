@@ -25,12 +25,12 @@ import type { Surface } from '../../tree/surface/surface.js';
 import { areaNormal, faceOfEdge, nextEdge, readFace } from '../../tree/surface/welded-mesh.js';
 import { findCutter } from './find-cutter.js';
 
-/** Fewer faces than this are as quickly taken one by one. */
-const FEWEST_FACES = 4;
+/** With fewer faces than this, a facet is no faster than its faces one by one. */
+const MIN_FACES = 4;
 
 /**
  * Neighbouring faces that lie in one plane, as one polygon with holes. A piece of another mesh can
- * be held against it as a whole, however the two were triangulated.
+ * be compared with it as a whole, however the two were triangulated.
  */
 export class Facet {
   private readonly borderTree: AabbTree;
@@ -50,8 +50,10 @@ export class Facet {
   /** Splits a piece along an edge of the border that passes under it. Null if none does. */
   split(piece: Polygon, margin: number): Polygon[] | null {
     const { plane } = this;
-    const shadow = piece.map((corner) => advance(corner, plane.normal, -heightOver(plane, corner)));
-    const bounds = boxAround(shadow);
+    const projected = piece.map((corner) =>
+      advance(corner, plane.normal, -heightOver(plane, corner)),
+    );
+    const bounds = boxAround(projected);
     return findCutter(this.borderTree.source, bounds, this.flatness + margin, ([from, to]) => {
       const side = sideOf(from, to, plane.normal);
       const halves = splitPolygon(piece, side, margin);
@@ -93,7 +95,8 @@ export class Facets {
     if (rings[3 * seed] === NO_RING) return null;
     const corners = blankCorners();
     const normal = blankVector();
-    // The plane follows the faces so far, since the normal of a single sliver is unsure.
+    // The plane is refitted as faces are added, because the normal of a single sliver is
+    // unreliable.
     let normalSum: Vec3 = [0, 0, 0];
     const plane = { point: vectorAt(positions, faces[3 * seed]), normal: normalSum };
     const members = [seed];
@@ -112,7 +115,7 @@ export class Facets {
         members.push(other);
       }
     }
-    return members.length < FEWEST_FACES ? null : this.facetOver(members, plane);
+    return members.length < MIN_FACES ? null : this.facetOver(members, plane);
   }
 
   private facetOver(members: number[], { point, normal }: Plane): Facet {

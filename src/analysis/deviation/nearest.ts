@@ -5,7 +5,7 @@ import { blankVector, copyVector, type Vec3 } from '../../geometry/vector.js';
 import type { TreeSource } from '../../tree/search/tree-source.js';
 import type { NearestVisitor } from '../../tree/search/walks.js';
 
-/** What is nearer by less than this share is not looked for. */
+/** The search ignores primitives that are nearer by less than this fraction. */
 const TIE = 2 ** -30;
 
 /**

@@ -20,7 +20,7 @@ const closest = new ClosestPoint();
 const [normal, otherNormal] = blankCorners();
 
 /** With more solids than this, a ray is quicker than looking at the box of each. */
-const MOST_BOXES = 256;
+const MAX_BOXES = 256;
 
 /** The distance from each point to the tree, negative behind its surface. */
 export function signedOffsets(tree: AnyTree, points: Float64Array): Float64Array {
@@ -43,7 +43,7 @@ export const sideTestOf = perRevision((tree: AnyTree) => {
   // Where solids touch or overlap, a point in front of a face of one may be within another.
   const solids = shells.filter(({ isSheet, volume }) => !isSheet && volume > 0);
   const mayBeInAnother = (point: Vec3, face: number): boolean =>
-    solids.length > MOST_BOXES ||
+    solids.length > MAX_BOXES ||
     solids.some((solid) => solid !== shells[shellOf[face]] && boxHolds(solid.bounds, point));
 
   return (point: Vec3, id: number): boolean => {
@@ -78,7 +78,9 @@ function findNormal(tree: AnyTree, surface: Surface, face: number): boolean {
   return reach(otherNormal) > 0 && dot(normal, normal) > 0;
 }
 
-/** At a fork or the rim of a hole, the faces that are there do not say where inside is. */
+/**
+ * At a non-manifold edge or the border of a hole, the adjacent faces do not determine the inside.
+ */
 function hasNormal({ faces, rings, shells, shellOf }: Surface, edge: number): boolean {
   const kind = kindOfEdge(faces, rings, edge);
   if (kind === EdgeKind.Open) return shells[shellOf[faceOfEdge(edge)]].isSheet;

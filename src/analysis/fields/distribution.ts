@@ -7,7 +7,9 @@ export interface Field {
   weights: Float64Array;
 }
 
-/** Of the finite values, by weight. All NaN, and the places -1, if there are none. */
+/**
+ * Weighted statistics of the finite values. If there are none, all are NaN and the indices are -1.
+ */
 export interface Distribution {
   min: number;
   max: number;

@@ -6,14 +6,14 @@ export interface SamplingOptions {
   spacing?: number;
 }
 
-export const USUAL_SAMPLES = 100_000;
-const MOST_SAMPLES = 20_000_000;
+export const DEFAULT_SAMPLES = 100_000;
+const MAX_SAMPLES = 20_000_000;
 
 /** Returns a caller's spacing, unless it is no length or would take too many samples. */
 export function checkSpacing(spacing: number, samples: number): number {
   if (!(spacing > 0)) throw new RangeError(`spacing is ${spacing}: it must be more than 0`);
-  if (samples > MOST_SAMPLES) {
-    throw new RangeError(`A spacing of ${spacing} would take more than ${MOST_SAMPLES} samples`);
+  if (samples > MAX_SAMPLES) {
+    throw new RangeError(`A spacing of ${spacing} would take more than ${MAX_SAMPLES} samples`);
   }
   return spacing;
 }

@@ -7,7 +7,7 @@ import {
   squaredEdge,
   type WeldedMesh,
 } from '../../tree/surface/welded-mesh.js';
-import { checkSpacing, USUAL_SAMPLES, type SamplingOptions } from './spacing.js';
+import { checkSpacing, DEFAULT_SAMPLES, type SamplingOptions } from './spacing.js';
 
 /** A surface cut into small triangles. */
 export interface Cells extends WeldedMesh {
@@ -16,26 +16,26 @@ export interface Cells extends WeldedMesh {
 }
 
 /** Slivers take more cells than their area would. The default spacing grows to keep within this. */
-const MOST_USUAL_CELLS = 400_000;
+const MAX_DEFAULT_CELLS = 400_000;
 
 /** Leaves small faces whole, and the mesh's own vertices first in `positions`. */
 export function cutIntoCells(mesh: Cells, options: SamplingOptions): Cells {
   const sizes = measureFaces(mesh);
   const spacing = chooseSpacing(sizes, options);
-  const cutter = new Cutter(mesh.positions.length / 3, spacing);
+  const subdivider = new Subdivider(mesh.positions.length / 3, spacing);
   const corners = blankCorners();
   const kept = new Uint32Array(mesh.ids.length);
   let keptCount = 0;
   for (let face = 0; face < kept.length; face++) {
-    if (isCut(sizes, face, spacing)) cutter.cut(readFace(mesh, face, corners), mesh.ids[face]);
+    if (isCut(sizes, face, spacing)) subdivider.cut(readFace(mesh, face, corners), mesh.ids[face]);
     else kept[keptCount++] = face;
   }
 
   const whole = kept.subarray(0, keptCount);
-  const positions = new Float64Array(mesh.positions.length + cutter.positions.length);
+  const positions = new Float64Array(mesh.positions.length + subdivider.positions.length);
   positions.set(mesh.positions);
-  positions.set(cutter.positions, mesh.positions.length);
-  const faces = new Uint32Array(3 * whole.length + cutter.faces.length);
+  positions.set(subdivider.positions, mesh.positions.length);
+  const faces = new Uint32Array(3 * whole.length + subdivider.faces.length);
   const ids = new Uint32Array(faces.length / 3);
   whole.forEach((face, cell) => {
     ids[cell] = mesh.ids[face];
@@ -43,8 +43,8 @@ export function cutIntoCells(mesh: Cells, options: SamplingOptions): Cells {
       faces[3 * cell + corner] = mesh.faces[3 * face + corner];
     }
   });
-  faces.set(cutter.faces, 3 * whole.length);
-  ids.set(cutter.ids, whole.length);
+  faces.set(subdivider.faces, 3 * whole.length);
+  ids.set(subdivider.ids, whole.length);
   return { positions, faces, ids };
 }
 
@@ -82,13 +82,13 @@ function chooseSpacing(sizes: Sizes, { spacing }: SamplingOptions): number {
     }, 0);
 
   if (spacing !== undefined) return checkSpacing(spacing, cellsAt(spacing));
-  let step = Math.sqrt((2 * areas.reduce((sum, area) => sum + area, 0)) / USUAL_SAMPLES);
-  while (cellsAt(step) > MOST_USUAL_CELLS) step *= 1.25;
+  let step = Math.sqrt((2 * areas.reduce((sum, area) => sum + area, 0)) / DEFAULT_SAMPLES);
+  while (cellsAt(step) > MAX_DEFAULT_CELLS) step *= 1.25;
   return step;
 }
 
-/** Cuts faces into rows, so that a sliver's cells go with its length and not with its square. */
-class Cutter {
+/** Cuts faces into rows, so that a sliver's number of cells grows linearly with its length. */
+class Subdivider {
   readonly positions: number[] = [];
   readonly faces: number[] = [];
   readonly ids: number[] = [];
@@ -98,7 +98,7 @@ class Cutter {
     private readonly spacing: number,
   ) {}
 
-  /** The height onto the longest edge splits any triangle into two with a right angle. */
+  /** The altitude onto the longest edge splits any triangle into two right triangles. */
   cut(corners: Corners, id: number): void {
     const edge = longestEdge(corners);
     const [a, b, apex] = [0, 1, 2].map((step) => corners[(edge + step) % 3]);

@@ -19,10 +19,11 @@ export function degenerateFaces(surface: Surface): Uint32Array {
     if (!hasArea(readFace(stored, face, corners))) flat.push(face);
   }
 
-  // A reader says which faces its own rounding flattened. Of other meshes, the surface must tell.
+  // A file reader lists the faces that its own rounding flattened. For other meshes this is
+  // inferred from the topology.
   const { parts, partOf, ids } = surface;
   const listed = parts.map(({ tree }) => (tree.primitives as MeshPrimitives).rounding?.flattened);
-  const excused = flattenedByRounding(
+  const roundedFlat = flattenedByRounding(
     surface,
     flat.filter(
       (face) =>
@@ -32,15 +33,15 @@ export function degenerateFaces(surface: Surface): Uint32Array {
     ),
   );
   listed.forEach((own, part) =>
-    own?.forEach((id) => excused.add(faceOfId(surface, parts[part].firstId + id))),
+    own?.forEach((id) => roundedFlat.add(faceOfId(surface, parts[part].firstId + id))),
   );
   return Uint32Array.from(
-    flat.filter((face) => !excused.has(face)),
+    flat.filter((face) => !roundedFlat.has(face)),
     (face) => ids[face],
   );
 }
 
-/** No rounding makes a face name one vertex twice. */
+/** Whether a face uses one vertex index twice, which rounding cannot have caused. */
 function repeatsIndex({ parts, partOf, ids }: Surface, face: number): boolean {
   const { tree, firstId } = parts[partOf[face]];
   const first = 3 * (ids[face] - firstId);
@@ -49,8 +50,9 @@ function repeatsIndex({ parts, partOf, ids }: Surface, face: number): boolean {
 }
 
 /**
- * A sliver that was rounded into a line still has a neighbour on each side. An edge that was
- * rounded into a point takes both of its faces with it, and their corners stay in use.
+ * Finds the zero-area faces that rounding can explain. A sliver that was rounded to a line still
+ * has a neighbour along each edge. An edge that was rounded to a point collapses both of its faces,
+ * and other faces still use their corners.
  */
 function flattenedByRounding({ faces, rings, positions }: Surface, flat: number[]): Set<number> {
   if (flat.length === 0) return new Set();
@@ -66,11 +68,11 @@ function flattenedByRounding({ faces, rings, positions }: Surface, flat: number[
     if (rings[3 * face] !== NO_RING) continue;
     collapsedAt.set(repeatedIn(face), (collapsedAt.get(repeatedIn(face)) ?? 0) + 1);
   }
-  const fillsAPlace = (face: number): boolean =>
+  const isPartOfSurface = (face: number): boolean =>
     rings[3 * face] === NO_RING
       ? collapsedAt.get(repeatedIn(face))! > 1 && cornersOf(face).every((at) => isInUse[at])
       : [0, 1, 2].every((side) => faceOfEdge(rings[3 * face + side]) !== face);
-  return new Set(flat.filter(fillsAPlace));
+  return new Set(flat.filter(isPartOfSurface));
 }
 
 /**

@@ -6,7 +6,7 @@ import { RegionTest } from '../../geometry/region-test.js';
 import { windingOf } from '../../geometry/span.js';
 import { blankVector, dominantAxis, equal } from '../../geometry/vector.js';
 import { areaNormal, readFace, type WeldedMesh } from '../../tree/surface/welded-mesh.js';
-import { shadowsAreApart } from './shadow-test.js';
+import { projectionsAreApart } from './projection-test.js';
 
 export const testOf = (corners: Corners): RegionTest => new RegionTest(regionOfCorners(corners, 3));
 
@@ -26,14 +26,14 @@ export function crossingTest(mesh: WeldedMesh): (first: number, second: number) 
 }
 
 /**
- * Whether two triangles have more in common than the corners, or the edge, that they share.
- * Exact. It reorders the corners of both.
+ * Whether two triangles have more in common than the corners, or the edge, that they share. Exact.
+ * It reorders the corners of both.
  *
- * @param axis One along which `a` is seen large. It affects only the speed.
+ * @param axis An axis along which `a` has a large projection. It affects only the speed.
  */
 function facesCross(a: Corners, b: Corners, axis: number): boolean {
-  const shared = bringSharedForward(a, b);
-  if (shadowsAreApart(a, b, shared, axis)) return false;
+  const shared = moveSharedCornersFirst(a, b);
+  if (projectionsAreApart(a, b, shared, axis)) return false;
   if (shared === 0) return testOf(a).meets(b);
 
   const haveArea = windingOf(a) !== null && windingOf(b) !== null;
@@ -52,7 +52,7 @@ function isFolded(a: Corners, b: Corners): boolean {
 }
 
 /** Moves the distinct corners that both have to the front of each, and returns their number. */
-function bringSharedForward(a: Corners, b: Corners): number {
+function moveSharedCornersFirst(a: Corners, b: Corners): number {
   let shared = 0;
   for (let own = 0; own < 3; own++) {
     const corner = a[own];

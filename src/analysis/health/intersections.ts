@@ -6,13 +6,16 @@ import { outwardNormal, type Surface } from '../../tree/surface/surface.js';
 import { faceOfEdge, leastHeightOf, readFace } from '../../tree/surface/welded-mesh.js';
 import { pointOver, windingsAt } from '../../tree/surface/windings.js';
 import type { ProgressOptions } from '../any-tree.js';
-import { flatOverlap, penetrationDepth } from '../meeting.js';
+import { flatOverlap, penetrationDepth } from '../triangle-contact.js';
 import { walkNearPairs, walkNearPairsAmong } from '../near-pairs.js';
 import { facesOfShells } from '../shell-tree.js';
 import { largestToleranceOf, toleranceBetween } from '../surface-of.js';
 import { crossingTest, testOf } from './faces-cross.js';
 
-/** Probes stand this many tolerances off a face, clear of whatever only touches it. */
+/**
+ * Winding numbers are sampled this many tolerances off a face, beyond anything that only touches
+ * it.
+ */
 const PROBE_HEIGHT = 2;
 /** A face that is fewer tolerances wide than this is too narrow to probe from. */
 const PROBED_WIDTH = 16;
@@ -34,7 +37,9 @@ export class Intersections {
   private readonly a = blankCorners();
   private readonly b = blankCorners();
   private readonly cross: (first: number, second: number) => boolean;
-  /** How the shells wind about the points just in front of and just behind a face. */
+  /**
+   * For each face, the shells' winding numbers at points just in front of it and just behind it.
+   */
   private readonly probes = new Map<number, Map<number, number>[]>();
 
   constructor(
@@ -52,7 +57,7 @@ export class Intersections {
   /** Returns true once a list is full. */
   private visit(first: number, second: number): boolean {
     const { shellOf } = this.surface;
-    // A face that has collapsed lies along an edge of others, which speak for it.
+    // A collapsed face lies along an edge of other faces, and those are tested instead.
     if (shellOf[first] < 0 || shellOf[second] < 0) return false;
     if (shellOf[first] === shellOf[second]) this.visitOneShell(first, second);
     else this.visitTwoShells(first, second);
@@ -60,7 +65,10 @@ export class Intersections {
     return this.faults.length >= this.limit || this.contacts.length >= this.limit;
   }
 
-  /** A large assembly has more contacts than are worth listing, and its shells may still be sound. */
+  /**
+   * Searches each shell on its own. A large assembly can fill the list of contacts before all its
+   * shells are checked.
+   */
   private searchShellByShell(): void {
     const { surface, faults } = this;
     const between = faults.filter(([a, b]) => surface.shellOf[a] !== surface.shellOf[b]);
@@ -106,7 +114,7 @@ export class Intersections {
     if (!middle) return false;
     const shell = this.surface.shellOf[first];
     const { isClosed, volume } = this.surface.shells[shell];
-    if (!isClosed || this.faceAlike(first, second)) return true;
+    if (!isClosed || this.faceSameWay(first, second)) return true;
     return [PROBE_HEIGHT, -PROBE_HEIGHT].some((height) => {
       const beside = advance(middle, planeOf(a).normal, height * tolerance);
       // Within a cavity's own shell there is no material.
@@ -124,11 +132,11 @@ export class Intersections {
     const shell = this.surface.shellOf[first];
     const { isClosed, volume } = this.surface.shells[shell];
     const sign = Math.sign(volume);
-    // A shell that passes through itself just along edges has no two faces that cross, but it
-    // wraps some points twice.
-    const isWrappedWrongly = (windings: Map<number, number>): boolean =>
+    // If a shell passes through itself exactly along edges, no two faces cross, but some points
+    // have a winding number of 2.
+    const hasWrongWinding = (windings: Map<number, number>): boolean =>
       (windings.get(shell) ?? sign) !== sign;
-    return isClosed && [first, second].some((face) => this.probe(face).some(isWrappedWrongly));
+    return isClosed && [first, second].some((face) => this.probe(face).some(hasWrongWinding));
   }
 
   private visitTwoShells(first: number, second: number): void {
@@ -150,7 +158,7 @@ export class Intersections {
     const inner = this.liesIn(one, other) ? one : this.liesIn(other, one) ? other : null;
     if (inner === null ? this.hasOverlaps : this.protruding.has(inner)) return;
     const isFlush = (): boolean =>
-      this.faceAlike(first, second) && flatOverlap(a, b, tolerance) !== null;
+      this.faceSameWay(first, second) && flatOverlap(a, b, tolerance) !== null;
     const overlap =
       crosses ||
       this.isMisplaced(first, other) ||
@@ -169,7 +177,10 @@ export class Intersections {
     return within.has(shell) && within.has(other) !== this.liesIn(shell, other);
   }
 
-  /** Such a cavity must not break out. One that two solids hold may leave either. */
+  /**
+   * Whether `inner` is a cavity of `outer` alone, and so must not cross it. A cavity within two
+   * solids may cross either.
+   */
   private isCavityOf(inner: number, outer: number): boolean {
     const { shells, containers } = this.surface;
     return shells[inner].volume < 0 && containers[inner].length === 1 && this.liesIn(inner, outer);
@@ -179,12 +190,15 @@ export class Intersections {
     return this.surface.containers[inner].includes(outer);
   }
 
-  private faceAlike(first: number, second: number): boolean {
+  private faceSameWay(first: number, second: number): boolean {
     const normalOf = (face: number): Vec3 => outwardNormal(this.surface, face, [0, 0, 0]);
     return dot(normalOf(first), normalOf(second)) > 0;
   }
 
-  /** In front and then behind. Empty for a face that is too narrow. */
+  /**
+   * The winding numbers just in front of a face and just behind it. Empty for a face that is too
+   * narrow.
+   */
   private probe(face: number): Map<number, number>[] {
     const { surface, probes } = this;
     if (!probes.has(face)) {

@@ -15,7 +15,10 @@ import { Intersections } from './intersections.js';
 import { pinchedVertices, type VertexList } from './pinches.js';
 import { checkLimit, sortPairs, type IntersectionOptions } from './self-intersections.js';
 
-/** A heap of coincident faces has billions of pairs, and the first of them tell as much. */
+/**
+ * Many coincident faces can make billions of pairs, and the first ones are enough to show the
+ * fault.
+ */
 const PAIR_LIMIT = 200_000;
 
 export interface HealthOptions extends IntersectionOptions, WeldOptions {}
@@ -29,7 +32,7 @@ export interface HealthReport {
   /** Corners that were moved onto another, by no more than that, to close a seam. */
   joinedCorners: number;
   area: number;
-  /** Less cavities and without buried solids, as if every face were wound outward. */
+  /** Excludes cavities and buried solids, and is computed as if every face were wound outward. */
   volume: number;
   /** Why `volume` may be wrong, as sentences. Empty if it is reliable. */
   volumeDoubts: string[];
@@ -57,8 +60,9 @@ export interface HealthReport {
 }
 
 /**
- * Finds what keeps a mesh from being a clean solid, and forgives what is only rounding. Adjacency
- * goes by position, so unwelded triangles are neighbours too. `limit` is 200,000 pairs unless given.
+ * Finds what keeps a mesh from being a clean solid, and ignores faults that rounding explains.
+ * Adjacency goes by position, so unwelded triangles are neighbours too. `limit` is 200,000 pairs
+ * unless given.
  *
  * @example
  * const { openEdges, volume, volumeDoubts } = meshHealth(tree);
@@ -99,7 +103,10 @@ export function meshHealth(tree: AnyTree, options: HealthOptions = {}): HealthRe
   return { ...findings, volumeDoubts: doubtsAbout(findings, intersections) };
 }
 
-/** All from one point, so that the pieces of a cracked solid still add up to it. */
+/**
+ * Sums tetrahedra with one common apex, so that the shells of a cracked solid still add up to its
+ * volume.
+ */
 function volumeOf(surface: Surface, shells: Shell[]): number {
   const { shellOf } = surface;
   const whole = emptyBox();

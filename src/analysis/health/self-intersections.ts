@@ -34,7 +34,8 @@ export function selfIntersections(
     const high = mesh.ids[Math.max(first, second)];
     // Welding may have closed a gap that the caller's own coordinates leave.
     if (!testOf(tree.corners(low) as Corners).meets(tree.corners(high) as Corners)) return false;
-    return pairs.push([low, high]) >= limit;
+    pairs.push([low, high]);
+    return pairs.length >= limit;
   };
   walkNearPairs(mesh, 0, visit, onProgress);
   return sortPairs(pairs);

@@ -1,7 +1,7 @@
 import { neighboursOf, type Ring } from './rings.js';
-import type { Sketch } from './sketch.js';
+import type { NodeTable } from './node-table.js';
 
-/** An edge that is not upright, from left to right. */
+/** An edge that is not vertical, from left to right. */
 interface Span {
   left: number;
   right: number;
@@ -14,18 +14,18 @@ interface Span {
 }
 
 /** The area of the solids less their holes. Where solids overlap, that counts once. */
-export function coveredArea(sketch: Sketch, rings: Ring[]): number {
+export function coveredArea(table: NodeTable, rings: Ring[]): number {
   const neighbours = neighboursOf(rings.filter(({ holeIn }) => !holeIn));
-  const crowded: Ring[] = [];
+  const overlapping: Ring[] = [];
   let area = 0;
   for (const ring of rings) {
-    if (neighbours.get(ring.holeIn ?? ring)!.length > 0) crowded.push(ring);
+    if (neighbours.get(ring.holeIn ?? ring)!.length > 0) overlapping.push(ring);
     else area += ring.holeIn ? -ring.area : ring.area;
   }
-  return area + sweep(crowded.flatMap((ring) => spansOf(sketch, ring)));
+  return area + sweep(overlapping.flatMap((ring) => spansOf(table, ring)));
 }
 
-function spansOf({ x, y }: Sketch, { nodes, holeIn }: Ring): Span[] {
+function spansOf({ x, y }: NodeTable, { nodes, holeIn }: Ring): Span[] {
   return nodes.flatMap((from, at) => {
     const to = nodes[(at + 1) % nodes.length];
     if (x[from] === x[to]) return [];
@@ -38,7 +38,7 @@ function spansOf({ x, y }: Sketch, { nodes, holeIn }: Ring): Span[] {
 const heightAt = ({ left, right, leftY, rightY }: Span, at: number): number =>
   leftY + ((at - left) / (right - left)) * (rightY - leftY);
 
-/** Cuts the plane into upright slabs at every corner. */
+/** Sums the covered area by cutting the plane into vertical slabs at every corner. */
 function sweep(spans: Span[]): number {
   const waiting = spans.sort((a, b) => b.left - a.left);
   const stops = Float64Array.from(

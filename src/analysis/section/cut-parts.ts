@@ -11,39 +11,41 @@ import type { Instance } from '../../tree/scene-tree.js';
 import { rootBox } from '../../tree/data/tree-data.js';
 import { instanceOf, partAt, type AnyTree } from '../any-tree.js';
 import { resolutionOf, resolutionOfPart } from '../resolution.js';
-import { CRACK } from './close-cracks.js';
+import { MAX_CRACK_FRACTION } from './close-cracks.js';
 import type { CuttingPlane } from './cutting-plane.js';
 import { linkTree, middleOf } from './near-links.js';
 import { PartCut } from './part-cut.js';
-import { dropResidue } from './residue.js';
-import type { Sketch } from './sketch.js';
+import { snapNearZero } from './snap-near-zero.js';
+import type { NodeTable } from './node-table.js';
 
 /** What a plane cuts from one instance, or from several that are one surface. */
 export interface Piece {
   cut: PartCut;
   /** The instance, or -1 for several. */
   part: number;
-  /** Of the largest mesh. */
+  /** The size of the largest mesh. */
   size: number;
   model: number;
 }
 
 const corners = blankCorners();
 
-export function cutParts(tree: AnyTree, plane: CuttingPlane, sketch: Sketch): Piece[] {
+export function cutParts(tree: AnyTree, plane: CuttingPlane, table: NodeTable): Piece[] {
   const idsOfPart = trianglesNear(tree, plane);
   const resolutions = new Map(
     [...idsOfPart.keys()].map((part) => [part, resolutionOfPart(partAt(tree, part))]),
   );
-  for (const own of resolutions.values()) sketch.resolution = Math.max(sketch.resolution, own);
+  for (const own of resolutions.values()) table.resolution = Math.max(table.resolution, own);
 
-  // A typed height is never quite that of a stored face. Where it is meant to be, the corners near
-  // the plane count as in it. Any other cut is exact.
+  // A typed height rarely equals a stored face's height exactly. If a whole face lies in the plane
+  // to within the resolution, nearby corners are snapped into the plane. Any other cut is exact.
   const isOnFace = [...idsOfPart].some(([part, ids]) =>
-    ids.some((id) => plane.holds(tree.source.readCorners(id, corners), resolutions.get(part)!)),
+    ids.some((id) =>
+      plane.containsFace(tree.source.readCorners(id, corners), resolutions.get(part)!),
+    ),
   );
   const pieceOf = (parts: number[]): Piece => {
-    const cut = new PartCut(plane, sketch);
+    const cut = new PartCut(plane, table);
     let size = 0;
     for (const part of parts) {
       const instance = partAt(tree, part);
@@ -59,12 +61,12 @@ export function cutParts(tree: AnyTree, plane: CuttingPlane, sketch: Sketch): Pi
     };
   };
   const pieces = [...idsOfPart.keys()].map((part) => pieceOf([part]));
-  return groupsOf(pieces, sketch).map((group) =>
+  return groupsOf(pieces, table).map((group) =>
     group.length > 1 ? pieceOf(group.map(({ part }) => part)) : group[0],
   );
 }
 
-/** By id, so that the result does not depend on how the tree was built. */
+/** The ids are sorted, so that the result does not depend on how the tree was built. */
 function trianglesNear(tree: AnyTree, plane: CuttingPlane): Map<number, number[]> {
   const test = new RegionTest(regionOfQuery(planeQuery(plane.point, plane.normal), 3));
   const margin = resolutionOf(tree);
@@ -94,10 +96,13 @@ function trianglesNear(tree: AnyTree, plane: CuttingPlane): Map<number, number[]
   return idsOfPart;
 }
 
-/** Both sides of a seam get the same bits, so that no plane passes between them. */
+/**
+ * Reads world corners that are bit-identical on both sides of a seam, so no plane can pass between
+ * them.
+ */
 function readTriangle(tree: AnyTree, instance: Instance, id: number): Corners {
   instance.tree.source.readCorners(id - instance.firstId, corners);
-  for (const corner of corners) transformPoint(instance.matrix, dropResidue(corner), corner);
+  for (const corner of corners) transformPoint(instance.matrix, snapNearZero(corner), corner);
   if (tree.source.isMirrored(id)) corners.reverse();
   return corners;
 }
@@ -108,15 +113,15 @@ function sizeOf({ tree, matrix }: Instance): number {
 }
 
 /** Parts that end along each other in the plane, as a lid and its walls do, share one outline. */
-function groupsOf(pieces: Piece[], sketch: Sketch): Piece[][] {
+function groupsOf(pieces: Piece[], table: NodeTable): Piece[][] {
   if (pieces.length === 1) return [pieces];
   const ends = pieces.flatMap(({ cut, size }, piece) =>
-    cut.openEdges().map(({ from, to }) => ({ from, to, piece, gap: CRACK * size })),
+    cut.openEdges().map(({ from, to }) => ({ from, to, piece, gap: MAX_CRACK_FRACTION * size })),
   );
   const sets = new DisjointSets(pieces.length);
-  const tree = linkTree(sketch, ends);
+  const tree = linkTree(table, ends);
   for (const end of ends) {
-    for (const id of tree.intersectedIds(sphere(middleOf(sketch, end), end.gap))) {
+    for (const id of tree.intersectedIds(sphere(middleOf(table, end), end.gap))) {
       if (pieces[end.piece].model !== pieces[ends[id].piece].model) continue;
       // The smaller part says how wide a crack may be.
       if (end.gap <= ends[id].gap) sets.join(end.piece, ends[id].piece);

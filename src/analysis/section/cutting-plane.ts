@@ -24,8 +24,11 @@ export interface PlaneAxes {
   up: Vec3;
 }
 
-/** A height this far above its rounding error has 30 good bits, and places a crossing as well. */
-const TRUSTED = 2 ** 33 * ROUNDOFF;
+/**
+ * A height this many times its error bound has 30 correct bits, enough to place a crossing
+ * accurately.
+ */
+const ACCURATE_HEIGHT = 2 ** 33 * ROUNDOFF;
 
 function unit(vector: Vec3): Vec3 {
   const length = Math.hypot(...vector);
@@ -48,17 +51,17 @@ export function planeAxes(normal: VectorLike, upward: VectorLike = [0, 0, 1]): P
 export class CuttingPlane {
   readonly point: Vec3;
   readonly normal: Vec3;
-  /** The axis that the plane is square to, or -1. */
+  /** The axis that the plane is perpendicular to, or -1. */
   private readonly axis: number;
-  /** `heightOf` over the true distance. */
+  /** The ratio of `heightOf` to the true distance. */
   private readonly heightScale: number;
 
   constructor(plane: PlaneLike) {
     this.point = readVector(plane?.point, 3, "The plane's point");
     this.normal = readDirection(plane.normal, 3, "The plane's normal");
-    const isSquare = this.normal.filter((value) => value !== 0).length === 1;
-    this.axis = isSquare ? dominantAxis(this.normal) : -1;
-    this.heightScale = isSquare ? 1 : Math.hypot(...this.normal);
+    const isAxisAligned = this.normal.filter((value) => value !== 0).length === 1;
+    this.axis = isAxisAligned ? dominantAxis(this.normal) : -1;
+    this.heightScale = isAxisAligned ? 1 : Math.hypot(...this.normal);
   }
 
   /** A fixed multiple of the distance above the plane. Its sign is exact. */
@@ -69,7 +72,8 @@ export class CuttingPlane {
     const y = normal[1] * (corner[1] - point[1]);
     const z = normal[2] * (corner[2] - point[2]);
     const height = x + y + z;
-    if (Math.abs(height) > TRUSTED * (Math.abs(x) + Math.abs(y) + Math.abs(z))) return height;
+    if (Math.abs(height) > ACCURATE_HEIGHT * (Math.abs(x) + Math.abs(y) + Math.abs(z)))
+      return height;
     const { integers, unit } = toIntegers([normal, corner, point]);
     return toNumber([exactDot(integers[0], exactSubtract(integers[1], integers[2])), unit * unit]);
   }
@@ -79,20 +83,22 @@ export class CuttingPlane {
     return Math.abs(this.heightOf(corner)) <= distance * this.heightScale;
   }
 
-  /** Whether a whole face lies in the plane, to a resolution. A speck or a sliver says nothing. */
-  holds(corners: Corners, resolution: number): boolean {
+  /**
+   * Whether a whole face lies in the plane, to a resolution. Tiny faces and slivers do not count.
+   */
+  containsFace(corners: Corners, resolution: number): boolean {
     const isNear = corners.every((corner) => this.isNear(corner, resolution));
     return isNear && leastHeightOf(corners) > 2 * resolution;
   }
 
   /** The point of the plane under a corner. */
-  footOf(corner: Vec3): Vec3 {
+  project(corner: Vec3): Vec3 {
     const { point, normal, axis } = this;
     if (axis >= 0) return corner.with(axis, point[axis]) as Vec3;
     return advance(corner, normal, -this.heightOf(corner) / dot(normal, normal));
   }
 
-  /** Where an edge rises through the plane. All faces on that edge get the same bits. */
+  /** Where an edge crosses the plane. Every face on that edge gets a bit-identical point. */
   crossing(below: Vec3, depth: number, above: Vec3, height: number): Vec3 {
     if (height === 0) return above;
     const point = advance(below, subtract(above, below), depth / (depth - height));

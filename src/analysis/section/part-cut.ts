@@ -3,66 +3,68 @@ import { PositionTable } from '../../geometry/position-table.js';
 import { nextEdge } from '../../tree/surface/welded-mesh.js';
 import type { CuttingPlane } from './cutting-plane.js';
 import { addFlatFaces } from './flat-faces.js';
-import { clearOf } from './near-links.js';
-import { keyOf, toggleLinks, type Link, type Sketch } from './sketch.js';
+import { linksAwayFrom } from './near-links.js';
+import { keyOf, toggleLinks, type Link, type NodeTable } from './node-table.js';
 import { traceChains } from './trace-chains.js';
 import { linksByNode, traceCycles } from './trace-cycles.js';
 
-/** What one face, with any copies of it, leaves in the plane. */
-interface Trace extends Link {
+/** The segment in which one face, together with any duplicates of it, meets the plane. */
+interface FaceSegment extends Link {
   /** A face that is `'above'` or `'below'` has an edge in the plane. */
   side: 'through' | 'above' | 'below';
   /** The copies that are wound this way, less those wound the other way. */
-  surplus: number;
+  netCount: number;
 }
 
-/** Gathers what the faces of one part leave in the plane. */
+/** Collects the segments and the flat faces in which one part meets the plane. */
 export class PartCut {
   /** Three nodes for each face that lies in the plane. */
   private readonly flatFaces: number[] = [];
-  private readonly traces: Trace[] = [];
-  /** Numbers each trace by its two nodes and the face's corner off the plane. */
-  private readonly traceTable = new PositionTable();
+  private readonly segments: FaceSegment[] = [];
+  /** Numbers each segment by its two nodes and the face's corner off the plane. */
+  private readonly segmentTable = new PositionTable();
   private readonly offCorners = new PositionTable();
 
   constructor(
     private readonly plane: CuttingPlane,
-    private readonly sketch: Sketch,
+    private readonly table: NodeTable,
   ) {}
 
   /** The faces are all there twice, once each way, so their winding says nothing. */
   get isTwoSided(): boolean {
-    return this.traces.length > 0 && this.traces.every(({ surplus }) => surplus === 0);
+    return this.segments.length > 0 && this.segments.every(({ netCount }) => netCount === 0);
   }
 
   /** The edges in the plane at which the part's surface ends. */
   openEdges(): Link[] {
     const { flatFaces: faces } = this;
     const flat = faces.map((from, edge) => ({ from, to: faces[nextEdge(edge)] }));
-    const others = this.traces.filter(({ side, surplus }) => side !== 'through' && surplus !== 0);
+    const others = this.segments.filter(
+      ({ side, netCount }) => side !== 'through' && netCount !== 0,
+    );
     return unpaired([...flat, ...others]).filter(({ from, to }) => from !== to);
   }
 
   /** @param slack Corners that are this near to the plane are moved into it. */
   addFace(stored: Corners, slack: number): void {
-    const { plane, sketch } = this;
+    const { plane, table } = this;
     const isInPlane = stored.map((corner) => plane.isNear(corner, slack));
     const heights = stored.map((corner, at) => (isInPlane[at] ? 0 : plane.heightOf(corner)));
-    const corners = stored.map((own, at) => (isInPlane[at] ? plane.footOf(own) : own)) as Corners;
+    const corners = stored.map((own, at) => (isInPlane[at] ? plane.project(own) : own)) as Corners;
     const lowest = Math.min(heights[0], heights[1], heights[2]);
     const highest = Math.max(heights[0], heights[1], heights[2]);
     if (lowest < 0 && highest > 0) return this.addCrossing(corners, heights);
     if (lowest === 0 && highest === 0) {
-      for (const corner of corners) this.flatFaces.push(sketch.nodeAt(corner));
+      for (const corner of corners) this.flatFaces.push(table.nodeAt(corner));
       return;
     }
     const off = heights.findIndex((height) => height !== 0);
     const [next, last] = [(off + 1) % 3, (off + 2) % 3];
     if (heights[next] !== 0 || heights[last] !== 0) return;
-    const [start, end] = [sketch.nodeAt(corners[next]), sketch.nodeAt(corners[last])];
+    const [start, end] = [table.nodeAt(corners[next]), table.nodeAt(corners[last])];
     const offCorner = this.offCorners.indexOf(...corners[off]);
-    if (lowest < 0) this.addTrace(end, start, 'below', offCorner);
-    else this.addTrace(start, end, 'above', offCorner);
+    if (lowest < 0) this.addSegment(end, start, 'below', offCorner);
+    else this.addSegment(start, end, 'above', offCorner);
   }
 
   /**
@@ -70,11 +72,11 @@ export class PartCut {
    * face counts once, and two that are back to back lie within a solid and cancel.
    */
   outlines(meshSize: number): Link[][] {
-    const traces = this.isTwoSided ? this.traces : this.uncancelled();
-    const on = (side: Trace['side']): Link[] =>
-      traces
-        .filter((trace) => trace.side === side)
-        .map(({ from, to, surplus }) => (surplus < 0 ? { from: to, to: from } : { from, to }));
+    const segments = this.isTwoSided ? this.segments : this.uncancelled();
+    const on = (side: FaceSegment['side']): Link[] =>
+      segments
+        .filter((segment) => segment.side === side)
+        .map(({ from, to, netCount }) => (netCount < 0 ? { from: to, to: from } : { from, to }));
 
     const below = on('below');
     const under = [...on('through'), ...unpaired(below)];
@@ -85,18 +87,18 @@ export class PartCut {
       ({ from, to }) => !hasFaceBelow.has(keyOf(from, to)),
     );
     // A wall that goes on above a seam repeats the outline below it.
-    const rims = clearOf(this.sketch, rising, seams, meshSize);
+    const rims = linksAwayFrom(this.table, rising, seams, meshSize);
     if (this.flatFaces.length === 0) return [[...under, ...rims]];
-    return addFlatFaces(this.sketch, this.flatFaces, { under, seams, rims }, meshSize);
+    return addFlatFaces(this.table, this.flatFaces, { under, seams, rims }, meshSize);
   }
 
   /** Faces that are back to back stay if they are a sheet that stands free, such as a leaf. */
-  private uncancelled(): Trace[] {
-    const single = this.traces.filter(({ surplus }) => surplus !== 0);
-    const paired = this.traces.filter(({ surplus }) => surplus === 0);
+  private uncancelled(): FaceSegment[] {
+    const single = this.segments.filter(({ netCount }) => netCount !== 0);
+    const paired = this.segments.filter(({ netCount }) => netCount === 0);
     if (paired.length === 0) return single;
     const onSolid = new Set(single.flatMap(({ from, to }) => [from, to]));
-    const chains = traceChains(traceCycles(this.sketch, paired).loose);
+    const chains = traceChains(traceCycles(this.table, paired).loose);
     const linksAt = linksByNode(paired);
     const isFree = (chain: number[]): boolean =>
       [chain[0], chain[chain.length - 1]].every(
@@ -114,16 +116,16 @@ export class PartCut {
       if (heights[start] < 0 === heights[end] < 0) continue;
       const [low, high] = heights[start] < 0 ? [start, end] : [end, start];
       const point = this.plane.crossing(corners[low], heights[low], corners[high], heights[high]);
-      link[low === start ? 'to' : 'from'] = this.sketch.nodeAt(point);
+      link[low === start ? 'to' : 'from'] = this.table.nodeAt(point);
     }
-    this.addTrace(link.from, link.to, 'through', -1);
+    this.addSegment(link.from, link.to, 'through', -1);
   }
 
-  private addTrace(from: number, to: number, side: Trace['side'], offCorner: number): void {
+  private addSegment(from: number, to: number, side: FaceSegment['side'], offCorner: number): void {
     if (from === to) return;
-    const index = this.traceTable.indexOf(Math.min(from, to), Math.max(from, to), offCorner);
-    const trace = (this.traces[index] ??= { from, to, side, surplus: 0 });
-    trace.surplus += trace.from === from ? 1 : -1;
+    const index = this.segmentTable.indexOf(Math.min(from, to), Math.max(from, to), offCorner);
+    const segment = (this.segments[index] ??= { from, to, side, netCount: 0 });
+    segment.netCount += segment.from === from ? 1 : -1;
   }
 }
 

@@ -1,5 +1,5 @@
 import { emptyBox, growBox, type Box } from '../../geometry/box.js';
-import type { Link, Sketch } from './sketch.js';
+import type { Link, NodeTable } from './node-table.js';
 import type { Cycle } from './trace-cycles.js';
 
 /** A cycle that encloses something. */
@@ -7,10 +7,10 @@ export interface Ring {
   /** Counter-clockwise. */
   nodes: number[];
   area: number;
-  /** In the sketch's coordinates. */
+  /** In the node table's plane coordinates. */
   box: Box;
   /** By its faces' winding: 1 if the solid is inside, -1 if outside, 0 if they disagree. */
-  sense: number;
+  winding: number;
   /** The instance that it was cut from, or -1 if it took several. */
   part: number;
   /** For a hole, the ring that it is cut out of. */
@@ -18,33 +18,33 @@ export interface Ring {
   bridges: Link[];
 }
 
-export function lengthOf(sketch: Sketch, nodes: number[], isClosed: boolean): number {
-  let length = isClosed ? sketch.distance(nodes[0], nodes[nodes.length - 1]) : 0;
-  for (let at = 1; at < nodes.length; at++) length += sketch.distance(nodes[at - 1], nodes[at]);
+export function lengthOf(table: NodeTable, nodes: number[], isClosed: boolean): number {
+  let length = isClosed ? table.distance(nodes[0], nodes[nodes.length - 1]) : 0;
+  for (let at = 1; at < nodes.length; at++) length += table.distance(nodes[at - 1], nodes[at]);
   return length;
 }
 
 /** Leaves out cycles that are no wider than rounding: they run along a wall and back. */
-export function toRings(sketch: Sketch, cycles: Cycle[], part = -1): Ring[] {
+export function toRings(table: NodeTable, cycles: Cycle[], part = -1): Ring[] {
   return cycles.flatMap(({ nodes, links }) => {
     const box = emptyBox();
     let area = 0;
     nodes.forEach((node, at) => {
-      growBox(box, [sketch.x[node], sketch.y[node], 0]);
-      if (at > 1) area += sketch.turn(nodes[0], nodes[at - 1], node) / 2;
+      growBox(box, [table.x[node], table.y[node], 0]);
+      if (at > 1) area += table.signedDoubleArea(nodes[0], nodes[at - 1], node) / 2;
     });
-    if (Math.abs(area) <= sketch.blur * lengthOf(sketch, nodes, true)) return [];
+    if (Math.abs(area) <= table.roundingError * lengthOf(table, nodes, true)) return [];
     const along = links.filter(({ from }, at) => from === nodes[at]).length;
-    const sense = (Number(along === links.length) - Number(along === 0)) * Math.sign(area);
+    const winding = (Number(along === links.length) - Number(along === 0)) * Math.sign(area);
     if (area < 0) nodes.reverse();
     const bridges = links.filter(({ isBridge }) => isBridge);
-    return { nodes, area: Math.abs(area), box, sense, part, holeIn: null, bridges };
+    return { nodes, area: Math.abs(area), box, winding, part, holeIn: null, bridges };
   });
 }
 
 /** By the parity of the edges to the right of the point. */
-export function ringHolds(
-  { x, y }: Sketch,
+export function ringContains(
+  { x, y }: NodeTable,
   { nodes, box }: Ring,
   atX: number,
   atY: number,

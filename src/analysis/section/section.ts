@@ -2,13 +2,13 @@ import type { Vec3 } from '../../geometry/vector.js';
 import { EdgeKind, kindOfEdge } from '../../tree/surface/edge-rings.js';
 import { checkTree, partAt, perRevision, type AnyTree } from '../any-tree.js';
 import { joinedMeshOf } from '../surface-of.js';
-import { traceMended } from './close-cracks.js';
+import { traceClosingCracks } from './close-cracks.js';
 import { coveredArea } from './covered-area.js';
 import { cutParts, type Piece } from './cut-parts.js';
 import { CuttingPlane, planeAxes, type PlaneLike } from './cutting-plane.js';
 import { findHoles } from './find-holes.js';
 import { lengthOf, toRings, type Ring } from './rings.js';
-import { Sketch, type Link } from './sketch.js';
+import { NodeTable, type Link } from './node-table.js';
 import { traceChains } from './trace-chains.js';
 
 export interface SectionLoop {
@@ -51,21 +51,21 @@ export interface Section {
 export function section(tree: AnyTree, plane: PlaneLike): Section {
   checkTree(tree);
   const cutter = new CuttingPlane(plane);
-  const sketch = new Sketch(planeAxes(cutter.normal));
-  const pieces = cutParts(tree, cutter, sketch);
+  const table = new NodeTable(planeAxes(cutter.normal));
+  const pieces = cutParts(tree, cutter, table);
   const traced = [...new Set(pieces.map(({ model }) => model))].map((model) =>
     traceParts(
       pieces.filter((piece) => piece.model === model),
-      sketch,
+      table,
     ),
   );
   const rings = traced.flatMap((own) => own.rings);
   const chains = traced.flatMap((own) => own.chains);
   rings.sort((a, b) => b.area - a.area);
-  findHoles(sketch, rings, (part) => isWoundAlike(partAt(tree, part).tree));
-  const loops = [...closedLoops(sketch, rings), ...chains];
+  findHoles(table, rings, (part) => isWoundAlike(partAt(tree, part).tree));
+  const loops = [...closedLoops(table, rings), ...chains];
   const perimeter = loops.reduce((sum, { length }) => sum + length, 0);
-  return { loops, area: coveredArea(sketch, rings), perimeter };
+  return { loops, area: coveredArea(table, rings), perimeter };
 }
 
 const isWoundAlike = perRevision((tree: AnyTree): boolean => {
@@ -73,51 +73,54 @@ const isWoundAlike = perRevision((tree: AnyTree): boolean => {
   return rings.every((_, edge) => kindOfEdge(faces, rings, edge) !== EdgeKind.Inconsistent);
 });
 
-/** For the pieces of one model. Each closes its own loops first, so that parts which touch stay distinct. */
-function traceParts(pieces: Piece[], sketch: Sketch): { rings: Ring[]; chains: SectionLoop[] } {
+/**
+ * Traces the pieces of one model. Each closes its own loops first, so that parts which touch stay
+ * distinct.
+ */
+function traceParts(pieces: Piece[], table: NodeTable): { rings: Ring[]; chains: SectionLoop[] } {
   const rings: Ring[] = [];
   const leftOver: Link[][] = [];
   const partOfNode = new Map<number, number>();
   let largestOpen = 0;
   for (const { cut, part, size } of pieces) {
-    const traced = cut.outlines(size).map((links) => traceMended(sketch, links, size));
+    const traced = cut.outlines(size).map((links) => traceClosingCracks(table, links, size));
     const cycles = traced.flatMap((it) => it.cycles);
     const loose = traced.flatMap((it) => it.loose);
-    for (const ring of toRings(sketch, cycles, part)) {
-      rings.push(cut.isTwoSided ? { ...ring, sense: 0 } : ring);
+    for (const ring of toRings(table, cycles, part)) {
+      rings.push(cut.isTwoSided ? { ...ring, winding: 0 } : ring);
     }
     for (const { from, to } of loose) partOfNode.set(from, part).set(to, part);
     if (loose.length > 0) largestOpen = Math.max(largestOpen, size);
     leftOver.push(loose);
   }
 
-  const joined = traceMended(sketch, leftOver.flat(), largestOpen);
+  const joined = traceClosingCracks(table, leftOver.flat(), largestOpen);
   const chains = traceChains(joined.loose).map((nodes) => {
     const [part, ...others] = new Set(nodes.map((node) => partOfNode.get(node)!));
-    return openLoop(sketch, nodes, others.length > 0 ? -1 : part);
+    return openLoop(table, nodes, others.length > 0 ? -1 : part);
   });
   return {
-    rings: rings.concat(toRings(sketch, joined.cycles)),
-    chains: chains.filter(({ length }) => length > 4 * sketch.blur),
+    rings: rings.concat(toRings(table, joined.cycles)),
+    chains: chains.filter(({ length }) => length > 4 * table.roundingError),
   };
 }
 
-function closedLoops(sketch: Sketch, rings: Ring[]): SectionLoop[] {
+function closedLoops(table: NodeTable, rings: Ring[]): SectionLoop[] {
   const places = new Map(rings.map((ring, place) => [ring, place]));
   return rings.map(({ nodes, area, holeIn, part, bridges }) => ({
-    points: (holeIn ? nodes.toReversed() : nodes).map((node) => sketch.pointOf(node)),
+    points: (holeIn ? nodes.toReversed() : nodes).map((node) => table.pointOf(node)),
     closed: true,
-    length: lengthOf(sketch, nodes, true),
+    length: lengthOf(table, nodes, true),
     area: holeIn ? -area : area,
     holeIn: holeIn && places.get(holeIn)!,
     instance: part,
-    bridged: bridges.reduce((sum, { from, to }) => sum + sketch.distance(from, to), 0),
-    gaps: bridges.map(({ from, to }) => [sketch.pointOf(from), sketch.pointOf(to)]),
+    bridged: bridges.reduce((sum, { from, to }) => sum + table.distance(from, to), 0),
+    gaps: bridges.map(({ from, to }) => [table.pointOf(from), table.pointOf(to)]),
   }));
 }
 
-function openLoop(sketch: Sketch, nodes: number[], instance: number): SectionLoop {
-  const points = nodes.map((node) => sketch.pointOf(node));
-  const length = lengthOf(sketch, nodes, false);
+function openLoop(table: NodeTable, nodes: number[], instance: number): SectionLoop {
+  const points = nodes.map((node) => table.pointOf(node));
+  const length = lengthOf(table, nodes, false);
   return { points, closed: false, length, area: 0, holeIn: null, instance, bridged: 0, gaps: [] };
 }

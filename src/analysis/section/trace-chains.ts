@@ -1,5 +1,5 @@
-import type { Link } from './sketch.js';
-import { linksByNode, otherEnd, useUp } from './trace-cycles.js';
+import type { Link } from './node-table.js';
+import { linksByNode, otherEnd, removeLink } from './trace-cycles.js';
 
 /** The nodes of each run of links, from one end or fork to the next. The links hold no cycle. */
 export function traceChains(links: Link[]): number[][] {
@@ -13,7 +13,7 @@ export function traceChains(links: Link[]): number[][] {
       let node = start;
       do {
         const [link] = linksAt.get(node)!;
-        useUp(linksAt, link);
+        removeLink(linksAt, link);
         node = otherEnd(link, node);
         chain.push(node);
       } while (!stops.has(node));

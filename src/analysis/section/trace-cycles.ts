@@ -1,5 +1,5 @@
 import { addTo } from '../../geometry/multimap.js';
-import type { Link, Sketch } from './sketch.js';
+import type { Link, NodeTable } from './node-table.js';
 
 /** Nodes in order. The last is joined to the first. */
 export interface Cycle {
@@ -14,7 +14,7 @@ export interface Traced {
   loose: Link[];
 }
 
-/** In radians. */
+/** Angles that differ by less than this many radians count as equal. */
 const SAME_ANGLE = 2 ** -24;
 
 /** The links at each node. */
@@ -31,7 +31,7 @@ export function linksByNode(links: Link[]): Map<number, Link[]> {
 export const otherEnd = ({ from, to }: Link, node: number): number => from + to - node;
 
 /** Takes a link off the lists of both its nodes. */
-export function useUp(linksAt: Map<number, Link[]>, link: Link): void {
+export function removeLink(linksAt: Map<number, Link[]>, link: Link): void {
   for (const node of [link.from, link.to]) {
     const own = linksAt.get(node)!;
     own.splice(own.indexOf(link), 1);
@@ -43,8 +43,8 @@ export function useUp(linksAt: Map<number, Link[]>, link: Link): void {
  * starting on the far left and always turning right peels the outermost cycle first. So a fin or a
  * partition inside a solid is left over, and does not take a share of the outline.
  */
-export function traceCycles(sketch: Sketch, links: Link[]): Traced {
-  const { x, y } = sketch;
+export function traceCycles(table: NodeTable, links: Link[]): Traced {
+  const { x, y } = table;
   const linksAt = linksByNode(links);
   const cycles: Cycle[] = [];
   const loose: Link[] = [];
@@ -56,18 +56,19 @@ export function traceCycles(sketch: Sketch, links: Link[]): Traced {
     placeOnPath.set(start, 0);
     while (path.length > 0) {
       const node = path[path.length - 1];
-      const link = rightmost(sketch, linksAt.get(node)!, node, path.at(-2));
+      const link = rightmost(table, linksAt.get(node)!, node, path.at(-2));
       if (!link) {
         placeOnPath.delete(path.pop()!);
         if (steps.length > 0) loose.push(steps.pop()!);
         continue;
       }
-      useUp(linksAt, link);
+      removeLink(linksAt, link);
       steps.push(link);
       const next = otherEnd(link, node);
       const place = placeOnPath.get(next);
       if (place === undefined) {
-        placeOnPath.set(next, path.push(next) - 1);
+        placeOnPath.set(next, path.length);
+        path.push(next);
         continue;
       }
       const nodes = [next, ...path.splice(place + 1)];
@@ -78,9 +79,12 @@ export function traceCycles(sketch: Sketch, links: Link[]): Traced {
   return { cycles, loose };
 }
 
-/** Of links that lie on each other, the one that runs forward. Turning back comes last. */
+/**
+ * The link that turns furthest right. Among coincident links it prefers one that runs forward, and
+ * a U-turn comes last.
+ */
 function rightmost(
-  { x, y }: Sketch,
+  { x, y }: NodeTable,
   choices: Link[],
   node: number,
   previous: number | undefined,

@@ -1,6 +1,9 @@
 const DEGREE = Math.PI / 180;
 
-/** Faces that meet at this angle or more make an edge. Those that are nearer to parallel, a wall. */
+/**
+ * Two faces that meet at this angle or more form an edge. Two that are closer to parallel form a
+ * wall.
+ */
 export const WALL_ANGLE = 30 * DEGREE;
 
 /**
@@ -9,11 +12,13 @@ export const WALL_ANGLE = 30 * DEGREE;
  */
 export const EDGE_SLOPE = 15 * DEGREE;
 
-/** Where the surface turns by less, the faces on both sides speak for the edge between them. */
+/**
+ * Where the surface bends by less than this, walls from the two faces cover the edge between them.
+ */
 export const SHARP_TURN = 30 * DEGREE;
 
-/** A line that rounding may have turned by more than this has no direction to go by. */
+/** A direction is unusable if rounding may have changed it by more than this many radians. */
 export const DIRECTION_ERROR = 2 ** -6;
 
-/** Between unit vectors, from their dot product. */
+/** The angle between two unit vectors, from their dot product. */
 export const angleOf = (cosine: number): number => Math.acos(Math.max(Math.min(cosine, 1), -1));

@@ -38,7 +38,7 @@ export class Boundary implements Cells {
     this.bodyOfShell = bodyOfShells(surface);
     const exposed = this.exposedFaces();
     this.positions = exposed.positions;
-    // The kernel answers by itself only for float32, which is all that most meshes hold.
+    // The kernel's fast path needs float32 positions, and most meshes convert without loss.
     const narrowed = new Float32Array(this.positions);
     const isSame = narrowed.every((value, at) => value === this.positions[at]);
     const positions = isSame ? narrowed : this.positions;
@@ -115,7 +115,9 @@ export class Boundary implements Cells {
     const vertexFor = (point: Vec3, face: number): number => {
       const own = surface.faces.subarray(3 * face, 3 * face + 3);
       const kept = own.find((vertex) => equal(vectorAt(surface.positions, vertex), point));
-      return kept ?? (surface.positions.length + added.push(...point)) / 3 - 1;
+      if (kept !== undefined) return kept;
+      added.push(...point);
+      return (surface.positions.length + added.length) / 3 - 1;
     };
 
     surface.shellOf.forEach((shell, face) => {

@@ -1,5 +1,6 @@
-// The two ends of a wall look at each other. A cone of directions for each box of a tree (as in
-// Johnson and Cohen 2001) rules out nearly all pairs of boxes, however near they are.
+// The inward normals at the two ends of a wall point at each other. A cone of directions for each
+// box of a tree (as in Johnson and Cohen 2001) rules out nearly all pairs of boxes, however near
+// they are.
 
 import type { AabbTree } from '../../tree/aabb-tree.js';
 import type { MeshPrimitives } from '../../tree/primitives/mesh-primitives.js';
@@ -90,9 +91,9 @@ export class ConeTree {
     const i = CONE_SIZE * first;
     const j = CONE_SIZE * second;
     if (a[i + SPREAD] < 0 || b[j + SPREAD] < 0) return false;
-    const firstRoom = a[i + SPREAD] + slacks[0] + ANGLE_ROUNDING;
-    const secondRoom = b[j + SPREAD] + slacks[1] + ANGLE_ROUNDING;
-    if (!isWithin(-axesDot(a, i, b, j), firstRoom + secondRoom)) return false;
+    const firstAngle = a[i + SPREAD] + slacks[0] + ANGLE_ROUNDING;
+    const secondAngle = b[j + SPREAD] + slacks[1] + ANGLE_ROUNDING;
+    if (!isWithin(-axesDot(a, i, b, j), firstAngle + secondAngle)) return false;
 
     const ownBoxes = this.hierarchy.boxes;
     const otherBoxes = other.hierarchy.boxes;
@@ -112,8 +113,8 @@ export class ConeTree {
     if (distance <= radii) return true;
     const sweep = Math.asin(radii / distance);
     return (
-      isWithin(alongFirst / distance, firstRoom + sweep) &&
-      isWithin(alongSecond / distance, secondRoom + sweep)
+      isWithin(alongFirst / distance, firstAngle + sweep) &&
+      isWithin(alongSecond / distance, secondAngle + sweep)
     );
   }
 }

@@ -18,14 +18,14 @@ import type { Boundary } from './boundary.js';
 import { isSharp, type Crease } from './creases.js';
 
 /** An edge as it leaves a corner. */
-interface Spoke {
+interface IncidentEdge {
   edge: Crease;
   direction: Vec3;
 }
 
 /**
- * The corners at which concave edges meet. Three or more make a point that stands into the
- * material. Two sharp ones make a bend, which is a corner of a neck's outline.
+ * The corners at which concave edges meet. Three or more make a point that juts into the material.
+ * Two sharp ones make a bend, which is a corner of a neck's outline.
  */
 export function findConcaveCorners(boundary: Boundary, edges: Crease[]): Crease[] {
   const concave = edges.filter(({ isConcave }) => isConcave);
@@ -42,17 +42,17 @@ export function findConcaveCorners(boundary: Boundary, edges: Crease[]): Crease[
     if (own.length < 3 && !own.every(isSharp)) continue;
     const start = vectorAt(boundary.positions, vertex);
     // Along a cut, each side has its own copy of an edge.
-    const spokes: Spoke[] = [];
+    const incident: IncidentEdge[] = [];
     for (const edge of own) {
       const end = vectorAt(boundary.positions, placeOf(edge.from) === vertex ? edge.to : edge.from);
       const direction = unitOf(subtract(end, start));
-      const isNew = spokes.every((other) => dot(other.direction, direction) < SAME_DIRECTION);
-      if (isNew && placeOf(edge.from) !== placeOf(edge.to)) spokes.push({ edge, direction });
+      const isNew = incident.every((other) => dot(other.direction, direction) < SAME_DIRECTION);
+      if (isNew && placeOf(edge.from) !== placeOf(edge.to)) incident.push({ edge, direction });
     }
     const corner = { from: vertex, to: vertex, face: own[0].face, other: -1, isConcave: true };
-    if (spokes.length >= 3) corners.push({ ...corner, ...coneAround(boundary, spokes) });
+    if (incident.length >= 3) corners.push({ ...corner, ...coneAround(boundary, incident) });
 
-    const [first, second, third] = spokes.filter(({ edge }) => isSharp(edge));
+    const [first, second, third] = incident.filter(({ edge }) => isSharp(edge));
     const angle = second && !third ? angleOf(dot(first.direction, second.direction)) : Math.PI;
     if (angle > Math.PI - SHARP_TURN) continue;
     const [x, y, z] = unitOf(advance(first.direction, second.direction, 1));
@@ -73,9 +73,9 @@ const SAME_DIRECTION = Math.cos(DIRECTION_ERROR);
 /** A wall leaves a point in a mixture of the inward normals of the faces along its edges. */
 function coneAround(
   { normals }: Boundary,
-  spokes: Spoke[],
+  incident: IncidentEdge[],
 ): Pick<Crease, 'x' | 'y' | 'z' | 'spread'> {
-  const faces = spokes.flatMap(({ edge }) => [edge.face, edge.other]);
+  const faces = incident.flatMap(({ edge }) => [edge.face, edge.other]);
   const inward = faces.map((face) => negate(vectorAt(normals, face)));
   const axis = unitOf(inward.reduce((sum, own) => advance(sum, own, 1)));
   const spread = inward.reduce((most, own) => Math.max(most, angleOf(dot(axis, own))), 0);
@@ -93,7 +93,7 @@ function joinCutVertices(boundary: Boundary, edges: Crease[]): (vertex: number) 
   return (vertex) => sets.leaderOf(vertex);
 }
 
-/** The convex corners that are too pointed for any of their faces to speak for them. */
+/** The convex corners that are so pointed that walls from their faces do not cover them. */
 export function findTips(boundary: Boundary, edges: Crease[]): Crease[] {
   const { faces, normals, positions } = boundary;
   const axes = new Float64Array(positions.length);

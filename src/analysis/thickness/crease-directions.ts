@@ -12,7 +12,7 @@ export function cornersOf({ positions }: Boundary, { from, to, other }: Crease):
 }
 
 /** The unit vectors that lead from an edge into its two faces. A corner has none. */
-export function wingsOf(boundary: Boundary, crease: Crease): Vec3[] {
+export function faceTangentsOf(boundary: Boundary, crease: Crease): Vec3[] {
   if (crease.other < 0) return [];
   const [start, end] = cornersOf(boundary, crease);
   const along = subtract(end, start);
@@ -23,12 +23,12 @@ export function wingsOf(boundary: Boundary, crease: Crease): Vec3[] {
 }
 
 /**
- * Whether a wall can leave a crease in a direction. From a concave one, the boundary must fall
- * back on every side. From a convex one, it must come forward on every side.
+ * Whether a wall can leave a crease in a direction. At a concave crease, every adjacent face must
+ * extend backward, against the direction. At a convex one, every face must extend forward.
  *
  * @param slack The angle by which `direction` is unsure.
  */
-export function looksAlong(
+export function canLeaveAlong(
   boundary: Boundary,
   crease: Crease,
   direction: Vec3,
@@ -39,24 +39,24 @@ export function looksAlong(
   const [start, end] = cornersOf(boundary, crease);
   if (end) {
     if (Math.abs(dot(unitOf(subtract(end, start)), direction)) > Math.sin(EDGE_SLOPE)) return false;
-    const doubt = tilts[crease.face] + tilts[crease.other] + slack;
-    const leans = wingsOf(boundary, crease).map((wing) => dot(wing, direction));
+    const angleError = tilts[crease.face] + tilts[crease.other] + slack;
+    const cosines = faceTangentsOf(boundary, crease).map((tangent) => dot(tangent, direction));
     const isInward = facing(crease.face) + facing(crease.other) < 0;
-    if (crease.isConcave) return isInward && leans.every((lean) => lean <= doubt);
+    if (crease.isConcave) return isInward && cosines.every((cosine) => cosine <= angleError);
     return (
-      leans.every((lean) => lean > 0) &&
-      Math.max(facing(crease.face), facing(crease.other)) < -doubt
+      cosines.every((cosine) => cosine > 0) &&
+      Math.max(facing(crease.face), facing(crease.other)) < -angleError
     );
   }
 
-  if (crease.bend) return looksAcross(boundary, start, crease.bend, direction, slack);
+  if (crease.bend) return canLeaveBend(boundary, start, crease.bend, direction, slack);
 
   const tolerance = boundary.toleranceAt(crease.face);
   const comesForward = (face: number): boolean =>
     readFace(boundary, face, blankCorners()).some(
       (corner) => dot(subtract(corner, start), direction) > tolerance,
     );
-  // One face that is at hand rules out most directions, and spares a search for the others.
+  // Testing the one known face rules out most directions, and saves searching for the others.
   if (comesForward(crease.face) === crease.isConcave) return false;
   const around = boundary.facesAt(crease.face, start, 2 * tolerance);
   if (crease.isConcave) return !around.some(comesForward);
@@ -70,10 +70,10 @@ export function looksAlong(
 }
 
 /**
- * A bend is to a neck what a ridge is to a bar. A wall leaves it between its two edges, both of
- * which come forward, while the faces on either side of them fall back.
+ * Whether a wall can leave a bend, which is a corner of a neck's outline. The direction must lie
+ * between the bend's two edges. Both edges must extend forward, and their faces backward.
  */
-function looksAcross(
+function canLeaveBend(
   boundary: Boundary,
   corner: Vec3,
   edges: [Crease, Crease],
@@ -87,8 +87,8 @@ function looksAcross(
   const isBetween =
     dot(cross(first, direction), normal) > slack && dot(cross(direction, second), normal) > slack;
   const fallsBack = (edge: Crease): boolean => {
-    const doubt = boundary.tilts[edge.face] + boundary.tilts[edge.other] + slack;
-    return wingsOf(boundary, edge).every((wing) => dot(wing, direction) <= doubt);
+    const angleError = boundary.tilts[edge.face] + boundary.tilts[edge.other] + slack;
+    return faceTangentsOf(boundary, edge).every((tangent) => dot(tangent, direction) <= angleError);
   };
   return (
     isBetween &&

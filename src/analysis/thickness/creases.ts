@@ -1,5 +1,5 @@
 // A wall can end on an edge or a corner as well as on a face: on both sides of a neck, or at the
-// point of a drill. This finds those, with the directions in which each looks into the material.
+// point of a drill. This finds those, with the directions in which a wall can leave each one.
 
 import { blankCorners } from '../../geometry/corners.js';
 import { centreOf } from '../../geometry/polygon.js';
@@ -35,8 +35,8 @@ const NEIGHBOUR_REACH = 8;
 export const isSharp = ({ isConcave, spread }: Crease): boolean =>
   !isConcave || 2 * spread > SHARP_TURN;
 
-/** The ridges, and the concave edges at which the surface turns by more than `leastTurn`. */
-export function findEdges(boundary: Boundary, leastTurn: number): Crease[] {
+/** The ridges, and the concave edges at which the surface turns by more than `minTurn`. */
+export function findEdges(boundary: Boundary, minTurn: number): Crease[] {
   const { faces, normals, tilts, positions, rings } = boundary;
   const creases: Crease[] = [];
   const [normal, otherNormal, start] = blankCorners();
@@ -56,7 +56,7 @@ export function findEdges(boundary: Boundary, leastTurn: number): Crease[] {
     vectorAt(normals, face, normal);
     vectorAt(normals, other, otherNormal);
     const turn = angleOf(dot(normal, otherNormal));
-    if (turn <= Math.max(leastTurn, tilts[face] + tilts[other])) continue;
+    if (turn <= Math.max(minTurn, tilts[face] + tilts[other])) continue;
     const along = subtract(vectorAt(positions, to, end), vectorAt(positions, from, start));
     const isConcave = dot(cross(normal, otherNormal), along) < 0;
     // A ridge counts only in the directions in which neither of its faces makes a wall.

@@ -1,5 +1,6 @@
 // Where solids of one body overlap or touch, only part of their faces bounds the material. Each
-// face is cut along those that pass through it, and a piece is kept if there is nothing before it.
+// face is cut along those that pass through it, and a piece is kept if there is no material in
+// front of it.
 
 import { blankCorners } from '../../geometry/corners.js';
 import { DisjointSets } from '../../geometry/disjoint-sets.js';
@@ -14,7 +15,7 @@ import {
 import { advance, blankVector } from '../../geometry/vector.js';
 import { outwardNormal, type Surface } from '../../tree/surface/surface.js';
 import { faceOfEdge, leastHeightOf, readFace } from '../../tree/surface/welded-mesh.js';
-import { penetrationDepth } from '../meeting.js';
+import { penetrationDepth } from '../triangle-contact.js';
 import { walkNearPairsAmong } from '../near-pairs.js';
 import { largestToleranceOf, toleranceBetween } from '../surface-of.js';
 import { layersAt } from './bodies.js';
@@ -79,7 +80,7 @@ function findCutters(surface: Surface, bodyOf: Int32Array, faces: number[]): Map
   return cutters;
 }
 
-/** Into pieces that no cutter passes through. */
+/** Splits a face into pieces that no cutter passes through. */
 function cutFace(surface: Surface, face: number, cutters: number[]): Polygon[] {
   const tolerance = toleranceBetween(surface, face);
   const triangles = cutters
@@ -103,7 +104,7 @@ function cutFace(surface: Surface, face: number, cutters: number[]): Polygon[] {
   return done;
 }
 
-/** Faces that hang together and that nothing cuts are all exposed or all buried. */
+/** Groups the connected faces that nothing cuts. Each group is either all exposed or all buried. */
 function regionsBetween(
   { rings }: Surface,
   faces: number[],

@@ -12,9 +12,9 @@ const RAYS_PER_BATCH = 2 ** 15;
 /** A wall that no ray found gives its thickness to this many samples about each of its ends. */
 const MARKED_SAMPLES = 6;
 /** A ray that is no more than this many times as long as a wall beside it has found that wall. */
-const NEARLY = 1.05;
+const MATCH_RATIO = 1.05;
 /** The nearest wall is looked for among about this many samples. */
-const MOST_DONORS = 20_000;
+const MAX_SOURCE_SAMPLES = 20_000;
 
 /** The thickness at each of many points on a boundary. */
 export class SampleWalls {
@@ -41,8 +41,8 @@ export class SampleWalls {
   }
 
   /** The median thickness of the walls, or Infinity if there are none. */
-  get usual(): number {
-    const step = Math.ceil(this.values.length / MOST_DONORS);
+  get median(): number {
+    const step = Math.ceil(this.values.length / MAX_SOURCE_SAMPLES);
     const some = this.values.filter((_, at) => at % step === 0 && this.isWall[at]).sort();
     return some[some.length >> 1] ?? Infinity;
   }
@@ -63,8 +63,11 @@ export class SampleWalls {
     };
   }
 
-  /** No wall is thinner than the thinnest: such a ray ran where a shell overlaps itself. */
-  dropUnder(least: number): void {
+  /**
+   * Raises values to the true minimum. A shorter ray can only have run where a shell overlaps
+   * itself.
+   */
+  clampTo(least: number): void {
     this.values.forEach((value, at) => {
       if (value >= least) return;
       if (value < least - this.boundary.toleranceAt(this.faces[at])) this.isWall[at] = 0;
@@ -72,7 +75,7 @@ export class SampleWalls {
     });
   }
 
-  /** Shows walls that no ray found on the samples at their ends. */
+  /** Writes the thickness of walls that no ray found to the samples at their ends. */
   mark(walls: Wall[]): void {
     const { boundary, faces } = this;
     // Only the samples on faces at the walls' ends are searched, which on a scan are few.
@@ -100,20 +103,20 @@ export class SampleWalls {
    */
   fillBesideEdges(): void {
     const { values, isWall } = this;
-    const step = Math.ceil(values.length / MOST_DONORS);
-    const donors = [...this.marked];
+    const step = Math.ceil(values.length / MAX_SOURCE_SAMPLES);
+    const sources = [...this.marked];
     const beside: number[] = [];
     for (let at = 0, walls = 0; at < values.length; at++) {
       if (isWall[at]) {
-        if (walls++ % step === 0) donors.push(at);
+        if (walls++ % step === 0) sources.push(at);
       } else if (values[at] < Infinity) beside.push(at);
     }
     if (beside.length === 0) return;
-    const tree = AabbTree.build(pointsOf({ positions: this.offsetsOf(donors) }));
+    const tree = AabbTree.build(pointsOf({ positions: this.offsetsOf(sources) }));
     const { ids } = tree.closestPoints(this.offsetsOf(beside));
     tree.dispose();
     beside.forEach((at, place) => {
-      values[at] = Math.max(values[at], values[donors[ids[place]]] ?? Infinity);
+      values[at] = Math.max(values[at], values[sources[ids[place]]] ?? Infinity);
     });
   }
 
@@ -129,10 +132,15 @@ export class SampleWalls {
     return offsets;
   }
 
-  /** If a ray has all but found the wall, its sample is only put right, so that shares stay true. */
+  /**
+   * If a ray has nearly found the wall, only its sample is corrected, so that area shares are not
+   * inflated.
+   */
   private markSamples(near: number[], length: number): void {
     const { values, isWall, marked } = this;
-    const found = near.find((at) => isWall[at] && !marked.has(at) && values[at] <= NEARLY * length);
+    const found = near.find(
+      (at) => isWall[at] && !marked.has(at) && values[at] <= MATCH_RATIO * length,
+    );
     for (const at of found === undefined ? near : [found]) {
       if (isWall[at] && values[at] <= length) continue;
       values[at] = length;

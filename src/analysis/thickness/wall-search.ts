@@ -19,15 +19,19 @@ import {
   wallsBetweenFaces,
   wallsToCrease,
   type Wall,
-  type Walls,
+  type WallFamily,
 } from './wall-shapes.js';
 
-/** A wall is tried this many tolerances in from the rim of its kind, where it would graze a face. */
+/**
+ * A wall is tested this many tolerances inside the border of its family, where it cannot graze a
+ * face.
+ */
 const INSET = 16;
 
 /**
- * A rough scan has more sharp creases than this, and countless walls between them that tell nothing
- * new. Only ever thinner ones are then listed. The search for the thinnest is not affected.
+ * A rough scan has more sharp creases than this, and countless similar walls between them. The more
+ * creases there are, the thinner a wall must be to be listed. The search for the thinnest wall is
+ * not affected.
  */
 const FEW_CREASES = 3000;
 
@@ -37,18 +41,18 @@ export class WallSearch {
   length = Infinity;
   /** A new wall must be thinner by more than rounding, or every face of an even wall would tie. */
   private limit = Infinity;
-  /** Walls that end on a sharp crease, which no ray from a face need find. */
-  readonly narrows: Walls[] = [];
+  /** Walls that end on a sharp crease. Rays cast from faces may miss these. */
+  readonly necks: WallFamily[] = [];
 
   constructor(private readonly boundary: Boundary) {}
 
   /** Takes a wall that starts on a face, if it is one and is the thinnest yet. */
-  offer(face: number, [start, end]: Wall): void {
+  consider(face: number, [start, end]: Wall): void {
     this.accept(face, { ends: [end], nearest: end, startOf: () => start });
   }
 
-  /** @param usual Only walls that are thinner than this are listed in `narrows`. */
-  search(usual: number, onProgress?: (fraction: number) => void): void {
+  /** @param median Only walls that are thinner than this are listed in `narrows`. */
+  search(median: number, onProgress?: (fraction: number) => void): void {
     const { boundary } = this;
     const faces = new ConeTree(boundary.tree, (face, cone) => {
       for (let axis = 0; axis < 3; axis++) cone[axis] = -boundary.normals[3 * face + axis];
@@ -61,10 +65,10 @@ export class WallSearch {
     const sharpEdges = findEdges(boundary, SHARP_TURN);
     const sharpCreases = [...sharpEdges, ...findConcaveCorners(boundary, sharpEdges)];
     const sharp = this.featuresOf(sharpCreases);
-    const narrowLimit = usual * Math.min(1, FEW_CREASES / sharpCreases.length) ** 2;
-    this.walk(allFaces, sharp, [0, EDGE_SLOPE], wallsToCrease, narrowLimit);
-    if (narrowLimit > 0) {
-      this.walk(sharp, sharp, [DIRECTION_ERROR, EDGE_SLOPE], wallsBetweenCreases, narrowLimit);
+    const neckLimit = median * Math.min(1, FEW_CREASES / sharpCreases.length) ** 2;
+    this.walk(allFaces, sharp, [0, EDGE_SLOPE], wallsToCrease, neckLimit);
+    if (neckLimit > 0) {
+      this.walk(sharp, sharp, [DIRECTION_ERROR, EDGE_SLOPE], wallsBetweenCreases, neckLimit);
     }
     onProgress?.(2 / 3);
 
@@ -84,19 +88,19 @@ export class WallSearch {
     firsts: Features<First>,
     seconds: Features<Second>,
     slacks: ConeVisitor['slacks'],
-    wallsBetween: (boundary: Boundary, a: First, b: Second, limit: number) => Walls | null,
-    narrowLimit = 0,
+    wallsBetween: (boundary: Boundary, a: First, b: Second, limit: number) => WallFamily | null,
+    neckLimit = 0,
   ): void {
     const { boundary } = this;
     const visitor = {
-      limit: Math.max(this.limit, narrowLimit),
+      limit: Math.max(this.limit, neckLimit),
       slacks,
       visit: (first: number, second: number): void => {
         const face = firsts.faceOf(first);
         if (boundary.bodyAt(face) !== boundary.bodyAt(seconds.faceOf(second))) return;
         const walls = wallsBetween(boundary, firsts.at(first), seconds.at(second), visitor.limit);
-        if (walls && this.accept(face, walls) && narrowLimit > 0) this.narrows.push(walls);
-        visitor.limit = Math.max(this.limit, narrowLimit);
+        if (walls && this.accept(face, walls) && neckLimit > 0) this.necks.push(walls);
+        visitor.limit = Math.max(this.limit, neckLimit);
       },
     };
     firsts.tree.walkPairs(seconds.tree, visitor);
@@ -118,7 +122,7 @@ export class WallSearch {
   }
 
   /** Returns whether the walls run through material. */
-  private accept(face: number, walls: Walls): boolean {
+  private accept(face: number, walls: WallFamily): boolean {
     if (!this.isInMaterial(face, walls)) return false;
     const wall: Wall = [walls.startOf(walls.nearest), walls.nearest];
     this.record(wall, this.boundary.toleranceAt(face));
@@ -133,7 +137,7 @@ export class WallSearch {
     this.limit = length - tolerance / 4;
   }
 
-  private isInMaterial(face: number, walls: Walls): boolean {
+  private isInMaterial(face: number, walls: WallFamily): boolean {
     const { boundary } = this;
     const { ends, nearest, startOf } = walls;
     const tolerance = boundary.toleranceAt(face);
@@ -143,7 +147,7 @@ export class WallSearch {
     const middle = centreOf(ends);
     if (lengthOf(walls, middle) <= TOUCHING * tolerance) {
       if (ends.length < 3) return true;
-      // Faces that lie on each other are a wall of nothing only if there is no material around them.
+      // Coincident faces are a wall of zero thickness only if there is no material around them.
       const before = advance(middle, vectorAt(boundary.normals, face), 8 * tolerance);
       return isClosed && layersAt(boundary.surface, boundary.bodyOfShell, shell, before) === 0;
     }
@@ -161,7 +165,7 @@ export class WallSearch {
       far: lengthOf(walls, end) - 2 * tolerance,
       skip: (other) => boundary.bodyAt(other) !== boundary.bodyAt(face),
     });
-    // Where a shell overlaps itself, both ends are buried and the wall between them is wrapped twice.
+    // Where a shell overlaps itself, both ends are buried and the winding number between them is 2.
     return !isBlocked && (windingsAt(boundary.surface, centreOf([start, end])).get(shell) ?? 0) < 2;
   }
 }

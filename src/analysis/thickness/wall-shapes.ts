@@ -1,4 +1,4 @@
-// A wall is a line through the material that is square to the boundary at one end, and nearly so at
+// A wall is a line through the material that is perpendicular to the boundary at one end, and nearly so at
 // the other. This finds all such lines between two faces, edges or corners. Whether something else
 // is in their way is not asked here.
 
@@ -22,10 +22,10 @@ import {
   type Vec3,
 } from '../../geometry/vector.js';
 import { readFace } from '../../tree/surface/welded-mesh.js';
-import { flatOverlap } from '../meeting.js';
+import { flatOverlap } from '../triangle-contact.js';
 import { DIRECTION_ERROR, WALL_ANGLE } from './angles.js';
 import type { Boundary } from './boundary.js';
-import { cornersOf, looksAlong, wingsOf } from './crease-directions.js';
+import { cornersOf, canLeaveAlong, faceTangentsOf } from './crease-directions.js';
 import type { Crease } from './creases.js';
 
 /** A wall of no more than this many tolerances has no direction: its two ends touch. */
@@ -34,7 +34,7 @@ export const TOUCHING = 4;
 export type Wall = [from: Vec3, to: Vec3];
 
 /** The walls between two features. Their far ends fill a convex polygon, a segment or a point. */
-export interface Walls {
+export interface WallFamily {
   ends: Polygon;
   /** The far end of the shortest. */
   nearest: Vec3;
@@ -54,20 +54,23 @@ export function areOpposed({ normals, tilts }: Boundary, first: number, second: 
 
 const COS_WALL_ANGLE = Math.cos(WALL_ANGLE);
 
-/** Null if there are none that are shorter than `limit`, as with the two functions below. */
+/**
+ * The walls between two faces. Like the next two functions, it returns null if none is shorter than
+ * `limit`.
+ */
 export function wallsBetweenFaces(
   boundary: Boundary,
   first: number,
   second: number,
   limit: number,
-): Walls | null {
+): WallFamily | null {
   if (!areOpposed(boundary, first, second)) return null;
   const far = readFace(boundary, second, blankCorners());
   const walls = wallsFromFace(boundary, first, far, limit);
   const tolerance = boundary.toleranceAt(first);
   // Faces whose outlines only touch, as across a step, have no material between them.
   if (!walls || widthOf(walls.ends) <= tolerance) return null;
-  // Nor have those at the bottom of a sharp notch, although they come within the tolerance.
+  // Faces at the bottom of a sharp notch have none either, although they come within the tolerance.
   const hasDepth = lengthOf(walls, centreOf(walls.ends)) > TOUCHING * tolerance;
   return hasDepth || flatOverlap(readFace(boundary, first, blankCorners()), far, tolerance)
     ? walls
@@ -79,30 +82,31 @@ export function wallsToCrease(
   face: number,
   crease: Crease,
   limit: number,
-): Walls | null {
-  // A face that makes a wall with one beside the crease has found these already.
+): WallFamily | null {
+  // If the face is opposed to one of the crease's faces, `wallsBetweenFaces` has found these walls
+  // already.
   if ([crease.face, crease.other].some((own) => own >= 0 && areOpposed(boundary, face, own)))
     return null;
   const walls = wallsFromFace(boundary, face, cornersOf(boundary, crease), limit);
   if (!walls || isPoint(boundary, crease, walls.ends)) return null;
   const normal = vectorAt(boundary.normals, face);
-  // Every crease touches its own faces. Only one that stands into the material can reach another.
+  // Every crease touches its own faces. Only one that juts into the material can reach another.
   const tolerance = boundary.toleranceAt(face);
   if (lengthOf(walls, walls.nearest) <= TOUCHING * tolerance) {
     const isPointed = crease.isConcave && !crease.bend && crease.spread < Math.PI / 2;
     const overlap = distanceBetween(walls.ends[0], walls.ends.at(-1)!);
     if (!isPointed || (crease.other >= 0 && DIRECTION_ERROR * overlap < tolerance)) return null;
   }
-  return looksAlong(boundary, crease, normal, boundary.tilts[face]) ? walls : null;
+  return canLeaveAlong(boundary, crease, normal, boundary.tilts[face]) ? walls : null;
 }
 
-/** The walls are square to the first. */
+/** The walls are perpendicular to the first. */
 export function wallsBetweenCreases(
   boundary: Boundary,
   first: Crease,
   second: Crease,
   limit: number,
-): Walls | null {
+): WallFamily | null {
   const isCorner = first.other < 0;
   if (!first.isConcave || !second.isConcave || (isCorner && second.other >= 0)) return null;
   const [start, end = start] = cornersOf(boundary, first);
@@ -113,17 +117,21 @@ export function wallsBetweenCreases(
   const tolerance = boundary.toleranceAt(first.face);
 
   // Each of these is linear in the far end, and must not be negative.
-  const rooms = [
+  const constraints = [
     (point: Vec3) => placeOf(point),
     (point: Vec3) => placeOf(end) - placeOf(point),
-    ...wingsOf(boundary, first).map((wing) => (point: Vec3) => -dot(stepTo(point), wing)),
-    ...wingsOf(boundary, second).map((wing) => (point: Vec3) => dot(stepTo(point), wing)),
+    ...faceTangentsOf(boundary, first).map(
+      (tangent) => (point: Vec3) => -dot(stepTo(point), tangent),
+    ),
+    ...faceTangentsOf(boundary, second).map(
+      (tangent) => (point: Vec3) => dot(stepTo(point), tangent),
+    ),
   ];
   let ends = cornersOf(boundary, second);
-  for (const room of rooms)
+  for (const constraint of constraints)
     ends = clipPolygon(
       ends,
-      ends.map((point) => room(point) + tolerance / 2),
+      ends.map((point) => constraint(point) + tolerance / 2),
     );
   if (ends.length === 0 || isPoint(boundary, second, ends)) return null;
 
@@ -134,8 +142,8 @@ export function wallsBetweenCreases(
   const walls = { ends, nearest, startOf };
   if (lengthOf(walls, nearest) >= limit) return null;
 
-  // A wall too short to have a direction takes that of those beside it, or else that of its creases.
-  // Creases that merely meet, as neighbours do, look the same way.
+  // A wall too short to have a direction takes that of those beside it, or else that of its
+  // creases. Creases that merely meet, as neighbours do, point the same way.
   const step =
     lengthOf(walls, nearest) > TOUCHING * tolerance
       ? stepTo(nearest)
@@ -145,16 +153,16 @@ export function wallsBetweenCreases(
   const direction = unitOf(step ?? [first.x - second.x, first.y - second.y, first.z - second.z]);
   const slack = step ? tolerance / Math.hypot(...step) : 0;
   const faceEachOther =
-    looksAlong(boundary, first, direction, slack) &&
-    looksAlong(boundary, second, negate(direction), slack);
+    canLeaveAlong(boundary, first, direction, slack) &&
+    canLeaveAlong(boundary, second, negate(direction), slack);
   return faceEachOther ? walls : null;
 }
 
-export const lengthOf = ({ startOf }: Walls, end: Vec3): number =>
+export const lengthOf = ({ startOf }: WallFamily, end: Vec3): number =>
   distanceBetween(startOf(end), end);
 
 /** The shortest of the walls to an edge or a corner, and others in steps along the edge. */
-export function wallsAlong({ ends, nearest, startOf }: Walls, spacing: number): Wall[] {
+export function wallsAlong({ ends, nearest, startOf }: WallFamily, spacing: number): Wall[] {
   const [first, last] = [ends[0], ends.at(-1)!];
   const steps = Math.floor(distanceBetween(first, last) / spacing);
   const along = Array.from({ length: steps }, (_, step) =>
@@ -169,7 +177,7 @@ function wallsFromFace(
   face: number,
   far: Polygon,
   limit: number,
-): Walls | null {
+): WallFamily | null {
   const corners = readFace(boundary, face, blankCorners());
   const plane = { point: corners[0], normal: vectorAt(boundary.normals, face) };
   const depthOf = (point: Vec3): number => -heightOver(plane, point);
@@ -188,6 +196,9 @@ function wallsFromFace(
   return { ends, nearest, startOf };
 }
 
-/** Whether no more than a point is left of an edge. Its corner or its neighbour speaks for that. */
+/**
+ * Whether no more than a point is left of an edge. The search covers that point through a corner or
+ * a neighbouring edge.
+ */
 const isPoint = (boundary: Boundary, { face, other }: Crease, ends: Polygon): boolean =>
   other >= 0 && distanceBetween(ends[0], ends.at(-1)!) <= 2 * boundary.toleranceAt(face);

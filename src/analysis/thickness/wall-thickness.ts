@@ -36,11 +36,11 @@ export interface WallThickness extends Field, Distribution {
 export function wallThickness(tree: AnyTree, options: ThicknessOptions = {}): WallThickness {
   const { boundary, cells, points, weights, samples, search } = searchWalls(tree, options, true);
   const { thinnest } = search;
-  samples.dropUnder(search.length);
+  samples.clampTo(search.length);
   if (thinnest) {
     const area = weights.reduce((sum, weight) => sum + weight, 0);
     const spacing = Math.sqrt((2 * area) / weights.length);
-    samples.mark([thinnest, ...search.narrows.flatMap((walls) => wallsAlong(walls, spacing))]);
+    samples.mark([thinnest, ...search.necks.flatMap((walls) => wallsAlong(walls, spacing))]);
     samples.fillBesideEdges();
   }
   boundary.tree.dispose();
@@ -76,8 +76,8 @@ interface Searched extends Omit<Field, 'values'> {
 }
 
 /** The samples give the search its first bound. */
-function searchWalls(tree: AnyTree, options: ThicknessOptions, listsNarrows: boolean): Searched {
-  // A wider weld only closes cracks. Walls are told apart at the resolution all the same.
+function searchWalls(tree: AnyTree, options: ThicknessOptions, listsNecks: boolean): Searched {
+  // A larger weld distance only closes cracks. Walls are still measured at the resolution.
   const weldDistances = trianglePartsOf(tree).map(resolutionOfPart);
   const boundary = new Boundary({ ...surfaceOf(tree, options), weldDistances });
   const { positions, faces } = boundary;
@@ -91,8 +91,8 @@ function searchWalls(tree: AnyTree, options: ThicknessOptions, listsNarrows: boo
 
   const search = new WallSearch(boundary);
   const seed = samples.thinnest();
-  if (seed) search.offer(seed.face, seed.wall);
-  search.search(listsNarrows ? samples.usual : 0, (share) => onProgress?.((1 + share) / 2));
+  if (seed) search.consider(seed.face, seed.wall);
+  search.search(listsNecks ? samples.median : 0, (share) => onProgress?.((1 + share) / 2));
   return { boundary, cells, points, weights, samples, search };
 }
 

@@ -7,7 +7,10 @@ const VERSION = 1;
 export interface AnnotationFile {
   /** The fingerprint of the model that they were made on. */
   model?: string;
-  /** Only in storage: names for the saves that went into this one, and last its own. */
+  /**
+   * Only in browser storage: the ids of the earlier saves that this one includes, and then its own
+   * id.
+   */
   lineage?: string[];
   annotations: Annotation[];
 }

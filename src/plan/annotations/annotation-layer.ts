@@ -34,18 +34,20 @@ export interface Highlights {
 }
 
 /** Among more annotations than this, labels would only hide each other. */
-const MOST_LABELS = 2000;
+const MAX_LABELS = 2000;
 /** Pins are small, so they lie on top. */
 const STACKING = { rectangle: 0, dimension: 1, pin: 2 };
 
 const viewKey = ({ center, scale, width, height }: PlanCamera): string =>
   [center, scale, width, height].join();
 
-/** The annotations that one view shows. A frame costs by what is in view, not by what there is. */
+/** The annotations that one view shows. The cost of a frame depends only on those in view. */
 export class AnnotationLayer {
   private readonly grid = new UniformGrid<string>();
   private readonly labels: Labels;
-  /** Of the last frame. They decide where labels go, and a click is aimed at those. */
+  /**
+   * The last frame's highlights. They affect where labels go, so picking must use the same ones.
+   */
   private highlights: Highlights = {};
   private laidOut: { view: string; marks: Map<Annotation, AnnotationMark> } | null = null;
 
@@ -63,7 +65,7 @@ export class AnnotationLayer {
     return this.grid.has(id);
   }
 
-  /** All of which a stroke or a label could be in view, from the bottom to the top. */
+  /** The annotations whose strokes or labels could be in view, in drawing order. */
   visible(camera: PlanCamera): Annotation[] {
     return this.near(camera, camera.screenBox());
   }
@@ -97,14 +99,14 @@ export class AnnotationLayer {
       .sort((a, b) => longestSide(this.rectOf(a)) - longestSide(this.rectOf(b)));
   }
 
-  /** Those whose lines meet a box of pixels. */
+  /** The annotations whose lines intersect a rectangle of pixels. */
   within(camera: PlanCamera, marquee: Rect): Annotation[] {
     const meets = (annotation: Annotation): boolean =>
       this.markOf(annotation, camera).meets(marquee);
     return this.near(camera, marquee).filter(meets);
   }
 
-  /** Its points in the plan. */
+  /** An annotation's points in plan coordinates. */
   pointsOf({ points }: Annotation): Vec2[] {
     return points.map((point) => this.projection.toPlan(point));
   }
@@ -142,7 +144,7 @@ export class AnnotationLayer {
     ];
     const marks = new Map(shown.map((annotation) => [annotation, this.markOf(annotation, camera)]));
     this.laidOut = { view: viewKey(camera), marks };
-    if (marks.size > MOST_LABELS) return marks;
+    if (marks.size > MAX_LABELS) return marks;
 
     const requests = Array.from(marks, ([annotation, mark]) => ({
       mark,

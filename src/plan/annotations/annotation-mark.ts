@@ -16,10 +16,10 @@ import type { AnnotationType } from './annotation.js';
 const PIN_RADIUS = 6;
 const LABEL_GAP = 11;
 const TICK = 6;
-const GLOW = 4;
+const HALO = 4;
 
 /** How far a mark can reach beyond the box around its points, in pixels. */
-export const MARK_REACH = LABEL_GAP + LABEL_SIZE + GLOW;
+export const MARK_REACH = LABEL_GAP + LABEL_SIZE + HALO;
 
 /** An annotation as it lies on the screen. */
 export class AnnotationMark {
@@ -71,7 +71,7 @@ export class AnnotationMark {
     const colour = PLAN_COLOURS.annotations[this.type];
     return this.type === 'pin'
       ? this.pinFigures(colour, isSelected)
-      : this.lineFigures(padRect(screen, 2 * GLOW), colour, isSelected);
+      : this.lineFigures(padRect(screen, 2 * HALO), colour, isSelected);
   }
 
   labelFigures(): Figure[] {
@@ -121,7 +121,7 @@ export class AnnotationMark {
     const disc = { type: 'disc', center: this.points[0] } as const;
     const pin = { ...disc, radius: PIN_RADIUS, fill, stroke: '#ffffff', width: 2 };
     return isSelected
-      ? [{ ...disc, radius: PIN_RADIUS + GLOW, fill: PLAN_COLOURS.selected }, pin]
+      ? [{ ...disc, radius: PIN_RADIUS + HALO, fill: PLAN_COLOURS.selected }, pin]
       : [pin];
   }
 
@@ -131,13 +131,13 @@ export class AnnotationMark {
       ? [clipPolygon(this.points, screen)]
       : dimensionLines(this.points).map(([a, b]) => clipSegment(a, b, screen));
     const path = { type: 'path', lines, closed } as const;
-    // The casing keeps a line legible over dark walls.
+    // A wider light line underneath keeps the line visible over dark walls.
     const casing = isSelected
       ? { stroke: PLAN_COLOURS.selected, width: 6 }
       : { stroke: '#ffffff', width: 3.5 };
-    const wash = closed ? { fill: colour, opacity: 0.1 } : {};
+    const tint = closed ? { fill: colour, opacity: 0.1 } : {};
     return [
-      { ...path, ...wash, ...casing },
+      { ...path, ...tint, ...casing },
       { ...path, stroke: colour, width: 1.5 },
     ];
   }

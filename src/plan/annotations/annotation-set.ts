@@ -10,7 +10,7 @@ export interface AnnotationChange {
 
 interface Step {
   changes: AnnotationChange[];
-  /** Steps that follow each other with the same one are undone together. */
+  /** Consecutive steps with the same gesture are undone together. */
   gesture?: unknown;
 }
 
@@ -48,8 +48,8 @@ export class AnnotationSet {
   }
 
   /**
-   * Adds annotations, or replaces those with the same ids, as one step.
-   * @param gesture Joins this step to the last if that had the same one, as for typed letters.
+   * Adds annotations, or replaces those with the same ids, as one undo step.
+   * @param gesture If the last step had the same value, the two are merged, as for typed letters.
    */
   put(annotations: Annotation[], gesture?: unknown): void {
     annotations.forEach((annotation, at) => checkAnnotation(annotation, at + 1));
@@ -73,12 +73,12 @@ export class AnnotationSet {
     return added;
   }
 
-  /** Takes on the state that another writer left. That is no step of this history. */
+  /** Replaces the contents with those that another tab saved. This is not an undo step. */
   adopt(annotations: Annotation[]): void {
     const kept = new Map(annotations.map((annotation) => [annotation.id, annotation]));
     const ids = new Set([...this.items.keys(), ...kept.keys()]);
     const changes = Array.from(ids, (id) => ({ id, before: this.get(id), after: kept.get(id) }));
-    this.apply(changes.filter(isReal));
+    this.apply(changes.filter(changesAnything));
   }
 
   undo(): void {
@@ -90,7 +90,7 @@ export class AnnotationSet {
   }
 
   private edit(wanted: AnnotationChange[], gesture?: unknown): void {
-    const changes = wanted.filter(isReal);
+    const changes = wanted.filter(changesAnything);
     if (changes.length === 0) return;
     const last = this.done.at(-1);
     if (gesture !== undefined && last?.gesture === gesture && follows(changes, last)) {
@@ -102,7 +102,7 @@ export class AnnotationSet {
     this.apply(changes);
   }
 
-  /** What another writer has changed since is theirs, and is left as it is. */
+  /** Undoes or redoes a step, except for annotations that another tab has changed since. */
   private reverse(from: Step[], to: Step[]): void {
     const step = from.pop();
     if (!step) return;
@@ -122,7 +122,7 @@ export class AnnotationSet {
   }
 }
 
-const isReal = ({ before, after }: AnnotationChange): boolean => !isSame(before, after);
+const changesAnything = ({ before, after }: AnnotationChange): boolean => !isSame(before, after);
 
 /** False if another writer came between: undoing both as one would take back their edit too. */
 function follows(changes: AnnotationChange[], step: Step): boolean {

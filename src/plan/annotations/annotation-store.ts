@@ -15,9 +15,9 @@ export interface UnreadableValue {
 
 /**
  * Keeps a model's annotations in a storage that other tabs write to as well. Every save first
- * merges in what is there, and an edit that another tab has saved over unawares is saved again. A
- * value that cannot be read is never written over: the store goes on under the next key, as
- * `<prefix>0`, `<prefix>1` and so on.
+ * merges in what is there, and an edit that another tab has overwritten without seeing it is saved
+ * again. A value that cannot be read is never written over: the store goes on under the next key,
+ * as `<prefix>0`, `<prefix>1` and so on.
  */
 export class AnnotationStore {
   readonly annotations = new AnnotationSet();
@@ -37,7 +37,8 @@ export class AnnotationStore {
   /**
    * Loads at once, and saves after each edit.
    * @param model A fingerprint of the model.
-   * @param storage A function, since a browser that blocks storage throws when it is named.
+   * @param storage A function, because a browser that blocks storage throws as soon as
+   * `localStorage` is read.
    */
   constructor(
     readonly model: string,
@@ -78,19 +79,19 @@ export class AnnotationStore {
     if (text === this.known.text) return this.prefix + slot;
     if (slot > 0) this.read(storage.getItem(this.prefix + (slot - 1)));
     const theirs = this.read(text);
-    if (theirs) this.takeIn(text!, theirs);
+    if (theirs) this.mergeIn(text!, theirs);
     // If the value is gone or unreadable, all that is held here counts as unsaved.
     else this.known = { text: null, annotations: [] };
     return this.prefix + (theirs || text === null ? slot : slot + 1);
   }
 
-  private takeIn(text: string, { lineage = [], annotations }: AnnotationFile): void {
-    // Saves in the history share the objects that are alike, so that each costs little memory.
+  private mergeIn(text: string, { lineage = [], annotations }: AnnotationFile): void {
+    // Reuse the objects that are equal, so that each save in the history costs little memory.
     const theirs = annotations.map((their) => {
       const our = this.annotations.get(their.id);
       return our && isSame(our, their) ? our : their;
     });
-    const shared = this.history.sharedWith(lineage);
+    const shared = this.history.commonAncestor(lineage);
     const base = shared ?? this.known.annotations;
     this.known = { text, annotations: theirs };
     if (shared) this.history.record(lineage, theirs);
@@ -100,7 +101,7 @@ export class AnnotationStore {
 
   private save(storage: TextStorage, key: string): void {
     const annotations = this.annotations.all();
-    const lineage = [...this.history.lineage, newAnnotationId()];
+    const lineage = [...this.history.saveIds, newAnnotationId()];
     const text = writeAnnotations({ model: this.model, lineage, annotations });
     storage.setItem(key, text);
     this.known = { text, annotations };

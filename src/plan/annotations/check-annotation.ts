@@ -6,15 +6,15 @@ const POINT_COUNTS = { pin: 1, dimension: 2, rectangle: 4 };
 
 /** Throws for what could not be stored and read again. `place` counts from 1, for the message. */
 export function checkAnnotation({ id, type, axis, points, text }: Annotation, place: number): void {
-  const lacks = (need: string): Error => new RangeError(`Annotation ${place} needs ${need}`);
-  if (typeof id !== 'string') throw lacks('a string as its id');
+  const missing = (need: string): Error => new RangeError(`Annotation ${place} needs ${need}`);
+  if (typeof id !== 'string') throw missing('a string as its id');
   if (!Object.keys(POINT_COUNTS).includes(type))
-    throw lacks('the type pin, dimension or rectangle');
-  if (!AXES.includes(axis)) throw lacks('the axis x, y or z');
-  if (typeof text !== 'string') throw lacks('a string as its text');
+    throw missing('the type pin, dimension or rectangle');
+  if (!AXES.includes(axis)) throw missing('the axis x, y or z');
+  if (typeof text !== 'string') throw missing('a string as its text');
   const count = POINT_COUNTS[type];
   if (!Array.isArray(points) || points.length !== count || !points.every(isPoint)) {
-    throw lacks(`${count === 1 ? 'one point' : `${count} points`} of three finite numbers`);
+    throw missing(`${count === 1 ? 'one point' : `${count} points`} of three finite numbers`);
   }
 }
 

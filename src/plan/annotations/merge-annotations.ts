@@ -4,8 +4,8 @@ const byId = (annotations: Annotation[]): Map<string, Annotation> =>
   new Map(annotations.map((annotation) => [annotation.id, annotation]));
 
 /**
- * Joins what two writers have made of `base`. Where both changed one annotation, both versions are
- * kept, and an edit outlives a deletion.
+ * A three-way merge. If both sides changed an annotation, both versions are kept. If one side
+ * edited it and the other deleted it, the edit is kept.
  */
 export function mergeAnnotations(
   base: Annotation[],

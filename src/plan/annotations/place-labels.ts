@@ -11,8 +11,8 @@ export interface LabelRequest {
 }
 
 /**
- * Gives each mark in turn its first choice that covers no pin and no earlier label. A mark that has no
- * such choice goes without, until a closer view makes room.
+ * Gives each mark in turn its first choice that covers no pin and no earlier label. A mark that has
+ * no such choice gets no label until the user zooms in.
  */
 export function placeLabels(requests: LabelRequest[]): void {
   const taken = new UniformGrid<object>();

@@ -1,39 +1,40 @@
 import type { Annotation } from './annotation.js';
 
-/** How far back two tabs can part and still find where. They hear of each other within a few. */
+/** How many saves back a common ancestor can be found. Tabs normally synchronise within a few. */
 const SAVES_KEPT = 32;
-/** The name of a storage before its first save. */
+/** The id of the empty state before the first save. */
 const EMPTY = 'empty';
 
 /**
- * The saves that one tab has made or taken in. Browsers pass a save on to other tabs a moment late,
- * so the next may be made without it. What that one lacks was then not deleted, but never seen.
+ * The saves that one tab has made or merged, kept to find the base of a three-way merge. Browsers
+ * tell other tabs of a save with a delay, so another tab may save without having seen it. An
+ * annotation that is missing from that save must not be taken for a deletion.
  */
 export class SaveHistory {
-  /** Their names and those of their forerunners, oldest first. */
-  lineage = [EMPTY];
+  /** The ids of those saves and of their ancestors, oldest first. */
+  saveIds = [EMPTY];
   private readonly saves = new Map<string, Annotation[]>([[EMPTY, []]]);
 
-  /** The latest of them that went into a save with this lineage, if one is known to have. */
-  sharedWith(lineage: string[]): Annotation[] | undefined {
-    return [...this.saves].findLast(([name]) => lineage.includes(name))?.[1];
+  /** The annotations of the latest known save that is among `saveIds`, if there is one. */
+  commonAncestor(saveIds: string[]): Annotation[] | undefined {
+    return [...this.saves].findLast(([name]) => saveIds.includes(name))?.[1];
   }
 
-  /** The last name of a lineage is that of the save itself. */
-  record(lineage: string[], annotations: Annotation[]): void {
-    this.lineage = [...new Set([...this.lineage, ...lineage])].slice(-SAVES_KEPT);
-    this.saves.set(lineage.at(-1)!, annotations);
-    for (const old of this.saves.keys()) if (!this.lineage.includes(old)) this.saves.delete(old);
+  /** Records a save. The last of `saveIds` is its own id. */
+  record(saveIds: string[], annotations: Annotation[]): void {
+    this.saveIds = [...new Set([...this.saveIds, ...saveIds])].slice(-SAVES_KEPT);
+    this.saves.set(saveIds.at(-1)!, annotations);
+    for (const old of this.saves.keys()) if (!this.saveIds.includes(old)) this.saves.delete(old);
   }
 
   /**
-   * Starts again from a value that shares no save with this history. One without a lineage is named
-   * by its text, so that every tab calls it the same.
+   * Starts again from a stored value that has no save in common with this history. A value without
+   * ids gets a hash of its text as its id, which is the same in every tab.
    */
-  restart(text: string, lineage: string[], annotations: Annotation[]): void {
-    this.lineage = [];
+  restart(text: string, saveIds: string[], annotations: Annotation[]): void {
+    this.saveIds = [];
     this.saves.clear();
-    this.record(lineage.length > 0 ? lineage : [hashOf(text)], annotations);
+    this.record(saveIds.length > 0 ? saveIds : [hashOf(text)], annotations);
   }
 }
 

@@ -8,13 +8,13 @@ export type Figure = PathFigure | DiscFigure | TextFigure;
 export interface Paint {
   fill?: string;
   stroke?: string;
-  /** Of the stroke. @defaultValue 1 */
+  /** The width of the stroke. @defaultValue 1 */
   width?: number;
-  /** Of the fill. @defaultValue 1 */
+  /** The opacity of the fill. @defaultValue 1 */
   opacity?: number;
 }
 
-/** Where filled lines overlap, they leave a hole. */
+/** One or more polylines, filled by the even-odd rule. */
 export interface PathFigure extends Paint {
   type: 'path';
   lines: Vec2[][];

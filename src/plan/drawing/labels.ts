@@ -2,14 +2,14 @@ import { rectCorners, type Rect, type Vec2 } from '../rect.js';
 import type { Figure } from './figure.js';
 
 const TEXT_WIDTH = 180;
-const MOST_LINES = 5;
-/** More than those lines can hold, so that the rest of a huge text is never measured. */
-const MOST_CHARACTERS = 2000;
+const MAX_LINES = 5;
+/** More than `MAX_LINES` can hold, so that the rest of a huge text is never measured. */
+const MAX_CHARACTERS = 2000;
 const LINE_HEIGHT = 15;
 const BASELINE = 11.5;
 const PADDING: Vec2 = [5, 2];
-/** Wrapped texts that are kept. More than a frame labels, so that none is wrapped twice. */
-const REMEMBERED = 5000;
+/** How many wrapped texts are cached. It is more than one frame shows, so none is wrapped twice. */
+const CACHE_SIZE = 5000;
 
 /** No label is wider or taller, in pixels. */
 export const LABEL_SIZE = TEXT_WIDTH + 2 * PADDING[0];
@@ -28,13 +28,13 @@ export class Labels {
 
   /**
    * @param align Which point of the label is at `[x, y]`, as shares of its width and height.
-   * @param mostLines A text that needs more ends in an ellipsis.
+   * @param maxLines A text that needs more ends in an ellipsis.
    */
-  place(text: string, [x, y]: Vec2, align: Vec2, mostLines = MOST_LINES): Label {
-    const key = `${mostLines} ${text}`;
+  place(text: string, [x, y]: Vec2, align: Vec2, maxLines = MAX_LINES): Label {
+    const key = `${maxLines} ${text}`;
     if (!this.wrapped.has(key)) {
-      if (this.wrapped.size >= REMEMBERED) this.wrapped.clear();
-      const lines = this.wrap(text, mostLines);
+      if (this.wrapped.size >= CACHE_SIZE) this.wrapped.clear();
+      const lines = this.wrap(text, maxLines);
       this.wrapped.set(key, { lines, width: Math.max(...lines.map(this.measure)) });
     }
     const { lines, width: textWidth } = this.wrapped.get(key)!;
@@ -44,11 +44,11 @@ export class Labels {
     return { lines, rect: { minX, minY, maxX: minX + width, maxY: minY + height } };
   }
 
-  private wrap(text: string, mostLines: number): string[] {
+  private wrap(text: string, maxLines: number): string[] {
     const lines: string[] = [];
-    let rest = text.replace(/\s+/g, ' ').trim().slice(0, MOST_CHARACTERS);
+    let rest = text.replace(/\s+/g, ' ').trim().slice(0, MAX_CHARACTERS);
     while (this.measure(rest) > TEXT_WIDTH) {
-      const isLast = lines.length === mostLines - 1;
+      const isLast = lines.length === maxLines - 1;
       const start = this.fittingStart(rest);
       if (isLast || start === '') return [...lines, `${start}…`];
       const end = start.includes(' ') ? start.lastIndexOf(' ') : start.length;

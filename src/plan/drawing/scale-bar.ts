@@ -19,7 +19,7 @@ export function roundLength(limit: number): number {
 export function scaleBarFigures(camera: PlanCamera, format: (length: number) => string): Figure[] {
   const length = roundLength(Math.min(LONGEST, WIDTH_SHARE * camera.width) / camera.scale);
   const [left, right, base] = [MARGIN, MARGIN + length * camera.scale, camera.height - MARGIN];
-  const plate = { minX: left - 8, minY: base - 24, maxX: right + 8, maxY: base + 7 };
+  const backing = { minX: left - 8, minY: base - 24, maxX: right + 8, maxY: base + 7 };
   const bar: Vec2[] = [
     [left, base - TICK],
     [left, base],
@@ -29,7 +29,7 @@ export function scaleBarFigures(camera: PlanCamera, format: (length: number) => 
   return [
     {
       type: 'path',
-      lines: [rectCorners(plate)],
+      lines: [rectCorners(backing)],
       closed: true,
       fill: PLAN_COLOURS.background,
       opacity: 0.85,

@@ -12,7 +12,7 @@ export interface Cell<Member> {
   members: Member[];
 }
 
-/** So many cells are looked at one by one. */
+/** Up to this many cells are visited one by one. */
 const FEW = 256;
 /** The side of a block, in cells. */
 const BLOCK = 8;
@@ -24,7 +24,8 @@ export const cellCount = ({ left, bottom, right, top }: CellRange): number =>
 
 /**
  * An endless grid that stores only the cells with members. A large range is searched through a
- * coarser grid of the same kind, whose members are these cells, so empty land is passed in strides.
+ * coarser grid of the same kind, whose members are these cells, so large empty areas are skipped
+ * quickly.
  */
 export class SparseCells<Member> {
   private readonly rows = new Map<number, Map<number, Cell<Member>>>();

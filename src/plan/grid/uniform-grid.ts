@@ -3,8 +3,11 @@ import { cellSizeFor } from './cell-size.js';
 import { cellCount, SparseCells, type CellRange } from './sparse-cells.js';
 
 /** An item that would be in more cells than this goes into the list of large ones. */
-const MOST_CELLS = 64;
-/** Beyond this, cell numbers would soon be too large to count by ones. All there share a cell. */
+const MAX_CELLS = 64;
+/**
+ * Cell numbers are clamped to this, so that adding 1 stays exact. Anything beyond shares the last
+ * cell.
+ */
 const LAST_CELL = 2 ** 50;
 /** The cell size is checked after edits to this share of the items, which keeps an edit O(1). */
 const CHECK_SHARE = 1 / 4;
@@ -123,7 +126,7 @@ export class UniformGrid<Key> {
 
   private link(entry: Entry<Key>): void {
     Object.assign(entry, this.rangeOf(entry));
-    if (cellCount(entry) > MOST_CELLS) this.large.add(entry);
+    if (cellCount(entry) > MAX_CELLS) this.large.add(entry);
     else eachCell(entry, (x, y) => this.cells.add(x, y, entry));
   }
 

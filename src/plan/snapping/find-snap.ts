@@ -1,5 +1,5 @@
 import type { Vec3 } from '../../geometry/vector.js';
-import { distanceOf, footOn } from './lines.js';
+import { distanceOf, projectOnLine } from './lines.js';
 
 /** A straight piece of a shape's edge. A lone point is an edge whose ends are equal. */
 export interface SnapEdge {
@@ -35,7 +35,10 @@ export interface Snap<Edge> {
   edge: Edge;
 }
 
-/** A hand cannot choose between points that are within this share of the reach of each other. */
+/**
+ * Points whose distances to the pointer differ by less than this fraction of the reach count as a
+ * tie.
+ */
 const TIE_SHARE = 0.4;
 
 /**
@@ -59,7 +62,9 @@ export function findSnap<Edge extends SnapEdge>(
   // A side may be made of several edges, and another part's corner may lie on it.
   const marked = onEdges
     .flatMap(({ edge }) => markedPoints(edge, from, resolution))
-    .filter(({ point }) => distanceOf(footOn(onEdge.edge.ends, point).foot, point) <= resolution)
+    .filter(
+      ({ point }) => distanceOf(projectOnLine(onEdge.edge.ends, point).foot, point) <= resolution,
+    )
     .filter(({ point }) => isOnArc || options.distanceToPointer(point) <= reach);
   const isFeature = (snap: Snap<Edge>): boolean =>
     isVisible(snap) && (snap.kind !== 'corner' || snap.edge.hasCornerAt(snap.point));
@@ -94,7 +99,7 @@ function markedPoints<Edge extends SnapEdge>(
 ): Snap<Edge>[] {
   const ends = edge.ends.map((point): Snap<Edge> => ({ kind: 'corner', point, edge }));
   if (!from) return ends;
-  const { foot, share } = footOn(edge.ends, from);
+  const { foot, share } = projectOnLine(edge.ends, from);
   const isFoot = share >= 0 && share <= 1 && distanceOf(foot, from) > resolution;
   return isFoot ? [...ends, { kind: 'perpendicular', point: foot, edge }] : ends;
 }

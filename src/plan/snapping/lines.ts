@@ -9,7 +9,7 @@ export const distanceOf = (a: Vec3, b: Vec3): number => Math.hypot(...subtract(a
  * The foot of the perpendicular from `point` to the line through two ends. `share` is 0 at the first
  * end and 1 at the second.
  */
-export function footOn([from, to]: Vec3[], point: Vec3): { foot: Vec3; share: number } {
+export function projectOnLine([from, to]: Vec3[], point: Vec3): { foot: Vec3; share: number } {
   const step = subtract(to, from);
   const share = dot(subtract(point, from), step) / dot(step, step) || 0;
   return { foot: advance(from, step, share), share };
@@ -19,7 +19,7 @@ export function footOn([from, to]: Vec3[], point: Vec3): { foot: Vec3; share: nu
 export function goesStraight(before: Vec3, point: Vec3, after: Vec3, resolution: number): boolean {
   const shorterLeg = Math.min(distanceOf(before, point), distanceOf(point, after));
   if (shorterLeg <= resolution) return true;
-  const { foot, share } = footOn([before, after], point);
+  const { foot, share } = projectOnLine([before, after], point);
   const offset = distanceOf(foot, point);
   return share > 0 && share < 1 && offset <= Math.max(resolution, LEAST_BEND * shorterLeg);
 }

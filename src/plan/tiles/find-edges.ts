@@ -1,20 +1,23 @@
 import type { Vec2 } from '../rect.js';
-import { placeOfSample, SPAN, type HeightField } from './height-field.js';
+import { placeOfSample, SAMPLES_PER_SIDE, type HeightField } from './height-field.js';
 
 /** In pixels: a step that is lower gets no line, and one that is higher gets a full one. */
-const LEAST_STEP = 0.75;
+const MIN_STEP = 0.75;
 const FULL_STEP = 5;
 /** Rays cast between two samples, to place a step within the pixel. */
 const PROBES = 3;
 
 interface Step {
   from: number;
-  /** 1 for a step to the sample on the right, and SPAN for the one below. */
+  /** 1 for a step to the sample on the right, and a row's length for the one below. */
   stride: number;
   strength: number;
 }
 
-/** For each sample, from 0 to 1, how much of it is covered by a line where the surface steps. */
+/**
+ * Finds the edges where the height is discontinuous. Returns each sample's line coverage, from 0 to
+ * 1.
+ */
 export function findEdges(field: HeightField): Float32Array {
   const { heights } = field;
   const steps = findSteps(field);
@@ -25,7 +28,7 @@ export function findEdges(field: HeightField): Float32Array {
     return stride === 1 ? [column + share, row] : [column, row + share];
   }).heights;
 
-  const ink = new Float32Array(SPAN ** 2);
+  const coverage = new Float32Array(SAMPLES_PER_SIDE ** 2);
   steps.forEach(({ from, stride, strength }, step) => {
     const to = from + stride;
     const middle = (heights[from] + heights[to]) / 2;
@@ -35,10 +38,10 @@ export function findEdges(field: HeightField): Float32Array {
     }
     // The line is shared between the two samples by how near it passes, which smooths it.
     const share = (alike + 0.5) / (PROBES + 1);
-    ink[from] = Math.max(ink[from], strength * (1 - share));
-    ink[to] = Math.max(ink[to], strength * share);
+    coverage[from] = Math.max(coverage[from], strength * (1 - share));
+    coverage[to] = Math.max(coverage[to], strength * share);
   });
-  return ink;
+  return coverage;
 }
 
 function findSteps({ heights, slopesX, slopesY, pixel }: HeightField): Step[] {
@@ -50,11 +53,11 @@ function findSteps({ heights, slopesX, slopesY, pixel }: HeightField): Step[] {
     const least = Math.min(slopes[from], slopes[to]);
     const most = Math.max(slopes[from], slopes[to]);
     const step = Math.max(rise - most, least - rise);
-    if (step > LEAST_STEP) steps.push({ from, stride, strength: Math.min(step / FULL_STEP, 1) });
+    if (step > MIN_STEP) steps.push({ from, stride, strength: Math.min(step / FULL_STEP, 1) });
   };
-  for (let at = 0; at < SPAN ** 2; at++) {
-    if (at % SPAN < SPAN - 1) compare(at, 1, slopesX);
-    if (at + SPAN < SPAN ** 2) compare(at, SPAN, slopesY);
+  for (let at = 0; at < SAMPLES_PER_SIDE ** 2; at++) {
+    if (at % SAMPLES_PER_SIDE < SAMPLES_PER_SIDE - 1) compare(at, 1, slopesX);
+    if (at + SAMPLES_PER_SIDE < SAMPLES_PER_SIDE ** 2) compare(at, SAMPLES_PER_SIDE, slopesY);
   }
   return steps;
 }

@@ -6,8 +6,8 @@ import type { Projection } from '../projection.js';
 import { rectCorners, type Rect, type Vec2 } from '../rect.js';
 import { TILE_SIZE, tileRect, type TileAddress } from './tile-address.js';
 
-/** Samples a side: a tile's pixels and one more all round, so that edges join across tiles. */
-export const SPAN = TILE_SIZE + 2;
+/** A tile's pixels and a border of one more, so that edges join across tiles. */
+export const SAMPLES_PER_SIDE = TILE_SIZE + 2;
 
 /**
  * Where in its pixel a sample lies. Irrational, since models are drawn on grids, and a ray exactly
@@ -19,19 +19,22 @@ const OFFSET_Y = 0.5 + Math.PI / 256;
 /** The side of the squares that are tried as a whole, before a ray is cast for each sample. */
 const BLOCK = 13;
 /** Heights that differ by less than this share of a pixel look the same. */
-const LEVEL = 0.01;
+const FLAT_TOLERANCE = 0.01;
 
-export const placeOfSample = (sample: number): Vec2 => [sample % SPAN, Math.floor(sample / SPAN)];
+export const placeOfSample = (sample: number): Vec2 => [
+  sample % SAMPLES_PER_SIDE,
+  Math.floor(sample / SAMPLES_PER_SIDE),
+];
 
 /** The first surface below a height, over one tile. Samples run right, and then down. */
 export class HeightField {
   /** The side of a pixel, in the plan's units. */
   readonly pixel: number;
   /** -Infinity where there is no surface. */
-  readonly heights = new Float64Array(SPAN ** 2);
+  readonly heights = new Float64Array(SAMPLES_PER_SIDE ** 2);
   /** How much the surface rises for each unit to the right, and down. */
-  readonly slopesX = new Float32Array(SPAN ** 2);
-  readonly slopesY = new Float32Array(SPAN ** 2);
+  readonly slopesX = new Float32Array(SAMPLES_PER_SIDE ** 2);
+  readonly slopesY = new Float32Array(SAMPLES_PER_SIDE ** 2);
   private readonly rect: Rect;
 
   constructor(
@@ -42,11 +45,11 @@ export class HeightField {
   ) {
     this.pixel = 2 ** -tile.level;
     this.rect = tileRect(tile);
-    const unsettled: number[] = [];
-    for (let top = 0; top < SPAN; top += BLOCK) {
-      for (let left = 0; left < SPAN; left += BLOCK) this.settleBlock(left, top, unsettled);
+    const toCast: number[] = [];
+    for (let top = 0; top < SAMPLES_PER_SIDE; top += BLOCK) {
+      for (let left = 0; left < SAMPLES_PER_SIDE; left += BLOCK) this.fillBlock(left, top, toCast);
     }
-    this.castAt(unsettled);
+    this.castAt(toCast);
   }
 
   toPlan([column, row]: Vec2): Vec2 {
@@ -75,28 +78,32 @@ export class HeightField {
     return { ids, heights: distances.map((distance) => ceiling - distance) };
   }
 
-  /** Fills a block that is level or empty. Otherwise it adds the block's samples to `unsettled`. */
-  private settleBlock(left: number, top: number, unsettled: number[]): void {
-    const [right, bottom] = [left, top].map((start) => Math.min(start + BLOCK, SPAN) - 1);
-    const height = this.levelOf({ minX: left, minY: top, maxX: right, maxY: bottom });
+  /** Fills a block that is flat or empty. Otherwise it adds the block's samples to `toCast`. */
+  private fillBlock(left: number, top: number, toCast: number[]): void {
+    const [right, bottom] = [left, top].map(
+      (start) => Math.min(start + BLOCK, SAMPLES_PER_SIDE) - 1,
+    );
+    const height = this.flatHeightOf({ minX: left, minY: top, maxX: right, maxY: bottom });
     for (let row = top; row <= bottom; row++) {
-      for (let at = row * SPAN + left; at <= row * SPAN + right; at++) {
-        if (height === null) unsettled.push(at);
+      for (let at = row * SAMPLES_PER_SIDE + left; at <= row * SAMPLES_PER_SIDE + right; at++) {
+        if (height === null) toCast.push(at);
         else this.heights[at] = height;
       }
     }
   }
 
   /**
-   * A level triangle that is under all four corners is under the whole block. A box query then
-   * shows that nothing stands on it, however thin. An empty block is the same at -Infinity.
+   * The height of a block if it is flat, -Infinity if it is empty, and otherwise null. A horizontal
+   * triangle under all four corners is under the whole block, and a box query then proves that
+   * nothing stands on it, however thin.
    */
-  private levelOf(block: Rect): number | null {
+  private flatHeightOf(block: Rect): number | null {
     const { projection, ceiling, tree } = this;
     const corners = rectCorners(block);
     const { ids, heights } = this.cast(corners.length, (at) => corners[at]);
-    const clearance = heights[0] + LEVEL * this.pixel;
-    const isLevel = ids[0] < 0 || Math.max(...heights) - Math.min(...heights) < LEVEL * this.pixel;
+    const clearance = heights[0] + FLAT_TOLERANCE * this.pixel;
+    const isLevel =
+      ids[0] < 0 || Math.max(...heights) - Math.min(...heights) < FLAT_TOLERANCE * this.pixel;
     if (!isLevel || ids.some((id) => id !== ids[0])) return null;
     if (clearance >= ceiling) return heights[0];
     const { min, max } = boxAround([

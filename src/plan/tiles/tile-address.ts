@@ -12,7 +12,10 @@ export interface TileAddress {
   y: number;
 }
 
-/** A tile may be stretched by this many octaves before the next level, at four times the work. */
+/**
+ * Tiles may be magnified by up to 2 to this power before the next level, which costs four times as
+ * much, is used.
+ */
 const STRETCH = 0.2;
 
 export const tileKey = ({ level, x, y }: TileAddress): string => `${level}/${x}/${y}`;

@@ -37,20 +37,23 @@ export interface TilePatch<Image extends Bitmap = ImageBitmap> {
   image: Image | null;
 }
 
-/** A tile this many levels up has one pixel to offer. */
-const STAND_IN_LEVELS = 8;
-/** The tiles in view leave the rest of the budget to stand-ins. */
+/**
+ * How many coarser levels are searched for a fallback. At 8 levels up, a tile covers just one
+ * pixel.
+ */
+const FALLBACK_LEVELS = 8;
+/** The fraction of the budget for the tiles in view. The rest is for fallback tiles. */
 const VISIBLE_SHARE = 0.75;
 /** In tile pixels: outlines and points reach a little beyond the model. */
 const BLEED = 3;
 
-/** Keeps the tiles in view coming, and says what to draw meanwhile. */
+/** Requests the tiles in view, and says what to draw until they arrive. */
 export class TileLayer<Image extends Bitmap = ImageBitmap> {
   readonly cache: TileCache<Image>;
   private source: TileSource<Image> | null = null;
   /** In view and not there yet, centre first. */
   private readonly missing = new Map<string, TileAddress>();
-  private readonly asked = new Map<string, AbortController>();
+  private readonly requests = new Map<string, AbortController>();
   /** Cancelled requests count until they settle, since a worker is still busy with each. */
   private running = 0;
 
@@ -86,14 +89,17 @@ export class TileLayer<Image extends Bitmap = ImageBitmap> {
       this.missing.set(tileKey(tile), tile);
       return [this.coarserPatch(tile), ...this.finerPatches(tile)];
     });
-    // Used last, so that stand-ins are evicted before any tile in view.
+    // Touch the tiles in view last, so that the cache evicts fallback tiles before them.
     for (const tile of tiles) this.cache.get(tileKey(tile));
     this.cancelUnwanted();
-    this.askForMore();
+    this.requestMissing();
     return patches;
   }
 
-  /** Coarser than is sharp if need be: tiles that evicted each other would be made for ever. */
+  /**
+   * Uses a coarser level if the tiles would not fit in the cache, where they would keep evicting
+   * each other.
+   */
   private tilesInView(camera: PlanCamera, pixelRatio: number): TileAddress[] {
     if (!this.source) return [];
     const room = Math.floor((VISIBLE_SHARE * this.cache.budget) / TILE_BYTES);
@@ -106,7 +112,7 @@ export class TileLayer<Image extends Bitmap = ImageBitmap> {
 
   private coarserPatch(tile: TileAddress): TilePatch<Image> {
     let from = tile;
-    for (let step = 0; step < STAND_IN_LEVELS; step++) {
+    for (let step = 0; step < FALLBACK_LEVELS; step++) {
       from = parentTile(from);
       const image = this.cache.get(tileKey(from));
       if (image) return { tile, from, image };
@@ -121,28 +127,28 @@ export class TileLayer<Image extends Bitmap = ImageBitmap> {
   }
 
   private cancelUnwanted(): void {
-    for (const [key, request] of this.asked) {
+    for (const [key, request] of this.requests) {
       if (this.missing.has(key)) continue;
-      this.asked.delete(key);
+      this.requests.delete(key);
       request.abort();
     }
   }
 
-  private askForMore(): void {
+  private requestMissing(): void {
     for (const [key, tile] of this.missing) {
       if (this.running >= (this.options.concurrency ?? 4)) return;
-      if (!this.asked.has(key)) void this.ask(key, tile);
+      if (!this.requests.has(key)) void this.requestTile(key, tile);
     }
   }
 
-  private async ask(key: string, tile: TileAddress): Promise<void> {
+  private async requestTile(key: string, tile: TileAddress): Promise<void> {
     const request = new AbortController();
-    this.asked.set(key, request);
+    this.requests.set(key, request);
     this.running++;
     try {
       const image = await this.source!.render(tile, request.signal);
       if (request.signal.aborted) return image.close();
-      this.asked.delete(key);
+      this.requests.delete(key);
       this.missing.delete(key);
       this.cache.set(key, image);
       this.options.onTile?.();
@@ -150,7 +156,7 @@ export class TileLayer<Image extends Bitmap = ImageBitmap> {
       if (!request.signal.aborted) this.options.onError(error);
     } finally {
       this.running--;
-      this.askForMore();
+      this.requestMissing();
     }
   }
 }

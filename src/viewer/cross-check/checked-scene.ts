@@ -3,9 +3,9 @@ import type { Vector3 } from 'three';
 import { formatCount } from '../../text/format-number.js';
 import { yieldToPage, type Job } from '../widgets/jobs.js';
 
-/** The peer needs a copy of every instance, at about 150 bytes a triangle. */
+/** three-mesh-bvh needs a copy of every instance, at about 150 bytes a triangle. */
 const MAX_TRIANGLES = 2_000_000;
-const TRIANGLES_A_TURN = 20_000;
+const TRIANGLES_PER_TASK = 20_000;
 
 /** The visible triangle meshes of `scene`, or as many as fit, and a note if some did not. */
 export function checkedScene(scene: SceneTree): { tree: SceneTree; notes: string[] } {
@@ -34,7 +34,7 @@ export async function bake(tree: SceneTree, centre: Vector3, job: Job): Promise<
   const origin = centre.toArray();
   let next = 0;
   for (let id = 0; id < tree.size; id++) {
-    if (id % TRIANGLES_A_TURN === 0) await yieldToPage(job, id / tree.size, 'Copying triangles');
+    if (id % TRIANGLES_PER_TASK === 0) await yieldToPage(job, id / tree.size, 'Copying triangles');
     for (const corner of tree.corners(id)) {
       for (let axis = 0; axis < 3; axis++) baked[next++] = corner[axis] - origin[axis];
     }

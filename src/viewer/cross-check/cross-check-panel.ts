@@ -9,7 +9,10 @@ import { COUNTS, KINDS, type QueryKind } from './query-set.js';
 const LABEL = 'Cross-checking';
 const TITLES = { rays: 'First hit', points: 'Closest point' };
 
-/** The Cross-check button and its report, which goes when the models change. A run goes on in other tools. */
+/**
+ * The Cross-check button and its report, which is cleared when the models change. A run continues
+ * if the user changes tool.
+ */
 export function crossCheckPanel(viewer: Viewer): HTMLElement {
   const panel = fromMarkup(markup);
   const report = find(panel, '.report');
@@ -35,14 +38,14 @@ export function crossCheckPanel(viewer: Viewer): HTMLElement {
 
 function show(element: HTMLElement, report: Report): void {
   const { rays, points } = report.outcomes;
-  const disputes = rays.disputes + points.disputes;
-  const unsettled = rays.unsettled + points.unsettled;
+  const mismatches = rays.mismatches + points.mismatches;
+  const unchecked = rays.unchecked + points.unchecked;
   const queries = `${formatCount(COUNTS.rays)} rays and ${formatCount(COUNTS.points)} points`;
   find(element, '.verdict').textContent =
-    disputes === 0
+    mismatches === 0
       ? `All ${report.paths.length} agree on ${queries}.`
-      : `They differ on ${formatCount(disputes)} of ${queries}. ` +
-        `Brute force settled ${unsettled > 0 ? disputes - unsettled : 'each'}.`;
+      : `They differ on ${formatCount(mismatches)} of ${queries}. ` +
+        `Brute force settled ${unchecked > 0 ? mismatches - unchecked : 'each'}.`;
   for (const kind of KINDS) find(element, `.${kind}`).replaceChildren(...rows(report, kind));
   find(element, '.note').textContent = report.notes.join(' ');
   element.hidden = false;
@@ -50,9 +53,9 @@ function show(element: HTMLElement, report: Report): void {
 }
 
 function rows({ paths, outcomes }: Report, kind: QueryKind): HTMLElement[] {
-  const { wrong, unsettled } = outcomes[kind];
+  const { wrong, unchecked } = outcomes[kind];
   const figures = paths.map(({ name, answers }, path) => {
-    const correct = formatCount(COUNTS[kind] - unsettled - wrong[path]);
+    const correct = formatCount(COUNTS[kind] - unchecked - wrong[path]);
     return row(name, 'td', [correct, formatRate(answers[kind].perSecond)]);
   });
   return [row(TITLES[kind], 'th', ['Correct', 'Speed']), ...figures];

@@ -8,8 +8,8 @@ import type { Viewer } from '../viewer.js';
 import { yieldToPage, type Job } from '../widgets/jobs.js';
 import { bake, checkedScene } from './checked-scene.js';
 import { movedTo, seededQueries, type ByKind, type QueryKind, type QuerySet } from './query-set.js';
-import type { Referee } from './referee.js';
-import { settle, type Outcome } from './settle.js';
+import type { ReferenceQueries } from './reference-queries.js';
+import { compareAnswers, type Outcome } from './compare-answers.js';
 import { timeAnswers, type TimedAnswers } from './timed-answers.js';
 
 interface Path {
@@ -23,7 +23,10 @@ export interface Report {
   notes: string[];
 }
 
-/** Of the model's diagonal: room for the float32 in which the shader and the peer's mesh work. */
+/**
+ * A fraction of the model's diagonal. It allows for the shader and three-mesh-bvh working in
+ * float32.
+ */
 const TOLERANCE = 1e-5;
 
 /** Puts the same queries to the CPU path, the shader and three-mesh-bvh. */
@@ -33,39 +36,39 @@ export async function crossCheck({ stage, workspace }: Viewer, job: Job): Promis
   const sides = new Vector3(...sidesOf(box));
   const centred = seededQueries(sides);
   const triangles = await bake(tree, centreOf(box), job);
-  const paths = await askBoxwood(stage.renderer, tree, movedTo(centreOf(box), centred), job, notes);
+  const paths = await runBoxwood(stage.renderer, tree, movedTo(centreOf(box), centred), job, notes);
 
   const { signal } = job;
-  const referee = new WorkerConnection<Referee>(
+  const reference = new WorkerConnection<ReferenceQueries>(
     () =>
-      new Worker(new URL('../../../workers/referee-worker.ts', import.meta.url), {
+      new Worker(new URL('../../../workers/reference-worker.ts', import.meta.url), {
         type: 'module',
       }),
   );
   try {
     job.report(undefined, 'Asking three-mesh-bvh');
     const handed = transfer(triangles, [triangles.buffer]);
-    await referee.call((remote) => remote.prepare(handed, centred), { signal });
-    const answers = await referee.call((remote) => remote.askPeer(), { signal });
+    await reference.call((remote) => remote.prepare(handed, centred), { signal });
+    const answers = await reference.call((remote) => remote.runMeshBvh(), { signal });
     paths.push({ name: 'three-mesh-bvh', answers });
 
     job.report(undefined, 'Settling disputes');
     const compare = (kind: QueryKind): Promise<Outcome> =>
-      settle(
+      compareAnswers(
         paths.map((path) => path.answers[kind].distances),
         TOLERANCE * sides.length(),
-        (query) => referee.call((remote) => remote.bruteForce(kind, query), { signal }),
+        (query) => reference.call((remote) => remote.bruteForce(kind, query), { signal }),
       );
     const outcomes = { rays: await compare('rays'), points: await compare('points') };
     notes.push(`Distances count as equal within ${TOLERANCE} of the model’s size.`);
     return { paths, outcomes, notes };
   } finally {
-    referee.dispose();
+    reference.dispose();
   }
 }
 
 /** The CPU path, and the shader if the model fits the GPU. Adds to `notes`. */
-async function askBoxwood(
+async function runBoxwood(
   renderer: WebGLRenderer,
   tree: SceneTree,
   { rays, points }: QuerySet,

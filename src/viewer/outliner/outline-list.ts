@@ -7,9 +7,9 @@ import type { Outline, OutlineRow } from './outline.js';
 /** In CSS pixels, for a finger or a mouse. */
 const ROW_HEIGHT = matchMedia('(pointer: coarse)').matches ? 36 : 28;
 
-/** An outline as an ARIA tree. Only the rows in sight are elements, so any number is fine. */
+/** An outline as an ARIA tree. Only the visible rows are elements, so any number is fine. */
 export class OutlineList {
-  private readonly sheet: HTMLElement;
+  private readonly rowContainer: HTMLElement;
 
   constructor(
     private readonly element: HTMLElement,
@@ -17,7 +17,7 @@ export class OutlineList {
     private readonly workspace: Workspace,
     private readonly frame: (node: Object3D) => void,
   ) {
-    this.sheet = find(element, '.sheet');
+    this.rowContainer = find(element, '.rows');
     element.style.setProperty('--row-height', `${ROW_HEIGHT}px`);
     element.onscroll = () => this.draw();
     element.onclick = (event) => this.onClick(event);
@@ -26,15 +26,15 @@ export class OutlineList {
   }
 
   draw(): void {
-    const { element, sheet, outline } = this;
-    sheet.style.height = `${outline.rows.length * ROW_HEIGHT}px`;
+    const { element, rowContainer, outline } = this;
+    rowContainer.style.height = `${outline.rows.length * ROW_HEIGHT}px`;
     const first = Math.floor(element.scrollTop / ROW_HEIGHT);
     const rows = outline.rows.slice(first, first + Math.ceil(innerHeight / ROW_HEIGHT));
-    sheet.replaceChildren(...rows.map((row, at) => this.rowElement(row, first + at)));
-    element.ariaActiveDescendantElement = sheet.querySelector('[aria-selected=true]');
+    rowContainer.replaceChildren(...rows.map((row, at) => this.rowElement(row, first + at)));
+    element.ariaActiveDescendantElement = rowContainer.querySelector('[aria-selected=true]');
   }
 
-  /** Unfolds and scrolls as little as brings `node` into sight. */
+  /** Expands and scrolls just enough to show `node`. */
   reveal(node: Object3D): void {
     this.outline.reveal(node);
     this.draw();

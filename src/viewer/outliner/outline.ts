@@ -1,5 +1,5 @@
 import type { Object3D } from 'three';
-import { lineage } from '../workspace/lineage.js';
+import { selfAndAncestors } from '../workspace/ancestors.js';
 import { nodeName } from '../workspace/node-name.js';
 import { drawnNodes } from '../workspace/visibility.js';
 import type { Workspace } from '../workspace/workspace.js';
@@ -47,7 +47,7 @@ export class Outline {
 
   /** Unfolds what holds `node`. */
   reveal(node: Object3D): void {
-    for (const ancestor of lineage(node).slice(1)) this.expanded.add(ancestor);
+    for (const ancestor of selfAndAncestors(node).slice(1)) this.expanded.add(ancestor);
     this.list();
   }
 

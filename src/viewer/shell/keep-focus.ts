@@ -9,18 +9,18 @@ export function keepFocus(toolbox: Toolbox): void {
   for (const type of ['click', 'keydown']) {
     let used: Element | null = null;
     let wasInOutliner = false;
-    const notice = (): void => {
+    const remember = (): void => {
       used = document.activeElement;
       wasInOutliner = find(document, '#outliner').contains(used);
     };
-    const rescue = (): void => {
+    const restoreFocus = (): void => {
       const isLost = used?.matches(':disabled') || used?.checkVisibility() === false;
       if (!isLost || ![used, document.body].includes(document.activeElement)) return;
       const list = find(document, '[role=tree]');
       if (wasInOutliner && list.checkVisibility()) list.focus();
       else toolbox.focusView();
     };
-    addEventListener(type, notice, { capture: true });
-    addEventListener(type, rescue);
+    addEventListener(type, remember, { capture: true });
+    addEventListener(type, restoreFocus);
   }
 }

@@ -1,6 +1,6 @@
 import { keyName } from '../shortcut.js';
 import type { Viewer } from '../viewer.js';
-import { mountHelpSheet } from './help-sheet.js';
+import { mountHelpDialog } from './help-dialog.js';
 import { shortcutGroups } from './shortcuts.js';
 import type { Toolbox } from './toolbox.js';
 
@@ -10,14 +10,14 @@ const STEPPED = '[type=radio], [type=checkbox], [type=range], [role=tab], [role=
 /** Sends each key to the focused control, to the active tool or to the viewer, in that order. */
 export function mountKeyboard(viewer: Viewer, toolbox: Toolbox): void {
   const groups = shortcutGroups(viewer, toolbox);
-  const help = mountHelpSheet(groups, toolbox);
+  const help = mountHelpDialog(groups, toolbox);
 
   function onKey(event: KeyboardEvent): void {
     if (help.open || event.isComposing) return;
     const target = event.target as Element;
     const isStepped = target.matches(STEPPED);
     const name = keyName(event);
-    // A field whose edits are steps of its tool's history leaves the keys for that to the tool.
+    // A field whose edits go into its tool's undo history passes the undo keys on to the tool.
     const isPassedOn = target.matches(`[data-tool-keys~="${CSS.escape(name)}"]`);
     if (!isStepped && !isPassedOn && target.matches('input, select')) {
       // Escape empties a search first.
@@ -30,15 +30,17 @@ export function mountKeyboard(viewer: Viewer, toolbox: Toolbox): void {
     const { active } = toolbox;
     const shortcuts = [active?.shortcuts ?? [], ...Object.values(groups)].flat();
     const matches = shortcuts.filter((one) => one.keys.includes(name) && toolbox.allows(one));
-    // Escape lets go of everything, and goes on to close a menu.
+    // Escape runs every matching shortcut, and keeps its default action of closing a menu.
     if (name === 'Esc') return matches.forEach((shortcut) => shortcut.run(event));
     if (matches.length === 0) return;
     event.preventDefault();
-    // Whoever aims with the arrows will want Enter to click there, not to press a button.
+    // After moving the crosshair with the arrows, Enter should click in the view and not press a
+    // button.
     if (name === 'Arrows' && (active?.click ?? active?.view)) toolbox.focusView();
     matches[0].run(event);
   }
 
-  // On the way down, since lil-gui stops every key that is pressed on one of its controls.
+  // Listen in the capture phase, because lil-gui stops every key that is pressed on one of its
+  // controls.
   addEventListener('keydown', onKey, { capture: true });
 }

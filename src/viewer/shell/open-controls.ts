@@ -10,7 +10,10 @@ import type { Toolbox } from './toolbox.js';
 /** The opener has shown the failure already. */
 const alreadyShown = (): void => {};
 
-/** The ways in for a user: the Open and Add buttons, a drop, the sample menu and `?model=`. */
+/**
+ * Connects the ways to open a model: the Open and Add buttons, a drop, the sample menu and
+ * `?model=`.
+ */
 export function mountOpenControls({ messages }: Viewer, opener: Opener, toolbox: Toolbox): void {
   const showError = (error: unknown): void => messages.error(error, opener);
 
@@ -23,8 +26,8 @@ export function mountOpenControls({ messages }: Viewer, opener: Opener, toolbox:
   }
 
   async function receive(files: File[], how: 'open' | 'add'): Promise<void> {
-    const taker = toolbox.tools.find((tool) => filesFor(tool, files).length === files.length);
-    if (taker && files.length > 0) return giveTo(taker, files);
+    const receiver = toolbox.tools.find((tool) => filesFor(tool, files).length === files.length);
+    if (receiver && files.length > 0) return giveTo(receiver, files);
     if (!(await opener[how](files).catch(alreadyShown))) return;
     for (const tool of toolbox.tools) {
       await giveTo(tool, (await tool.files?.companions?.(filesFor(tool, files))) ?? []);
@@ -63,19 +66,19 @@ async function openAddress(opener: Opener): Promise<void> {
 }
 
 function watchDrops(onDrop: (transfer: DataTransfer, how: 'open' | 'add') => void): void {
-  const veil = find(document, '#drop-veil');
-  find(veil, '#format-names').textContent = FORMAT_NAMES;
+  const overlay = find(document, '#drop-overlay');
+  find(overlay, '#format-names').textContent = FORMAT_NAMES;
   const hasFiles = (event: DragEvent): boolean => !!event.dataTransfer?.types.includes('Files');
   addEventListener('dragover', (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
-    veil.hidden = false;
+    overlay.hidden = false;
   });
-  veil.ondragleave = () => (veil.hidden = true);
+  overlay.ondragleave = () => (overlay.hidden = true);
   addEventListener('drop', (event) => {
     if (!hasFiles(event)) return;
     event.preventDefault();
-    veil.hidden = true;
+    overlay.hidden = true;
     onDrop(event.dataTransfer!, event.shiftKey ? 'add' : 'open');
   });
 }

@@ -2,7 +2,7 @@ import type { Model, ModelSummary } from '../model/index.js';
 import type { Viewer } from '../viewer.js';
 import { isCancellation, type Job } from '../widgets/jobs.js';
 import { find } from '../widgets/markup.js';
-import { likelyUp, type Conventions } from './conventions.js';
+import { likelyUp, type UnitAndUpAxis } from './unit-and-up-axis.js';
 import type { Sample } from './samples.js';
 
 export type Source = File[] | string;
@@ -17,7 +17,7 @@ export class Opener {
 
   constructor(
     private readonly viewer: Viewer,
-    private readonly conventions: Conventions,
+    private readonly unitAndUpAxis: UnitAndUpAxis,
   ) {
     const { workspace, messages } = viewer;
     let earlier = workspace.models;
@@ -30,7 +30,7 @@ export class Opener {
     });
   }
 
-  /** In place of all open models. */
+  /** Opens a model in place of all open ones. */
   async open(source: Source, sample?: Sample): Promise<ModelSummary> {
     const model = await this.load(source, this.begin(), sample?.title).catch(this.showFailure);
     this.viewer.messages.clear();
@@ -38,7 +38,7 @@ export class Opener {
     return model.summary;
   }
 
-  /** As well as the open models, at its own coordinates, so that the two can be compared. */
+  /** Adds a model to the open ones, at its own coordinates, so that they can be compared. */
   async add(source: Source): Promise<ModelSummary> {
     const model = await this.load(source, this.begin()).catch(this.showFailure);
     this.viewer.messages.withdraw(this);
@@ -73,10 +73,10 @@ export class Opener {
   private showAlone(model: Model, sample?: Sample): void {
     const { stage, workspace, messages } = this.viewer;
     for (const notice of model.notices) messages.notice(notice, model);
-    if (sample) this.conventions.setUnitOf(model, 'm');
-    // Tools hear of the model with the camera already on it.
+    if (sample) this.unitAndUpAxis.setUnitOf(model, 'm');
+    // Frame the model first, so that tools see the final camera when they are notified.
     stage.setUp(likelyUp(model));
-    stage.rig.lookFrom(sample?.bearing);
+    stage.rig.lookFrom(sample?.viewAngles);
     stage.frame(model.index.tree);
     workspace.setModels([model]);
   }

@@ -41,7 +41,7 @@ export function scripting(viewer: Viewer, opener: Opener): Scripting {
 }
 
 /** For a page on which the viewer could not start. */
-export function refusingScripting(reason: string): Scripting {
+export function unavailableScripting(reason: string): Scripting {
   const refuse = (): Promise<never> => Promise.reject(new Error(reason));
   return { open: refuse, pick: () => null, render: refuse };
 }

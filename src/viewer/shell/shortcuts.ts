@@ -1,5 +1,5 @@
 import { arrowDrag, arrowStep, type Shortcut } from '../shortcut.js';
-import type { Bearing } from '../stage/camera-rig.js';
+import type { ViewAngles } from '../stage/camera-rig.js';
 import { MIDDLE } from '../stage/pointer.js';
 import type { Viewer } from '../viewer.js';
 import { find } from '../widgets/markup.js';
@@ -10,13 +10,13 @@ import type { Toolbox } from './toolbox.js';
 const ORBIT_STEP = Math.PI / 24;
 const ZOOM_STEP = 0.85;
 
-const VIEWS: Record<string, Bearing> = {
+const VIEWS: Record<string, ViewAngles> = {
   1: { azimuth: 0, elevation: 0 },
   2: { azimuth: 90, elevation: 0 },
   3: { azimuth: 0, elevation: 90 },
 };
 
-/** The keys that work in every tool, by their place on the help sheet. */
+/** The keys that work in every tool, by their place on the help dialog. */
 export function shortcutGroups(viewer: Viewer, toolbox: Toolbox): Record<string, Shortcut[]> {
   return {
     tools: toolbox.tools.map((tool) => ({

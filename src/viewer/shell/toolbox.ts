@@ -2,7 +2,7 @@ import type { Shortcut } from '../shortcut.js';
 import { MIDDLE, watchPointer } from '../stage/pointer.js';
 import type { ActiveTool, Mode, Tool } from '../tools/tool.js';
 import type { Viewer } from '../viewer.js';
-import { watchKeyAim } from '../widgets/key-aim.js';
+import { watchCrosshair } from '../widgets/crosshair.js';
 import { find, textElement } from '../widgets/markup.js';
 import { orbitAbout } from '../workspace/pick-at.js';
 import { TabList } from './tab-list.js';
@@ -11,7 +11,7 @@ import { TabList } from './tab-list.js';
 export class Toolbox {
   active: ActiveTool | null = null;
   chosen: Tool;
-  private visit = new AbortController();
+  private activation = new AbortController();
   private readonly lastOfMode = new Map<Mode, Tool>();
   private readonly buttons = new Map<Tool, HTMLButtonElement>();
   private readonly tabs: TabList<Mode>;
@@ -68,7 +68,7 @@ export class Toolbox {
       doubleClick: (pointer) => orbitAbout(this.viewer, pointer),
       leave,
     });
-    const followView = watchKeyAim(stage.canvas, {
+    const followView = watchCrosshair(stage.canvas, {
       move: () => this.active?.pointerMove?.(MIDDLE),
       click: () => this.active?.click?.(MIDDLE),
       leave,
@@ -77,9 +77,9 @@ export class Toolbox {
   }
 
   private activate(): void {
-    this.visit = new AbortController();
+    this.activation = new AbortController();
     try {
-      this.active = this.chosen.activate(this.visit.signal, this.viewer);
+      this.active = this.chosen.activate(this.activation.signal, this.viewer);
     } catch (error) {
       this.deactivate();
       return this.viewer.messages.error(error);
@@ -89,7 +89,7 @@ export class Toolbox {
   }
 
   private deactivate(): void {
-    this.visit.abort();
+    this.activation.abort();
     this.active?.dispose?.();
     this.active = null;
     this.viewer.legend.hide();

@@ -2,7 +2,7 @@ import { Vector3 } from 'three';
 import type { Stage } from '../stage/stage.js';
 import type { Viewer } from '../viewer.js';
 import { find } from '../widgets/markup.js';
-import type { Conventions } from './conventions.js';
+import type { UnitAndUpAxis } from './unit-and-up-axis.js';
 
 /** The radius of the axes in the corner, in the units of their SVG. */
 const AXIS_LENGTH = 20;
@@ -11,7 +11,7 @@ const LABEL_RADIUS = 27;
 /** The bar under the view, the axes beside it, and the buttons that fold the panels. */
 export function mountViewControls(
   { stage, workspace, units }: Viewer,
-  conventions: Conventions,
+  unitAndUpAxis: UnitAndUpAxis,
 ): void {
   const up = find(document, '#up-axis');
   const orthographic = find(document, '#orthographic');
@@ -20,10 +20,10 @@ export function mountViewControls(
 
   find(document, '#frame').onclick = () =>
     stage.frame(workspace.selection ? workspace.boundsOf(workspace.selection) : undefined);
-  up.onclick = () => conventions.chooseUp(stage.up === 'y' ? 'z' : 'y');
+  up.onclick = () => unitAndUpAxis.chooseUp(stage.up === 'y' ? 'z' : 'y');
   orthographic.onclick = () => stage.rig.setOrthographic(!stage.rig.isOrthographic);
   uncut.onclick = () => workspace.setCut(null);
-  unit.onchange = () => conventions.chooseUnit(unit.value);
+  unit.onchange = () => unitAndUpAxis.chooseUnit(unit.value);
 
   stage.on('up', () => (up.textContent = `${stage.up.toUpperCase()} up`));
   stage.on('camera', () => {

@@ -6,31 +6,37 @@ import { centreOf, diagonalOf } from './boxes.js';
 export type UpAxis = 'y' | 'z';
 
 /** A direction to look from, in degrees: round from the front, and up from the horizon. */
-export interface Bearing {
+export interface ViewAngles {
   azimuth: number;
   elevation: number;
 }
 
-const THREE_QUARTER: Bearing = { azimuth: 28, elevation: 20 };
+const THREE_QUARTER: ViewAngles = { azimuth: 28, elevation: 20 };
 
 const FIELD_OF_VIEW = 35;
 const HALF_HEIGHT = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
 /** The near plane's share of the distance to the orbit centre. */
 const NEAR_SHARE = 1 / 200;
-/** Of the orbit centre's distance from zero. Any nearer, and rounding would turn the camera. */
-const LEAST_DISTANCE_SHARE = 1e-11;
+/**
+ * The least orbit distance, as a fraction of the centre's distance from zero. Any closer, and
+ * rounding would rotate the camera.
+ */
+const MIN_DISTANCE_SHARE = 1e-11;
 
-/** The turn that takes y to the up axis. */
-export function uprightTurn(up: UpAxis): Quaternion {
+/** The rotation that takes y to the up axis. */
+export function upAxisRotation(up: UpAxis): Quaternion {
   return new Quaternion().setFromAxisAngle(new Vector3(1, 0, 0), up === 'z' ? Math.PI / 2 : 0);
 }
 
-/** Its own `change` event ignores moves below a fixed length, which is all of a tiny model. */
+/**
+ * Reports every update. OrbitControls' own `change` event ignores moves below a fixed length, which
+ * for a tiny model is every move.
+ */
 class ReportingOrbit extends OrbitControls {
   onUpdate?: () => void;
 
   override update(): boolean {
-    this.minDistance = this.target.length() * LEAST_DISTANCE_SHARE;
+    this.minDistance = this.target.length() * MIN_DISTANCE_SHARE;
     const changed = super.update();
     this.onUpdate?.();
     return changed;
@@ -79,11 +85,11 @@ export class CameraRig {
   lookFrom({ azimuth, elevation } = THREE_QUARTER): void {
     const [polar, around] = [90 - elevation, azimuth].map((angle) => MathUtils.degToRad(angle));
     const offset = new Vector3().setFromSphericalCoords(this.orbit.getDistance(), polar, around);
-    this.place(this.orbit.target, offset.applyQuaternion(uprightTurn(this.up)));
+    this.place(this.orbit.target, offset.applyQuaternion(upAxisRotation(this.up)));
   }
 
   /** Looks at the orbit's centre from the side that `direction` points to. */
-  lookAgainst(direction: Vector3): void {
+  lookFromDirection(direction: Vector3): void {
     this.place(this.orbit.target, direction.clone().setLength(this.orbit.getDistance()));
   }
 
@@ -149,7 +155,7 @@ export class CameraRig {
   /** OrbitControls reads the camera's up axis once, when it is made. */
   private replaceOrbit(): void {
     this.orbit.dispose();
-    this.camera.up.set(0, 1, 0).applyQuaternion(uprightTurn(this.up)).round();
+    this.camera.up.set(0, 1, 0).applyQuaternion(upAxisRotation(this.up)).round();
     this.orbit = this.createOrbit(this.orbit.target);
     this.orbit.update();
   }

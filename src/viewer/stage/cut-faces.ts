@@ -1,7 +1,7 @@
 import type { Vec3 } from 'boxwood-bvh';
 import type { Cap, Section, SectionLoop } from 'boxwood-bvh/analysis';
 import { BufferAttribute, Color, DoubleSide, Mesh, MeshBasicMaterial, Scene } from 'three';
-import { Dot, MARKED, reshape, sidesOfPath, sidesOfPolygon, Stroke } from './marks.js';
+import { Dot, MARKED, setPoints, sidesOfPath, sidesOfPolygon, Stroke } from './marks.js';
 
 /** Parts take these in turn, so that neighbours can be told apart. */
 const FILLS = ['#e0875f', '#e6bd63', '#7fb8a4', '#7ea3d4', '#c790bd', '#b5bd72'].map(
@@ -27,8 +27,8 @@ function piecesOf({ points, closed }: SectionLoop): Vec3[] {
 }
 
 /**
- * The filled and outlined faces of a cut. Fills and lines share a plane and would fight for it, so
- * they are painted in order, and their depth is written last.
+ * The filled and outlined faces of a cut. Fills and lines share a plane and would z-fight, so they
+ * are painted in order, and their depth is written last.
  */
 export class CutFaces extends Scene {
   private readonly fill = new Mesh(
@@ -71,7 +71,7 @@ export class CutFaces extends Scene {
         colours.push(r, g, b);
       }
     }
-    reshape(this.fill, corners);
+    setPoints(this.fill, corners);
     this.fill.geometry.setAttribute('color', new BufferAttribute(new Float32Array(colours), 3));
     this.depth.geometry = this.fill.geometry;
     this.outlines.show(section.loops.filter(({ closed }) => closed).flatMap(piecesOf));

@@ -2,7 +2,9 @@ import type { SceneTree } from 'boxwood-bvh';
 import { Fog, type Camera } from 'three';
 import { toBox3 } from './boxes.js';
 
-/** One for all frames, since three.js looks over every material when a scene's fog is replaced. */
+/**
+ * One object is reused, because three.js rechecks every material when a scene's fog is replaced.
+ */
 const fog = new Fog('#2c353a');
 
 /**

@@ -49,7 +49,7 @@ export class FieldScene extends Scene {
     undefined,
     new PointsMaterial({ map: this.ramp, size: 3, sizeAttenuation: false, toneMapped: false }),
   );
-  /** From the camera's side, so that whatever is looked at shows nearly the legend's colour. */
+  /** Shines from the camera, so that surfaces facing the user show nearly the legend's colours. */
   readonly light = new HemisphereLight('white', '#303030', 2.6);
   /** The shape on show, its texture coordinates, and the alarm limit that their rows are for. */
   private painted: { shape: PaintedShape; uvs: BufferAttribute; limit?: number } | null = null;

@@ -8,7 +8,7 @@ import {
   Vector3,
 } from 'three';
 import { centreOf, diagonalOf } from './boxes.js';
-import { uprightTurn, type UpAxis } from './camera-rig.js';
+import { upAxisRotation, type UpAxis } from './camera-rig.js';
 
 /** Cells from the centre to the rim. */
 const REACH = 16;
@@ -26,7 +26,7 @@ export class FloorGrid extends LineSegments {
     this.position.copy(centreOf(box));
     // Just clear of a flat underside, with which it would flicker.
     this.position[up] = new Vector3(...box.min)[up] - size / 500;
-    this.quaternion.copy(uprightTurn(up));
+    this.quaternion.copy(upAxisRotation(up));
     this.scale.setScalar(size / REACH);
   }
 }

@@ -3,7 +3,7 @@ import { padRect, rectsMeet, type Rect } from 'boxwood-bvh/plan';
 /** In CSS pixels, between what is framed and a panel. */
 const PANEL_GAP = 10;
 /** A panel is passed over if keeping clear of it would leave less than these shares of the view. */
-const LEAST_SHARES = { width: 0.2, height: 0.5 };
+const MIN_SHARES = { width: 0.2, height: 0.5 };
 
 /** The side panels grow and shrink with what they show, so each counts for its whole column. */
 const COLUMNS = ['#dock:has(#tool-panel:not([hidden]))', '#outliner'];
@@ -29,7 +29,7 @@ export function freeArea(view: HTMLElement, { aspect, isCentred }: Subject): Rec
     return { minX, minY, maxX: width - minX, maxY: height - minY };
   };
   const isUsable = ({ minX, minY, maxX, maxY }: Rect): boolean =>
-    maxX - minX >= LEAST_SHARES.width * width && maxY - minY >= LEAST_SHARES.height * height;
+    maxX - minX >= MIN_SHARES.width * width && maxY - minY >= MIN_SHARES.height * height;
 
   let areas = [whole];
   for (const panel of panelsOver(view)) {

@@ -1,9 +1,9 @@
 import type { SceneTree, Vec3 } from 'boxwood-bvh';
 import { cornersOf, diagonalOf } from './boxes.js';
 
-/** A box smaller than this share of the scene stands for all that is in it. */
+/** A box smaller than this fraction of the scene is represented by its corners. */
 const FINE_SHARE = 1 / 16;
-/** Past this many points every box does, however large. */
+/** Once there are this many points, no more boxes are opened, however large they are. */
 const ENOUGH_POINTS = 50_000;
 
 /** Points whose convex hull holds the visible scene, much more closely than its box does. */

@@ -32,7 +32,7 @@ function anchor(mark: Object3D, points: Vec3[]): Float32Array {
   return new Float32Array(points.flatMap((point) => point.map((at, axis) => at - origin[axis])));
 }
 
-export function reshape(mark: Mesh | Points, points: Vec3[]): void {
+export function setPoints(mark: Mesh | Points, points: Vec3[]): void {
   const positions = new BufferAttribute(anchor(mark, points), 3);
   mark.geometry.dispose();
   mark.geometry = new BufferGeometry().setAttribute('position', positions);
@@ -52,11 +52,11 @@ let disc: CanvasTexture<OffscreenCanvas> | undefined;
 /** White with a dark rim, so that a dot shows on any surface. */
 function drawDisc(): CanvasTexture<OffscreenCanvas> {
   const canvas = new OffscreenCanvas(64, 64);
-  const pen = canvas.getContext('2d')!;
-  Object.assign(pen, { fillStyle: 'white', strokeStyle: '#222', lineWidth: 10 });
-  pen.arc(32, 32, 26, 0, 2 * Math.PI);
-  pen.fill();
-  pen.stroke();
+  const context = canvas.getContext('2d')!;
+  Object.assign(context, { fillStyle: 'white', strokeStyle: '#222', lineWidth: 10 });
+  context.arc(32, 32, 26, 0, 2 * Math.PI);
+  context.fill();
+  context.stroke();
   return Object.assign(new CanvasTexture(canvas), { colorSpace: SRGBColorSpace });
 }
 
@@ -70,7 +70,7 @@ export class Dot extends Points<BufferGeometry, PointsMaterial> {
   }
 
   show(points: Vec3[]): void {
-    reshape(this, points);
+    setPoints(this, points);
   }
 }
 
@@ -100,6 +100,6 @@ export class Patch extends Mesh<BufferGeometry, MeshBasicMaterial> {
 
   /** Three points for each triangle. */
   show(corners: Vec3[]): void {
-    reshape(this, corners);
+    setPoints(this, corners);
   }
 }

@@ -11,7 +11,7 @@ export class PrimitiveMark extends Group {
   constructor(colour: string) {
     super();
     this.face = new Patch(colour);
-    // Filled only where it is in sight, or it would seem to lie in front of what hides it.
+    // The fill is depth-tested, or it would seem to lie in front of whatever hides it.
     Object.assign(this.face.material, { depthTest: true, polygonOffset: true });
     Object.assign(this.face.material, { polygonOffsetFactor: -2, polygonOffsetUnits: -4 });
     this.outline = new Stroke(colour);

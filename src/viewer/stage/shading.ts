@@ -27,7 +27,7 @@ const wires: MakeMaterial = () =>
 const normals: MakeMaterial = (flatShading) => new MeshNormalMaterial({ flatShading });
 
 const PASSES = { Wireframe: [solid, wires], Normals: [normals] };
-const standIns = new Map<string, Material>();
+const overrides = new Map<string, Material>();
 
 const backs = new MeshLambertMaterial({
   color: '#4a2f4f',
@@ -46,8 +46,9 @@ export function drawShaded(root: Object3D, shading: Shading, draw: () => void): 
     drawWith(root, draw, (mesh, { side }) => {
       const isFlat = !mesh.geometry.hasAttribute('normal');
       const key = `${shading} ${pass} ${side} ${isFlat}`;
-      if (!standIns.has(key)) standIns.set(key, Object.assign(make(isFlat), { side, fog: false }));
-      return standIns.get(key)!;
+      if (!overrides.has(key))
+        overrides.set(key, Object.assign(make(isFlat), { side, fog: false }));
+      return overrides.get(key)!;
     }),
   );
 }
@@ -56,24 +57,24 @@ export function drawShaded(root: Object3D, shading: Shading, draw: () => void): 
  * Calls `draw` to darken the backs of faces that are drawn on both sides. Otherwise the far wall that
  * shows through a hole is lit just like the surface around the hole.
  */
-export function drawBacks(root: Object3D, draw: () => void): void {
+export function drawBackFaces(root: Object3D, draw: () => void): void {
   drawWith(root, draw, (_, { side, transparent, alphaTest }) =>
     side === DoubleSide && !transparent && alphaTest === 0 ? backs : nothing,
   );
 }
 
-/** Meshes wear their stand-ins only during `draw`, so that tools always find the file's own. */
+/** Overrides the materials only during `draw`, so that tools always see the file's own. */
 function drawWith(
   root: Object3D,
   draw: () => void,
-  standInFor: (mesh: Mesh, own: Material) => Material,
+  overrideFor: (mesh: Mesh, own: Material) => Material,
 ): void {
   const originals = new Map<Mesh, Material | Material[]>();
   root.traverseVisible((object) => {
     if (object instanceof Mesh) originals.set(object as Mesh, (object as Mesh).material);
   });
   try {
-    for (const [mesh, own] of originals) mesh.material = standInFor(mesh, [own].flat()[0]);
+    for (const [mesh, own] of originals) mesh.material = overrideFor(mesh, [own].flat()[0]);
     draw();
   } finally {
     for (const [mesh, own] of originals) mesh.material = own;

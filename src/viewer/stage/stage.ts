@@ -15,12 +15,12 @@ import {
 import { Emitter } from '../emitter.js';
 import { cornersOf } from './boxes.js';
 import { CutFaces } from './cut-faces.js';
-import { CameraRig, uprightTurn, type UpAxis } from './camera-rig.js';
+import { CameraRig, upAxisRotation, type UpAxis } from './camera-rig.js';
 import { depthCue } from './depth-cue.js';
 import { FloorGrid } from './floor-grid.js';
 import { freeArea } from './free-area.js';
 import { hullPoints } from './hull-points.js';
-import { drawBacks, drawShaded, type Shading } from './shading.js';
+import { drawBackFaces, drawShaded, type Shading } from './shading.js';
 
 const MAX_PIXEL_RATIO = 2;
 /** How much of the view a framed box fills. */
@@ -47,7 +47,7 @@ export class Stage extends Emitter<'camera' | 'up'> {
   shading: Shading = 'Shaded';
   /** The models are drawn only on the side that each of these faces. */
   clippingPlanes: Plane[] = [];
-  /** Closes what those planes lay open. */
+  /** Caps the solids that those planes cut open. */
   readonly cutFaces = new CutFaces();
 
   private readonly floor = new FloorGrid();
@@ -90,7 +90,7 @@ export class Stage extends Emitter<'camera' | 'up'> {
 
   /** Turns the camera and the light. Models keep their coordinates. */
   setUp(up: UpAxis): void {
-    this.scene.environmentRotation.setFromQuaternion(uprightTurn(up));
+    this.scene.environmentRotation.setFromQuaternion(upAxisRotation(up));
     this.rig.setUp(up);
     this.setContent(this.content);
     this.emit('up');
@@ -126,7 +126,7 @@ export class Stage extends Emitter<'camera' | 'up'> {
    * Backs away from what was framed if a panel has since taken some of its room. It never moves in
    * again, so that the view stays still while a legend comes and goes.
    */
-  makeRoom(): void {
+  refitAroundPanels(): void {
     const framing = this.untouchedFraming();
     if (!framing) return;
     const { box, points, shares } = framing;
@@ -190,7 +190,7 @@ export class Stage extends Emitter<'camera' | 'up'> {
     renderer.clippingPlanes = this.clippingPlanes;
     const draw = (): void => renderer.render(scene, camera);
     drawShaded(scene, shading, draw);
-    if (hasDarkBacks && shading === 'Shaded') drawBacks(scene, draw);
+    if (hasDarkBacks && shading === 'Shaded') drawBackFaces(scene, draw);
     renderer.clippingPlanes = [];
     scene.remove(headlight);
     this.cutFaces.setPlain(scene !== this.scene);

@@ -4,9 +4,9 @@ import { isCancellation, type Job } from '../widgets/jobs.js';
 import { find, fromMarkup } from '../widgets/markup.js';
 import markup from './analysis-status.html?raw';
 
-/** A tool's side of one visit. */
-interface Visit<Result> {
-  /** Shown only while there is a result. What the analysis is doing stands in its place. */
+/** What a tool provides while it is active. */
+interface AnalysisView<Result> {
+  /** Shown only while there is a result. Otherwise the analysis's status is shown. */
   results: HTMLElement;
   /** Gives a result, or a sentence that says why there is none. */
   compute(options: BatchOptions): Promise<Result | string>;
@@ -16,7 +16,7 @@ interface Visit<Result> {
 
 /**
  * Runs a tool's long work in the pool, with progress and Cancel, and again whenever the models
- * change. A result that still holds outlasts a visit to another tool.
+ * change. A result that is still valid is kept while the user is in another tool.
  */
 export class BackgroundAnalysis<Result> {
   private result: Result | null = null;
@@ -28,25 +28,25 @@ export class BackgroundAnalysis<Result> {
     viewer.workspace.on(['models', 'layout'], () => (this.result = null));
   }
 
-  /** Returns a function that runs the analysis anew. */
-  visit(visit: Visit<Result>, visitSignal: AbortSignal): () => void {
+  /** Connects the analysis to an active tool, and returns a function that runs it again. */
+  attach(view: AnalysisView<Result>, toolSignal: AbortSignal): () => void {
     const { jobs, workspace, units } = this.viewer;
     const status = fromMarkup(markup);
-    visit.results.before(status);
+    view.results.before(status);
     let run = new AbortController();
 
     const show = (result: Result | null, text = '', canRetry = false): void => {
       this.result = result;
       status.hidden = result !== null;
-      visit.results.hidden = result === null;
+      view.results.hidden = result === null;
       find(status, 'p').textContent = text;
       find(status, 'button').hidden = !canRetry;
-      visit.present(result);
+      view.present(result);
     };
 
     const work = async ({ signal, report }: Job, own: AbortSignal): Promise<void> => {
       try {
-        const answer = await visit.compute({ signal, onProgress: report });
+        const answer = await view.compute({ signal, onProgress: report });
         signal.throwIfAborted();
         if (typeof answer === 'string') show(null, answer);
         else show(answer);
@@ -60,21 +60,21 @@ export class BackgroundAnalysis<Result> {
     const restart = (): void => {
       run.abort();
       run = new AbortController();
-      const own = AbortSignal.any([run.signal, visitSignal]);
+      const own = AbortSignal.any([run.signal, toolSignal]);
       show(null, `${this.label}…`);
       jobs.start(this.label, (job) => work(job, own), own);
     };
 
     const presentAgain = (): void => {
-      if (!visitSignal.aborted) visit.present(this.result);
+      if (!toolSignal.aborted) view.present(this.result);
     };
 
     find(status, 'button').onclick = restart;
-    workspace.on(['models', 'layout'], restart, visitSignal);
+    workspace.on(['models', 'layout'], restart, toolSignal);
     // A rebuild frees the trees that are being read.
-    workspace.on('trees', () => this.result ?? restart(), visitSignal);
-    // New models change the units too, and that may be heard first.
-    units.on('change', () => queueMicrotask(presentAgain), visitSignal);
+    workspace.on('trees', () => this.result ?? restart(), toolSignal);
+    // New models also change the units, and that event may arrive before 'models'.
+    units.on('change', () => queueMicrotask(presentAgain), toolSignal);
     if (this.result) show(this.result);
     else restart();
     return restart;

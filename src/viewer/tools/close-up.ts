@@ -36,7 +36,7 @@ export function closeUp({ stage, workspace }: Viewer, points: Vec3[]): void {
       return viewpoints.seesOnePlane(centreOf(box), diagonalOf(box) / 3, direction);
     };
     while (margin < size && isFeatureless() && directionWith(2 * margin)) margin *= 2;
-    stage.rig.lookAgainst(directionWith(margin) ?? direction);
+    stage.rig.lookFromDirection(directionWith(margin) ?? direction);
     return stage.frame(boxAround(points, margin));
   }
   // The place is within a solid, and its marks show through.
@@ -49,5 +49,5 @@ export function faceSurfaceAt({ stage, workspace }: Viewer, point: Vec3): void {
   if (!hit || workspace.tree.corners(hit.id).length < 3) return;
   const normal = faceNormal(workspace, hit.id);
   const aside = new Vector3(0.6, 0.5, 0.4).projectOnPlane(normal);
-  stage.rig.lookAgainst(normal.add(aside));
+  stage.rig.lookFromDirection(normal.add(aside));
 }

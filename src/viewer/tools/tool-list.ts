@@ -14,8 +14,8 @@ import { thicknessTool } from './thickness/thickness-tool.js';
 import type { Tool } from './tool.js';
 
 /**
- * Tabs and tool bars follow this order, and the first tool is active at the start. A tool that keeps
- * something between visits is made by a function, and keeps it in that closure.
+ * Tabs and tool bars follow this order, and the first tool is active at the start. A tool that
+ * keeps something while it is inactive is made by a function, and keeps it in that closure.
  */
 export function createTools(viewer: Viewer): Tool[] {
   return [

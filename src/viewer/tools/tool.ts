@@ -14,9 +14,9 @@ export interface Tool extends ToolBehaviour {
 }
 
 /**
- * What the user has typed, placed or chosen in a tool is the user's, and belongs in the closure that
- * makes the tool. It outlasts other tools, added models, moves and a change of unit. A tool drops it
- * only on the workspace's 'close', if it was on the closed model, and on 'replace'.
+ * Whatever the user has typed, placed or chosen in a tool belongs in the closure that makes the
+ * tool. It must survive a change of tool or unit, an added model and a move. A tool drops it only
+ * on the workspace's 'replace', or on 'close' if it was on the closed model.
  */
 export interface ToolBehaviour {
   /**
@@ -41,7 +41,7 @@ export interface ActiveTool {
   pointerMove?(pointer: Pointer): void;
   pointerLeave?(): void;
   click?(pointer: Pointer): UndoClick | void;
-  /** They take the place of the viewer's own for the same keys, and are on the help sheet. */
+  /** They take the place of the viewer's own for the same keys, and are on the help dialog. */
   shortcuts?: Shortcut[];
   dispose?(): void;
 }

@@ -2,14 +2,14 @@ import { ray, type SceneHit, type Vec3 } from 'boxwood-bvh';
 import { resolutionOf } from 'boxwood-bvh/analysis';
 import { Ray, Triangle, Vector3 } from 'three';
 import { keptRange } from '../workspace/cut.js';
-import { isWithin } from '../workspace/lineage.js';
+import { isWithin } from '../workspace/ancestors.js';
 import { faceNormal } from '../workspace/pick-at.js';
 import type { Workspace } from '../workspace/workspace.js';
 
-const MOST_SAMPLES = 16;
+const MAX_SAMPLES = 16;
 const DIRECTION_COUNT = 96;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
-/** A place that is seen with this cosine or more is seen well, and a slant shows its depth. */
+/** A viewing cosine above this earns no higher score, since a slight slant helps to show depth. */
 const SQUARE_ENOUGH = 0.7;
 /** The camera stays if its own direction is at least this good, as a share of the best. */
 const GOOD_ENOUGH = 0.85;
@@ -43,7 +43,7 @@ export class Viewpoints {
     points: Vec3[],
   ) {
     const { tree } = workspace;
-    const step = Math.ceil(points.length / MOST_SAMPLES);
+    const step = Math.ceil(points.length / MAX_SAMPLES);
     this.samples = points
       .filter((_, at) => at % step === 0)
       .map((point) => {

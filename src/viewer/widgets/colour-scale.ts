@@ -35,7 +35,7 @@ export function roundUp(value: number): number {
 }
 
 /** A magnitude that nearly all of a field stays within, so that a few outliers do not set a scale. */
-export function usualMagnitude(field: Field & Distribution, share: number): number {
+export function magnitudeQuantile(field: Field & Distribution, share: number): number {
   const bins = 4096;
   const largest = Math.max(Math.abs(field.min), Math.abs(field.max));
   const totals = histogram({ ...field, values: field.values.map(Math.abs) }, 0, largest, bins);

@@ -25,7 +25,8 @@ export class Histogram {
       const bar = document.createElement('span');
       const share = formatPercent(total / whole);
       bar.title = `${textAt(bin / BARS)} to ${textAt((bin + 1) / BARS)}: ${share}`;
-      // By the root, or one flat face that fits exactly would flatten all the rest.
+      // Heights are square roots, or one flat face with a single value would dwarf all the other
+      // bars.
       bar.style.setProperty('--height', String(Math.sqrt(total / tallest)));
       const mean = total > 0 ? sums[bin] / total : valueAt((bin + 0.5) / BARS);
       bar.style.setProperty('--colour', colourAt(scale, mean).getStyle());

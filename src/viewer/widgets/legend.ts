@@ -14,7 +14,7 @@ export interface LegendScale {
 
 const TICKS = [0, 0.25, 0.5, 0.75, 1];
 /** With a longer label than this, there is room for only every other one. */
-const MOST_CHARACTERS = 6;
+const MAX_CHARACTERS = 6;
 
 /** The key to a colour map. It is hidden whenever the user changes tool. */
 export class Legend {
@@ -25,7 +25,7 @@ export class Legend {
     const texts = TICKS.map((tick) => format(min + tick * (max - min)));
     if (clamps?.min) texts[0] = `≤ ${texts[0]}`;
     if (clamps?.max) texts[TICKS.length - 1] = `≥ ${texts[TICKS.length - 1]}`;
-    const isCrowded = texts.some(({ length }) => length > MOST_CHARACTERS);
+    const isCrowded = texts.some(({ length }) => length > MAX_CHARACTERS);
     const labels = texts.map((text, at) => textElement('span', isCrowded && at % 2 ? '' : text));
     find(this.element, 'figcaption').textContent = title;
     find(this.element, '.ticks').replaceChildren(...labels);

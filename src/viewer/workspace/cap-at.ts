@@ -12,13 +12,16 @@ const indexes = new WeakMap<Cap[], { tree: AabbTree; owners: Cap[] }>();
  * Where a line of sight from the removed side meets a filled face of the cut. The smallest of the
  * faces there is drawn on top.
  */
-export function capAt(workspace: Workspace, sight: Ray): { point: Vec3; instance: number } | null {
+export function capAt(
+  workspace: Workspace,
+  viewRay: Ray,
+): { point: Vec3; instance: number } | null {
   const kept = workspace.cut && keptSide(workspace.cut);
-  if (!kept || kept.distanceToPoint(sight.origin) >= 0) return null;
-  const target = sight.intersectPlane(kept, new Vector3());
+  if (!kept || kept.distanceToPoint(viewRay.origin) >= 0) return null;
+  const target = viewRay.intersectPlane(kept, new Vector3());
   if (!target) return null;
   const { tree, owners } = indexOf(capsOf(workspace));
-  const ids = tree.intersectedIds(ray(sight.origin.toArray(), sight.direction.toArray()));
+  const ids = tree.intersectedIds(ray(viewRay.origin.toArray(), viewRay.direction.toArray()));
   if (ids.length === 0) return null;
   const { outline } = owners[Math.max(...ids)];
   return { point: target.toArray(), instance: instanceOf(workspace, outline) };

@@ -12,14 +12,14 @@ import {
 } from 'three';
 
 /** A blended surface that is fainter than this leaves no trace on the screen. */
-const LEAST_ALPHA = 1 / 255;
+const MIN_ALPHA = 1 / 255;
 /** The attributes that a material's alpha can depend on. */
 const ALPHA_INPUTS = ['uv', 'uv1', 'uv2', 'uv3', 'color'];
 const COVERING_TRIANGLE = [-1, -1, -1, 3, -1, -1, -1, 3, -1];
 
 const camera = new OrthographicCamera();
 const target = new WebGLRenderTarget(1, 1, { depthBuffer: false });
-const standIn = new MeshBasicMaterial({ blending: NoBlending });
+const probeMaterial = new MeshBasicMaterial({ blending: NoBlending });
 
 /**
  * Whether a material's alpha leaves a point of a triangle undrawn, as between the leaves on a card.
@@ -32,22 +32,22 @@ export function isCutOut(
   triangle: number,
   barycentric: Vec3,
 ): boolean {
-  const threshold = alphaTest || (transparent ? LEAST_ALPHA : 0);
+  const threshold = alphaTest || (transparent ? MIN_ALPHA : 0);
   if (threshold === 0) return false;
   if (!map && !alphaMap && !vertexColors) return opacity < threshold;
 
-  Object.assign(standIn, { map, alphaMap, opacity, vertexColors, alphaTest: threshold });
-  standIn.needsUpdate = true;
+  Object.assign(probeMaterial, { map, alphaMap, opacity, vertexColors, alphaTest: threshold });
+  probeMaterial.needsUpdate = true;
   const sample = sampleAt(geometry, triangle, barycentric);
   const pixel = new Uint8Array(4);
   const previous = renderer.getRenderTarget();
   renderer.setRenderTarget(target);
   renderer.clear();
-  renderer.render(new Mesh(sample, standIn), camera);
+  renderer.render(new Mesh(sample, probeMaterial), camera);
   renderer.readRenderTargetPixels(target, 0, 0, 1, 1, pixel);
   renderer.setRenderTarget(previous);
   sample.dispose();
-  standIn.map = standIn.alphaMap = null;
+  probeMaterial.map = probeMaterial.alphaMap = null;
   return pixel[3] === 0;
 }
 

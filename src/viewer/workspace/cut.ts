@@ -13,11 +13,11 @@ export function keptSide({ point, normal }: Cut): Plane {
   return new Plane().setFromNormalAndCoplanarPoint(inwards, new Vector3(...point));
 }
 
-/** The stretch of `sight` that the cut keeps, if any. */
-export function keptRange(sight: Ray, cut: Cut): { near: number; far: number } | null {
+/** The stretch of `viewRay` that the cut keeps, if any. */
+export function keptRange(viewRay: Ray, cut: Cut): { near: number; far: number } | null {
   const plane = keptSide(cut);
-  const height = plane.distanceToPoint(sight.origin);
-  const climb = plane.normal.dot(sight.direction);
+  const height = plane.distanceToPoint(viewRay.origin);
+  const climb = plane.normal.dot(viewRay.direction);
   if (climb > 0) return { near: Math.max(-height / climb, 0), far: Infinity };
   if (height < 0) return null;
   return { near: 0, far: climb < 0 ? -height / climb : Infinity };

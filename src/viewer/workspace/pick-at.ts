@@ -12,7 +12,7 @@ import type { Pointer, UndoClick } from '../stage/pointer.js';
 import type { Viewer } from '../viewer.js';
 import { isCutOut } from './cut-outs.js';
 import { keptRange } from './cut.js';
-import { pickThin } from './pick-thin.js';
+import { pickLineOrPoint } from './pick-line-or-point.js';
 import type { Workspace } from './workspace.js';
 
 /** Its distance is along the line of sight, from the near plane. */
@@ -27,9 +27,9 @@ export interface PickHit extends SceneHit {
 export function pickAt(viewer: Viewer, pointer: Pointer): PickHit | null {
   const { tree } = viewer.workspace;
   const counts = { nodes: 0, primitives: 0 };
-  const sight = lineOfSight(viewer.stage.camera, pointer);
-  const surface = pickSurface(viewer, sight, counts);
-  const found = pickThin(viewer, sight, surface?.distance ?? Infinity, counts) ?? surface;
+  const viewRay = rayThrough(viewer.stage.camera, pointer);
+  const surface = pickSurface(viewer, viewRay, counts);
+  const found = pickLineOrPoint(viewer, viewRay, surface?.distance ?? Infinity, counts) ?? surface;
   return found && { ...found, ...tree.locate(found.id), corners: tree.corners(found.id), counts };
 }
 
@@ -56,33 +56,36 @@ export function faceNormal({ tree }: Workspace, id: number): Vector3 {
   return matrix.determinant() < 0 ? normal.negate() : normal;
 }
 
-/** Formed in view space, so that its direction is as good far from zero as near it. */
-export function lineOfSight(camera: Camera, { x, y }: Pointer): Ray {
+/**
+ * The ray through the pointer. It is formed in view space, so its direction stays accurate far from
+ * zero.
+ */
+export function rayThrough(camera: Camera, { x, y }: Pointer): Ray {
   const inView = (z: number): Vector3 =>
     new Vector3(x, y, z).applyMatrix4(camera.projectionMatrixInverse);
   return new Ray(inView(-1), inView(0).sub(inView(-1))).applyMatrix4(camera.matrixWorld);
 }
 
-/** Whether a triangle has a one-sided material, and shows its back to `sight`. */
-export function isCulled(workspace: Workspace, id: number, sight: Ray): boolean {
+/** Whether a triangle has a one-sided material, and shows its back to `viewRay`. */
+export function isCulled(workspace: Workspace, id: number, viewRay: Ray): boolean {
   const { instance, primitive } = workspace.tree.locate(id);
   const isOneSided = workspace.index.materialOf(instance, primitive).side === FrontSide;
-  return isOneSided && faceNormal(workspace, id).dot(sight.direction) > 0;
+  return isOneSided && faceNormal(workspace, id).dot(viewRay.direction) > 0;
 }
 
-/** The first triangle that is drawn along `sight`. */
-export function pickSurface(viewer: Viewer, sight: Ray, counts?: Counts): Hit | null {
+/** The first triangle that is drawn along `viewRay`. */
+export function pickSurface(viewer: Viewer, viewRay: Ray, counts?: Counts): Hit | null {
   const { workspace } = viewer;
   const { tree, cut } = workspace;
-  const range = cut ? keptRange(sight, cut) : {};
+  const range = cut ? keptRange(viewRay, cut) : {};
   if (!range) return null;
   const holes = new Set<number>();
   const skip = (id: number): boolean => {
     if (holes.has(id)) return true;
     const { kind } = tree.instances[tree.locate(id).instance].tree.primitives;
-    return kind !== 'triangles' || isCulled(workspace, id, sight);
+    return kind !== 'triangles' || isCulled(workspace, id, viewRay);
   };
-  const query = ray(sight.origin.toArray(), sight.direction.toArray());
+  const query = ray(viewRay.origin.toArray(), viewRay.direction.toArray());
   for (;;) {
     const hit = tree.firstIntersection(query, { ...range, skip, counts });
     if (!hit || !isHole(viewer, hit)) return hit;

@@ -7,7 +7,7 @@ const latest = new WeakMap<SceneTree, { cut: Cut; revision: number; result: Sect
 
 const fills = new WeakMap<Section, Cap[]>();
 
-/** What the workspace's cut lays open, worked out once for all who ask. Null without a cut. */
+/** The section at the workspace's cut, cached for all callers. Null without a cut. */
 export function sectionOf({ tree, cut }: Workspace): Section | null {
   if (!cut) return null;
   const known = latest.get(tree);

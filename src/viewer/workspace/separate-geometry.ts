@@ -7,7 +7,9 @@ import { Group, type Object3D } from 'three';
  */
 export function separateGeometry(root: Object3D): void {
   const parents: Object3D[] = [];
-  root.traverse((node) => 'geometry' in node && node.children.length > 0 && parents.push(node));
+  root.traverse((node) => {
+    if ('geometry' in node && node.children.length > 0) parents.push(node);
+  });
   for (const node of parents) {
     const holder = new Group().copy(node, false);
     const parent = node.parent!;

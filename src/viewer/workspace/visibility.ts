@@ -1,15 +1,15 @@
 import type { Object3D } from 'three';
-import { lineage } from './lineage.js';
+import { selfAndAncestors } from './ancestors.js';
 import type { Workspace } from './workspace.js';
 
 export function isShown(node: Object3D): boolean {
-  return lineage(node).every((member) => member.visible);
+  return selfAndAncestors(node).every((member) => member.visible);
 }
 
 /** Showing a node shows its ancestors too, or nothing would appear. */
 export function toggleShown(workspace: Workspace, node: Object3D): void {
   if (isShown(node)) node.visible = false;
-  else for (const member of lineage(node)) member.visible = true;
+  else for (const member of selfAndAncestors(node)) member.visible = true;
   workspace.updateLayout();
 }
 
@@ -22,7 +22,7 @@ export function showAll(workspace: Workspace): void {
 export function isolate(workspace: Workspace, node: Object3D): void {
   const drawn = drawnNodes(workspace);
   node.traverse((member) => (member.visible = true));
-  for (const member of lineage(node)) {
+  for (const member of selfAndAncestors(node)) {
     for (const sibling of member.parent?.children ?? []) {
       if (drawn.has(sibling)) sibling.visible = sibling === member;
     }
@@ -34,7 +34,7 @@ export function isolate(workspace: Workspace, node: Object3D): void {
 export function drawnNodes({ index }: Workspace): Set<Object3D> {
   const drawn = new Set<Object3D>();
   for (const { object } of index.parts) {
-    if (!drawn.has(object)) for (const member of lineage(object)) drawn.add(member);
+    if (!drawn.has(object)) for (const member of selfAndAncestors(object)) drawn.add(member);
   }
   return drawn;
 }

@@ -6,7 +6,7 @@ import type { Model, ModelLoader, PrimitiveSource, SplitName } from '../model/in
 import { toBox3 } from '../stage/boxes.js';
 import type { Job } from '../widgets/jobs.js';
 import type { Cut } from './cut.js';
-import { isWithin, lineage } from './lineage.js';
+import { isWithin, selfAndAncestors } from './ancestors.js';
 import { separateGeometry } from './separate-geometry.js';
 
 /**
@@ -96,7 +96,10 @@ export class Workspace extends Emitter<Change> {
 
   /** How far `node` is from where its file puts it, with the moves of its ancestors. */
   totalOffsetOf(node: Object3D): Vector3 {
-    return lineage(node).reduce((sum, member) => sum.add(this.offsetOf(member)), new Vector3());
+    return selfAndAncestors(node).reduce(
+      (sum, member) => sum.add(this.offsetOf(member)),
+      new Vector3(),
+    );
   }
 
   setOffset(node: Object3D, offset: Vector3): void {
@@ -107,7 +110,9 @@ export class Workspace extends Emitter<Change> {
   /** `node` and the nodes under it, as far as the user has moved them. */
   movedUnder(node: Object3D): Object3D[] {
     const moved: Object3D[] = [];
-    node.traverse((member) => this.moves.get(member)?.offset.lengthSq() && moved.push(member));
+    node.traverse((member) => {
+      if (this.offsetOf(member).lengthSq() > 0) moved.push(member);
+    });
     return moved;
   }
 
@@ -148,7 +153,10 @@ export class Workspace extends Emitter<Change> {
     return bounds.isEmpty() ? null : { min: bounds.min.toArray(), max: bounds.max.toArray() };
   }
 
-  /** From the position in the file, so that no rounding builds up and no offset is exactly that. */
+  /**
+   * Starts from the position in the file, so rounding cannot accumulate and a zero offset restores
+   * it exactly.
+   */
   private place(node: Object3D, offset: Vector3): void {
     const rest = this.moves.get(node)?.rest ?? new Vector3().setFromMatrixPosition(node.matrix);
     const toParent = new Matrix3().setFromMatrix4(node.parent!.matrixWorld).invert();

@@ -1,15 +1,15 @@
 import { DataArrayTexture, DataUtils, HalfFloatType, LinearFilter, type IUniform } from 'three';
 
 const SIDE = 32;
-/** The narrowest lobe whose density float32 can still evaluate. */
-const LEAST_WIDTH = 0.002;
+/** The smallest GGX alpha whose density float32 can still evaluate. */
+const MIN_ALPHA = 0.002;
 /** Facets are sampled on a Fibonacci lattice of this many points. */
 const FACETS = 233;
 const FACET_TURN = 144 / FACETS;
 /** A view exactly along the surface sees no facet. */
-const LEAST_COSINE = 0.002;
+const MIN_COSINE = 0.002;
 
-export const ALBEDO_DEFINES = { ALBEDO_SIDE: SIDE, LEAST_WIDTH };
+export const ALBEDO_DEFINES = { ALBEDO_SIDE: SIDE, MIN_ALPHA };
 
 /** The cosine of the refracted ray, or 0 under total internal reflection. */
 function refractedCosine(cosine: number, eta: number): number {
@@ -27,9 +27,9 @@ function fresnel(cosine: number, eta: number): number {
  * The four albedos of shaders/path-tracer/microfacets.glsl for one view, by the sampling that it
  * describes. The normal is z, and the view lies in the xz plane.
  */
-function integrate(viewZ: number, width: number, ior: number, azimuths: number[][]): number[] {
+function integrate(viewZ: number, alpha: number, ior: number, azimuths: number[][]): number[] {
   const viewX = Math.sqrt(1 - viewZ * viewZ);
-  const root = (z: number): number => Math.sqrt(width * width + (1 - width * width) * z * z);
+  const root = (z: number): number => Math.sqrt(alpha * alpha + (1 - alpha * alpha) * z * z);
   const viewRoot = root(viewZ);
   /** G2 / G1: the share of the rays that leave at this cosine which no other facet stops. */
   const escaping = (z: number): number =>
@@ -40,16 +40,17 @@ function integrate(viewZ: number, width: number, ior: number, azimuths: number[]
     return reflectance * mirrored + (1 - reflectance) * escaping(depth);
   };
 
-  const [stretchedX, stretchedZ] = [(viewX * width) / viewRoot, viewZ / viewRoot];
+  const [stretchedX, stretchedZ] = [(viewX * alpha) / viewRoot, viewZ / viewRoot];
   const sums = [0, 0, 0, 0];
   for (let facet = 0; facet < FACETS; facet++) {
-    // Steep facets are few and lose most. So the points crowd toward them, and weigh less there.
+    // Steep microfacets are rare but lose the most light, so they are sampled more densely, with
+    // lower weights.
     const rest = (facet + 0.5) / FACETS;
     const weight = (2 * rest) / FACETS;
     const z = rest * rest * (1 + stretchedZ);
     const radius = Math.sqrt(1 - (z - stretchedZ) ** 2);
-    const x = (radius * azimuths[facet][0] + stretchedX) * width;
-    const y = radius * azimuths[facet][1] * width;
+    const x = (radius * azimuths[facet][0] + stretchedX) * alpha;
+    const y = radius * azimuths[facet][1] * alpha;
     const length = Math.sqrt(x * x + y * y + z * z);
     const facetZ = z / length;
     const cosine = (x * viewX) / length + facetZ * viewZ;
@@ -69,9 +70,9 @@ function tabulate(ior: number): Uint16Array {
   });
   const halves = new Uint16Array(SIDE * SIDE * 4);
   for (let texel = 0; texel < SIDE * SIDE; texel++) {
-    const cosine = Math.max(((texel % SIDE) / (SIDE - 1)) ** 2, LEAST_COSINE);
-    const width = Math.max((Math.floor(texel / SIDE) / (SIDE - 1)) ** 2, LEAST_WIDTH);
-    const albedos = integrate(cosine, width, ior, azimuths);
+    const cosine = Math.max(((texel % SIDE) / (SIDE - 1)) ** 2, MIN_COSINE);
+    const alpha = Math.max((Math.floor(texel / SIDE) / (SIDE - 1)) ** 2, MIN_ALPHA);
+    const albedos = integrate(cosine, alpha, ior, azimuths);
     halves.set(
       albedos.map((albedo) => DataUtils.toHalfFloat(albedo)),
       texel * 4,
@@ -85,8 +86,8 @@ export class AlbedoTable {
   readonly uniform: IUniform<DataArrayTexture | null> = { value: null };
   private layers = new Map<number, Uint16Array>();
 
-  /** Makes the layers these, in this order. */
-  hold(iors: number[]): void {
+  /** Gives the table one layer for each of these indices, in this order. */
+  upload(iors: number[]): void {
     if (iors.join() === [...this.layers.keys()].join()) return;
     this.layers = new Map(iors.map((ior) => [ior, this.layers.get(ior) ?? tabulate(ior)]));
     const halves = new Uint16Array(SIDE * SIDE * 4 * iors.length);

@@ -2,12 +2,14 @@ import { Matrix3, Matrix4, Triangle } from 'three';
 import type { SceneIndex } from '../../three/scene-index.js';
 import { TRIANGLE_TEXELS, type MeshTextures } from '../mesh-textures.js';
 import type { RecordTexture } from '../record-texture.js';
-import { luminance, writeIntervals } from './intervals.js';
+import { luminance, writeCdf } from './cdf.js';
 import type { TracedMaterial } from './traced-material.js';
 import { triangleGroups } from './vertex-rows.js';
 
-/** With more, intervals of a float32 grow coarse. Bounces then find the light unaided. */
-const MOST_EMITTERS = 2 ** 20;
+/**
+ * Beyond this many, a float32 CDF is too coarse. Emitters are then found by BSDF sampling alone.
+ */
+const MAX_EMITTERS = 2 ** 20;
 
 export interface Emitters {
   count: number;
@@ -43,22 +45,22 @@ export function writeEmitters(
   index.tree.topLevel.order.forEach((instance, placement) => {
     const { tree, matrix } = index.tree.instances[instance];
     const mesh = meshes.entries.get(tree);
-    const glows = materials[instance].map(({ emission }) => luminance(emission));
-    if (!mesh || !glows.some(Boolean) || powers.length > MOST_EMITTERS) return;
+    const luminances = materials[instance].map(({ emission }) => luminance(emission));
+    if (!mesh || !luminances.some(Boolean) || powers.length > MAX_EMITTERS) return;
     const linear = new Matrix3().setFromMatrix4(new Matrix4().fromArray(matrix));
     const groups = triangleGroups(index.parts[instance].object.geometry, tree.size);
     tree.data.order.forEach((id, place) => {
-      const glow = glows[Math.min(groups[id], glows.length - 1)];
-      const power = glow && glow * areaOf(meshes, mesh.firstTriangle + place, linear);
+      const emitted = luminances[Math.min(groups[id], luminances.length - 1)];
+      const power = emitted && emitted * areaOf(meshes, mesh.firstTriangle + place, linear);
       if (power === 0) return;
       hits.push(placement, mesh.firstTriangle + place);
       powers.push(power);
     });
   });
-  if (powers.length > MOST_EMITTERS) powers.length = 0;
+  if (powers.length > MAX_EMITTERS) powers.length = 0;
 
   const { words, floats } = target.reserve(powers.length, 1);
-  writeIntervals(floats, 0, powers);
+  writeCdf(floats, 0, powers);
   powers.forEach((_, emitter) =>
     words.set(hits.slice(emitter * 2, emitter * 2 + 2), emitter * 4 + 2),
   );

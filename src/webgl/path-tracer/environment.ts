@@ -13,14 +13,14 @@ import equirect from '../../../shaders/path-tracer/equirect.glsl?raw';
 import { floatTarget, readFloats } from '../float-target.js';
 import { Pass } from '../pass.js';
 import { RecordTexture } from '../record-texture.js';
-import { luminance, writeIntervals } from './intervals.js';
+import { luminance, writeCdf } from './cdf.js';
 import { readableTexture } from './readable-texture.js';
 import { studioEnvironment } from './studio-environment.js';
 
-const LEAST_WIDTH = 16;
-const MOST_WIDTH = 2048;
+const MIN_WIDTH = 16;
+const MAX_WIDTH = 2048;
 /** A cell is then about as wide as the sun. */
-const MOST_GRID_WIDTH = 512;
+const MAX_GRID_WIDTH = 512;
 
 /** How many texels a texture has around the horizon. */
 function widthOf(texture: Texture): number {
@@ -29,7 +29,7 @@ function widthOf(texture: Texture): number {
   return 4 * (face.width ?? face.image?.width ?? 0);
 }
 
-/** The light from all around, and the table by which it is sampled, bound to the tracing pass. */
+/** The environment map and the table for importance sampling it, bound to the tracing pass. */
 export class Environment {
   /** Goes up whenever the light changes. */
   revision = 0;
@@ -45,8 +45,11 @@ export class Environment {
     pass.material.uniforms.environmentCells = this.cells.uniform;
   }
 
-  /** Takes an equirectangular or cube texture, or the studio until there is one with an image. */
-  hold(texture: Texture | null): void {
+  /**
+   * Uploads an equirectangular or cube texture. While there is none with an image, the studio is
+   * used.
+   */
+  upload(texture: Texture | null): void {
     const isLoaded = texture && (texture.version > 0 || texture.isRenderTargetTexture);
     // A CubeCamera raises only the second of these versions.
     const key = isLoaded ? [texture.uuid, texture.version, texture.pmremVersion].join() : 'studio';
@@ -60,7 +63,7 @@ export class Environment {
     this.revision++;
   }
 
-  /** Frees the textures. The next `hold` makes them again. */
+  /** Frees the textures. The next `upload` makes them again. */
   dispose(): void {
     this.map?.dispose();
     this.cells.dispose();
@@ -68,12 +71,8 @@ export class Environment {
   }
 
   private copy(source: Texture): void {
-    const width = MathUtils.clamp(
-      MathUtils.ceilPowerOfTwo(widthOf(source)),
-      LEAST_WIDTH,
-      MOST_WIDTH,
-    );
-    const gridWidth = Math.min(width, MOST_GRID_WIDTH);
+    const width = MathUtils.clamp(MathUtils.ceilPowerOfTwo(widthOf(source)), MIN_WIDTH, MAX_WIDTH);
+    const gridWidth = Math.min(width, MAX_GRID_WIDTH);
     const options = { type: HalfFloatType, wrapS: RepeatWrapping, depthBuffer: false };
     const map = (this.map = new WebGLRenderTarget(width, width / 2, options));
     const grid = floatTarget(gridWidth, gridWidth / 2);
@@ -106,9 +105,9 @@ export class Environment {
         weights[column] = luminance([radiance[texel], radiance[texel + 1], radiance[texel + 2]]);
         rowWeights[row] += weights[column] * solidAngle;
       }
-      writeIntervals(floats, row * width, weights);
+      writeCdf(floats, row * width, weights);
     }
-    writeIntervals(floats, cellCount, rowWeights);
+    writeCdf(floats, cellCount, rowWeights);
 
     // From the rounded intervals, so that it is the density which the shader really samples.
     const chance = (record: number): number => floats[record * 4 + 1] - floats[record * 4];

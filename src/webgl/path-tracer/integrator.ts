@@ -1,6 +1,6 @@
 import type { Scene, WebGLRenderer } from 'three';
 import type { SceneIndex } from '../../three/scene-index.js';
-import type { DrawSample } from '../film.js';
+import type { DrawSample } from '../accumulation-buffer.js';
 import { assertFloatTargets } from '../float-target.js';
 import { Pass } from '../pass.js';
 import { viewUniforms, type PlainUniforms, type ViewCamera } from '../view-uniforms.js';
@@ -10,7 +10,7 @@ import { settingUniforms, type PathTracerSettings } from './settings.js';
 import { TracedScene } from './traced-scene.js';
 
 /** Colour, albedo and normal. */
-export const FILM_ATTACHMENTS = 3;
+export const BUFFER_ATTACHMENTS = 3;
 
 /** The shader that traces paths, with all that it reads. */
 export class Integrator {
@@ -49,7 +49,7 @@ export class Integrator {
     this.updates++;
   }
 
-  /** Forgets what a lost context took. Call `update` once it is back. */
+  /** Drops the resources that a lost context has invalidated. Call `update` once it is restored. */
   release(): void {
     this.environment.dispose();
     this.traced.release();
@@ -58,12 +58,12 @@ export class Integrator {
   /** Follows the environment and starts any compilation that is due. True if it can draw now. */
   prepare(): boolean {
     if (this.renderer.getContext().isContextLost()) return false;
-    this.environment.hold(this.scene.environment);
+    this.environment.upload(this.scene.environment);
     return this.pass.prepare();
   }
 
   /** All that an image depends on, besides the scene's `revision`. */
-  describe(camera: ViewCamera, settings: PathTracerSettings, aspect?: number): PlainUniforms {
+  uniformsFor(camera: ViewCamera, settings: PathTracerSettings, aspect?: number): PlainUniforms {
     const { bounds, tree } = this.traced;
     return {
       ...viewUniforms(camera, settings.cut, tree.origin, aspect),
@@ -76,7 +76,7 @@ export class Integrator {
       const [previousColor, previousAlbedo, previousNormal] = finished.textures;
       this.pass
         .set(view)
-        .set({ filmSize: [width, height], sampleIndex: samples })
+        .set({ bufferSize: [width, height], sampleIndex: samples })
         .set({ previousColor, previousAlbedo, previousNormal })
         .draw(pending);
     };

@@ -14,11 +14,11 @@ import copyMap from '../../../shaders/path-tracer/copy-map.glsl?raw';
 import { Pass } from '../pass.js';
 
 /** Smaller images are enlarged by their own filter, which keeps pixel art sharp. */
-const LEAST_SIDE = 512;
+const MIN_SIDE = 512;
 /** Every WebGL2 device allows this. */
-const MOST_SIDE = 2048;
+const MAX_SIDE = 2048;
 /** 256 MiB. Layers shrink to fit. */
-const MOST_TEXELS = 2 ** 26;
+const MAX_TEXELS = 2 ** 26;
 
 /** Textures with the same key have the same texels, whatever their transforms. */
 function imageKey({ source, colorSpace, flipY, magFilter }: Texture): string {
@@ -27,8 +27,8 @@ function imageKey({ source, colorSpace, flipY, magFilter }: Texture): string {
 
 function layerSide(textures: Texture[]): number {
   const longest = Math.max(...textures.flatMap(({ width, height }) => [width, height]));
-  const affordable = MathUtils.floorPowerOfTwo(Math.sqrt(MOST_TEXELS / textures.length));
-  const wanted = MathUtils.clamp(MathUtils.ceilPowerOfTwo(longest), LEAST_SIDE, MOST_SIDE);
+  const affordable = MathUtils.floorPowerOfTwo(Math.sqrt(MAX_TEXELS / textures.length));
+  const wanted = MathUtils.clamp(MathUtils.ceilPowerOfTwo(longest), MIN_SIDE, MAX_SIDE);
   return Math.min(wanted, affordable);
 }
 
@@ -36,14 +36,15 @@ function layerSide(textures: Texture[]): number {
 export const isSrgb = (texture: Texture): boolean => texture.colorSpace === SRGBColorSpace;
 
 /**
- * All of a scene's textures in two array textures, so that they take two texture units. Only a
- * texture in an sRGB format is decoded before it is filtered, and eight such bits suit no data.
+ * All of a scene's textures in two array textures, so that they take two texture units. Colour maps
+ * need an sRGB format to be decoded before filtering, and that format would distort data maps, so
+ * those have a linear array.
  */
 export class MapLayers {
   readonly uniforms = {
     srgbLayers: { value: null } as IUniform<Texture | null>,
     linearLayers: { value: null } as IUniform<Texture | null>,
-    layerSide: { value: LEAST_SIDE },
+    layerSide: { value: MIN_SIDE },
   };
   private readonly targets: WebGLArrayRenderTarget[] = [];
   /** For each image's key, its layer in the array of its colour space. */
@@ -52,7 +53,7 @@ export class MapLayers {
   constructor(private readonly renderer: WebGLRenderer) {}
 
   /** Copies the textures, unless their images are here already. */
-  hold(textures: Texture[]): void {
+  upload(textures: Texture[]): void {
     const { layers, uniforms } = this;
     const images = new Map(textures.map((texture) => [imageKey(texture), texture]));
     if (images.size === layers.size && [...images.keys()].every((key) => layers.has(key))) return;
@@ -71,7 +72,7 @@ export class MapLayers {
     return this.layers.get(imageKey(texture))!;
   }
 
-  /** Frees the layers. The next `hold` copies them again. */
+  /** Frees the layers. The next `upload` copies them again. */
   dispose(): void {
     for (const target of this.targets.splice(0)) target.dispose();
     this.uniforms.srgbLayers.value = this.uniforms.linearLayers.value = null;
@@ -81,11 +82,11 @@ export class MapLayers {
   private copy(textures: Texture[], colorSpace: ColorSpace): Texture | null {
     if (textures.length === 0) return null;
     const gl = this.renderer.getContext() as WebGL2RenderingContext;
-    const mostLayers = gl.getParameter(gl.MAX_ARRAY_TEXTURE_LAYERS) as number | null;
-    if (mostLayers !== null && textures.length > mostLayers) {
+    const maxLayers = gl.getParameter(gl.MAX_ARRAY_TEXTURE_LAYERS) as number | null;
+    if (maxLayers !== null && textures.length > maxLayers) {
       throw new RangeError(
         `The model is too large for this GPU: it has ${textures.length} images of one colour ` +
-          `space, and an array texture holds ${mostLayers}`,
+          `space, and an array texture holds ${maxLayers}`,
       );
     }
     const side = this.uniforms.layerSide.value;

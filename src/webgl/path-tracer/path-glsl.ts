@@ -2,7 +2,7 @@ import color from '../../../shaders/color.glsl?raw';
 import bsdf from '../../../shaders/path-tracer/bsdf.glsl?raw';
 import environment from '../../../shaders/path-tracer/environment.glsl?raw';
 import equirect from '../../../shaders/path-tracer/equirect.glsl?raw';
-import expose from '../../../shaders/path-tracer/expose.glsl?raw';
+import accumulate from '../../../shaders/path-tracer/accumulate.glsl?raw';
 import lights from '../../../shaders/path-tracer/lights.glsl?raw';
 import material from '../../../shaders/path-tracer/material.glsl?raw';
 import microfacets from '../../../shaders/path-tracer/microfacets.glsl?raw';
@@ -29,6 +29,6 @@ export function pathGlsl(): string {
     lights,
     visibility,
     path,
-    expose,
+    accumulate,
   ].join('\n');
 }

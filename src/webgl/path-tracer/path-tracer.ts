@@ -1,11 +1,11 @@
 import type { Scene, WebGLRenderer } from 'three';
 import { SceneIndex } from '../../three/scene-index.js';
-import type { DrawSample, Film } from '../film.js';
-import { LiveFilm } from '../live-film.js';
+import type { DrawSample, AccumulationBuffer } from '../accumulation-buffer.js';
+import { ProgressiveImage } from '../progressive-image.js';
 import type { ViewCamera } from '../view-uniforms.js';
-import { Developer, type Grading } from './developer.js';
-import { exposeStill, type StillOptions } from './expose-still.js';
-import { FILM_ATTACHMENTS, Integrator } from './integrator.js';
+import { PostProcessor, type ToneMappingOptions } from './post-processor.js';
+import { accumulateStill, type StillOptions } from './accumulate-still.js';
+import { BUFFER_ATTACHMENTS, Integrator } from './integrator.js';
 import { DEFAULT_SETTINGS, type PathTracerSettings } from './settings.js';
 
 export interface PathTracerOptions extends Partial<PathTracerSettings> {
@@ -18,7 +18,7 @@ export interface PathTracerOptions extends Partial<PathTracerSettings> {
 }
 
 /** The tone mapping and its exposure are the renderer's, unless they are given. */
-export type PictureOptions = StillOptions & Grading;
+export type PictureOptions = StillOptions & ToneMappingOptions;
 
 /** A new picture is worth denoising once it has this many times the samples of the last. */
 const VISIBLE_GAIN = 1.1;
@@ -36,10 +36,10 @@ export class PathTracer {
   private currentIndex: SceneIndex;
   private readonly ownsIndex: boolean;
   private readonly integrator: Integrator;
-  private readonly live: LiveFilm;
-  private readonly developer: Developer;
+  private readonly progressive: ProgressiveImage;
+  private readonly postProcessor: PostProcessor;
   private readonly lifetime = new AbortController();
-  /** The samples that the last new picture had, and whether the developer has denoised it. */
+  /** The samples that the last new picture had, and whether it has been denoised. */
   private picture = { samples: 0, isDenoised: false };
 
   /** @throws RangeError if the model is too large for the GPU's textures. */
@@ -53,12 +53,12 @@ export class PathTracer {
     this.currentIndex = index ?? SceneIndex.build(scene);
     this.ownsIndex = !index;
     this.integrator = new Integrator(renderer, scene, this.index);
-    this.live = new LiveFilm(renderer, FILM_ATTACHMENTS);
-    this.developer = new Developer(renderer, scene);
+    this.progressive = new ProgressiveImage(renderer, BUFFER_ATTACHMENTS);
+    this.postProcessor = new PostProcessor(renderer, scene);
     const release = (): void => {
-      this.live.clear();
+      this.progressive.clear();
       this.integrator.release();
-      this.developer.dispose();
+      this.postProcessor.dispose();
     };
     const restore = (): void => {
       release();
@@ -76,17 +76,17 @@ export class PathTracer {
 
   /** Whole samples per pixel so far. */
   get samples(): number {
-    return this.live.samples;
+    return this.progressive.samples;
   }
 
   /** From 0 to 1, toward `settings.targetSamples`. */
   get progress(): number {
-    return Math.min(this.live.progress / this.settings.targetSamples, 1);
+    return Math.min(this.progressive.progress / this.settings.targetSamples, 1);
   }
 
   /** Whether `advance` has more to do. */
   get isBusy(): boolean {
-    return this.live.isShortOf(this.wantedSamples);
+    return this.progressive.needsWork(this.wantedSamples);
   }
 
   /** Whether the next samples wait for a shader to compile, which may block the page. */
@@ -119,15 +119,16 @@ export class PathTracer {
    * @throws Error with the driver's log, if the driver cannot compile the shader.
    */
   advance(): boolean {
-    const { integrator, live, settings } = this;
+    const { integrator, progressive, settings } = this;
     const canDraw = integrator.prepare();
-    const view = integrator.describe(this.camera, settings);
-    live.follow([view, integrator.revision, this.developer.background]);
-    if (live.samples === 0) this.picture.samples = 0;
+    const view = integrator.uniformsFor(this.camera, settings);
+    progressive.restartIfChanged([view, integrator.revision, this.postProcessor.background]);
+    if (progressive.samples === 0) this.picture.samples = 0;
     const draw = integrator.sampler(view);
-    if (!canDraw || !live.advance(draw, this.wantedSamples, settings.frameBudget)) return false;
-    if (this.isBusy && live.samples < this.picture.samples * VISIBLE_GAIN) return false;
-    this.picture = { samples: live.samples, isDenoised: false };
+    if (!canDraw || !progressive.advance(draw, this.wantedSamples, settings.frameBudget))
+      return false;
+    if (this.isBusy && progressive.samples < this.picture.samples * VISIBLE_GAIN) return false;
+    this.picture = { samples: progressive.samples, isDenoised: false };
     return true;
   }
 
@@ -136,42 +137,42 @@ export class PathTracer {
    * `renderer.render`, a render target gets linear light that is not tone mapped.
    */
   present(): boolean {
-    const { shown } = this.live;
+    const { shown } = this.progressive;
     if (!shown) return false;
     const { denoise } = this.settings;
     if (denoise && !this.picture.isDenoised) {
-      this.developer.denoise(shown);
+      this.postProcessor.denoise(shown);
       this.picture.isDenoised = true;
     }
-    this.developer.present(shown, denoise);
+    this.postProcessor.present(shown, denoise);
     return true;
   }
 
   /** Linear, premultiplied RGBA before denoising and tone mapping, from the bottom row up. */
   renderPixels(options: StillOptions): Promise<Float32Array> {
-    return this.renderStill(options, (film) => this.developer.toPixels(film));
+    return this.renderStill(options, (buffer) => this.postProcessor.toPixels(buffer));
   }
 
   /** The picture as the canvas would show it, at any size. */
   renderPicture(options: PictureOptions): Promise<ImageData> {
-    return this.renderStill(options, (film) => {
+    return this.renderStill(options, (buffer) => {
       this.picture.isDenoised = false;
-      return this.developer.toImageData(film, this.settings.denoise, options);
+      return this.postProcessor.toImageData(buffer, this.settings.denoise, options);
     });
   }
 
   /** Frees what the tracer made, and rejects the stills in progress. */
   dispose(): void {
     this.lifetime.abort();
-    this.live.clear();
+    this.progressive.clear();
     this.integrator.dispose();
-    this.developer.dispose();
+    this.postProcessor.dispose();
     if (this.ownsIndex) this.index.dispose();
   }
 
   private renderStill<Result>(
     options: StillOptions,
-    read: (film: Film) => Result,
+    read: (buffer: AccumulationBuffer) => Result,
   ): Promise<Result> {
     const { renderer, integrator, lifetime } = this;
     const signal = AbortSignal.any([lifetime.signal, options.signal ?? lifetime.signal]);
@@ -183,7 +184,7 @@ export class PathTracer {
     const settings = { ...this.settings };
     const aspect = options.width / options.height;
     const sampler = (): DrawSample =>
-      integrator.sampler(integrator.describe(camera, settings, aspect));
-    return exposeStill(renderer, integrator, { ...options, signal }, sampler, read);
+      integrator.sampler(integrator.uniformsFor(camera, settings, aspect));
+    return accumulateStill(renderer, integrator, { ...options, signal }, sampler, read);
   }
 }

@@ -11,7 +11,7 @@ type PunctualLight = DirectionalLight | PointLight | SpotLight;
 /** Cosines that every direction passes. */
 const NO_CONE = [-3, -2];
 /** `smoothstep` needs two different edges. */
-const LEAST_PENUMBRA = 1e-5;
+const MIN_PENUMBRA = 1e-5;
 
 function isPunctual(object: Object3D): object is PunctualLight {
   return 'isDirectionalLight' in object || 'isPointLight' in object || 'isSpotLight' in object;
@@ -20,7 +20,7 @@ function isPunctual(object: Object3D): object is PunctualLight {
 function coneOf(light: PunctualLight): number[] {
   if (!('isSpotLight' in light)) return NO_CONE;
   const outer = Math.cos(light.angle);
-  return [outer, Math.max(Math.cos(light.angle * (1 - light.penumbra)), outer + LEAST_PENUMBRA)];
+  return [outer, Math.max(Math.cos(light.angle * (1 - light.penumbra)), outer + MIN_PENUMBRA)];
 }
 
 function lightRecord(light: PunctualLight, origin: Vector3): number[] {

@@ -34,9 +34,9 @@ function shrink(texture: DataTexture, step: number): DataTexture {
  * The texture itself, or a copy if some GPU could not read it: three.js shrinks only images to
  * fit, and a float texture that asks for filtering reads as black where there is none.
  */
-export function readableTexture(texture: Texture, mostSide: number): Texture {
+export function readableTexture(texture: Texture, maxSide: number): Texture {
   const isHdr = texture.type === FloatType || texture.type === HalfFloatType;
-  const step = Math.ceil(Math.max(texture.width, texture.height) / mostSide);
+  const step = Math.ceil(Math.max(texture.width, texture.height) / maxSide);
   if (texture instanceof DataTexture && isHdr && step > 1) return shrink(texture, step);
   if (texture.type !== FloatType || texture.isRenderTargetTexture) return texture;
   const nearest = { minFilter: NearestFilter, magFilter: NearestFilter, generateMipmaps: false };

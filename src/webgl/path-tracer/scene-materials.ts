@@ -9,7 +9,7 @@ import {
 } from './traced-material.js';
 import type { VertexNeeds } from './vertex-rows.js';
 
-/** What the materials of a scene's meshes come to. */
+/** The materials of a scene's meshes, and the resources that they need. */
 export interface SceneMaterials {
   /** For each instance, a material for each of its groups. Instances share these lists. */
   byInstance: TracedMaterial[][];

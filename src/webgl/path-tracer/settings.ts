@@ -43,7 +43,10 @@ export const DEFAULT_SETTINGS: Readonly<PathTracerSettings> = {
 };
 
 const STRATEGIES = { both: [1, 1], lights: [1, 0], bsdf: [0, 1] };
-/** These two are in diagonals of the scene. The gap keeps the ground out of the scene's own floor. */
+/**
+ * Both are multiples of the scene's diagonal. The gap keeps the ground from coinciding with the
+ * scene's own floor.
+ */
 const GROUND_RADIUS = 2.5;
 const GROUND_GAP = 1e-4;
 

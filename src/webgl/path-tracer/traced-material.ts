@@ -45,7 +45,7 @@ export interface TracedMaterial {
   ior: number;
   specular: number;
   transmission: number;
-  /** Per unit of length. */
+  /** The absorption coefficient, per unit of length. */
   absorption: number[];
   clearcoat: number;
   clearcoatRoughness: number;
@@ -61,13 +61,13 @@ type AnyMaterial = Material &
 
 export const DEFAULT_IOR = 1.5;
 /** At an index of 1 a refracted ray has no halfway vector. */
-const LEAST_IOR = 1.001;
+const MIN_IOR = 1.001;
 /** What a dielectric of the default index reflects head-on. */
 const DEFAULT_REFLECTANCE = 0.04;
 /** Keeps the absorption of a black attenuation colour finite. */
-const LEAST_TRANSMITTANCE = 1e-6;
+const MIN_TRANSMITTANCE = 1e-6;
 
-const unit = (value = 0): number => MathUtils.clamp(value, 0, 1);
+const saturate = (value = 0): number => MathUtils.clamp(value, 0, 1);
 const brightest = ({ r, g, b }: Color): number => Math.max(r, g, b);
 
 function flagsOf(material: AnyMaterial): number {
@@ -91,18 +91,18 @@ function glossOf(material: AnyMaterial): { roughness: number; specular: number }
   const { roughness, shininess = 0, specular, specularIntensity = 1 } = material;
   if (roughness !== undefined) {
     const tint = material.specularColor ? brightest(material.specularColor) : 1;
-    return { roughness: unit(roughness), specular: unit(specularIntensity * tint) };
+    return { roughness: saturate(roughness), specular: saturate(specularIntensity * tint) };
   }
   return {
     roughness: (2 / (Math.max(shininess, 0) + 2)) ** 0.25,
-    specular: specular ? unit(brightest(specular) / DEFAULT_REFLECTANCE) : 0,
+    specular: specular ? saturate(brightest(specular) / DEFAULT_REFLECTANCE) : 0,
   };
 }
 
 function absorptionOf({ attenuationColor, attenuationDistance }: AnyMaterial): number[] {
   if (!attenuationColor || !attenuationDistance) return [0, 0, 0];
   return [...attenuationColor].map(
-    (passed) => -Math.log(MathUtils.clamp(passed, LEAST_TRANSMITTANCE, 1)) / attenuationDistance,
+    (passed) => -Math.log(MathUtils.clamp(passed, MIN_TRANSMITTANCE, 1)) / attenuationDistance,
   );
 }
 
@@ -115,12 +115,12 @@ export function tracedMaterial(material: AnyMaterial): TracedMaterial {
     alphaCutoff: material.alphaTest,
     emission: [...emissive].map((channel) => Math.max(channel * emissiveIntensity, 0)),
     ...glossOf(material),
-    metalness: unit(material.metalness),
-    ior: Math.max(material.ior ?? DEFAULT_IOR, LEAST_IOR),
-    transmission: unit(material.transmission),
+    metalness: saturate(material.metalness),
+    ior: Math.max(material.ior ?? DEFAULT_IOR, MIN_IOR),
+    transmission: saturate(material.transmission),
     absorption: absorptionOf(material),
-    clearcoat: unit(material.clearcoat),
-    clearcoatRoughness: unit(material.clearcoatRoughness),
+    clearcoat: saturate(material.clearcoat),
+    clearcoatRoughness: saturate(material.clearcoatRoughness),
     normalScale: [...(material.normalScale ?? [1, 1])],
     // A texture that is still loading has no image.
     maps: MAP_SLOTS.map((slot) => (material[slot]?.image ? material[slot] : undefined)),

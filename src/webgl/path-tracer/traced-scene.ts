@@ -13,7 +13,7 @@ import { RecordTexture } from '../record-texture.js';
 import { TreeTextures } from '../tree-textures.js';
 import { ALBEDO_DEFINES, AlbedoTable } from './albedo-table.js';
 import { writeEmitters } from './emitters.js';
-import { luminance } from './intervals.js';
+import { luminance } from './cdf.js';
 import { MapLayers } from './map-layers.js';
 import { MATERIAL_DEFINES, mapRecord, materialRecord } from './material-record.js';
 import { punctualLightRecords } from './punctual-lights.js';
@@ -35,7 +35,7 @@ function tintOf(part: ScenePart): Color {
 /** A scene's geometry, materials and lights on the GPU, bound to the pass that traces them. */
 export class TracedScene {
   readonly tree: TreeTextures;
-  /** Of the visible instances, as of the last update. */
+  /** The bounds of the visible instances, as of the last update. */
   bounds: Box | null = null;
   private readonly rows: VertexRows;
   private readonly maps: MapLayers;
@@ -70,9 +70,9 @@ export class TracedScene {
     tree.update();
     this.bounds = index.tree.bounds();
     const materials = sceneMaterials(index);
-    this.rows.hold(index, tree.meshes, materials.vertexNeeds);
-    this.maps.hold(materials.textures);
-    this.albedos.hold(materials.iors);
+    this.rows.upload(index, tree.meshes, materials.vertexNeeds);
+    this.maps.upload(materials.textures);
+    this.albedos.upload(materials.iors);
     const emitters = writeEmitters(this.emitters, index, tree.meshes, materials.byInstance);
     const lights = punctualLightRecords(index.root, tree.origin);
     const firstLight = this.writeTable(materials, emitters.power, lights);
@@ -86,7 +86,7 @@ export class TracedScene {
     });
   }
 
-  /** Forgets what only the GPU had, for a lost context. The next `update` makes it again. */
+  /** Drops what existed only on the GPU, after a lost context. The next `update` makes it again. */
   release(): void {
     this.maps.dispose();
   }

@@ -23,7 +23,7 @@ export interface VertexNeeds {
 }
 
 /** Two sets of coordinates are as many as a record has room for, and as glTF asks for. */
-const MOST_UV_CHANNELS = 2;
+const MAX_UV_CHANNELS = 2;
 const FIRST_UV_ROW = 1;
 const GROUP_WORD = 3;
 
@@ -57,8 +57,8 @@ export class VertexRows {
   }
 
   /** Writes the rows, unless the meshes and the needs are as they were. */
-  hold(index: SceneIndex, meshes: MeshTextures, wanted: VertexNeeds): void {
-    const needs = { ...wanted, uvChannels: wanted.uvChannels.slice(0, MOST_UV_CHANNELS) };
+  upload(index: SceneIndex, meshes: MeshTextures, wanted: VertexNeeds): void {
+    const needs = { ...wanted, uvChannels: wanted.uvChannels.slice(0, MAX_UV_CHANNELS) };
     const isCurrent = JSON.stringify(needs) === JSON.stringify(this.needs);
     if (isCurrent && meshes.entries === this.entries) return;
 

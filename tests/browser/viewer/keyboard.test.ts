@@ -22,7 +22,7 @@ async function openCube() {
   return { page, press, hasFocus, tabBackTo };
 }
 
-test('keys turn the view, choose tools and tabs, and pick and measure at the sight', async () => {
+test('keys turn the view, choose tools and tabs, and pick and measure at the crosshair', async () => {
   const { page, press, tabBackTo } = await openCube();
   const middle = async () => (await pick(page)).point;
   expect(await middle()).toEqual(near([0, 0, 1]));
@@ -45,7 +45,7 @@ test('keys turn the view, choose tools and tabs, and pick and measure at the sig
       .getByText(/Edge|Face/)
       .textContent();
   await press('Shift+ArrowRight');
-  expect([await page.locator('#sight').isVisible(), await label()]).toEqual([true, 'Face']);
+  expect([await page.locator('#crosshair').isVisible(), await label()]).toEqual([true, 'Face']);
   for (const arrow of ['Shift+ArrowRight', 'Shift+ArrowLeft']) {
     await press(arrow, arrow);
     for (let step = 0; step < 40 && !/Edge/.test(await label()); step++) await press(arrow);
@@ -53,7 +53,7 @@ test('keys turn the view, choose tools and tabs, and pick and measure at the sig
   }
   expect(await page.locator('.measurements strong').textContent()).toBe('2');
   await page.mouse.move(100, 200);
-  expect(await page.locator('#sight').isVisible()).toBe(false);
+  expect(await page.locator('#crosshair').isVisible()).toBe(false);
 
   await openText(page, 'bad.obj', 'f 1 2 3').catch(() => {});
   expect(await page.getByRole('alert').count()).toBe(1);

@@ -58,7 +58,7 @@ test('opens from the menu, the button and a drop, and survives a bad file', asyn
   }, cube('Box'));
   await page.dispatchEvent('#view', 'dragover', { dataTransfer });
   expect(await page.getByText('Drop to open').isVisible()).toBe(true);
-  await page.dispatchEvent('#drop-veil', 'drop', { dataTransfer });
+  await page.dispatchEvent('#drop-overlay', 'drop', { dataTransfer });
   await expect.poll(() => title(page)).toBe('<b>dropped.obj');
   expect(await page.locator('#notices').textContent()).toBe('');
 

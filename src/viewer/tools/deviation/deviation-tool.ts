@@ -4,12 +4,12 @@ import type { BatchOptions } from 'boxwood-bvh/worker';
 import type { Model } from '../../model/index.js';
 import { Dot } from '../../stage/marks.js';
 import type { Viewer } from '../../viewer.js';
-import { colourAt, roundUp, usualMagnitude } from '../../widgets/colour-scale.js';
+import { colourAt, roundUp, magnitudeQuantile } from '../../widgets/colour-scale.js';
 import { aboveNoise, formatCount, formatPercent } from '../../../text/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { Slider } from '../../widgets/slider.js';
-import { isWithin } from '../../workspace/lineage.js';
+import { isWithin } from '../../workspace/ancestors.js';
 import { subTree } from '../../workspace/sub-tree.js';
 import { BackgroundAnalysis } from '../background-analysis.js';
 import { closeUp, faceSurfaceAt } from '../close-up.js';
@@ -50,7 +50,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
   const hausdorff = new Readout(find(panel, '.hausdorff'));
   const dot = stage.addOverlay(new Dot('white', 12), signal);
   let shown: Deviation | null = null;
-  let usual = 1;
+  let defaultRange = 1;
 
   function setRange(range: number): void {
     state.range = range;
@@ -61,7 +61,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     if (!shown) return;
     // A narrower range would colour nothing but rounding, as between a model and its copy.
     const finest = 10 ** -units.decimals;
-    const range = Math.max(state.range ?? usual, finest);
+    const range = Math.max(state.range ?? defaultRange, finest);
     const widest = roundUp(Math.max(shown.hausdorff.toReference, finest));
     const scale = { title: 'Deviation', min: -range, max: range, ramp: RAMP };
     map.setScale(scale);
@@ -80,7 +80,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     pair.showIn(panel, () => restart());
     dot.show(result ? [farthestOf(result)] : []);
     if (!result) return map.hide();
-    usual = roundUp(usualMagnitude(result, SCALED_SHARE) || 10 ** -units.decimals);
+    defaultRange = roundUp(magnitudeQuantile(result, SCALED_SHARE) || 10 ** -units.decimals);
     map.show(result, { ...result, positions: result.points, valuesAre: 'per vertex' });
     paint();
   }
@@ -92,7 +92,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     closeUp(viewer, [farthestOf(shown!)]);
   };
   const results = find(panel, '.results');
-  const restart = state.analysis.visit(
+  const restart = state.analysis.attach(
     { results, present, compute: (options) => compare(viewer, pair, options) },
     signal,
   );

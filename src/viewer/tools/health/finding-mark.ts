@@ -2,7 +2,7 @@ import { Group } from 'three';
 import { Dot, Patch, sidesOfPolygon, Stroke } from '../../stage/marks.js';
 import type { Piece } from './findings.js';
 
-const IN_SIGHT = {
+const DEPTH_TESTED = {
   depthTest: true,
   polygonOffset: true,
   polygonOffsetFactor: -2,
@@ -10,7 +10,7 @@ const IN_SIGHT = {
 };
 
 /** More dots than this would bury the model. */
-const MOST_DOTS = 150;
+const MAX_DOTS = 150;
 
 /** Highlights the places of one finding. Each has a dot, since a fault can be under a pixel wide. */
 export class FindingMark extends Group {
@@ -18,15 +18,15 @@ export class FindingMark extends Group {
     super();
     const pieces = places.flat();
     const triangles = pieces.filter(({ length }) => length === 3);
-    const isSparse = places.length <= MOST_DOTS;
+    const isSparse = places.length <= MAX_DOTS;
     const fill = new Patch(colour, isSparse ? 0.3 : 0.1);
     const lines = new Stroke(colour, isSparse && triangles.length === 0 ? 2.5 : 1);
     const dots = new Dot(colour, 8);
     fill.show(triangles.flat());
     lines.show(pieces.flatMap(sidesOfPolygon));
     dots.show(isSparse ? places.map(([[corner]]) => corner) : []);
-    // In a crowd, what lies behind the surface would hide where the rest is.
-    if (!isSparse) for (const { material } of [fill, lines]) Object.assign(material, IN_SIGHT);
+    // With many places, marks that show through the surface would obscure the visible ones.
+    if (!isSparse) for (const { material } of [fill, lines]) Object.assign(material, DEPTH_TESTED);
     this.add(fill, lines, dots);
   }
 }

@@ -18,7 +18,7 @@ export interface Finding {
 }
 
 /** More than this many of one kind are counted, but not drawn. */
-export const MOST_DRAWN = 20_000;
+export const MAX_DRAWN = 20_000;
 
 export function listFindings(report: HealthReport, tree: SceneTree): Finding[] {
   const edges = (name: string, colour: string, { count, ends }: EdgeList): Finding => {
@@ -27,21 +27,21 @@ export function listFindings(report: HealthReport, tree: SceneTree): Finding[] {
       pointAt(ends, 2 * at + 1),
     ];
     const places = (): Piece[][] =>
-      cluster(Array.from({ length: Math.min(count, MOST_DRAWN) }, edgeAt));
+      cluster(Array.from({ length: Math.min(count, MAX_DRAWN) }, edgeAt));
     return { name, colour, count, isFault: true, places };
   };
   const faces = (name: string, colour: string, list: Uint32Array | number[][]): Finding => {
-    const ids = (): Set<number> => new Set([...list.slice(0, MOST_DRAWN)].flat());
+    const ids = (): Set<number> => new Set([...list.slice(0, MAX_DRAWN)].flat());
     const places = (): Piece[][] => cluster([...ids()].map((id) => tree.corners(id)));
     return { name, colour, count: list.length, isFault: true, places };
   };
   const shells = (name: string, colour: string, list: Shell[]): Finding => {
-    const places = (): Piece[][] => list.slice(0, MOST_DRAWN / 10).map(frameOf);
+    const places = (): Piece[][] => list.slice(0, MAX_DRAWN / 10).map(frameOf);
     return { name, colour, count: list.length, isFault: true, places };
   };
   const { count, points } = report.pinchedVertices;
   const pinches = (): Piece[][] =>
-    Array.from({ length: Math.min(count, MOST_DRAWN) }, (_, at) => [[pointAt(points, at)]]);
+    Array.from({ length: Math.min(count, MAX_DRAWN) }, (_, at) => [[pointAt(points, at)]]);
   const insideOut = report.shells.filter(({ isInsideOut }) => isInsideOut);
   const largestFirst = report.shells.toSorted((a, b) => b.area - a.area);
   return [
@@ -63,12 +63,13 @@ function frameOf({ bounds }: Shell): Piece[] {
   return Array.from({ length: ends.length / 2 }, (_, edge) => ends.slice(2 * edge, 2 * edge + 2));
 }
 
-/** Groups the pieces that hang together by their corners, such as the rim of a hole. Largest first. */
+/** Groups the pieces that share corners, such as the rim of a hole. Largest first. */
 function cluster(pieces: Piece[]): Piece[][] {
   const piecesAt = new Map<string, Piece[]>();
   for (const piece of pieces) {
     for (const key of piece.map(String)) {
-      if (!piecesAt.get(key)?.push(piece)) piecesAt.set(key, [piece]);
+      if (!piecesAt.has(key)) piecesAt.set(key, []);
+      piecesAt.get(key)!.push(piece);
     }
   }
   const left = new Set(pieces);

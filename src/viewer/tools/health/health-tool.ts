@@ -9,7 +9,7 @@ import { BackgroundAnalysis } from '../background-analysis.js';
 import { closeUp } from '../close-up.js';
 import type { ActiveTool, ToolBehaviour } from '../tool.js';
 import { FindingMark } from './finding-mark.js';
-import { listFindings, MOST_DRAWN, type Finding, type Piece } from './findings.js';
+import { listFindings, MAX_DRAWN, type Finding, type Piece } from './findings.js';
 import './health.css';
 import markup from './panel.html?raw';
 
@@ -31,7 +31,7 @@ export function healthTool(viewer: Viewer): ToolBehaviour {
       stage.paintWith(() => stage.drawModels(stage.scene, { hasDarkBacks: true }), signal);
       const present = (report: HealthReport | null): void => view.show(report);
       const results = find(view.panel, '.results');
-      analysis.visit({ results, present, compute: (options) => check(viewer, options) }, signal);
+      analysis.attach({ results, present, compute: (options) => check(viewer, options) }, signal);
       return { panel: view.panel };
     },
   };
@@ -124,7 +124,7 @@ class HealthView {
     const { choice, places } = this;
     if (choice.place !== null && choice.place >= places.length) choice.place = null;
     const total = formatCount(places.length);
-    const all = count > MOST_DRAWN ? `First ${total} places` : `${total} places`;
+    const all = count > MAX_DRAWN ? `First ${total} places` : `${total} places`;
     const text = choice.place === null ? all : `${choice.place + 1} of ${total}`;
     find(this.panel, 'output').textContent = text;
     this.highlight([new FindingMark(colour, this.placesInView)]);

@@ -1,5 +1,5 @@
 import type { HeatMetric, HeatScale } from 'boxwood-bvh/webgl';
-import type { Survey } from './split-surveys.js';
+import type { ViewCounts } from './counts-by-split.js';
 
 export const METRIC_TITLES: Record<HeatMetric, string> = {
   nodes: 'Nodes visited',
@@ -26,12 +26,12 @@ const SCALE_STEP = 4;
 const COVERED_SHARE = 0.99;
 
 /**
- * One scale that suits each of these surveys. Work is measured from 0, and depth from the
+ * One scale that suits each of these sets of counts. Work is measured from 0, and depth from the
  * shallowest leaf.
  */
-export function fitScale(metric: HeatMetric, surveys: Survey[]): HeatScale {
-  const lists = surveys
-    .map((survey) => survey[metric].toSorted((a, b) => a - b))
+export function fitScale(metric: HeatMetric, viewCounts: ViewCounts[]): HeatScale {
+  const lists = viewCounts
+    .map((counts) => counts[metric].toSorted((a, b) => a - b))
     .filter(({ length }) => length > 0);
   const startsAtZero = metric !== 'leafDepth' || lists.length === 0;
   const min = startsAtZero ? 0 : Math.min(...lists.map(([least]) => least));

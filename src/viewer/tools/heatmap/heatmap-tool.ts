@@ -7,10 +7,10 @@ import { TracedView } from '../traced-view.js';
 import { fitScale, METRIC_TITLES } from './heat-scale.js';
 import { MeanCounts } from './mean-counts.js';
 import markup from './panel.html?raw';
-import { SplitSurveys } from './split-surveys.js';
+import { CountsBySplit } from './counts-by-split.js';
 import { treeControls } from './tree-controls.js';
 
-/** What the user has chosen, which outlasts a visit. */
+/** The user's choices, which are kept while another tool is active. */
 interface Choice {
   metric: HeatMetric;
   level: number;
@@ -25,15 +25,17 @@ export function heatmapTool(viewer: Viewer): ToolBehaviour {
 function activate(viewer: Viewer, choice: Choice, signal: AbortSignal): ActiveTool {
   const { stage, workspace, legend } = viewer;
   const panel = fromMarkup(markup);
-  const surveys = new SplitSurveys(viewer, signal);
-  const means = new MeanCounts(viewer, surveys, find(panel, '.means'), signal);
-  // A scale outlasts a change of view. A change of split fits it to both, so that colours compare.
+  const viewCounts = new CountsBySplit(viewer, signal);
+  const means = new MeanCounts(viewer, viewCounts, find(panel, '.means'), signal);
+  // The scale is kept when the view changes. After a change of split it covers both splits, so that
+  // their colours can be compared.
   const scales = new Map<HeatMetric, HeatScale>();
 
   function scaleFor(heatmap: TraversalHeatmap): HeatScale {
     const { metric } = choice;
     const scale =
-      scales.get(metric) ?? fitScale(metric, [surveys.of(heatmap), ...surveys.others.values()]);
+      scales.get(metric) ??
+      fitScale(metric, [viewCounts.of(heatmap), ...viewCounts.others.values()]);
     scales.set(metric, scale);
     // No count is below 0, and no leaf is shallower than 1.
     const clamps = { min: scale.min > 1, max: true };
@@ -59,13 +61,13 @@ function activate(viewer: Viewer, choice: Choice, signal: AbortSignal): ActiveTo
     viewer,
     {
       create() {
-        surveys.start();
+        viewCounts.start();
         return new TraversalHeatmap(stage.renderer, workspace.tree, stage.camera);
       },
       configure: (heatmap) => (heatmap.cut = workspace.cut),
       present: (heatmap) => !heatmap.isCompiling && heatmap.present(scaleFor(heatmap)),
       report: (heatmap) => means.follow(heatmap),
-      retire: (heatmap) => surveys.keep(heatmap),
+      retire: (heatmap) => viewCounts.keep(heatmap),
     },
     signal,
   );

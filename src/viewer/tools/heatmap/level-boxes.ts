@@ -3,7 +3,7 @@ import { BufferAttribute, BufferGeometry, LineBasicMaterial, LineSegments } from
 import { edgesOf } from '../../stage/boxes.js';
 
 /** More than this are a solid mass of lines, and slow to collect. */
-export const MOST_BOXES = 20_000;
+export const MAX_BOXES = 20_000;
 const NUMBERS_PER_BOX = 12 * 2 * 3;
 
 /** The depth of the deepest box, counted through the top level, an instance and its mesh. */
@@ -19,12 +19,12 @@ export class LevelBoxes extends LineSegments<BufferGeometry, LineBasicMaterial> 
     super(undefined, new LineBasicMaterial(look));
   }
 
-  /** Level 0 shows none. Returns how many boxes are shown, which is at most `MOST_BOXES`. */
+  /** Level 0 shows none. Returns how many boxes are shown, which is at most `MAX_BOXES`. */
   show(tree: SceneTree, level: number): number {
     const boxes: Box[] = [];
     tree.traverse({
       enter(box, depth) {
-        if (boxes.length === MOST_BOXES) return false;
+        if (boxes.length === MAX_BOXES) return false;
         if (depth === level) boxes.push(box);
         return depth < level;
       },

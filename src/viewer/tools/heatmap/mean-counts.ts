@@ -4,9 +4,11 @@ import { formatNumber } from '../../../text/format-number.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { SPLIT_TITLES } from '../split-titles.js';
 import { METRIC_TITLES } from './heat-scale.js';
-import type { SplitSurveys, Survey } from './split-surveys.js';
+import type { CountsBySplit, ViewCounts } from './counts-by-split.js';
 
-/** A survey waits for the GPU, so it waits in turn for the view to rest this long. */
+/**
+ * Reading the counts blocks on the GPU, so it waits until the view has been still for this long.
+ */
 const REST_MILLISECONDS = 150;
 
 function formatMean(counts: number[]): string {
@@ -21,7 +23,7 @@ export class MeanCounts {
 
   constructor(
     viewer: Viewer,
-    private readonly surveys: SplitSurveys,
+    private readonly viewCounts: CountsBySplit,
     parent: HTMLElement,
     signal: AbortSignal,
   ) {
@@ -35,13 +37,13 @@ export class MeanCounts {
   follow(heatmap: TraversalHeatmap): void {
     clearTimeout(this.timer);
     if (heatmap.isBusy) return;
-    this.timer = window.setTimeout(() => this.show(this.surveys.of(heatmap)), REST_MILLISECONDS);
+    this.timer = window.setTimeout(() => this.show(this.viewCounts.of(heatmap)), REST_MILLISECONDS);
   }
 
-  private show(current: Survey): void {
+  private show(current: ViewCounts): void {
     const row = (metric: HeatMetric): ReadoutRow => {
-      const asides = [...this.surveys.others].map(
-        ([split, survey]) => ` (${SPLIT_TITLES[split]}: ${formatMean(survey[metric])})`,
+      const asides = [...this.viewCounts.others].map(
+        ([split, counts]) => ` (${SPLIT_TITLES[split]}: ${formatMean(counts[metric])})`,
       );
       return [METRIC_TITLES[metric], formatMean(current[metric]) + asides.join('')];
     };

@@ -4,7 +4,7 @@ import { createControls } from '../../widgets/controls.js';
 import { formatCount } from '../../../text/format-number.js';
 import { Readout } from '../../widgets/readout.js';
 import { SPLIT_TITLES } from '../split-titles.js';
-import { deepestLevel, LevelBoxes, MOST_BOXES } from './level-boxes.js';
+import { deepestLevel, LevelBoxes, MAX_BOXES } from './level-boxes.js';
 
 /** The choice of split, and the slider that shows the boxes of one level. */
 export function treeControls(
@@ -38,7 +38,7 @@ export function treeControls(
     choice.level = Math.min(choice.level, deepest);
     level.max(deepest).updateDisplay();
     const count = boxes.show(workspace.tree, choice.level);
-    const text = count < MOST_BOXES ? formatCount(count) : `The first ${formatCount(count)}`;
+    const text = count < MAX_BOXES ? formatCount(count) : `The first ${formatCount(count)}`;
     readout.show([choice.level > 0 && ['Boxes', text]]);
     stage.requestDraw();
   }

@@ -2,7 +2,7 @@ import type { Clearance } from 'boxwood-bvh/analysis';
 import type { Viewer } from '../../viewer.js';
 import { nodeName } from '../../workspace/node-name.js';
 import type { Anchor } from './anchor.js';
-import { distanceFigure, type Figure } from './figures.js';
+import { distanceDisplay, type MeasureDisplay } from './displays.js';
 
 const isOnePart = ([first, second]: Anchor[]): boolean =>
   first.part === second.part && first.instanceId === second.instanceId;
@@ -19,11 +19,11 @@ export function findClearance(
   return pool.shellClearance(tree, [first, second], { signal });
 }
 
-export function clearanceFigure(
+export function clearanceDisplay(
   { workspace, units }: Viewer,
   anchors: Anchor[],
   { points, relation }: Clearance,
-): Figure {
+): MeasureDisplay {
   const names = anchors.map(({ part }) => nodeName(workspace, part));
   const [first, second] = isOnePart(anchors) ? [`A body of ${names[0]}`, 'another'] : names;
   const detail = {
@@ -32,7 +32,7 @@ export function clearanceFigure(
     'first-inside': `${first} is inside ${second}`,
     'second-inside': `${first} holds ${second}`,
   }[relation];
-  const line = distanceFigure(points, units);
+  const line = distanceDisplay(points, units);
   const value = { apart: `Gap ${line.value}`, contact: 'In contact' }[relation as string];
   return { ...line, detail, value: value ?? `Inside, by ${line.value}` };
 }

@@ -5,7 +5,7 @@ import { Vector2, Vector3, type Ray } from 'three';
 import type { Pointer } from '../../stage/pointer.js';
 import type { Viewer } from '../../viewer.js';
 import { instanceOf } from '../../workspace/cap-at.js';
-import { isCulled, lineOfSight, pickAt } from '../../workspace/pick-at.js';
+import { isCulled, rayThrough, pickAt } from '../../workspace/pick-at.js';
 import { sectionOf } from '../../workspace/section-of.js';
 import { MeshFeatures, sidesOfPrimitive } from './mesh-features.js';
 
@@ -26,22 +26,22 @@ const cornersOfLoop = new WeakMap<SectionLoop, Set<Vec3>>();
 /** The sides of the primitives within `reach` pixels of the pointer, and those of the cut. */
 export function edgesNear(viewer: Viewer, pointer: Pointer, reach: number): ModelEdge[] {
   const { tree } = viewer.workspace;
-  const sight = lineOfSight(viewer.stage.camera, pointer);
+  const viewRay = rayThrough(viewer.stage.camera, pointer);
   const resolution = resolutionOf(tree);
   const features = new MeshFeatures(tree, resolution);
   const onModel = primitivesNear(viewer, pointer, reach).flatMap((id) =>
     sidesOfPrimitive(tree.corners(id)).map((ends) => ({
       ends,
-      nearest: nearestTo(sight, ends),
+      nearest: nearestTo(viewRay, ends),
       instance: tree.locate(id).instance,
       bend: () => features.bendAt(ends),
       hasCornerAt: (end: Vec3) => features.isCorner(end),
     })),
   );
-  return [...outlineEdges(viewer, sight, resolution), ...onModel];
+  return [...outlineEdges(viewer, viewRay, resolution), ...onModel];
 }
 
-function outlineEdges({ workspace }: Viewer, sight: Ray, resolution: number): ModelEdge[] {
+function outlineEdges({ workspace }: Viewer, viewRay: Ray, resolution: number): ModelEdge[] {
   return (sectionOf(workspace)?.loops ?? []).flatMap((loop) => {
     const { points, closed } = loop;
     const instance = instanceOf(workspace, loop);
@@ -55,7 +55,7 @@ function outlineEdges({ workspace }: Viewer, sight: Ray, resolution: number): Mo
     const bend = (): number => Math.PI;
     return sides.map((ends) => ({
       ends,
-      nearest: nearestTo(sight, ends),
+      nearest: nearestTo(viewRay, ends),
       instance,
       bend,
       hasCornerAt,
@@ -72,20 +72,20 @@ function primitivesNear(viewer: Viewer, pointer: Pointer, reach: number): number
     return { x: pointer.x + x / clientWidth, y: pointer.y + y / clientHeight };
   });
   const hits = [pointer, ...ring].flatMap((place) => pickAt(viewer, place) ?? []);
-  const sight = lineOfSight(stage.camera, pointer);
+  const viewRay = rayThrough(stage.camera, pointer);
   const neighbours = hits
     .flatMap(({ point }) => {
       const maxDistance = reach * stage.pixelSize(point);
       return workspace.tree.kNearest(point, NEIGHBOURS, { maxDistance });
     })
-    .filter(({ id }) => workspace.tree.corners(id).length < 3 || !isCulled(workspace, id, sight));
+    .filter(({ id }) => workspace.tree.corners(id).length < 3 || !isCulled(workspace, id, viewRay));
   return [...new Set([...hits, ...neighbours].map(({ id }) => id))];
 }
 
-function nearestTo(sight: Ray, ends: Vec3[]): Vec3 {
+function nearestTo(viewRay: Ray, ends: Vec3[]): Vec3 {
   const [from, to] = ends.map((end) => new Vector3(...end));
   if (from.equals(to)) return ends[0];
   const nearest = new Vector3();
-  sight.distanceSqToSegment(from, to, undefined, nearest);
+  viewRay.distanceSqToSegment(from, to, undefined, nearest);
   return nearest.toArray();
 }

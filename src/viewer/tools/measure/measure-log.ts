@@ -1,7 +1,10 @@
 import type { Anchor } from './anchor.js';
 import type { Kind, Measurement } from './measurement.js';
 
-/** What outlasts a visit to the tool. Its lists are replaced, and never changed in place. */
+/**
+ * The state that is kept while another tool is active. Its lists are replaced, never changed in
+ * place.
+ */
 export interface MeasureLog {
   kind: Kind;
   /** Each state of the list, the present one last. */

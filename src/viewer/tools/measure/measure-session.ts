@@ -11,12 +11,12 @@ import { Anchor } from './anchor.js';
 import { findClearance } from './clearance.js';
 import './measure.css';
 import { keepInHistory, type MeasureLog } from './measure-log.js';
-import { figureOf, layoutOf, PROMPTS, type Kind, type Measurement } from './measurement.js';
+import { displayOf, layoutOf, PROMPTS, type Kind, type Measurement } from './measurement.js';
 import { MeasurementView } from './measurement-view.js';
 import markup from './panel.html?raw';
-import { faceAt, snapAt, type Snap } from './snap.js';
+import { faceAt, snapAt, type MeasureSnap } from './snap.js';
 
-/** One visit to the Measure tool: it turns clicks and keys into measurements. */
+/** The Measure tool while it is active. It turns clicks and keys into measurements. */
 export class MeasureSession implements ActiveTool {
   readonly panel = fromMarkup(markup);
   readonly shortcuts: Shortcut[] = [
@@ -67,7 +67,7 @@ export class MeasureSession implements ActiveTool {
     };
   }
 
-  private take(snap: Snap): void {
+  private take(snap: MeasureSnap): void {
     const { kind } = this.log;
     const anchor = this.anchorAt(snap);
     const anchors = [...this.log.picked, anchor];
@@ -84,14 +84,14 @@ export class MeasureSession implements ActiveTool {
   }
 
   /** A part is chosen by its face, since a vertex nearby may be another part's. */
-  private aimAt(pointer: Pointer): Snap | null {
+  private aimAt(pointer: Pointer): MeasureSnap | null {
     const { kind } = this.log;
     if (kind === 'Clearance') return faceAt(this.viewer, pointer);
     const from = kind === 'Distance' ? this.log.picked.at(0)?.point : undefined;
     return snapAt(this.viewer, pointer, { from, isOnArc: kind === 'Radius' });
   }
 
-  private anchorAt({ point, instance }: Snap): Anchor {
+  private anchorAt({ point, instance }: MeasureSnap): Anchor {
     return new Anchor(this.viewer.workspace, point, instance);
   }
 
@@ -100,7 +100,7 @@ export class MeasureSession implements ActiveTool {
     if (this.log.kind === 'Clearance') return null;
     const isRepeat = picked.some(({ point }) => String(point) === String(anchor.point));
     if (isRepeat) return 'That point is taken. Click another.';
-    const isInLine = complete && !figureOf(this.viewer, complete);
+    const isInLine = complete && !displayOf(this.viewer, complete);
     return isInLine ? 'Those points lie in one line. Click another.' : null;
   }
 
@@ -145,7 +145,7 @@ export class MeasureSession implements ActiveTool {
     );
   }
 
-  private showDraft(snap: Snap | null): void {
+  private showDraft(snap: MeasureSnap | null): void {
     const { kind } = this.log;
     const anchors = snap ? [...this.log.picked, this.anchorAt(snap)] : this.log.picked;
     if (kind === 'Clearance') {
@@ -156,13 +156,13 @@ export class MeasureSession implements ActiveTool {
       };
       return this.drawing.showDraft({ points: [], lines, label });
     }
-    const figure =
-      anchors.length === PROMPTS[kind].length ? figureOf(this.viewer, { kind, anchors }) : null;
+    const display =
+      anchors.length === PROMPTS[kind].length ? displayOf(this.viewer, { kind, anchors }) : null;
     this.drawing.showDraft({
       points: anchors.map(({ point }) => point),
-      lines: [...(snap?.edge ?? []), ...(figure?.lines ?? [])],
+      lines: [...(snap?.edge ?? []), ...(display?.lines ?? [])],
       label: snap && {
-        text: figure ? `${snap.kind}: ${figure.value}` : snap.kind,
+        text: display ? `${snap.kind}: ${display.value}` : snap.kind,
         point: snap.point,
       },
     });
@@ -180,12 +180,13 @@ export class MeasureSession implements ActiveTool {
       this.inProgress.delete(measurement);
       this.showList();
     };
-    // One that is cancelled or fails stays in the set, and is tried again on the next visit.
+    // One that is cancelled or fails stays in the set, and is tried again when the tool is next
+    // activated.
     this.inProgress.add(measurement);
     this.viewer.jobs.start('Finding the clearance', work, this.signal);
   }
 
-  /** As if its second click had been refused: it leaves no step to undo. */
+  /** Removes a measurement as if its second click had been refused, leaving no undo step. */
   private withdraw(measurement: Measurement): void {
     if (!this.measurements.includes(measurement)) return void this.inProgress.delete(measurement);
     keepInHistory(this.log, (other) => other !== measurement);

@@ -1,5 +1,5 @@
 import type { Viewer } from '../../viewer.js';
-import { isWithin } from '../../workspace/lineage.js';
+import { isWithin } from '../../workspace/ancestors.js';
 import type { ToolBehaviour } from '../tool.js';
 import type { Anchor } from './anchor.js';
 import { keepInHistory, type MeasureLog } from './measure-log.js';

@@ -3,7 +3,7 @@ import { Dot, HOVERED, MARKED, sidesOfPath, Stroke } from '../../stage/marks.js'
 import { SceneLabels, type Label } from '../../stage/scene-labels.js';
 import type { Viewer } from '../../viewer.js';
 import { find, fromTemplate } from '../../widgets/markup.js';
-import { figureOf, type Measurement } from './measurement.js';
+import { displayOf, type Measurement } from './measurement.js';
 
 /** The measurement that is being made, and what the pointer is on. */
 export interface Draft {
@@ -36,22 +36,22 @@ export class MeasurementView {
   }
 
   show(measurements: Measurement[], onDelete: (measurement: Measurement) => void): void {
-    const figures = measurements.map((measurement) => figureOf(this.viewer, measurement));
+    const displays = measurements.map((measurement) => displayOf(this.viewer, measurement));
     const rows = measurements.map((measurement, at) => {
       const row = fromTemplate(find(this.panel, 'template'));
-      const value = figures[at]?.value ?? measurement.kind;
+      const value = displays[at]?.value ?? measurement.kind;
       find(row, 'strong').textContent = value;
       find(row, 'button').ariaLabel = `Delete ${value}`;
-      find(row, '.note').textContent = figures[at]?.detail ?? 'No value yet';
+      find(row, '.note').textContent = displays[at]?.detail ?? 'No value yet';
       find(row, 'button').onclick = () => onDelete(measurement);
       return row;
     });
     find(this.panel, '.measurements').replaceChildren(...rows);
-    find(this.panel, '.spoken').textContent = figures.at(-1)?.value ?? '';
+    find(this.panel, '.spoken').textContent = displays.at(-1)?.value ?? '';
 
-    const drawn = figures.filter((figure) => figure !== null);
+    const drawn = displays.filter((display) => display !== null);
     const dotsOf = ({ kind, anchors }: Measurement, at: number): Vec3[] =>
-      kind === 'Clearance' ? (figures[at]?.lines ?? []) : anchors.map(({ point }) => point);
+      kind === 'Clearance' ? (displays[at]?.lines ?? []) : anchors.map(({ point }) => point);
     this.dots.show(measurements.flatMap(dotsOf));
     this.lines.show(drawn.flatMap(({ lines }) => lines));
     this.labels.show(

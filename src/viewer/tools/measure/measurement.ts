@@ -1,8 +1,8 @@
 import type { Clearance } from 'boxwood-bvh/analysis';
 import type { Viewer } from '../../viewer.js';
 import type { Anchor } from './anchor.js';
-import { clearanceFigure } from './clearance.js';
-import { angleFigure, distanceFigure, radiusFigure, type Figure } from './figures.js';
+import { clearanceDisplay } from './clearance.js';
+import { angleDisplay, distanceDisplay, radiusDisplay, type MeasureDisplay } from './displays.js';
 
 /** What to ask for before each click. */
 export const PROMPTS = {
@@ -24,15 +24,15 @@ export interface Measurement {
 export const layoutOf = ({ anchors }: Measurement): string =>
   anchors.flatMap(({ shift }) => shift.toArray()).join();
 
-/** Null if the points give no figure, or while a clearance is being found. */
-export function figureOf(viewer: Viewer, measurement: Measurement): Figure | null {
+/** Null if the points define no value, or while a clearance is being found. */
+export function displayOf(viewer: Viewer, measurement: Measurement): MeasureDisplay | null {
   const { kind, anchors, gap } = measurement;
   if (kind === 'Clearance') {
     return gap?.layout === layoutOf(measurement)
-      ? clearanceFigure(viewer, anchors, gap.result)
+      ? clearanceDisplay(viewer, anchors, gap.result)
       : null;
   }
-  const draw = { Distance: distanceFigure, Angle: angleFigure, Radius: radiusFigure }[kind];
+  const draw = { Distance: distanceDisplay, Angle: angleDisplay, Radius: radiusDisplay }[kind];
   return draw(
     anchors.map(({ point }) => point),
     viewer.units,

@@ -55,27 +55,27 @@ export class MeshFeatures {
   private measureBend([from, to]: Vec3[]): number {
     const { tree, resolution } = this;
     const line = new Line3(vectorOf(from), vectorOf(to));
-    // Off the middle, where a finer neighbour is likeliest to have a vertex.
+    // Avoid the midpoint, where a more finely meshed neighbour is most likely to have a vertex.
     const spot = line.at(Math.SQRT1_2, new Vector3());
     const offsetOf = (corner: Vec3): Vector3 =>
       vectorOf(corner).sub(line.closestPointToPoint(vectorOf(corner), false, new Vector3()));
 
     // For each triangle that has a side along the line, the way across to its third corner.
-    const wings: Vector3[] = [];
+    const tangents: Vector3[] = [];
     const instances = new Set<number>();
     for (const id of line.distance() > resolution ? this.primitivesAt(spot.toArray()) : []) {
       const corners = tree.corners(id);
       if (corners.length < 3) return Math.PI;
       const offsets = corners.map(offsetOf).filter((offset) => offset.length() > resolution);
       if (offsets.length !== 1) continue;
-      wings.push(offsets[0]);
+      tangents.push(offsets[0]);
       instances.add(tree.locate(id).instance);
     }
 
     // A face may be there twice, once for each of its sides.
-    const [first] = wings;
-    const others = wings.filter((wing) => wing.angleTo(first) > LEAST_BEND);
-    const isBranching = others.some((wing) => wing.angleTo(others[0]) > LEAST_BEND);
+    const [first] = tangents;
+    const others = tangents.filter((tangent) => tangent.angleTo(first) > LEAST_BEND);
+    const isBranching = others.some((tangent) => tangent.angleTo(others[0]) > LEAST_BEND);
     if (others.length === 0 || isBranching || instances.size > 1) return Math.PI;
     const bend = Math.PI - first.angleTo(others[0]);
     // Rounding tilts a narrow triangle by more than a wide one.

@@ -6,10 +6,10 @@ import type { Pointer } from '../../stage/pointer.js';
 import type { Viewer } from '../../viewer.js';
 import { capAt } from '../../workspace/cap-at.js';
 import { keptSide } from '../../workspace/cut.js';
-import { lineOfSight, pickAt, pickSurface } from '../../workspace/pick-at.js';
+import { rayThrough, pickAt, pickSurface } from '../../workspace/pick-at.js';
 import { edgesNear, type ModelEdge } from './edges-near.js';
 
-export interface Snap {
+export interface MeasureSnap {
   kind: 'Vertex' | 'Edge, straight across' | 'Edge' | 'Face';
   point: Vec3;
   instance: number;
@@ -21,7 +21,7 @@ const KINDS = { corner: 'Vertex', perpendicular: 'Edge, straight across', edge: 
 
 /** In CSS pixels. */
 const REACH = 10;
-/** An edge that bends less only parts two facets of a curved surface. */
+/** An edge that bends less than this only separates two facets of a curved surface. */
 const SHARP_BEND = MathUtils.degToRad(20);
 /** In CSS pixels. A surface that is no further in front of a point is the one that it lies on. */
 const DEPTH_SLACK = 0.05;
@@ -31,7 +31,7 @@ export function snapAt(
   viewer: Viewer,
   pointer: Pointer,
   { from, isOnArc }: Pick<SnapOptions<ModelEdge>, 'from' | 'isOnArc'> = {},
-): Snap | null {
+): MeasureSnap | null {
   const { stage, workspace } = viewer;
   const edges = edgesNear(viewer, pointer, REACH);
   const resolution = resolutionOf(workspace.tree);
@@ -43,13 +43,13 @@ export function snapAt(
   };
   const depthOf = (point: Vec3): number =>
     -new Vector3(...point).applyMatrix4(stage.camera.matrixWorldInverse).z;
-  const optionsFor = (leastBend: number): SnapOptions<ModelEdge> => ({
+  const optionsFor = (minBend: number): SnapOptions<ModelEdge> => ({
     distanceToPointer,
     reach: REACH,
     resolution,
     from,
     isInFront: (point, other) => depthOf(other) - depthOf(point) > REACH * stage.pixelSize(point),
-    isVisible: (point, edge) => edge.bend() > leastBend && isInSight(viewer, point, resolution),
+    isVisible: (point, edge) => edge.bend() > minBend && isUnoccluded(viewer, point, resolution),
   });
 
   // Sharp edges come first, so that the rim of a hole wins over the facets of its wall.
@@ -62,20 +62,20 @@ export function snapAt(
 }
 
 /** The surface right under the pointer, which may be the face of a cut. */
-export function faceAt(viewer: Viewer, pointer: Pointer): Snap | null {
-  const sight = lineOfSight(viewer.stage.camera, pointer);
-  const hit = capAt(viewer.workspace, sight) ?? pickAt(viewer, pointer);
+export function faceAt(viewer: Viewer, pointer: Pointer): MeasureSnap | null {
+  const viewRay = rayThrough(viewer.stage.camera, pointer);
+  const hit = capAt(viewer.workspace, viewRay) ?? pickAt(viewer, pointer);
   return hit && { kind: 'Face', point: hit.point, instance: hit.instance };
 }
 
 /** Whether a point is neither cut away nor behind something that is drawn. */
-function isInSight(viewer: Viewer, point: Vec3, resolution: number): boolean {
+function isUnoccluded(viewer: Viewer, point: Vec3, resolution: number): boolean {
   const { stage, workspace } = viewer;
   const place = new Vector3(...point);
   if (workspace.cut && keptSide(workspace.cut).distanceToPoint(place) < -resolution) return false;
-  const sight = lineOfSight(stage.camera, place.clone().project(stage.camera));
-  const front = capAt(workspace, sight) ?? pickSurface(viewer, sight);
+  const viewRay = rayThrough(stage.camera, place.clone().project(stage.camera));
+  const front = capAt(workspace, viewRay) ?? pickSurface(viewer, viewRay);
   if (!front) return true;
-  const depth = place.sub(new Vector3(...front.point)).dot(sight.direction);
+  const depth = place.sub(new Vector3(...front.point)).dot(viewRay.direction);
   return depth <= Math.max(resolution, DEPTH_SLACK * stage.pixelSize(point));
 }

@@ -1,13 +1,15 @@
 import type { PathTracer } from 'boxwood-bvh/webgl';
 
 const METERING = { width: 32, height: 24, samples: 2 };
-/** Lamps and glints may burn out, if they cover no more than the rest of the view. */
+/**
+ * The exposure is set for this quantile of brightness, so that small lamps and highlights may clip.
+ */
 const METERED_SHARE = 0.9;
 /** Up to this radiance, tone mapping copes by itself. */
 const TOLERATED = 3;
 
 /**
- * The exposure, in stops, for the current view. It is 0 unless the view would burn out, as it does
+ * The exposure, in stops, for the current view. It is 0 unless the view would be overexposed, as it does
  * under lights that were saved in real candelas.
  */
 export async function meterExposure(tracer: PathTracer, signal?: AbortSignal): Promise<number> {

@@ -8,7 +8,7 @@ import { pickAt } from '../../workspace/pick-at.js';
 import type { ActiveTool, ToolBehaviour } from '../tool.js';
 import { TracedView } from '../traced-view.js';
 import markup from './panel.html?raw';
-import { PhotoSetup } from './photo-setup.js';
+import { RenderSetup } from './render-setup.js';
 import { pictureControls } from './picture-controls.js';
 import { PictureSaver } from './picture-saver.js';
 import { ENVIRONMENT_EXTENSIONS, readEnvironment } from './read-environment.js';
@@ -17,7 +17,7 @@ import { setupControls } from './setup-controls.js';
 /** A progressive, physically based picture of the models. */
 export function pathTraceTool(viewer: Viewer): ToolBehaviour {
   const saver = new PictureSaver(viewer);
-  const setup = PhotoSetup.of(viewer);
+  const setup = RenderSetup.of(viewer);
   return {
     files: {
       extensions: ENVIRONMENT_EXTENSIONS,
@@ -29,7 +29,7 @@ export function pathTraceTool(viewer: Viewer): ToolBehaviour {
 
 function activate(
   viewer: Viewer,
-  setup: PhotoSetup,
+  setup: RenderSetup,
   saver: PictureSaver,
   signal: AbortSignal,
 ): ActiveTool {
@@ -59,7 +59,7 @@ function activate(
     if ((await setup.meter(tracer)) && !signal.aborted) showExposure();
   }
 
-  function focusOn(focus: PhotoSetup['focus']): void {
+  function focusOn(focus: RenderSetup['focus']): void {
     setup.focus = focus;
     stage.requestDraw();
   }

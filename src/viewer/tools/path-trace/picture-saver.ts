@@ -3,7 +3,7 @@ import type { Viewer } from '../../viewer.js';
 import { download } from '../../widgets/download.js';
 import type { Job } from '../../widgets/jobs.js';
 import { meterExposure } from './meter-exposure.js';
-import { PhotoSetup } from './photo-setup.js';
+import { RenderSetup } from './render-setup.js';
 import { PictureSize } from './picture-size.js';
 
 function encodePng(image: ImageData): Promise<Blob> {
@@ -39,7 +39,7 @@ export class PictureSaver extends Emitter<'change'> {
   }
 
   private async trace({ signal, report }: Job): Promise<void> {
-    const setup = PhotoSetup.of(this.viewer);
+    const setup = RenderSetup.of(this.viewer);
     const name = this.viewer.workspace.models[0].name.replace(/\.\w+$/, '');
     const { width, height } = this.size;
     const { needsMetering } = setup;

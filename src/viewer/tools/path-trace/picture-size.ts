@@ -1,7 +1,7 @@
 import type { Stage } from '../../stage/stage.js';
 
 /** The most that the path tracer allows a picture, where the GPU allows as much. */
-const MOST_SIDE = 4096;
+const MAX_SIDE = 4096;
 
 /** The size of a saved picture. A side that the user has not typed follows the view's shape. */
 export class PictureSize {
@@ -37,10 +37,10 @@ export class PictureSize {
   private scaled(side: number): number {
     const { canvas, renderer } = this.stage;
     const { width, height } = this.typed;
-    const mostSide = Math.min(renderer.capabilities.maxTextureSize, MOST_SIDE);
-    let scale = Math.min(mostSide / Math.max(canvas.width, canvas.height), 1);
+    const maxSide = Math.min(renderer.capabilities.maxTextureSize, MAX_SIDE);
+    let scale = Math.min(maxSide / Math.max(canvas.width, canvas.height), 1);
     if (width) scale = width / canvas.width;
     else if (height) scale = height / canvas.height;
-    return Math.min(Math.max(Math.round(side * scale), 1), mostSide);
+    return Math.min(Math.max(Math.round(side * scale), 1), maxSide);
   }
 }

@@ -1,5 +1,5 @@
 import { EquirectangularReflectionMapping, type DataTexture, type DataTextureLoader } from 'three';
-import { isExrCutShort, isRadianceCutShort } from './cut-short.js';
+import { isExrTruncated, isRadianceTruncated } from './truncation.js';
 
 export const ENVIRONMENT_EXTENSIONS = ['.hdr', '.exr'];
 
@@ -11,10 +11,10 @@ async function loaderFor(isExr: boolean): Promise<DataTextureLoader> {
 /** An equirectangular Radiance or OpenEXR image, as a texture that bears the file's name. */
 export async function readEnvironment(file: File): Promise<DataTexture> {
   const isExr = file.name.toLowerCase().endsWith('.exr');
-  const isCutShort = isExr ? isExrCutShort : isRadianceCutShort;
+  const isTruncated = isExr ? isExrTruncated : isRadianceTruncated;
   const [loader, bytes] = await Promise.all([loaderFor(isExr), file.arrayBuffer()]);
   try {
-    if (isCutShort(new Uint8Array(bytes))) throw new Error('the file is cut short');
+    if (isTruncated(new Uint8Array(bytes))) throw new Error('the file is cut short');
     const texture = loader.createDataTexture(bytes);
     return Object.assign(texture, { name: file.name, mapping: EquirectangularReflectionMapping });
   } catch (cause) {

@@ -1,5 +1,5 @@
 import type { Viewer } from '../../viewer.js';
-import { PhotoSetup } from './photo-setup.js';
+import { RenderSetup } from './render-setup.js';
 
 export interface ImageRequest {
   width: number;
@@ -10,5 +10,5 @@ export interface ImageRequest {
 /** Path traces the current view as the tool is set up to, whichever tool is active. */
 export async function renderImage(viewer: Viewer, request: ImageRequest): Promise<Float32Array> {
   if (viewer.workspace.models.length === 0) throw new Error('There is no model to render');
-  return PhotoSetup.of(viewer).withSnapshot((tracer) => tracer.renderPixels(request));
+  return RenderSetup.of(viewer).withSnapshot((tracer) => tracer.renderPixels(request));
 }

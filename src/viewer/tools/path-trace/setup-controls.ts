@@ -8,7 +8,7 @@ import {
 import type { Viewer } from '../../viewer.js';
 import { createControls } from '../../widgets/controls.js';
 import { find } from '../../widgets/markup.js';
-import { PhotoSetup } from './photo-setup.js';
+import { RenderSetup } from './render-setup.js';
 
 const TONE_MAPPINGS: Record<string, ToneMapping> = {
   Neutral: NeutralToneMapping,
@@ -23,7 +23,7 @@ const TONE_MAPPINGS: Record<string, ToneMapping> = {
  */
 export function setupControls(viewer: Viewer, panel: HTMLElement, signal: AbortSignal): () => void {
   const { renderer } = viewer.stage;
-  const setup = PhotoSetup.of(viewer);
+  const setup = RenderSetup.of(viewer);
   const { choices, grading } = setup;
   const automatic = find(panel, '.automatic');
   const { toneMapping, toneMappingExposure } = renderer;

@@ -6,7 +6,7 @@ import type { Viewer } from '../../viewer.js';
 import { formatCount, formatVector } from '../../../text/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout } from '../../widgets/readout.js';
-import { isWithin } from '../../workspace/lineage.js';
+import { isWithin } from '../../workspace/ancestors.js';
 import { faceNormal, pickAt, type PickHit } from '../../workspace/pick-at.js';
 import { sourceRows } from '../../workspace/source-rows.js';
 import type { ActiveTool, ToolBehaviour } from '../tool.js';

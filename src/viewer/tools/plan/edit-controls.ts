@@ -5,9 +5,9 @@ import { find } from '../../widgets/markup.js';
 import { NumberField } from '../../widgets/number-field.js';
 import type { EditMode, Editor } from './editor.js';
 import { rectangleAngle } from './shapes.js';
-import type { Sheet } from './sheet.js';
+import type { PlanLayers } from './plan-layers.js';
 
-const HOW: Record<EditMode, string> = {
+const HINTS: Record<EditMode, string> = {
   select: 'Click an annotation to select it.',
   marquee: 'Drag across the annotations to select.',
   pin: 'Click where the pin goes.',
@@ -19,7 +19,7 @@ const HOW: Record<EditMode, string> = {
 export function mountEditControls(
   panel: HTMLElement,
   editor: Editor,
-  sheet: Sheet,
+  layers: PlanLayers,
   view: HTMLElement,
 ): void {
   const showMode = bindChoice<EditMode>(find(panel, '.modes'), (mode) => {
@@ -35,17 +35,17 @@ export function mountEditControls(
   redo.onclick = () => editor.annotations.redo();
   remove.onclick = () => editor.deleteSelection();
 
-  // Each letter is saved, and one visit to a field is one step to undo.
-  let visit = Symbol();
+  // Each keystroke is saved, but all the typing until the field loses the focus is one undo step.
+  let gesture = Symbol();
   for (const field of [text, angle]) {
-    field.onfocus = () => (visit = Symbol());
+    field.onfocus = () => (gesture = Symbol());
     field.onkeydown = ({ key, isComposing }) => {
       if (!isComposing && key === 'Enter') view.focus();
     };
   }
-  text.oninput = () => editor.annotations.put([{ ...editor.only!, text: text.value }], visit);
+  text.oninput = () => editor.annotations.put([{ ...editor.only!, text: text.value }], gesture);
   const angleField = new NumberField(angle, (degrees) =>
-    editor.turn(() => MathUtils.degToRad(degrees % 360), visit),
+    editor.rotate(() => MathUtils.degToRad(degrees % 360), gesture),
   );
 
   function refresh(): void {
@@ -56,7 +56,7 @@ export function mountEditControls(
     find(panel, '.how').hidden = hasFields;
     find(panel, '.how').textContent = hasSeveral
       ? `${formatCount(selected.size)} selected.`
-      : HOW[mode];
+      : HINTS[mode];
     find(panel, '.fields').hidden = !hasFields;
     find(panel, '.angle').hidden = only?.type !== 'rectangle';
     undo.disabled = !annotations.canUndo;
@@ -66,7 +66,9 @@ export function mountEditControls(
     const line = only?.text.replace(/[\r\n]+/g, ' ') ?? '';
     if (text.value !== line) text.value = line;
     if (only?.type !== 'rectangle') return;
-    angleField.show(formatFixed(MathUtils.radToDeg(rectangleAngle(sheet.layer.pointsOf(only))), 1));
+    angleField.show(
+      formatFixed(MathUtils.radToDeg(rectangleAngle(layers.annotationLayer.pointsOf(only))), 1),
+    );
   }
   editor.on('change', refresh);
   editor.on('text', () => text.focus());

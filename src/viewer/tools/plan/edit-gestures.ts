@@ -7,14 +7,14 @@ import {
   type Vec2,
 } from 'boxwood-bvh/plan';
 import type { Editor } from './editor.js';
-import type { Drag, Touch } from './gestures.js';
+import type { Drag, PlanPointer } from './gestures.js';
 import { lineEnd, rectangleBetween, type Handle } from './shapes.js';
-import type { Plan, Sheet } from './sheet.js';
+import type { Plan, PlanLayers } from './plan-layers.js';
 
-/** A point is drawn to an outline from this many times the pointer's reach. */
+/** A point snaps to an outline within this many times the pointer's reach. */
 const SNAP_REACH = 2;
-/** In pixels: a shorter line is a slip of the hand. */
-const LEAST_LENGTH = 3;
+/** A line shorter than this many pixels is taken for an accidental drag. */
+const MIN_LENGTH = 3;
 
 /** Turns clicks and drags into edits, as the editor's mode says. */
 export class EditGestures {
@@ -23,96 +23,96 @@ export class EditGestures {
 
   constructor(
     private readonly plan: Plan,
-    private readonly sheet: Sheet,
+    private readonly layers: PlanLayers,
     private readonly editor: Editor,
   ) {}
 
   /** Returns the CSS cursor that suits the place. */
-  hover(touch: Touch): string {
-    this.pending?.drag.move(touch);
+  hover(pointer: PlanPointer): string {
+    this.pending?.drag.move(pointer);
     if (this.editor.mode !== 'select') return 'crosshair';
-    if (this.editor.handleAt(touch.pixel, touch.reach)) return 'pointer';
-    return this.annotationAt(touch) ? 'move' : '';
+    if (this.editor.handleAt(pointer.pixel, pointer.reach)) return 'pointer';
+    return this.annotationAt(pointer) ? 'move' : '';
   }
 
-  click(touch: Touch): void {
+  click(pointer: PlanPointer): void {
     const { editor, pending } = this;
-    if (editor.mode === 'select' || editor.mode === 'marquee') return this.pick(touch);
-    if (editor.mode === 'pin') return editor.add(this.pinAt(touch));
-    if (pending?.attempt === editor.attempt) {
-      pending.drag.move(touch);
+    if (editor.mode === 'select' || editor.mode === 'marquee') return this.pick(pointer);
+    if (editor.mode === 'pin') return editor.add(this.pinAt(pointer));
+    if (pending?.attempt === editor.editId) {
+      pending.drag.move(pointer);
       pending.drag.end();
     } else {
-      this.pending = { drag: this.draw(editor.mode, touch), attempt: editor.attempt };
-      this.pending.drag.move(touch);
+      this.pending = { drag: this.draw(editor.mode, pointer), attempt: editor.editId };
+      this.pending.drag.move(pointer);
     }
   }
 
   /** Null leaves the drag to pan. */
-  drag(touch: Touch): Drag | null {
+  drag(pointer: PlanPointer): Drag | null {
     const { editor } = this;
-    if (editor.mode === 'pin' || this.pending?.attempt === editor.attempt) return null;
-    if (editor.mode === 'marquee') return this.sweep(touch);
-    if (editor.mode !== 'select') return this.draw(editor.mode, touch);
-    const handle = editor.handleAt(touch.pixel, touch.reach);
+    if (editor.mode === 'pin' || this.pending?.attempt === editor.editId) return null;
+    if (editor.mode === 'marquee') return this.selectByMarquee(pointer);
+    if (editor.mode !== 'select') return this.draw(editor.mode, pointer);
+    const handle = editor.handleAt(pointer.pixel, pointer.reach);
     if (handle) return this.reshape(handle);
-    if (touch.shift) return this.sweep(touch);
-    const hit = this.annotationAt(touch);
+    if (pointer.shift) return this.selectByMarquee(pointer);
+    const hit = this.annotationAt(pointer);
     if (!hit) return null;
     if (!editor.selected.has(hit.id)) editor.select([hit]);
-    return this.carry(touch);
+    return this.moveSelection(pointer);
   }
 
   /** The inside of a rectangle counts once it is selected. Until then a drag there pans. */
-  private annotationAt({ pixel, reach }: Touch): Annotation | undefined {
-    const { sheet, plan, editor } = this;
+  private annotationAt({ pixel, reach }: PlanPointer): Annotation | undefined {
+    const { layers, plan, editor } = this;
     return (
-      sheet.layer.at(plan.camera, pixel, reach) ??
-      sheet.layer.around(plan.camera, pixel).find(({ id }) => editor.selected.has(id))
+      layers.annotationLayer.at(plan.camera, pixel, reach) ??
+      layers.annotationLayer.around(plan.camera, pixel).find(({ id }) => editor.selected.has(id))
     );
   }
 
   /** `from` is the other end of a dimension. */
-  private snapped({ pixel, reach }: Touch, from?: Vec2): Vec2 {
+  private snapped({ pixel, reach }: PlanPointer, from?: Vec2): Vec2 {
     const { camera } = this.plan;
     const place = camera.toPlan(pixel);
-    return this.sheet.outlines?.snap(place, (SNAP_REACH * reach) / camera.scale, from) ?? place;
+    return this.layers.outlines?.snap(place, (SNAP_REACH * reach) / camera.scale, from) ?? place;
   }
 
-  private pick(touch: Touch): void {
-    const { editor, sheet, plan } = this;
+  private pick(pointer: PlanPointer): void {
+    const { editor, layers, plan } = this;
     const hit =
-      sheet.layer.at(plan.camera, touch.pixel, touch.reach) ??
-      sheet.layer.around(plan.camera, touch.pixel).at(0);
-    if (!touch.shift) return editor.select(hit ? [hit] : []);
+      layers.annotationLayer.at(plan.camera, pointer.pixel, pointer.reach) ??
+      layers.annotationLayer.around(plan.camera, pointer.pixel).at(0);
+    if (!pointer.shift) return editor.select(hit ? [hit] : []);
     if (!hit) return;
     const others = editor.selection.filter(({ id }) => id !== hit.id);
     editor.select(editor.selected.has(hit.id) ? others : [...others, hit]);
   }
 
-  /** On the cut, or level with the top of the model. */
+  /** Creates an annotation at the height of the cut or, without one, of the model's top. */
   private create(type: AnnotationType, places: Vec2[]): Annotation {
     const { projection } = this.plan.settings;
-    const points = places.map((place) => projection.toWorld(place, this.sheet.style.range[1]));
+    const points = places.map((place) => projection.toWorld(place, this.layers.style.range[1]));
     return { id: newAnnotationId(), type, axis: projection.axis, points, text: '' };
   }
 
-  private pinAt({ pixel }: Touch): Annotation {
+  private pinAt({ pixel }: PlanPointer): Annotation {
     const place = this.plan.camera.toPlan(pixel);
-    const [pin, seat] = [this.create('pin', [place]), this.sheet.surfaceAt(place)];
-    return seat ? { ...pin, points: [seat] } : pin;
+    const [pin, surfacePoint] = [this.create('pin', [place]), this.layers.surfaceAt(place)];
+    return surfacePoint ? { ...pin, points: [surfacePoint] } : pin;
   }
 
-  private draw(type: 'dimension' | 'rectangle', start: Touch): Drag {
+  private draw(type: 'dimension' | 'rectangle', start: PlanPointer): Drag {
     const from = this.snapped(start);
     let places = [from, from];
     return this.edit(
-      (touch) => {
-        const to = this.snapped(touch, type === 'dimension' ? from : undefined);
+      (pointer) => {
+        const to = this.snapped(pointer, type === 'dimension' ? from : undefined);
         places =
           type === 'rectangle'
             ? rectangleBetween(from, to)
-            : [from, lineEnd(from, to, touch.shift)];
+            : [from, lineEnd(from, to, pointer.shift)];
         this.editor.preview([this.create(type, places)]);
       },
       () => this.hasSize(places) && this.editor.add(this.create(type, places)),
@@ -123,11 +123,11 @@ export class EditGestures {
     const { editor } = this;
     let places: Vec2[];
     return this.edit(
-      (touch) => {
-        const to = handle.isForTurning
-          ? this.plan.camera.toPlan(touch.pixel)
-          : this.snapped(touch, handle.otherEnd);
-        places = handle.reshape(to, touch.shift);
+      (pointer) => {
+        const to = handle.isForRotating
+          ? this.plan.camera.toPlan(pointer.pixel)
+          : this.snapped(pointer, handle.otherEnd);
+        places = handle.reshape(to, pointer.shift);
         editor.preview(reshaped());
       },
       () => this.hasSize(places) && editor.annotations.put(reshaped()),
@@ -138,7 +138,7 @@ export class EditGestures {
     }
   }
 
-  private carry(start: Touch): Drag {
+  private moveSelection(start: PlanPointer): Drag {
     const { editor, plan } = this;
     const from = plan.camera.toPlan(start.pixel);
     let offset: Vec2;
@@ -152,13 +152,13 @@ export class EditGestures {
     );
   }
 
-  private sweep(start: Touch): Drag {
-    const { editor, sheet, plan } = this;
+  private selectByMarquee(start: PlanPointer): Drag {
+    const { editor, layers, plan } = this;
     const kept = start.shift ? editor.selection : [];
     return this.edit(
       ({ pixel }) => editor.preview([], rectAround([start.pixel, pixel])),
       () => {
-        editor.select([...kept, ...sheet.layer.within(plan.camera, editor.marquee!)]);
+        editor.select([...kept, ...layers.annotationLayer.within(plan.camera, editor.marquee!)]);
         editor.setMode('select');
       },
     );
@@ -166,20 +166,20 @@ export class EditGestures {
 
   private hasSize(places: Vec2[]): boolean {
     const sides = places.map((place, at) => distanceBetween(place, places.at(at - 1)!));
-    return Math.min(...sides) * this.plan.camera.scale >= LEAST_LENGTH;
+    return Math.min(...sides) * this.plan.camera.scale >= MIN_LENGTH;
   }
 
-  /** A drag that does nothing more once the editor has given it up. */
-  private edit(move: (touch: Touch) => void, commit: () => unknown): Drag {
+  /** A drag that has no further effect once the editor has cancelled the edit. */
+  private edit(move: (pointer: PlanPointer) => void, commit: () => unknown): Drag {
     const { editor } = this;
-    const { attempt } = editor;
+    const { editId } = editor;
     return {
-      move: (touch) => editor.attempt === attempt && move(touch),
+      move: (pointer) => editor.editId === editId && move(pointer),
       end() {
-        if (editor.attempt === attempt) commit();
-        editor.abandon();
+        if (editor.editId === editId) commit();
+        editor.cancelEdit();
       },
-      cancel: () => editor.abandon(),
+      cancel: () => editor.cancelEdit(),
     };
   }
 }

@@ -10,8 +10,8 @@ import {
   type Vec2,
 } from 'boxwood-bvh/plan';
 import { Emitter } from '../../emitter.js';
-import { handlesOf, rectangleAngle, rectangleTurnedTo, type Handle } from './shapes.js';
-import type { Plan, Sheet } from './sheet.js';
+import { handlesOf, rectangleAngle, rectangleRotatedTo, type Handle } from './shapes.js';
+import type { Plan, PlanLayers } from './plan-layers.js';
 
 /** What a click or a drag does. */
 export type EditMode = 'select' | 'marquee' | AnnotationType;
@@ -28,12 +28,12 @@ export class Editor extends Emitter<'change' | 'draft' | 'text'> {
   /** Shown in place of the annotations with their ids, until they are committed. */
   drafts: ReadonlyMap<string, Annotation> = new Map();
   marquee: Rect | null = null;
-  /** Goes up when an edit under way is given up, so that the rest of its drag does nothing. */
-  attempt = 0;
+  /** Goes up when an edit in progress is cancelled, so that the rest of its drag does nothing. */
+  editId = 0;
 
   constructor(
     private readonly plan: Plan,
-    private readonly sheet: Sheet,
+    private readonly layers: PlanLayers,
     signal: AbortSignal,
   ) {
     super();
@@ -41,19 +41,19 @@ export class Editor extends Emitter<'change' | 'draft' | 'text'> {
       this.selected = new Set();
       this.setMode('select');
     };
-    // Adding a model announces the same view anew, which must not end an edit.
+    // Adding a model emits 'view' without changing the axis, which must not end an edit.
     let { axis } = plan.settings.projection;
     const followView = (): void => {
       if (plan.settings.projection.axis !== axis) reset();
       axis = plan.settings.projection.axis;
     };
     plan.settings.on('view', followView, signal);
-    plan.notebook.on('open', reset, signal);
-    plan.notebook.on('change', () => this.select(this.selection), signal);
+    plan.modelAnnotations.on('open', reset, signal);
+    plan.modelAnnotations.on('change', () => this.select(this.selection), signal);
   }
 
   get annotations(): AnnotationSet {
-    return this.plan.notebook.annotations;
+    return this.plan.modelAnnotations.annotations;
   }
 
   get selection(): Annotation[] {
@@ -68,17 +68,17 @@ export class Editor extends Emitter<'change' | 'draft' | 'text'> {
   get handles(): Handle[] {
     const { only } = this;
     if (!only || this.mode !== 'select') return [];
-    const points = this.sheet.layer.pointsOf(this.drafts.get(only.id) ?? only);
+    const points = this.layers.annotationLayer.pointsOf(this.drafts.get(only.id) ?? only);
     return handlesOf(only.type, points, this.plan.camera.scale);
   }
 
   private get selectable(): Annotation[] {
-    return this.annotations.all().filter(({ id }) => this.sheet.layer.shows(id));
+    return this.annotations.all().filter(({ id }) => this.layers.annotationLayer.shows(id));
   }
 
   setMode(mode: EditMode): void {
     this.mode = mode;
-    this.abandon();
+    this.cancelEdit();
     this.emit('change');
   }
 
@@ -110,8 +110,8 @@ export class Editor extends Emitter<'change' | 'draft' | 'text'> {
     this.emit('draft');
   }
 
-  abandon(): void {
-    this.attempt++;
+  cancelEdit(): void {
+    this.editId++;
     this.preview([]);
   }
 
@@ -123,11 +123,11 @@ export class Editor extends Emitter<'change' | 'draft' | 'text'> {
   }
 
   deleteSelection(): void {
-    this.abandon();
+    this.cancelEdit();
     this.annotations.delete(this.selected);
   }
 
-  /** With its points at other places in the plan, and at the heights that they had. */
+  /** A copy of an annotation with its points moved in the plan. Their heights are kept. */
   reshaped(annotation: Annotation, places: Vec2[]): Annotation {
     const { projection } = this.plan.settings;
     const heights = annotation.points.map((point) => projection.heightOf(point));
@@ -138,7 +138,7 @@ export class Editor extends Emitter<'change' | 'draft' | 'text'> {
   }
 
   shifted(annotation: Annotation, [right, up]: Vec2): Annotation {
-    const places = this.sheet.layer.pointsOf(annotation);
+    const places = this.layers.annotationLayer.pointsOf(annotation);
     return this.reshaped(
       annotation,
       places.map(([x, y]) => [x + right, y + up]),
@@ -147,29 +147,29 @@ export class Editor extends Emitter<'change' | 'draft' | 'text'> {
 
   /** Moves the selection. A pin that rested on the surface in view comes to rest on it again. */
   move(offset: Vec2, gesture?: unknown): void {
-    const { sheet, plan } = this;
-    const seatOf = (pin: Annotation): Annotation['points'][0] | null =>
-      sheet.surfaceAt(sheet.layer.pointsOf(pin)[0]);
+    const { layers, plan } = this;
+    const surfacePointOf = (pin: Annotation): Annotation['points'][0] | null =>
+      layers.surfaceAt(layers.annotationLayer.pointsOf(pin)[0]);
     const moved = this.selection.map((annotation) => {
       const shifted = this.shifted(annotation, offset);
-      const seat = annotation.type === 'pin' && seatOf(annotation);
-      const gap = seat
-        ? Math.hypot(...seat.map((at, axis) => at - annotation.points[0][axis]))
+      const surfacePoint = annotation.type === 'pin' && surfacePointOf(annotation);
+      const gap = surfacePoint
+        ? Math.hypot(...surfacePoint.map((at, axis) => at - annotation.points[0][axis]))
         : Infinity;
-      const newSeat = gap * plan.camera.scale < 1 && seatOf(shifted);
-      return newSeat ? { ...shifted, points: [newSeat] } : shifted;
+      const newSurfacePoint = gap * plan.camera.scale < 1 && surfacePointOf(shifted);
+      return newSurfacePoint ? { ...shifted, points: [newSurfacePoint] } : shifted;
     });
     this.annotations.put(moved, gesture);
   }
 
   /** Gives each selected rectangle the angle that `angleFor` makes of its own. */
-  turn(angleFor: (angle: number) => number, gesture?: unknown): void {
+  rotate(angleFor: (angle: number) => number, gesture?: unknown): void {
     const rectangles = this.selection.filter(({ type }) => type === 'rectangle');
     const turned = rectangles.map((rectangle) => {
-      const corners = this.sheet.layer.pointsOf(rectangle);
+      const corners = this.layers.annotationLayer.pointsOf(rectangle);
       return this.reshaped(
         rectangle,
-        rectangleTurnedTo(corners, angleFor(rectangleAngle(corners))),
+        rectangleRotatedTo(corners, angleFor(rectangleAngle(corners))),
       );
     });
     this.annotations.put(turned, gesture);
@@ -183,9 +183,9 @@ export class Editor extends Emitter<'change' | 'draft' | 'text'> {
 
   /** The grips and the marquee. */
   figures(): Figure[] {
-    const figures = this.handles.map(({ place, isForTurning }): Figure => {
+    const figures = this.handles.map(({ place, isForRotating }): Figure => {
       const center = this.plan.camera.toScreen(place);
-      const fill = isForTurning ? PLAN_COLOURS.selected : '#ffffff';
+      const fill = isForRotating ? PLAN_COLOURS.selected : '#ffffff';
       return {
         type: 'disc',
         center,

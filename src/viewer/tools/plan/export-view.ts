@@ -3,31 +3,31 @@ import { download } from '../../widgets/download.js';
 import type { Job } from '../../widgets/jobs.js';
 import { heightScale } from './height-scale.js';
 import { legendFigures } from './legend-figures.js';
-import { Sheet, type Plan } from './sheet.js';
+import { PlanLayers, type Plan } from './plan-layers.js';
 
 /**
- * Saves the view as a picture. It takes the tiles of `sheet` until `visit` aborts, and draws the rest
- * by itself, so the user may go on to another tool.
+ * Saves the view as a picture. It uses the tiles of `layers` while the tool is active. If the user
+ * changes tool, it renders them again by itself.
  */
 export function exportView(
   type: 'png' | 'svg',
   plan: Plan,
-  sheet: Sheet,
-  visit: AbortSignal,
+  layers: PlanLayers,
+  toolSignal: AbortSignal,
 ): void {
   const make = type === 'png' ? exportPng : exportSvg;
-  const name = plan.notebook.fileName(`plan.${type}`);
+  const name = plan.modelAnnotations.fileName(`plan.${type}`);
   const run = new AbortController();
   plan.viewer.workspace.on('replace', () => run.abort(), run.signal);
 
   async function save(job: Job): Promise<void> {
-    const inVisit = { ...job, signal: AbortSignal.any([job.signal, visit]) };
+    const whileActive = { ...job, signal: AbortSignal.any([job.signal, toolSignal]) };
     const drawAlone = (error: unknown): Promise<Blob> => {
-      if (job.signal.aborted || !visit.aborted) throw error;
-      return make(plan, new Sheet(plan, run.signal), job);
+      if (job.signal.aborted || !toolSignal.aborted) throw error;
+      return make(plan, new PlanLayers(plan, run.signal), job);
     };
     try {
-      download(name, await make(plan, sheet, inVisit).catch(drawAlone));
+      download(name, await make(plan, layers, whileActive).catch(drawAlone));
     } finally {
       run.abort();
     }
@@ -35,30 +35,30 @@ export function exportView(
   plan.viewer.jobs.start('Drawing the plan', save, run.signal);
 }
 
-async function exportPng(plan: Plan, sheet: Sheet, job: Job): Promise<Blob> {
-  const context = await finishedTiles(plan, sheet, job);
-  paintFigures(context, figuresOf(plan, sheet), devicePixelRatio);
+async function exportPng(plan: Plan, layers: PlanLayers, job: Job): Promise<Blob> {
+  const context = await finishedTiles(plan, layers, job);
+  paintFigures(context, figuresOf(plan, layers), devicePixelRatio);
   return new Promise((resolve) => context.canvas.toBlob((blob) => resolve(blob!)));
 }
 
 /** The raster layer is one embedded picture, and all else is paths and text. */
-async function exportSvg(plan: Plan, sheet: Sheet, job: Job): Promise<Blob> {
-  const backdrop = (await finishedTiles(plan, sheet, job)).canvas.toDataURL();
+async function exportSvg(plan: Plan, layers: PlanLayers, job: Job): Promise<Blob> {
+  const backdrop = (await finishedTiles(plan, layers, job)).canvas.toDataURL();
   const { width, height } = plan.camera;
-  const svg = figuresToSvg(figuresOf(plan, sheet), { width, height, backdrop });
+  const svg = figuresToSvg(figuresOf(plan, layers), { width, height, backdrop });
   return new Blob([svg], { type: 'image/svg+xml' });
 }
 
 /** On the screen the legend is a part of the page, so a picture needs one of its own. */
-function figuresOf(plan: Plan, sheet: Sheet): Figure[] {
-  const scale = heightScale(plan, sheet);
-  return [...sheet.figures(), ...(scale ? legendFigures(scale) : [])];
+function figuresOf(plan: Plan, layers: PlanLayers): Figure[] {
+  const scale = heightScale(plan, layers);
+  return [...layers.figures(), ...(scale ? legendFigures(scale) : [])];
 }
 
-/** A new canvas with the raster layer, once no tile in it is a stand-in. */
+/** A new canvas with the raster layer, once no tile in it is a fallback. */
 async function finishedTiles(
   { camera }: Plan,
-  sheet: Sheet,
+  layers: PlanLayers,
   job: Job,
 ): Promise<CanvasRenderingContext2D> {
   const context = document.createElement('canvas').getContext('2d')!;
@@ -67,8 +67,8 @@ async function finishedTiles(
     job.signal.throwIfAborted();
     context.canvas.width = Math.round(camera.width * devicePixelRatio);
     context.canvas.height = Math.round(camera.height * devicePixelRatio);
-    sheet.paintTiles(context);
-  } while (sheet.tiles.isLoading);
-  if (!sheet.tiles.isComplete) throw new Error('The plan was not exported: a part is missing.');
+    layers.paintTiles(context);
+  } while (layers.tiles.isLoading);
+  if (!layers.tiles.isComplete) throw new Error('The plan was not exported: a part is missing.');
   return context;
 }

@@ -2,8 +2,8 @@ import { download } from '../../widgets/download.js';
 import { formatCount } from '../../../text/format-number.js';
 import { find } from '../../widgets/markup.js';
 import { exportView } from './export-view.js';
-import type { Notebook } from './notebook.js';
-import type { Plan, Sheet } from './sheet.js';
+import type { ModelAnnotations } from './model-annotations.js';
+import type { Plan, PlanLayers } from './plan-layers.js';
 
 /** The tool's name, which is also the topic of a failure with a file that was dropped or opened. */
 const IMPORT_TOPIC = 'Plan';
@@ -12,31 +12,32 @@ const IMPORT_TOPIC = 'Plan';
 export function mountFileControls(
   panel: HTMLElement,
   plan: Plan,
-  sheet: Sheet,
+  layers: PlanLayers,
   signal: AbortSignal,
 ): void {
-  const { notebook } = plan;
+  const { modelAnnotations } = plan;
   const { messages } = plan.viewer;
   const picker = find<HTMLInputElement>(panel, '[type=file]');
   picker.onchange = () => {
     const [file] = picker.files!;
     messages.withdraw(IMPORT_TOPIC);
-    if (file) notebook.import(file).catch((error: unknown) => messages.error(error, IMPORT_TOPIC));
+    if (file)
+      modelAnnotations.import(file).catch((error: unknown) => messages.error(error, IMPORT_TOPIC));
     picker.value = '';
   };
   find(panel, '.import').onclick = () => picker.click();
-  find(panel, '.export').onclick = () => notebook.export();
+  find(panel, '.export').onclick = () => modelAnnotations.export();
   find(panel, '.unreadable button').onclick = () =>
-    download(notebook.fileName('unreadable.json'), notebook.unreadable!.text);
+    download(modelAnnotations.fileName('unreadable.json'), modelAnnotations.unreadable!.text);
 
   for (const type of ['png', 'svg'] as const) {
-    find(panel, `.${type}`).onclick = () => exportView(type, plan, sheet, signal);
+    find(panel, `.${type}`).onclick = () => exportView(type, plan, layers, signal);
   }
 
   function refresh(): void {
-    const { annotations, problem, unreadable } = notebook;
+    const { annotations, problem, unreadable } = modelAnnotations;
     const saved = find(panel, '.saved');
-    saved.textContent = problem ?? savedNote(notebook);
+    saved.textContent = problem ?? savedNote(modelAnnotations);
     saved.classList.toggle('warning', problem !== null);
     find<HTMLButtonElement>(panel, '.export').disabled = annotations.size === 0;
     find(panel, '.unreadable').hidden = !unreadable;
@@ -44,11 +45,11 @@ export function mountFileControls(
       unreadable &&
       `Annotations stored earlier cannot be read. ${unreadable.reason}. That copy is left as it is, and new ones are saved beside it.`;
   }
-  notebook.on(['open', 'change'], refresh, signal);
+  modelAnnotations.on(['open', 'change'], refresh, signal);
   refresh();
 }
 
-function savedNote({ annotations: { size: count }, isPersistent }: Notebook): string {
+function savedNote({ annotations: { size: count }, isPersistent }: ModelAnnotations): string {
   if (count === 0) return 'Annotations are saved in this browser.';
   const saved = `${formatCount(count)} ${count === 1 ? 'annotation' : 'annotations'}, saved in this browser.`;
   return isPersistent === false

@@ -1,7 +1,7 @@
 import { between, distanceBetween, type Vec2 } from 'boxwood-bvh/plan';
 
 /** The pointer, in pixels from the canvas's top left corner. */
-export interface Touch {
+export interface PlanPointer {
   pixel: Vec2;
   shift: boolean;
   /** How many pixels it may miss by. */
@@ -9,23 +9,26 @@ export interface Touch {
 }
 
 export interface Drag {
-  move(touch: Touch): void;
+  move(pointer: PlanPointer): void;
   end(): void;
   cancel(): void;
 }
 
 export interface GestureListeners {
-  hover(touch: Touch | null): void;
-  click(touch: Touch): void;
+  hover(pointer: PlanPointer | null): void;
+  click(pointer: PlanPointer): void;
   /** Gets where the press began. Returns null to let the drag pan. */
-  drag(touch: Touch): Drag | null;
+  drag(pointer: PlanPointer): Drag | null;
   pan(right: number, down: number): void;
   zoom(factor: number, pixel: Vec2): void;
 }
 
 export const MOUSE_REACH = 5;
 const FINGER_REACH = 12;
-/** Octaves of zoom for each pixel of scrolling. A pinch on a trackpad comes as Ctrl and small steps. */
+/**
+ * The base-2 logarithm of the zoom for each pixel of scrolling. A trackpad pinch arrives as Ctrl
+ * with small steps.
+ */
 const WHEEL_OCTAVES = 1 / 300;
 const PINCH_OCTAVES = 1 / 70;
 const PIXELS_PER_LINE = 33;
@@ -34,10 +37,10 @@ const PIXELS_PER_LINE = 33;
 export function watchGestures(canvas: HTMLElement, listeners: GestureListeners): void {
   const pointers = new Map<number, Vec2>();
   /** A press that has not yet moved far enough to be a drag. */
-  let press: Touch | null = null;
+  let press: PlanPointer | null = null;
   let drag: Drag | null = null;
 
-  function touchOf(event: MouseEvent): Touch {
+  function pointerOf(event: MouseEvent): PlanPointer {
     const { left, top } = canvas.getBoundingClientRect();
     const reach = (event as PointerEvent).pointerType === 'touch' ? FINGER_REACH : MOUSE_REACH;
     return { pixel: [event.clientX - left, event.clientY - top], shift: event.shiftKey, reach };
@@ -60,22 +63,22 @@ export function watchGestures(canvas: HTMLElement, listeners: GestureListeners):
   canvas.onpointerdown = (event) => {
     abandon();
     canvas.setPointerCapture(event.pointerId);
-    pointers.set(event.pointerId, touchOf(event).pixel);
-    if (pointers.size === 1 && event.button === 0) press = touchOf(event);
-    listeners.hover(touchOf(event));
+    pointers.set(event.pointerId, pointerOf(event).pixel);
+    if (pointers.size === 1 && event.button === 0) press = pointerOf(event);
+    listeners.hover(pointerOf(event));
   };
 
   canvas.onpointermove = (event) => {
-    const touch = touchOf(event);
+    const pointer = pointerOf(event);
     const last = pointers.get(event.pointerId);
-    listeners.hover(touch);
-    if (!last || (press && distanceBetween(press.pixel, touch.pixel) < press.reach)) return;
+    listeners.hover(pointer);
+    if (!last || (press && distanceBetween(press.pixel, pointer.pixel) < press.reach)) return;
     if (press) drag = listeners.drag(press);
     press = null;
     const other = [...pointers.values()].find((pixel) => pixel !== last);
-    pointers.set(event.pointerId, touch.pixel);
-    if (drag) drag.move(touch);
-    else moveView(last, touch.pixel, other);
+    pointers.set(event.pointerId, pointer.pixel);
+    if (drag) drag.move(pointer);
+    else moveView(last, pointer.pixel, other);
   };
 
   canvas.onpointerup = (event) => {
@@ -104,7 +107,7 @@ export function watchGestures(canvas: HTMLElement, listeners: GestureListeners):
     const isPinch = event.ctrlKey && Math.abs(pixels) < PIXELS_PER_LINE;
     listeners.zoom(
       2 ** (-pixels * (isPinch ? PINCH_OCTAVES : WHEEL_OCTAVES)),
-      touchOf(event).pixel,
+      pointerOf(event).pixel,
     );
   };
 }

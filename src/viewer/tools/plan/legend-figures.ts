@@ -34,7 +34,7 @@ export function legendFigures({
   };
 
   const right = left + RAMP_WIDTH;
-  const plate = {
+  const backing = {
     minX: MARGIN,
     minY: MARGIN,
     maxX: right + END_ROOM,
@@ -48,7 +48,7 @@ export function legendFigures({
   const ticks = [0, 0.5, 1].map((share) =>
     textAt(share, bottom + LINE_HEIGHT - 2, format(min + share * (max - min))),
   );
-  return [filled(plate, '#ffffff'), textAt(0.5, top - 6, title), ...strips, ...ticks];
+  return [filled(backing, '#ffffff'), textAt(0.5, top - 6, title), ...strips, ...ticks];
 }
 
 /** Tiles mix the channels as they are written, so no colour space is converted here either. */

@@ -4,12 +4,12 @@ import { freeArea } from '../../stage/free-area.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import markup from './canvas.html?raw';
 import type { Editor } from './editor.js';
-import type { Plan, Sheet } from './sheet.js';
+import type { Plan, PlanLayers } from './plan-layers.js';
 
 /** Around a framed model, as a share of the shorter side of the room for it. */
 const FRAME_MARGIN = 0.04;
 
-/** Shows the sheet, at most once a frame. 'moved' follows a pan or zoom, 'drawn' a frame. */
+/** Draws the layers, at most once a frame. 'moved' follows a pan or zoom, 'drawn' a frame. */
 export class PlanCanvas extends Emitter<'moved' | 'drawn'> {
   readonly element = fromMarkup(markup) as HTMLCanvasElement;
   private readonly context = this.element.getContext('2d', { alpha: false })!;
@@ -19,7 +19,7 @@ export class PlanCanvas extends Emitter<'moved' | 'drawn'> {
 
   constructor(
     private readonly plan: Plan,
-    private readonly sheet: Sheet,
+    private readonly layers: PlanLayers,
     private readonly editor: Editor,
     private readonly signal: AbortSignal,
   ) {
@@ -29,7 +29,7 @@ export class PlanCanvas extends Emitter<'moved' | 'drawn'> {
     resizes.observe(this.element);
     signal.addEventListener('abort', () => resizes.disconnect());
     this.followDensity();
-    sheet.on('change', () => this.requestDraw());
+    layers.on('change', () => this.requestDraw());
     editor.on(['change', 'draft'], () => this.requestDraw());
     plan.settings.on('view', () => this.frame(), signal);
     // A shading may bring a legend, which the panel shows once it has heard of the change too.
@@ -81,10 +81,10 @@ export class PlanCanvas extends Emitter<'moved' | 'drawn'> {
   }
 
   private draw(): void {
-    const { sheet, editor, context } = this;
-    sheet.paintTiles(context);
-    paintFigures(context, [...sheet.figures(editor), ...editor.figures()], devicePixelRatio);
-    this.element.ariaBusy = String(this.isDrawRequested || sheet.tiles.isLoading);
+    const { layers, editor, context } = this;
+    layers.paintTiles(context);
+    paintFigures(context, [...layers.figures(editor), ...editor.figures()], devicePixelRatio);
+    this.element.ariaBusy = String(this.isDrawRequested || layers.tiles.isLoading);
     this.emit('drawn');
   }
 

@@ -3,7 +3,7 @@ import { arrowDrag, arrowStep, type Shortcut } from '../../shortcut.js';
 import type { Editor } from './editor.js';
 import type { PlanCanvas } from './plan-canvas.js';
 import { ANGLE_STEP } from './shapes.js';
-import type { Plan } from './sheet.js';
+import type { Plan } from './plan-layers.js';
 
 const NUDGE_PIXELS = 4;
 const ZOOM_STEP = Math.SQRT2;
@@ -17,7 +17,7 @@ export function planShortcuts(plan: Plan, canvas: PlanCanvas, editor: Editor): S
     const ids = [...editor.selected];
     if (!event.shiftKey || ids.length === 0) return canvas.pan(...arrowDrag(event));
     const step = arrowStep(event, NUDGE_PIXELS / camera.scale);
-    editor.move(step, `nudge ${editor.attempt} ${ids.join()}`);
+    editor.move(step, `nudge ${editor.editId} ${ids.join()}`);
   }
 
   function visitNext({ key }: KeyboardEvent): void {
@@ -56,7 +56,7 @@ function editShortcuts(editor: Editor): Shortcut[] {
     {
       keys: ['[', ']'],
       description: 'Turn a rectangle',
-      run: ({ key }) => editor.turn((angle) => angle + (key === '[' ? ANGLE_STEP : -ANGLE_STEP)),
+      run: ({ key }) => editor.rotate((angle) => angle + (key === '[' ? ANGLE_STEP : -ANGLE_STEP)),
     },
     { keys: ['Delete'], description: 'Delete the selection', run: () => editor.deleteSelection() },
     {

@@ -1,6 +1,6 @@
 import { PlanCamera, TileWorkers, type Vec2 } from 'boxwood-bvh/plan';
 import type { Viewer } from '../../viewer.js';
-import { watchKeyAim } from '../../widgets/key-aim.js';
+import { watchCrosshair } from '../../widgets/crosshair.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout } from '../../widgets/readout.js';
 import type { ActiveTool, ToolBehaviour } from '../tool.js';
@@ -9,8 +9,8 @@ import { companionsOf } from './annotation-files.js';
 import { EditGestures } from './edit-gestures.js';
 import { Editor } from './editor.js';
 import { mountFileControls } from './file-controls.js';
-import { MOUSE_REACH, watchGestures, type Touch } from './gestures.js';
-import { Notebook } from './notebook.js';
+import { MOUSE_REACH, watchGestures, type PlanPointer } from './gestures.js';
+import { ModelAnnotations } from './model-annotations.js';
 import markup from './panel.html?raw';
 import { PlanCanvas } from './plan-canvas.js';
 import { PlanSettings } from './plan-settings.js';
@@ -19,26 +19,26 @@ import './plan.css';
 import { pointerRows } from './pointer-readout.js';
 import { remindAfterReload } from './reload-reminder.js';
 import { showPinsInScene } from './scene-pins.js';
-import { Sheet, type Plan } from './sheet.js';
+import { PlanLayers, type Plan } from './plan-layers.js';
 import { mountViewControls } from './view-controls.js';
 
 /** The model as a map: from above, cut at a height, to scale, with notes on it. */
 export function planTool(viewer: Viewer): ToolBehaviour {
   const plan: Plan = {
     viewer,
-    notebook: new Notebook(viewer),
+    modelAnnotations: new ModelAnnotations(viewer),
     settings: new PlanSettings(viewer),
     camera: new PlanCamera(),
     workers: new TileWorkers(),
   };
   // Without an extent, the camera is framed anew.
   plan.settings.on('view', () => (plan.camera.extent = null));
-  showPinsInScene(viewer, plan.notebook);
-  remindAfterReload(viewer, plan.notebook);
+  showPinsInScene(viewer, plan.modelAnnotations);
+  remindAfterReload(viewer, plan.modelAnnotations);
   return {
     files: {
       extensions: ['.json'],
-      open: (file) => plan.notebook.import(file),
+      open: (file) => plan.modelAnnotations.import(file),
       companions: (files) => companionsOf(viewer, files),
     },
     activate: (signal) => activate(plan, signal),
@@ -48,21 +48,21 @@ export function planTool(viewer: Viewer): ToolBehaviour {
 function activate(plan: Plan, signal: AbortSignal): ActiveTool {
   // The 3D view is hidden, and must not be drawn again for each edit.
   plan.viewer.stage.paintWith(() => {}, signal);
-  const sheet = new Sheet(plan, signal);
-  const editor = new Editor(plan, sheet, signal);
-  const canvas = new PlanCanvas(plan, sheet, editor, signal);
+  const layers = new PlanLayers(plan, signal);
+  const editor = new Editor(plan, layers, signal);
+  const canvas = new PlanCanvas(plan, layers, editor, signal);
   const view = canvas.element;
   const panel = fromMarkup(markup);
-  mountViewControls(panel, plan, sheet, signal);
-  mountEditControls(panel, editor, sheet, view);
-  mountFileControls(panel, plan, sheet, signal);
+  mountViewControls(panel, plan, layers, signal);
+  mountEditControls(panel, editor, layers, view);
+  mountFileControls(panel, plan, layers, signal);
 
   const readout = new Readout(find(panel, '.pointer'));
   let pointer: Vec2 | null = null;
-  const showPointer = (): void => readout.show(pointerRows(plan, sheet, pointer));
+  const showPointer = (): void => readout.show(pointerRows(plan, layers, pointer));
   canvas.on('drawn', showPointer);
 
-  passInput(plan, canvas, editor, new EditGestures(plan, sheet, editor), (pixel) => {
+  passInput(plan, canvas, editor, new EditGestures(plan, layers, editor), (pixel) => {
     pointer = pixel;
     showPointer();
   });
@@ -74,7 +74,7 @@ function activate(plan: Plan, signal: AbortSignal): ActiveTool {
   };
 }
 
-/** From the pointer, or from the sight that stands in for it. */
+/** Passes on input from the pointer, or from the keyboard's crosshair. */
 function passInput(
   { camera }: Plan,
   canvas: PlanCanvas,
@@ -83,14 +83,14 @@ function passInput(
   onHover: (pixel: Vec2 | null) => void,
 ): void {
   const view = canvas.element;
-  const hover = (touch: Touch | null): void => {
-    view.style.cursor = touch ? edits.hover(touch) : '';
-    onHover(touch && touch.pixel);
+  const hover = (pointer: PlanPointer | null): void => {
+    view.style.cursor = pointer ? edits.hover(pointer) : '';
+    onHover(pointer && pointer.pixel);
   };
   watchGestures(view, {
     hover,
-    click: (touch) => edits.click(touch),
-    drag: (touch) => edits.drag(touch),
+    click: (pointer) => edits.click(pointer),
+    drag: (pointer) => edits.drag(pointer),
     pan: (right, down) => canvas.pan(right, down),
     zoom: (factor, pixel) => canvas.zoom(factor, pixel),
   });
@@ -99,10 +99,10 @@ function passInput(
     else if (editor.mode === 'select') canvas.zoom(2, [offsetX, offsetY]);
   };
 
-  const middle = (shift: boolean): Touch => {
+  const middle = (shift: boolean): PlanPointer => {
     return { pixel: [camera.width / 2, camera.height / 2], shift, reach: MOUSE_REACH };
   };
-  const followView = watchKeyAim(view, {
+  const followView = watchCrosshair(view, {
     move: () => hover(middle(false)),
     leave: () => hover(null),
     click: (shift) => edits.click(middle(shift)),

@@ -1,20 +1,20 @@
 import { type Vec2 } from 'boxwood-bvh/plan';
 import { formatFixed } from '../../../text/format-number.js';
 import type { ReadoutRow } from '../../widgets/readout.js';
-import type { Plan, Sheet } from './sheet.js';
+import type { Plan, PlanLayers } from './plan-layers.js';
 
 const NOTHING = '–';
 
 /** The file's coordinates at a pixel, and the third coordinate of the surface there. */
 export function pointerRows(
   { viewer, settings, camera }: Plan,
-  sheet: Sheet,
+  layers: PlanLayers,
   pixel: Vec2 | null,
 ): ReadoutRow[] {
   const { projection } = settings;
   const depth = projection.axisIndex;
   const place = pixel && camera.toPlan(pixel);
-  const surface = place && sheet.surfaceAt(place);
+  const surface = place && layers.surfaceAt(place);
   // As many decimals as a pixel resolves.
   const decimals = Math.min(Math.max(Math.ceil(Math.log10(camera.scale)), 0), 40);
   const across = place && projection.toWorld(place, 0).toSpliced(depth, 1);

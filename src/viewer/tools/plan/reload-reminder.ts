@@ -1,5 +1,5 @@
 import type { Viewer } from '../../viewer.js';
-import type { Notebook } from './notebook.js';
+import type { ModelAnnotations } from './model-annotations.js';
 
 /** In `sessionStorage`, which lasts over a reload and belongs to one tab. */
 const KEY = 'boxwood:annotated-model';
@@ -13,9 +13,12 @@ interface AnnotatedModel {
  * A page cannot open a file from the disk again by itself. So after a reload it names the model that
  * had annotations, which would otherwise seem to be lost.
  */
-export function remindAfterReload({ workspace, messages }: Viewer, notebook: Notebook): void {
+export function remindAfterReload(
+  { workspace, messages }: Viewer,
+  modelAnnotations: ModelAnnotations,
+): void {
   let earlier = exchange(null);
-  notebook.on(['open', 'change'], () => {
+  modelAnnotations.on(['open', 'change'], () => {
     if (workspace.models.length === 0) return;
     const { name, fingerprint } = workspace.models[0];
     if (earlier && earlier.fingerprint !== fingerprint) {
@@ -24,7 +27,11 @@ export function remindAfterReload({ workspace, messages }: Viewer, notebook: Not
       );
     }
     earlier = null;
-    exchange(notebook.annotations.size > 0 && !notebook.problem ? { name, fingerprint } : null);
+    exchange(
+      modelAnnotations.annotations.size > 0 && !modelAnnotations.problem
+        ? { name, fingerprint }
+        : null,
+    );
   });
 }
 
@@ -35,7 +42,7 @@ function exchange(model: AnnotatedModel | null): AnnotatedModel | null {
     sessionStorage.setItem(KEY, JSON.stringify(model));
     return earlier;
   } catch {
-    // Where storage is blocked, the notebook has told the user so.
+    // Where storage is blocked, ModelAnnotations has told the user so.
     return null;
   }
 }

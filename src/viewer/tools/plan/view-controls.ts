@@ -3,13 +3,13 @@ import { bindChoice } from '../../widgets/choice.js';
 import { find } from '../../widgets/markup.js';
 import { Slider } from '../../widgets/slider.js';
 import { heightScale } from './height-scale.js';
-import type { Plan, Sheet } from './sheet.js';
+import type { Plan, PlanLayers } from './plan-layers.js';
 
 /** The direction, the cut and the shading, with its legend. */
 export function mountViewControls(
   panel: HTMLElement,
   plan: Plan,
-  sheet: Sheet,
+  layers: PlanLayers,
   signal: AbortSignal,
 ): void {
   const { viewer, settings } = plan;
@@ -23,7 +23,7 @@ export function mountViewControls(
     showView(settings.projection.view);
     showShading(settings.shading);
     showCut();
-    const scale = heightScale(plan, sheet);
+    const scale = heightScale(plan, layers);
     if (scale) viewer.legend.show(scale);
     else viewer.legend.hide();
     find(panel, '.elsewhere').hidden = !settings.isCutElsewhere;

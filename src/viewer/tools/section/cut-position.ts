@@ -10,17 +10,20 @@ export function nearestAxis(direction: number[]): number {
   return sizes.indexOf(Math.max(...sizes));
 }
 
-/** The axis that a cut is square to, or -1. */
+/** The axis that a cut is perpendicular to, or -1. */
 export function axisOf({ normal }: Cut): number {
   return normal.filter((value) => value !== 0).length === 1 ? nearestAxis(normal) : -1;
 }
 
-/** Positions are measured along this. It is the same for both sides, so on an axis they are its coordinate. */
-function rulerOf({ normal }: Cut): Vector3 {
+/**
+ * The unit normal along which positions are measured. Flipping the cut does not change it, so on an
+ * axis a position is that coordinate.
+ */
+function measuringAxisOf({ normal }: Cut): Vector3 {
   return new Vector3(...normal).normalize().multiplyScalar(Math.sign(normal[nearestAxis(normal)]));
 }
 
-export const positionOf = (cut: Cut): number => rulerOf(cut).dot(new Vector3(...cut.point));
+export const positionOf = (cut: Cut): number => measuringAxisOf(cut).dot(new Vector3(...cut.point));
 
 /** The positions at which the plane enters and leaves a box. */
 export function spanOf(cut: Cut, bounds: Box): [number, number] {
@@ -32,7 +35,7 @@ export function spanOf(cut: Cut, bounds: Box): [number, number] {
 export function movedTo(cut: Cut, position: number): Cut {
   const point = new Vector3(...cut.point);
   if (axisOf(cut) >= 0) point.setComponent(axisOf(cut), position);
-  else point.addScaledVector(rulerOf(cut), position - positionOf(cut));
+  else point.addScaledVector(measuringAxisOf(cut), position - positionOf(cut));
   return { point: point.toArray(), normal: cut.normal };
 }
 
@@ -41,7 +44,7 @@ export function movedTo(cut: Cut, position: number): Cut {
  * from above, and any other from the side on which a coordinate rises to the right.
  */
 export function drawingAxes(cut: Cut, upward: Vec3): PlaneAxes {
-  const normal = rulerOf(cut);
+  const normal = measuringAxisOf(cut);
   const axes = planeAxes(normal.toArray(), upward);
   const runsBackwards = axes.right[nearestAxis(axes.right)] < 0;
   return runsBackwards ? planeAxes(normal.negate().toArray(), upward) : axes;

@@ -28,18 +28,18 @@ export class PlaneHandle {
     // Its axes are not the model's, and red would be lost on the faces of the cut.
     this.gizmo.setColors('white', HOVERED, HOVERED, ACCENT);
     this.gizmo.showXY = this.gizmo.showYZ = this.gizmo.showXZ = false;
-    this.setTurning(false);
+    this.setRotating(false);
   }
 
-  get isTurning(): boolean {
+  get isRotating(): boolean {
     return this.gizmo.mode === 'rotate';
   }
 
   /** The handle's z is the plane's normal. */
-  setTurning(isTurning: boolean): void {
-    this.gizmo.setMode(isTurning ? 'rotate' : 'translate');
-    this.gizmo.showX = this.gizmo.showY = isTurning;
-    this.gizmo.showZ = !isTurning;
+  setRotating(isRotating: boolean): void {
+    this.gizmo.setMode(isRotating ? 'rotate' : 'translate');
+    this.gizmo.showX = this.gizmo.showY = isRotating;
+    this.gizmo.showZ = !isRotating;
   }
 
   show(cut: Cut | null, bounds: Box | null): void {
@@ -61,8 +61,8 @@ export class PlaneHandle {
   private drag(): void {
     const { workspace } = this.viewer;
     const { position, quaternion } = this.handle;
-    // Sliding keeps the normal to the bit, so that a plane stays square to its axis.
-    const normal = this.isTurning
+    // Sliding keeps the normal to the bit, so that a plane stays perpendicular to its axis.
+    const normal = this.isRotating
       ? new Vector3(0, 0, 1).applyQuaternion(quaternion).toArray()
       : workspace.cut!.normal;
     workspace.setCut({ point: position.toArray(), normal });

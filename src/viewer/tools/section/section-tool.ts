@@ -38,7 +38,7 @@ export function activateSection(signal: AbortSignal, viewer: Viewer): ActiveTool
     if (new Vector3(...normal).lengthSq() > 0) workspace.setCut({ ...workspace.cut!, normal });
   });
   find(panel, '.normal').append(normalField.element);
-  const showAxis = bindChoice(find(panel, '.axes'), (axis) => cutSquareTo(viewer, Number(axis)));
+  const showAxis = bindChoice(find(panel, '.axes'), (axis) => cutAcrossAxis(viewer, Number(axis)));
   let bounds = workspace.tree.bounds();
 
   function refresh(): void {
@@ -61,7 +61,7 @@ export function activateSection(signal: AbortSignal, viewer: Viewer): ActiveTool
   function start(): void {
     if (workspace.cut) return;
     if (workspace.proposedCut) workspace.setCut(workspace.proposedCut);
-    else cutSquareTo(viewer, nearestAxis(stage.rig.backwards().toArray()));
+    else cutAcrossAxis(viewer, nearestAxis(stage.rig.backwards().toArray()));
   }
 
   find(panel, '.flip').onclick = () => {
@@ -69,9 +69,9 @@ export function activateSection(signal: AbortSignal, viewer: Viewer): ActiveTool
     workspace.setCut({ point, normal: new Vector3(...normal).negate().toArray() });
   };
   find(panel, '.turn').onclick = () => {
-    handle.setTurning(!handle.isTurning);
-    find(panel, '.turn').ariaPressed = String(handle.isTurning);
-    find(panel, '.normal').hidden = !handle.isTurning;
+    handle.setRotating(!handle.isRotating);
+    find(panel, '.turn').ariaPressed = String(handle.isRotating);
+    find(panel, '.normal').hidden = !handle.isRotating;
   };
   find(panel, '.face').onclick = () => lookAtCut(viewer);
   find(panel, '.svg').onclick = () => exportDrawing(viewer, 'svg');
@@ -85,8 +85,8 @@ export function activateSection(signal: AbortSignal, viewer: Viewer): ActiveTool
   return { panel };
 }
 
-/** Through the middle, removing the side of the camera. An axis past z is the line of sight. */
-function cutSquareTo(viewer: Viewer, axis: number): void {
+/** Cuts through the middle, removing the camera's side. Axis 3 means the viewing direction. */
+function cutAcrossAxis(viewer: Viewer, axis: number): void {
   const bounds = viewer.workspace.tree.bounds();
   if (!bounds) return;
   const toCamera = viewer.stage.rig.backwards();
@@ -103,7 +103,7 @@ function lookAtCut({ stage, workspace }: Viewer): void {
   const { up } = planeAxes(cut.normal, stage.camera.up.toArray());
   // From straight above, an orbit could not tell which way is up.
   const lean = new Vector3(...up).multiplyScalar(-1e-4);
-  stage.rig.lookAgainst(new Vector3(...cut.normal).normalize().add(lean));
+  stage.rig.lookFromDirection(new Vector3(...cut.normal).normalize().add(lean));
 
   const plane = keptSide(cut);
   const onPlane = (point: Vec3): Vec3 =>

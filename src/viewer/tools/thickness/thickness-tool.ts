@@ -2,7 +2,7 @@ import { shareThinnerThan, type WallThickness } from 'boxwood-bvh/analysis';
 import type { BatchOptions } from 'boxwood-bvh/worker';
 import { Dot, Stroke } from '../../stage/marks.js';
 import type { Viewer } from '../../viewer.js';
-import { roundUp, usualMagnitude } from '../../widgets/colour-scale.js';
+import { roundUp, magnitudeQuantile } from '../../widgets/colour-scale.js';
 import { aboveNoise, formatCount, formatPercent } from '../../../text/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
@@ -43,7 +43,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
   const ends = stage.addOverlay(new Dot('white', 9), signal);
   const line = stage.addOverlay(new Stroke('white'), signal);
   let shown: WallThickness | null = null;
-  let usual = 1;
+  let defaultMax = 1;
 
   function setThreshold(limit: number): void {
     state.threshold = limit;
@@ -52,13 +52,13 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
 
   function paint(): void {
     if (!shown) return;
-    const limit = state.threshold ?? roundUp(FIRST_THRESHOLD * usual);
-    const max = limit > usual ? roundUp(2 * limit) : usual;
+    const limit = state.threshold ?? roundUp(FIRST_THRESHOLD * defaultMax);
+    const max = limit > defaultMax ? roundUp(2 * limit) : defaultMax;
     // A wall that is at the limit, but for rounding, is not red.
     const alarm = { limit: limit - shown.resolution, colour: TOO_THIN };
     map.setScale({ title: 'Wall thickness', min: 0, max, ramp: RAMP, alarm });
     // Not to `max`, which follows the threshold: a drag would chase the slider's own end.
-    slider.show(limit, 0, usual, units.decimals);
+    slider.show(limit, 0, defaultMax, units.decimals);
     readout.show(rowsOf(viewer, shown, limit));
   }
 
@@ -66,7 +66,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     shown = result;
     for (const mark of [ends, line]) mark.show(result?.thinnest ?? []);
     if (!result) return map.hide();
-    usual = roundUp(usualMagnitude(result, SCALED_SHARE));
+    defaultMax = roundUp(magnitudeQuantile(result, SCALED_SHARE));
     find(panel, '.unmeasured').hidden = !result.values.includes(Infinity);
     map.show(result, { ...result.cells, values: result.values, valuesAre: 'per face' });
     paint();
@@ -78,7 +78,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
   };
   find(panel, '.csv').onclick = () => map.exportCsv(workspace.models[0].name, 'thickness');
   const results = find(panel, '.results');
-  state.analysis.visit(
+  state.analysis.attach(
     { results, present, compute: (options) => measure(viewer, options) },
     signal,
   );

@@ -1,19 +1,23 @@
 import type { WebGLRenderer } from 'three';
 
 /** Below this, a frame's fixed costs outweigh its work on even the slowest GPU. */
-const LEAST_PIXELS = 128 * 128;
+const MIN_PIXELS = 128 * 128;
 /** In milliseconds. A fence that takes longer than this was held up by work. */
-const MOST_LAG = 50;
+const MAX_LATENCY = 50;
 
 /**
- * Learns how many pixels the GPU traces in a given time. Draws return at once, so it times a fence
- * behind them, and lets no more work be queued until the GPU has passed it.
+ * Limits the work that is queued on the GPU, and measures how many pixels it traces in a given
+ * time. Draw calls return at once, so it times a fence placed after them, and allows no more work
+ * until that fence is signalled.
  */
-export class Pacer {
+export class GpuThrottle {
   /** How many pixels the next batch should have. */
-  pixels = LEAST_PIXELS;
-  /** How long even an idle GPU takes to be seen past a fence: a frame or two of the display. */
-  private lag = MOST_LAG;
+  pixels = MIN_PIXELS;
+  /**
+   * How long a fence takes to be seen as signalled even on an idle GPU: a frame or two of the
+   * display.
+   */
+  private latency = MAX_LATENCY;
   private readonly gl: WebGL2RenderingContext;
   private batch: { fence: WebGLSync | null; start: number; pixels: number } | null = null;
 
@@ -26,19 +30,19 @@ export class Pacer {
     const { gl, batch } = this;
     if (gl.isContextLost()) return false;
     if (!batch) return true;
-    // A fence from before a lost context is no longer a fence.
+    // A fence becomes invalid when the context is lost.
     if (batch.fence && gl.isSync(batch.fence)) {
       if (gl.getSyncParameter(batch.fence, gl.SYNC_STATUS) !== gl.SIGNALED) return false;
       gl.deleteSync(batch.fence);
     }
     const elapsed = performance.now() - batch.start;
-    this.lag = Math.min(elapsed, this.pixels === LEAST_PIXELS ? MOST_LAG : this.lag);
-    const pace = (milliseconds + this.lag) / elapsed;
+    this.latency = Math.min(elapsed, this.pixels === MIN_PIXELS ? MAX_LATENCY : this.latency);
+    const speedup = (milliseconds + this.latency) / elapsed;
     const next =
-      pace < 1
-        ? this.pixels * Math.max(pace, 0.5)
-        : Math.max(this.pixels, batch.pixels * Math.min(pace, 2));
-    this.pixels = Math.max(next, LEAST_PIXELS);
+      speedup < 1
+        ? this.pixels * Math.max(speedup, 0.5)
+        : Math.max(this.pixels, batch.pixels * Math.min(speedup, 2));
+    this.pixels = Math.max(next, MIN_PIXELS);
     this.batch = null;
     return true;
   }

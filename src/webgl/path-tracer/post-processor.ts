@@ -13,15 +13,15 @@ import {
 } from 'three';
 import colorGlsl from '../../../shaders/color.glsl?raw';
 import denoiseMain from '../../../shaders/path-tracer/denoise.glsl?raw';
-import developMain from '../../../shaders/path-tracer/develop.glsl?raw';
+import displayMain from '../../../shaders/path-tracer/display.glsl?raw';
 import estimateMain from '../../../shaders/path-tracer/estimate-noise.glsl?raw';
 import lightingGlsl from '../../../shaders/path-tracer/lighting.glsl?raw';
-import type { Film } from '../film.js';
+import type { AccumulationBuffer } from '../accumulation-buffer.js';
 import { readFloats } from '../float-target.js';
 import { Pass } from '../pass.js';
 
-/** In place of the renderer's properties of the same names. */
-export interface Grading {
+/** Overrides for the renderer's properties of the same names. */
+export interface ToneMappingOptions {
   toneMapping?: ToneMapping;
   toneMappingExposure?: number;
 }
@@ -40,11 +40,11 @@ const SPACINGS = [1, 2, 4, 8];
 const halfTarget = (): WebGLRenderTarget =>
   new WebGLRenderTarget(1, 1, { type: HalfFloatType, depthBuffer: false });
 
-/** Makes a picture of a film: denoises it, then applies the renderer's exposure and tone mapping. */
-export class Developer {
+/** Denoises the accumulated samples, and then applies the renderer's exposure and tone mapping. */
+export class PostProcessor {
   private readonly estimate: Pass;
   private readonly filter: Pass;
-  private readonly develop: Pass;
+  private readonly display: Pass;
   private lighting = halfTarget();
   private spare = halfTarget();
 
@@ -54,7 +54,7 @@ export class Developer {
   ) {
     this.estimate = new Pass(renderer, colorGlsl + lightingGlsl + estimateMain);
     this.filter = new Pass(renderer, colorGlsl + denoiseMain);
-    this.develop = new Pass(renderer, colorGlsl + lightingGlsl + developMain);
+    this.display = new Pass(renderer, colorGlsl + lightingGlsl + displayMain);
   }
 
   /** The scene's background, if it is a colour. */
@@ -62,8 +62,8 @@ export class Developer {
     return this.scene.background instanceof Color ? this.scene.background : null;
   }
 
-  /** Filters the film's lighting, and keeps the result for `present`. */
-  denoise({ width, height, finished, samples }: Film): void {
+  /** Filters the buffer's lighting, and keeps the result for `present`. */
+  denoise({ width, height, finished, samples }: AccumulationBuffer): void {
     const [color, albedo, guides] = finished.textures;
     this.lighting.setSize(width, height);
     this.spare.setSize(width, height);
@@ -75,14 +75,14 @@ export class Developer {
   }
 
   /** Draws to the renderer's current target. */
-  present(film: Film, isDenoised: boolean): void {
+  present(buffer: AccumulationBuffer, isDenoised: boolean): void {
     const premultiplies = Boolean(this.renderer.getContextAttributes()?.premultipliedAlpha);
-    this.load(film, isDenoised).set({ premultiplies }).present();
+    this.displayPass(buffer, isDenoised).set({ premultiplies }).present();
   }
 
-  /** The film as it is, over the scene's background colour. Waits for the GPU. */
-  toPixels(film: Film): Float32Array {
-    const pixels = readFloats(this.renderer, film.finished);
+  /** The raw linear pixels, composited over the scene's background colour. Waits for the GPU. */
+  toPixels(buffer: AccumulationBuffer): Float32Array {
+    const pixels = readFloats(this.renderer, buffer.finished);
     if (!this.background) return pixels;
     const behind = [...this.background, 1];
     for (let pixel = 0; pixel < pixels.length; pixel += 4) {
@@ -94,11 +94,15 @@ export class Developer {
   }
 
   /** The picture, top row first, as a 2D canvas takes it. Waits for the GPU. */
-  toImageData(film: Film, isDenoised: boolean, grading: Grading): ImageData {
-    const { width, height } = film;
+  toImageData(
+    buffer: AccumulationBuffer,
+    isDenoised: boolean,
+    toneOptions: ToneMappingOptions,
+  ): ImageData {
+    const { width, height } = buffer;
     const target = new WebGLRenderTarget(width, height, { depthBuffer: false });
-    if (isDenoised) this.denoise(film);
-    this.load(film, isDenoised, grading)
+    if (isDenoised) this.denoise(buffer);
+    this.displayPass(buffer, isDenoised, toneOptions)
       .set({ isDisplay: true, isSrgbOutput: true, premultiplies: false })
       .draw(target);
     const bytes = new Uint8Array(width * height * 4);
@@ -114,20 +118,24 @@ export class Developer {
   }
 
   dispose(): void {
-    for (const part of [this.estimate, this.filter, this.develop, this.lighting, this.spare]) {
+    for (const part of [this.estimate, this.filter, this.display, this.lighting, this.spare]) {
       part.dispose();
     }
   }
 
-  private load(film: Film, isDenoised: boolean, grading: Grading = {}): Pass {
+  private displayPass(
+    buffer: AccumulationBuffer,
+    isDenoised: boolean,
+    toneOptions: ToneMappingOptions = {},
+  ): Pass {
     const { renderer, background } = this;
-    const { toneMapping = renderer.toneMapping } = grading;
-    const { toneMappingExposure = renderer.toneMappingExposure } = grading;
-    const [color, albedo] = film.finished.textures;
+    const { toneMapping = renderer.toneMapping } = toneOptions;
+    const { toneMappingExposure = renderer.toneMappingExposure } = toneOptions;
+    const [color, albedo] = buffer.finished.textures;
     const backdrop = background
       ? [...background, 1]
       : [...renderer.getClearColor(new Color()), renderer.getClearAlpha()];
-    return this.develop
+    return this.display
       .define({ TONE_MAPPING: TONE_MAPPINGS[toneMapping] ?? 'LinearToneMapping' })
       .set({ color, albedo, denoisedLighting: this.lighting.texture, isDenoised })
       .set({ toneMappingExposure, backdrop });

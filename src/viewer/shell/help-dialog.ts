@@ -2,14 +2,16 @@ import type { Shortcut } from '../shortcut.js';
 import { find, textElement } from '../widgets/markup.js';
 import type { Toolbox } from './toolbox.js';
 
-/** The dialog that lists the keys as they are now: the active tool's, and those that it leaves. */
-export function mountHelpSheet(
+/**
+ * The dialog that lists the active tool's shortcuts, and the global ones that it does not override.
+ */
+export function mountHelpDialog(
   groups: Record<string, Shortcut[]>,
   toolbox: Toolbox,
 ): HTMLDialogElement {
-  const sheet = find<HTMLDialogElement>(document, '#help');
+  const dialog = find<HTMLDialogElement>(document, '#help');
   const list = (group: string, shortcuts: Shortcut[]): void =>
-    find(sheet, `dl.${group}`).replaceChildren(...shortcuts.flatMap(entryFor));
+    find(dialog, `dl.${group}`).replaceChildren(...shortcuts.flatMap(entryFor));
 
   find(document, '#help-button').onclick = () => {
     const own = toolbox.active?.shortcuts ?? [];
@@ -17,11 +19,11 @@ export function mountHelpSheet(
     const isLeft = (one: Shortcut): boolean => !taken.includes(one.keys[0]) && toolbox.allows(one);
     for (const [group, shortcuts] of Object.entries(groups)) list(group, shortcuts.filter(isLeft));
     list('active', own);
-    find(sheet, 'h3.active').textContent = `In ${toolbox.chosen.name}`;
-    sheet.showModal();
+    find(dialog, 'h3.active').textContent = `In ${toolbox.chosen.name}`;
+    dialog.showModal();
   };
-  sheet.onclick = (event) => event.target === sheet && sheet.close();
-  return sheet;
+  dialog.onclick = (event) => event.target === dialog && dialog.close();
+  return dialog;
 }
 
 function entryFor({ keys, description }: Shortcut): HTMLElement[] {

@@ -2,7 +2,7 @@ import { PositionTable, vectorAt } from '../../geometry/position-table.js';
 import { ROUNDOFF } from '../../geometry/rounding.js';
 import { dot, reach, subtract, type Vec3 } from '../../geometry/vector.js';
 import type { PlaneAxes } from './cutting-plane.js';
-import { dropResidue } from './residue.js';
+import { snapNearZero } from './snap-near-zero.js';
 
 /** A straight piece of outline between two nodes. Its face's winding puts the solid on its left. */
 export interface Link {
@@ -12,7 +12,7 @@ export interface Link {
   isBridge?: boolean;
 }
 
-/** The same for both directions. Exact while there are fewer than 2²⁶ nodes. */
+/** A key for the undirected link between two nodes. It is exact for fewer than 2²⁶ nodes. */
 export const keyOf = (a: number, b: number): number => Math.min(a, b) * 2 ** 26 + Math.max(a, b);
 
 /** Adds each link to the set, or takes out the one that is there between the same nodes. */
@@ -25,32 +25,35 @@ export function toggleLinks(set: Map<number, Link>, links: Link[]): Map<number, 
 }
 
 /** The distinct points of a section, numbered, with where each lies in the plane. */
-export class Sketch {
-  /** From the first node, so that a site far from zero keeps its digits. */
+export class NodeTable {
+  /**
+   * Plane coordinates relative to the first node, so that a model far from zero keeps its
+   * precision.
+   */
   readonly x: number[] = [];
   readonly y: number[] = [];
-  /** Lengths under this are what rounding leaves of nothing. */
-  blur = 0;
-  /** Of the parts that were cut. */
+  /** A length below this may be only float64 rounding error. */
+  roundingError = 0;
+  /** The largest resolution of the parts that were cut. */
   resolution = 0;
-  private readonly table = new PositionTable();
+  private readonly positionTable = new PositionTable();
   private origin: Vec3 | undefined;
 
   constructor(private readonly axes: PlaneAxes) {}
 
   nodeAt(point: Vec3): number {
-    const node = this.table.indexOf(...dropResidue([...point]));
+    const node = this.positionTable.indexOf(...snapNearZero([...point]));
     if (node === this.x.length) {
       const offset = subtract(point, (this.origin ??= [...point]));
       this.x.push(dot(offset, this.axes.right));
       this.y.push(dot(offset, this.axes.up));
-      this.blur = Math.max(this.blur, 8 * ROUNDOFF * reach(point));
+      this.roundingError = Math.max(this.roundingError, 8 * ROUNDOFF * reach(point));
     }
     return node;
   }
 
   pointOf(node: number): Vec3 {
-    return vectorAt(this.table.positions, node);
+    return vectorAt(this.positionTable.positions, node);
   }
 
   distance(a: number, b: number): number {
@@ -58,7 +61,7 @@ export class Sketch {
   }
 
   /** Twice the area of a triangle, positive if it runs counter-clockwise. */
-  turn(a: number, b: number, c: number): number {
+  signedDoubleArea(a: number, b: number, c: number): number {
     const { x, y } = this;
     return (x[b] - x[a]) * (y[c] - y[a]) - (y[b] - y[a]) * (x[c] - x[a]);
   }

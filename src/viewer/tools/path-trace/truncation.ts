@@ -8,7 +8,7 @@ const RADIANCE_PIXEL_BYTES = 4;
 const LONGEST_LITERAL = 128;
 
 /** Whether a Radiance file ends before its last pixel. */
-export function isRadianceCutShort(bytes: Uint8Array): boolean {
+export function isRadianceTruncated(bytes: Uint8Array): boolean {
   const header = new TextDecoder('latin1').decode(bytes.subarray(0, RADIANCE_HEADER_BYTES));
   if (!header.startsWith('#?')) return false;
   const size = /\n\s*-Y\s+(\d+)\s+\+X\s+(\d+)[^\n]*\n/.exec(header);
@@ -40,7 +40,7 @@ const EXR_DEEP = 0x800;
 const EXR_MULTIPART = 0x1000;
 
 /** Whether an OpenEXR file ends before its last chunk of pixels does. */
-export function isExrCutShort(bytes: Uint8Array): boolean {
+export function isExrTruncated(bytes: Uint8Array): boolean {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   try {
     return view.getUint32(0, true) === EXR_MAGIC && exrLength(view) > bytes.length;

@@ -9,15 +9,15 @@ import {
   type ToneMapping,
 } from 'three';
 import type { Model } from '../../model/index.js';
-import { uprightTurn } from '../../stage/camera-rig.js';
+import { upAxisRotation } from '../../stage/camera-rig.js';
 import type { Viewer } from '../../viewer.js';
 import { meterExposure } from './meter-exposure.js';
 
 const Y_AXIS = new Vector3(0, 1, 0);
-const setups = new WeakMap<Viewer, PhotoSetup>();
+const setups = new WeakMap<Viewer, RenderSetup>();
 
 /** The user's choices of light and lens. The tool and `window.boxwood.render` share them. */
-export class PhotoSetup {
+export class RenderSetup {
   readonly choices = {
     targetSamples: 256,
     bounces: 8,
@@ -56,12 +56,12 @@ export class PhotoSetup {
     });
   }
 
-  static of(viewer: Viewer): PhotoSetup {
-    if (!setups.has(viewer)) setups.set(viewer, new PhotoSetup(viewer));
+  static of(viewer: Viewer): RenderSetup {
+    if (!setups.has(viewer)) setups.set(viewer, new RenderSetup(viewer));
     return setups.get(viewer)!;
   }
 
-  /** That of its file. The studio has none. */
+  /** The name of the environment's file, or undefined for the studio. */
   get environmentName(): string | undefined {
     return this.scene.environment?.name;
   }
@@ -76,7 +76,7 @@ export class PhotoSetup {
     return !this.isExposureManual && !this.isMetered;
   }
 
-  /** Null is the studio. */
+  /** Null selects the built-in studio. */
   setEnvironment(texture: Texture | null): void {
     this.scene.environment?.dispose();
     this.scene.environment = texture;
@@ -117,7 +117,9 @@ export class PhotoSetup {
     this.arrangeLight();
   }
 
-  /** Lends `work` a tracer of the view as it is now, which no later change reaches. */
+  /**
+   * Calls `work` with a temporary tracer of the current view, which later changes do not affect.
+   */
   async withSnapshot<Result>(work: (tracer: PathTracer) => Promise<Result>): Promise<Result> {
     const { stage, workspace } = this.viewer;
     this.arrangeLight();
@@ -152,7 +154,7 @@ export class PhotoSetup {
 
   private arrangeLight(): void {
     const { scene, choices } = this;
-    const upright = uprightTurn(this.viewer.stage.up);
+    const upright = upAxisRotation(this.viewer.stage.up);
     const spin = new Quaternion().setFromAxisAngle(Y_AXIS, MathUtils.degToRad(choices.rotation));
     scene.up.copy(Y_AXIS).applyQuaternion(upright);
     scene.environmentRotation.setFromQuaternion(upright.multiply(spin));

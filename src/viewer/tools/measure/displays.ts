@@ -5,7 +5,7 @@ import { formatFixed } from '../../../text/format-number.js';
 import type { Units } from '../../widgets/units.js';
 
 /** What a measurement shows. */
-export interface Figure {
+export interface MeasureDisplay {
   value: string;
   detail: string;
   /** Two points for each line. */
@@ -17,11 +17,11 @@ const ARC_STEPS = 96;
 /** An angle's arc lies at this share of its shorter leg. */
 const ARC_SHARE = 0.3;
 /** Three points are in one line if the sine of their angle is less. */
-const LEAST_SINE = 1e-7;
+const MIN_SINE = 1e-7;
 
 const vectorsOf = (points: Vec3[]): Vector3[] => points.map((point) => new Vector3(...point));
 
-export function distanceFigure(points: Vec3[], units: Units): Figure {
+export function distanceDisplay(points: Vec3[], units: Units): MeasureDisplay {
   const [from, to] = vectorsOf(points);
   const step = to.clone().sub(from).toArray();
   return {
@@ -33,7 +33,7 @@ export function distanceFigure(points: Vec3[], units: Units): Figure {
 }
 
 /** The angle is at the second point. */
-export function angleFigure(points: Vec3[], units: Units): Figure {
+export function angleDisplay(points: Vec3[], units: Units): MeasureDisplay {
   const [first, corner, last] = vectorsOf(points);
   const legs = [first.sub(corner), last.sub(corner)];
   const lengths = legs.map((leg) => leg.length());
@@ -50,10 +50,10 @@ export function angleFigure(points: Vec3[], units: Units): Figure {
 }
 
 /** The circle through three points. Null if they lie in one line. */
-export function radiusFigure(points: Vec3[], units: Units): Figure | null {
+export function radiusDisplay(points: Vec3[], units: Units): MeasureDisplay | null {
   const [origin, u, v] = vectorsOf(points);
   const normal = u.sub(origin).clone().cross(v.sub(origin));
-  if (normal.length() <= LEAST_SINE * u.length() * v.length()) return null;
+  if (normal.length() <= MIN_SINE * u.length() * v.length()) return null;
   const toCentre = v
     .clone()
     .multiplyScalar(u.lengthSq())

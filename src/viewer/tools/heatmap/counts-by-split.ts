@@ -2,14 +2,14 @@ import type { HeatMetric, TraversalHeatmap } from 'boxwood-bvh/webgl';
 import type { SplitName } from '../../model/index.js';
 import type { Viewer } from '../../viewer.js';
 
-export type Survey = Record<HeatMetric, number[]>;
+export type ViewCounts = Record<HeatMetric, number[]>;
 
 /** The counts in the current view, for the trees that are shown and for those of the other split. */
-export class SplitSurveys {
-  /** Of the splits that were shown earlier from this same view. */
-  readonly others = new Map<SplitName, Survey>();
-  private current: Survey | undefined;
-  /** There is none while only some of the models have been rebuilt. */
+export class CountsBySplit {
+  /** The counts of the splits that were shown earlier from this same view. */
+  readonly others = new Map<SplitName, ViewCounts>();
+  private current: ViewCounts | undefined;
+  /** Undefined while only some of the models have been rebuilt. */
   private split: SplitName | undefined;
 
   constructor(
@@ -33,7 +33,7 @@ export class SplitSurveys {
   }
 
   /** Waits for the GPU, once for each view. */
-  of(heatmap: TraversalHeatmap): Survey {
+  of(heatmap: TraversalHeatmap): ViewCounts {
     return (this.current ??= heatmap.survey());
   }
 

@@ -11,7 +11,7 @@ const MAP_DISTANCE = 50;
  * The unit and the up axis. A choice of the user's holds until other models replace the open ones.
  * Without one, they follow the models that are open.
  */
-export class Conventions {
+export class UnitAndUpAxis {
   private readonly knownUnits = new WeakMap<Model, string>();
   private chosen: { unit?: string; up?: UpAxis } = {};
 

@@ -21,14 +21,14 @@ import type { Viewer } from '../../viewer.js';
 import { formatNumber } from '../../../text/format-number.js';
 import { messageOf } from '../../widgets/messages.js';
 import { sectionOf } from '../../workspace/section-of.js';
-import type { Notebook } from './notebook.js';
+import type { ModelAnnotations } from './model-annotations.js';
 import type { PlanSettings } from './plan-settings.js';
 
-/** What outlasts a visit to the tab. */
+/** The state that is kept while another tool is active. */
 export interface Plan {
   viewer: Viewer;
   settings: PlanSettings;
-  notebook: Notebook;
+  modelAnnotations: ModelAnnotations;
   camera: PlanCamera;
   workers: TileWorkers;
 }
@@ -37,22 +37,22 @@ export interface Plan {
 const POINT_REACH = 3;
 
 /** The layers of the plan, kept in step with the model. 'change' says that a frame is due. */
-export class Sheet extends Emitter<'change'> {
+export class PlanLayers extends Emitter<'change'> {
   readonly tiles: TileLayer;
   private readonly measureText = textMeasurer(new OffscreenCanvas(1, 1).getContext('2d')!);
   private hasSource = false;
-  private layerVisit = new AbortController();
+  private layerLifetime = new AbortController();
   /** These are made when first needed, so a slider costs one section a frame. */
-  private madeStyle: TileStyle | undefined;
-  private madeOutlines: Outlines | null | undefined;
-  private madeLayer: AnnotationLayer | undefined;
+  private cachedStyle: TileStyle | undefined;
+  private cachedOutlines: Outlines | null | undefined;
+  private cachedLayer: AnnotationLayer | undefined;
 
   constructor(
     private readonly plan: Plan,
     signal: AbortSignal,
   ) {
     super();
-    const { viewer, settings, notebook, workers } = plan;
+    const { viewer, settings, modelAnnotations, workers } = plan;
     this.tiles = new TileLayer({
       concurrency: workers.size,
       onTile: () => this.emit('change'),
@@ -61,30 +61,30 @@ export class Sheet extends Emitter<'change'> {
         this.emit('change');
       },
     });
-    settings.on(['view', 'cut'], () => (this.madeOutlines = undefined), signal);
+    settings.on(['view', 'cut'], () => (this.cachedOutlines = undefined), signal);
     settings.on(['view', 'cut', 'shading'], () => this.dropTiles(), signal);
     settings.on('view', () => this.dropLayer(), signal);
-    notebook.on('open', () => this.dropLayer(), signal);
-    notebook.on('change', () => this.emit('change'), signal);
+    modelAnnotations.on('open', () => this.dropLayer(), signal);
+    modelAnnotations.on('change', () => this.emit('change'), signal);
     viewer.units.on('change', () => this.emit('change'), signal);
     signal.addEventListener('abort', () => {
       this.tiles.setSource(null);
-      this.layerVisit.abort();
+      this.layerLifetime.abort();
       viewer.messages.withdraw(plan);
     });
   }
 
   get style(): TileStyle {
-    return (this.madeStyle ??= this.plan.settings.style);
+    return (this.cachedStyle ??= this.plan.settings.style);
   }
 
   get outlines(): Outlines | null {
-    if (this.madeOutlines === undefined) {
+    if (this.cachedOutlines === undefined) {
       const { workspace } = this.plan.viewer;
       const { cut, isCutElsewhere, projection } = this.plan.settings;
       const shared = isCutElsewhere ? null : sectionOf(workspace);
       const materialOf = (part: number): unknown => workspace.index.materialOf(part, 0).name;
-      this.madeOutlines =
+      this.cachedOutlines =
         cut &&
         new Outlines(
           workspace.tree,
@@ -93,16 +93,20 @@ export class Sheet extends Emitter<'change'> {
           materialOf,
         );
     }
-    return this.madeOutlines;
+    return this.cachedOutlines;
   }
 
-  get layer(): AnnotationLayer {
-    const { viewer, settings, notebook } = this.plan;
-    return (this.madeLayer ??= new AnnotationLayer(notebook.annotations, settings.projection, {
-      measureText: this.measureText,
-      formatLength: (length) => viewer.units.length(Number(formatNumber(length, 4))),
-      signal: this.layerVisit.signal,
-    }));
+  get annotationLayer(): AnnotationLayer {
+    const { viewer, settings, modelAnnotations } = this.plan;
+    return (this.cachedLayer ??= new AnnotationLayer(
+      modelAnnotations.annotations,
+      settings.projection,
+      {
+        measureText: this.measureText,
+        formatLength: (length) => viewer.units.length(Number(formatNumber(length, 4))),
+        signal: this.layerLifetime.signal,
+      },
+    ));
   }
 
   /** The point of the model that shows at a place in the plan. In a solid, that is on the cut. */
@@ -135,23 +139,23 @@ export class Sheet extends Emitter<'change'> {
     const { viewer, camera } = this.plan;
     return [
       ...(this.outlines?.figures(camera) ?? []),
-      ...this.layer.figures(camera, highlights),
+      ...this.annotationLayer.figures(camera, highlights),
       ...scaleBarFigures(camera, (length) => viewer.units.length(length)),
     ];
   }
 
   private dropTiles(): void {
     this.plan.viewer.messages.withdraw(this.plan);
-    this.madeStyle = undefined;
+    this.cachedStyle = undefined;
     this.hasSource = false;
     this.tiles.setSource(null);
     this.emit('change');
   }
 
   private dropLayer(): void {
-    this.layerVisit.abort();
-    this.layerVisit = new AbortController();
-    this.madeLayer = undefined;
+    this.layerLifetime.abort();
+    this.layerLifetime = new AbortController();
+    this.cachedLayer = undefined;
     this.emit('change');
   }
 }

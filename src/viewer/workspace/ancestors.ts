@@ -1,8 +1,8 @@
 import type { Object3D } from 'three';
 
 /** `node`, its parent, and so on up. */
-export function lineage(node: Object3D): Object3D[] {
-  return node.parent ? [node, ...lineage(node.parent)] : [node];
+export function selfAndAncestors(node: Object3D): Object3D[] {
+  return node.parent ? [node, ...selfAndAncestors(node.parent)] : [node];
 }
 
 /** Whether `node` is `ancestor` or lies under it. */

@@ -1,16 +1,16 @@
-interface AimListeners {
-  /** Something else may be under the sight. */
+interface CrosshairListeners {
+  /** Something else may be under the crosshair. */
   move(): void;
   leave(): void;
   click(shift: boolean): void;
 }
 
 /**
- * Lets the middle of a view stand in for the pointer. A sight shows there from Tab, an arrow key or
- * Enter until the pointer is used, and Enter clicks it.
+ * Lets the middle of a view stand in for the pointer. Tab, an arrow key or Enter shows a crosshair
+ * there until the pointer is used again. Enter clicks at the crosshair.
  * @returns A function to call when the view has moved.
  */
-export function watchKeyAim(view: HTMLElement, listeners: AimListeners): () => void {
+export function watchCrosshair(view: HTMLElement, listeners: CrosshairListeners): () => void {
   const setAiming = (isAiming: boolean): boolean => view.classList.toggle('aiming', isAiming);
   const follow = (): void => {
     if (view.classList.contains('aiming')) listeners.move();

@@ -14,11 +14,14 @@ import { readAnnotationFile } from './annotation-files.js';
  * The annotations of the first open model, kept in the browser's storage. 'open' announces those of
  * another model, and 'change' an edit.
  */
-export class Notebook extends Emitter<'open' | 'change'> {
+export class ModelAnnotations extends Emitter<'open' | 'change'> {
   /** Whether the browser has promised not to clear the storage by itself. Null until it has said. */
   isPersistent: boolean | null = null;
   private store: AnnotationStore | undefined;
-  /** With their models' names. Those of closed models stay, with their history and unsaved edits. */
+  /**
+   * Each store with its model's name. Those of closed models are kept for their history and unsaved
+   * edits.
+   */
   private readonly stores = new Map<AnnotationStore, string>();
   private hasAskedToPersist = false;
   /** The last alert, which is not shown again once the user has dismissed it. */
@@ -30,7 +33,7 @@ export class Notebook extends Emitter<'open' | 'change'> {
     // Each edit is saved at once. These take in other tabs' edits, and retry a save that failed.
     for (const type of ['storage', 'focus', 'pagehide']) addEventListener(type, () => this.sync());
     document.addEventListener('visibilitychange', () => this.sync());
-    // Only a last courtesy, which iOS never gives: the alert is what tells the user.
+    // This is only a fallback, since iOS never asks. The alert is what warns the user.
     addEventListener('beforeunload', (event) => {
       this.sync();
       if (this.unsaved.length > 0) event.preventDefault();

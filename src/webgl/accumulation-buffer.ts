@@ -1,18 +1,18 @@
 import type { WebGLRenderTarget } from 'three';
 import { floatTarget } from './float-target.js';
 
-/** Draws one sample to the part of `film.pending` that its scissor leaves. */
-export type DrawSample = (film: Film) => void;
+/** Draws one sample to the part of `buffer.pending` that its scissor leaves. */
+export type DrawSample = (buffer: AccumulationBuffer) => void;
 
 /** A driver resets the GPU when one draw takes too long, so no tile is larger than this. */
-const MOST_TILE_PIXELS = 512 * 512;
-/** A smaller tile is charged as this many pixels, for the cost of any draw. */
-const LEAST_TILE_PIXELS = 256;
+const MAX_TILE_PIXELS = 512 * 512;
+/** A smaller tile counts as this many pixels, to allow for the fixed cost of a draw call. */
+const MIN_TILE_PIXELS = 256;
 /** GPUs shade blocks of pixels, and a tile that splits them wastes work. */
 const ROW_STEP = 8;
 
-/** An image that is made one sample after another, and each sample one tile after another. */
-export class Film {
+/** Two float targets that accumulate an image sample by sample, and each sample tile by tile. */
+export class AccumulationBuffer {
   /** The image as of its last whole sample. */
   finished: WebGLRenderTarget;
   /** Receives the sample in progress. */
@@ -41,15 +41,15 @@ export class Film {
   }
 
   /** Draws tiles until it has `samples` or has drawn `pixels`. Returns how many it drew. */
-  expose(draw: DrawSample, samples: number, pixels: number): number {
+  accumulate(draw: DrawSample, samples: number, pixels: number): number {
     const { width, height } = this;
     let drawn = 0;
     while (this.samples < samples && drawn < pixels) {
-      const wanted = Math.min(pixels - drawn, MOST_TILE_PIXELS) / width;
+      const wanted = Math.min(pixels - drawn, MAX_TILE_PIXELS) / width;
       const rows = Math.min(Math.ceil(wanted / ROW_STEP) * ROW_STEP, height - this.nextRow);
       this.pending.scissor.set(0, this.nextRow, width, rows);
       draw(this);
-      drawn += Math.max(rows * width, LEAST_TILE_PIXELS);
+      drawn += Math.max(rows * width, MIN_TILE_PIXELS);
       this.nextRow = (this.nextRow + rows) % height;
       if (this.nextRow === 0) {
         [this.finished, this.pending] = [this.pending, this.finished];

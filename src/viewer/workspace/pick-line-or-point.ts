@@ -16,18 +16,20 @@ interface Rank {
 }
 
 /** The line or point nearest to the pointer, among those not behind the surface. */
-export function pickThin(
+export function pickLineOrPoint(
   { stage, workspace: { tree, cut } }: Viewer,
-  sight: Ray,
+  viewRay: Ray,
   surfaceDistance: number,
   counts: Counts,
 ): Hit | null {
-  const isThin = (instance: number): boolean =>
+  const isLineOrPoint = (instance: number): boolean =>
     tree.instances[instance].tree.primitives.kind !== 'triangles';
-  if (!tree.instances.some(({ visible }, instance) => visible && isThin(instance))) return null;
+  if (!tree.instances.some(({ visible }, instance) => visible && isLineOrPoint(instance)))
+    return null;
 
   const kept = cut && keptSide(cut);
-  const depthOf = (point: Vector3): number => point.clone().sub(sight.origin).dot(sight.direction);
+  const depthOf = (point: Vector3): number =>
+    point.clone().sub(viewRay.origin).dot(viewRay.direction);
   let found: Hit | null = null;
   let best: Rank = { pixels: REACH, distance: Infinity };
 
@@ -35,8 +37,8 @@ export function pickThin(
   const improve = (centre: Vector3, radius: number): Rank | null => {
     const depth = depthOf(centre);
     if (depth + radius < 0) return null;
-    const pixel = stage.pixelSize(sight.at(depth + radius, new Vector3()).toArray());
-    const offset = Math.round((sight.distanceToPoint(centre) - radius) / pixel);
+    const pixel = stage.pixelSize(viewRay.at(depth + radius, new Vector3()).toArray());
+    const offset = Math.round((viewRay.distanceToPoint(centre) - radius) / pixel);
     const rank = { pixels: Math.max(offset, DRAWN_RADIUS), distance: depth - radius };
     // A line that lies on a surface is a little behind it where the pointer is off the line.
     if (rank.distance > surfaceDistance + 2 * REACH * pixel) return null;
@@ -47,8 +49,8 @@ export function pickThin(
     priority: (box: Box) => depthOf(centreOf(box)),
     enter: (box: Box) => improve(centreOf(box), diagonalOf(box) / 2) !== null,
     visit(id: number): void {
-      if (!isThin(tree.locate(id).instance)) return;
-      const { point, along } = nearestToSight(tree.corners(id), sight);
+      if (!isLineOrPoint(tree.locate(id).instance)) return;
+      const { point, along } = nearestToRay(tree.corners(id), viewRay);
       const rank = kept && kept.distanceToPoint(point) < 0 ? null : improve(point, 0);
       if (!rank) return;
       best = rank;
@@ -60,12 +62,12 @@ export function pickThin(
   return found;
 }
 
-/** The point of a segment that `sight` passes closest to, and its share of the way along. */
-function nearestToSight(corners: Vec3[], sight: Ray): { point: Vector3; along: number } {
+/** The point of a segment that `viewRay` passes closest to, and its share of the way along. */
+function nearestToRay(corners: Vec3[], viewRay: Ray): { point: Vector3; along: number } {
   const [start, end = start] = corners.map((corner) => new Vector3(...corner));
   const length = start.distanceTo(end);
   if (length === 0) return { point: start, along: 0 };
   const point = new Vector3();
-  sight.distanceSqToSegment(start, end, undefined, point);
+  viewRay.distanceSqToSegment(start, end, undefined, point);
   return { point, along: MathUtils.clamp(point.distanceTo(start) / length, 0, 1) };
 }

@@ -1,12 +1,9 @@
 /**
- * Shares [0, 1) among one-texel records from `first` on, by weight, and writes each one's interval
- * to its first two words, where `drawRecord` looks for it. Weights that are all zero count alike.
+ * Writes a cumulative distribution to one-texel records, from `first` on. Each record's first two
+ * words get its interval of [0, 1), which `sampleCdf` searches. If all weights are zero, the
+ * intervals are equal.
  */
-export function writeIntervals(
-  floats: Float32Array,
-  first: number,
-  weights: ArrayLike<number>,
-): void {
+export function writeCdf(floats: Float32Array, first: number, weights: ArrayLike<number>): void {
   let total = 0;
   for (let record = 0; record < weights.length; record++) total += weights[record];
   let sum = 0;

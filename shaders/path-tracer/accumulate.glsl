@@ -9,19 +9,19 @@ uniform sampler2D previousAlbedo;
 uniform sampler2D previousNormal;
 
 layout(location = 0) out vec4 meanColor;
-// With the standard deviation of one sample's luminance in its alpha.
+// The alpha holds the standard deviation of one sample's luminance.
 layout(location = 1) out vec4 meanAlbedo;
-// With the luminance of the albedo in its alpha.
+// The alpha holds the luminance of the albedo.
 layout(location = 2) out vec4 meanNormal;
 
-// The guides are half floats, in which a longer mean would drift.
+// The denoiser's guides (albedo and normal) are half floats, in which a longer mean would drift.
 const uint GUIDE_SAMPLES = 64u;
 
 void lensRay(out vec3 origin, out vec3 direction) {
   startBounce(0);
   cameraRay(floor(gl_FragCoord.xy) + randomPair(USE_PIXEL), origin, direction);
   if (lens.x > 0.0) {
-    vec3 onLens = cameraAxes * vec3(lens.x * inDisc(randomPair(USE_LENS)), 0.0);
+    vec3 onLens = cameraAxes * vec3(lens.x * sampleDisc(randomPair(USE_LENS)), 0.0);
     origin += onLens;
     direction -= onLens / lens.y;
   }
@@ -31,7 +31,7 @@ void lensRay(out vec3 origin, out vec3 direction) {
 void main() {
   vec3 origin, direction;
   lensRay(origin, direction);
-  followPath(origin, direction);
+  tracePath(origin, direction);
   if (!bvhIsFinite(pathColor.rgb + guideAlbedo + guideNormal)) {
     pathColor.rgb = guideAlbedo = guideNormal = vec3(0.0);
   }
@@ -48,7 +48,7 @@ void main() {
   meanNormal = mix(normal, vec4(guideNormal, luminance(guideAlbedo)), guideWeight);
 
   // Welford's update.
-  float surprise = min(abs(luminance(pathColor.rgb - color.rgb)), LARGEST_HALF);
-  float variance = (1.0 - weight) * (albedo.a * albedo.a + weight * surprise * surprise);
+  float delta = min(abs(luminance(pathColor.rgb - color.rgb)), LARGEST_HALF);
+  float variance = (1.0 - weight) * (albedo.a * albedo.a + weight * delta * delta);
   meanAlbedo.a = min(sqrt(variance), LARGEST_HALF);
 }

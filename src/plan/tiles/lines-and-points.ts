@@ -10,29 +10,39 @@ import {
   rectsMeet,
   type Vec2,
 } from '../rect.js';
-import { SPAN, type HeightField } from './height-field.js';
+import { SAMPLES_PER_SIDE, type HeightField } from './height-field.js';
 
-const SAMPLES = { minX: -1, minY: -1, maxX: SPAN, maxY: SPAN };
+const SAMPLES = { minX: -1, minY: -1, maxX: SAMPLES_PER_SIDE, maxY: SAMPLES_PER_SIDE };
 
-/** The points and lines of a tree, which a ray would pass by. */
-export const thinParts = perRevision(
+/** The instances that hold points or lines, which rays would miss. */
+export const linesAndPointsOf = perRevision(
   (tree: AnyTree) =>
     new SceneTree(partsOf(tree).filter((part) => part.tree.primitives.kind !== 'triangles')),
 );
 
 /** For each sample, the height of the highest point or line there, or -Infinity. */
-export function plotThin(field: HeightField): Float64Array {
+export function rasterizeLinesAndPoints(field: HeightField): Float64Array {
   const { projection, ceiling, pixel } = field;
-  const thin = thinParts(field.tree);
-  const heights = new Float64Array(SPAN ** 2).fill(-Infinity);
+  const linesAndPoints = linesAndPointsOf(field.tree);
+  const heights = new Float64Array(SAMPLES_PER_SIDE ** 2).fill(-Infinity);
   const sampleAt = (point: Vec3): Vec2 => field.toSample(projection.toPlan(point));
-  const view = rectAround([field.toPlan([-1, -1]), field.toPlan([SPAN, SPAN])]);
+  const view = rectAround([
+    field.toPlan([-1, -1]),
+    field.toPlan([SAMPLES_PER_SIDE, SAMPLES_PER_SIDE]),
+  ]);
 
-  /** Two samples a side. */
+  /** Draws a dot of 2 × 2 samples. */
   function plot([x, y]: Vec2, height: number): void {
-    for (let row = Math.max(Math.floor(y), 0); row <= y + 1 && row < SPAN; row++) {
-      for (let column = Math.max(Math.floor(x), 0); column <= x + 1 && column < SPAN; column++) {
-        heights[row * SPAN + column] = Math.max(heights[row * SPAN + column], height);
+    for (let row = Math.max(Math.floor(y), 0); row <= y + 1 && row < SAMPLES_PER_SIDE; row++) {
+      for (
+        let column = Math.max(Math.floor(x), 0);
+        column <= x + 1 && column < SAMPLES_PER_SIDE;
+        column++
+      ) {
+        heights[row * SAMPLES_PER_SIDE + column] = Math.max(
+          heights[row * SAMPLES_PER_SIDE + column],
+          height,
+        );
       }
     }
   }
@@ -54,7 +64,7 @@ export function plotThin(field: HeightField): Float64Array {
     }
   }
 
-  thin.traverse({
+  linesAndPoints.traverse({
     enter(box) {
       const rect = projection.rectOf(box);
       const [low, high] = projection.heightsOf(box);
@@ -65,7 +75,7 @@ export function plotThin(field: HeightField): Float64Array {
       return false;
     },
     visit(id) {
-      const [a, b = a] = thin.corners(id);
+      const [a, b = a] = linesAndPoints.corners(id);
       plotSegment(a, b);
     },
   });

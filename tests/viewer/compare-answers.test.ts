@@ -1,8 +1,8 @@
 import { Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { seededQueries } from '../../src/viewer/cross-check/query-set.js';
-import { Referee } from '../../src/viewer/cross-check/referee.js';
-import { settle } from '../../src/viewer/cross-check/settle.js';
+import { ReferenceQueries } from '../../src/viewer/cross-check/reference-queries.js';
+import { compareAnswers } from '../../src/viewer/cross-check/compare-answers.js';
 
 test('brute force is asked only about disputes, and can overrule the majority', async () => {
   const truth = [1, Infinity, 3, 4];
@@ -12,13 +12,17 @@ test('brute force is asked only about disputes, and can overrule the majority', 
     [1, Infinity, Infinity, 4],
   ];
   const asked = [];
-  const outcome = await settle(paths, 0.001, async (query) => (asked.push(query), truth[query]));
+  const outcome = await compareAnswers(
+    paths,
+    0.001,
+    async (query) => (asked.push(query), truth[query]),
+  );
   expect(asked).toEqual([2, 3]);
   expect(outcome).toEqual({ disputes: 2, unsettled: 0, wrong: [0, 2, 1] });
 });
 
 test('brute force gives the closed forms for a plane', () => {
-  const referee = new Referee();
+  const referee = new ReferenceQueries();
   const queries = seededQueries(new Vector3(1, 1, 1));
   referee.prepare(new Float64Array([-1e4, -1e4, 0, 1e4, -1e4, 0, 0, 1e4, 0]), queries);
   for (let query = 0; query < 50; query++) {

@@ -1,7 +1,7 @@
 import { AabbTree, points, SceneTree } from 'boxwood-bvh';
 import { MathUtils, Ray, Vector3 } from 'three';
 import { expect, test } from 'vitest';
-import { pickThin } from '../../src/viewer/workspace/pick-thin.js';
+import { pickLineOrPoint } from '../../src/viewer/workspace/pick-line-or-point.js';
 
 const PIXEL_ANGLE = 0.002;
 
@@ -28,7 +28,7 @@ test.each([
       .filter(({ pixels, z }) => pixels <= 6 && (!cut || z <= 0.5))
       .sort((a, b) => a.pixels - b.pixels || b.z - a.z);
     const sight = new Ray(new Vector3(x, y, 3), new Vector3(0, 0, -1));
-    expect(pickThin({ stage, workspace: { tree, cut } }, sight, Infinity, counts)?.id).toBe(
+    expect(pickLineOrPoint({ stage, workspace: { tree, cut } }, sight, Infinity, counts)?.id).toBe(
       expected?.id,
     );
   }

@@ -1,15 +1,16 @@
-// Most faces with boxes that meet are neighbours on a smooth or flat surface. Seen along one axis
-// their shadows lie side by side, which proves them apart at a small share of the full test's cost.
+// Most faces whose boxes intersect are neighbours on a smooth or flat surface. Projected along one
+// axis they lie side by side, which proves them disjoint far more cheaply than the full test.
 
 import type { Corners } from '../../geometry/corners.js';
 import { turn } from '../../geometry/span.js';
 import type { Vec3 } from '../../geometry/vector.js';
 
-/** Whether the shadows share no more than the first `shared` corners. False when in doubt. */
-export function shadowsAreApart(a: Corners, b: Corners, shared: number, axis: number): boolean {
+/** Whether the projections share no more than the first `shared` corners. False when in doubt. */
+export function projectionsAreApart(a: Corners, b: Corners, shared: number, axis: number): boolean {
   const aTurn = turn(a[0], a[1], a[2], axis);
   const bTurn = turn(b[0], b[1], b[2], axis);
-  if (shared === 0) return hasClearEdge(a, aTurn, b, axis) || hasClearEdge(b, bTurn, a, axis);
+  if (shared === 0)
+    return hasSeparatingEdge(a, aTurn, b, axis) || hasSeparatingEdge(b, bTurn, a, axis);
   if (shared === 2) return aTurn * bTurn < 0;
   return (
     shared === 1 &&
@@ -20,7 +21,7 @@ export function shadowsAreApart(a: Corners, b: Corners, shared: number, axis: nu
 }
 
 /** Whether all of `other` lies beyond one edge of `own`. */
-function hasClearEdge(own: Corners, ownTurn: number, other: Corners, axis: number): boolean {
+function hasSeparatingEdge(own: Corners, ownTurn: number, other: Corners, axis: number): boolean {
   for (let edge = 0; edge < 3; edge++) {
     const from = own[edge];
     const to = own[(edge + 1) % 3];

@@ -4,7 +4,7 @@ import { COUNTS, STRIDES, type ByKind, type QueryKind, type QuerySet } from './q
 import { timeAnswers, type TimedAnswers } from './timed-answers.js';
 
 /** Answers the queries without any of Boxwood's code. It runs in a worker. */
-export class Referee {
+export class ReferenceQueries {
   /** Nine numbers for each triangle. */
   private triangles: Float64Array = new Float64Array();
   private queries!: QuerySet;
@@ -15,7 +15,7 @@ export class Referee {
   }
 
   /** By three-mesh-bvh, with its SAH split. */
-  askPeer(): ByKind<TimedAnswers> {
+  runMeshBvh(): ByKind<TimedAnswers> {
     const positions = new BufferAttribute(new Float32Array(this.triangles), 3);
     const geometry = new BufferGeometry().setAttribute('position', positions);
     const bvh = new MeshBVH(geometry, { strategy: SAH });

@@ -1,4 +1,5 @@
-// Turns the film into a picture. TONE_MAPPING names a function of three.js, which also exposes.
+// Turns the accumulated samples into a picture. TONE_MAPPING names one of three.js's tone mapping
+// functions, which also applies the exposure.
 
 #include <tonemapping_pars_fragment>
 
@@ -9,7 +10,7 @@ uniform bool isDenoised;
 uniform bool isDisplay;
 uniform bool isSrgbOutput;
 uniform bool premultiplies;
-// Shows where the film is clear. As in the raster view, it is not tone mapped.
+// The colour behind transparent pixels. As in the raster view, it is not tone mapped.
 uniform vec4 backdrop;
 
 in vec2 screenUv;
@@ -24,12 +25,12 @@ vec4 opaque(vec3 color) {
 }
 
 void main() {
-  vec4 film = texture(color, screenUv);
+  vec4 mean = texture(color, screenUv);
   if (isDenoised) {
-    film.rgb = texture(denoisedLighting, screenUv).rgb * reflectance(texture(albedo, screenUv));
+    mean.rgb = texture(denoisedLighting, screenUv).rgb * reflectance(texture(albedo, screenUv));
   }
-  vec3 light = unpremultiplied(film);
+  vec3 light = unpremultiplied(mean);
   if (isDisplay) light = clamp(TONE_MAPPING(light), 0.0, 1.0);
-  picture = mix(opaque(backdrop.rgb) * backdrop.a, opaque(light), film.a);
+  picture = mix(opaque(backdrop.rgb) * backdrop.a, opaque(light), mean.a);
   if (!premultiplies) picture.rgb = unpremultiplied(picture);
 }
