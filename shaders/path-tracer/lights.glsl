@@ -60,10 +60,7 @@ vec3 emittedRadiance(int material, uvec2 hit, vec3 barycentric, bool isFront, ve
   vec3 radiance = emissionAt(material, hit, barycentric, isFront);
   #ifdef HAS_CLEARCOAT
   if (radiance == vec3(0.0)) return radiance;
-  mat3 toScene, toMesh;
-  vec3 translation;
-  bvhTransform(hit.x, toScene, toMesh, translation);
-  vec3 normal = bvhSafeNormalize(meshNormalAt(material, hit, barycentric) * toMesh);
+  vec3 normal = bvhNormalInScene(hit.x, meshNormalAt(material, hit, barycentric));
   vec3 reflected = schlickFresnel(vec3(COAT_REFLECTANCE), abs(dot(normal, direction)));
   radiance *= 1.0 - clearcoatAt(material, hit, barycentric) * reflected;
   #endif

@@ -113,16 +113,13 @@ vec3 meshNormalAt(int material, uvec2 hit, vec3 barycentric) {
 }
 
 void readNormals(int material, uvec2 hit, vec3 barycentric, vec3 toViewer) {
-  mat3 toScene, toMesh;
-  vec3 translation;
-  bvhTransform(hit.x, toScene, toMesh, translation);
   vec3 meshNormal = meshNormalAt(material, hit, barycentric);
-  vec3 normal = bvhSafeNormalize(meshNormal * toMesh);
+  vec3 normal = bvhNormalInScene(hit.x, meshNormal);
   float side = dot(normal, faceNormal) < 0.0 ? -1.0 : 1.0;
   smoothNormal = tiltTowardViewer(side * normal, toViewer);
   shadingNormal = smoothNormal;
   #ifdef SLOT_NORMAL_MAP
-  normal = bvhSafeNormalize(mapNormal(material, hit, barycentric, meshNormal) * toMesh);
+  normal = bvhNormalInScene(hit.x, mapNormal(material, hit, barycentric, meshNormal));
   shadingNormal = tiltTowardViewer(side * normal, toViewer);
   #endif
 }

@@ -154,13 +154,18 @@ vec3 bvhSafeNormalize(vec3 v) {
   return size > 0.0 ? normalize(v / size) : vec3(0.0, 0.0, 1.0);
 }
 
-// The unit normal on the side that three.js calls the front, under a mirror too.
-vec3 bvhNormal(uvec2 hit) {
+// Transforms a normal from a mesh's coordinates to the scene's, and normalises it.
+vec3 bvhNormalInScene(uint placement, vec3 meshNormal) {
   mat3 toScene, toMesh;
   vec3 translation;
-  bvhTransform(hit.x, toScene, toMesh, translation);
+  bvhTransform(placement, toScene, toMesh, translation);
+  return bvhSafeNormalize(meshNormal * toMesh);
+}
+
+// The unit normal on the side that three.js calls the front, under a mirror too.
+vec3 bvhNormal(uvec2 hit) {
   mat3 corners = bvhMeshCorners(hit.y);
-  return bvhSafeNormalize(cross(corners[1] - corners[0], corners[2] - corners[0]) * toMesh);
+  return bvhNormalInScene(hit.x, cross(corners[1] - corners[0], corners[2] - corners[0]));
 }
 
 #endif

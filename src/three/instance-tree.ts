@@ -58,11 +58,9 @@ export class InstanceTree {
       for (let at = 0; at < 16; at++) matrix[at] = instanceMatrix.array[16 * id + at];
       return transformBox(matrix, local, placed);
     };
-    const isFinite = (id: number): boolean => {
-      const { min, max } = box(id);
-      return reach(min) + reach(max) <= MAX_COORDINATE;
-    };
-    const tree = AabbTree.build(custom({ ids: [...Array(count).keys()].filter(isFinite), box }));
+    const isFinite = ({ min, max }: Box): boolean => reach(min) + reach(max) <= MAX_COORDINATE;
+    const ids = [...Array(count).keys()].filter((id) => isFinite(box(id)));
+    const tree = AabbTree.build(custom({ ids, box }));
     const root = rootBox(tree.data);
     this.extent.setFromArray([...root.min, ...root.max]);
     return tree;

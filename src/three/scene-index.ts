@@ -5,8 +5,9 @@ import { drawMode, geometryPrimitives, STRIDES } from './geometry-primitives.js'
 import { withIndexCopy } from './index-copy.js';
 import {
   isPartShown,
-  listParts,
+  listDrawables,
   materialAt,
+  partsOf,
   rangeOf,
   worldMatrixOf,
   type ScenePart,
@@ -34,7 +35,7 @@ interface KeyedParts {
 
 function listKeyedParts(root: Object3D): KeyedParts {
   refreshMatrices(root);
-  const parts = listParts(root);
+  const parts = listDrawables(root).flatMap(partsOf);
   const keys = treeKeys(parts);
   return { root, parts, keys, partOfKey: new Map(keys.map((key, part) => [key, parts[part]])) };
 }

@@ -47,11 +47,7 @@ export function partsOf(object: Drawable): ScenePart[] {
   return Array.from({ length: object.count }, (_, instanceId) => ({ object, instanceId }));
 }
 
-/** The parts under `root`, hidden ones too, in the order of `traverse`. */
-export function listParts(root: Object3D): ScenePart[] {
-  return listDrawables(root).flatMap(partsOf);
-}
-
+/** The objects under `root` that draw a geometry, hidden ones too, in the order of `traverse`. */
 export function listDrawables(root: Object3D): Drawable[] {
   checkObject(root);
   const drawables: Drawable[] = [];

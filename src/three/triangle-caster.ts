@@ -107,14 +107,15 @@ export class TriangleCaster {
     { ray, near, far }: Raycaster,
     hits: Intersection[],
   ): void {
-    const { normal, element } = this.triangle.load(bounds.reader, id);
+    const triangle = this.triangle.load(bounds.reader, id);
+    const { normal, element } = triangle;
     const facing = normal.dot(this.localRay.direction);
     // three.js never hits a triangle that is seen edge-on or has no area.
     if (facing === 0) return;
     const point = new Vector3();
     const barycoord = new Vector3();
     if (facing * facing > GRAZING * normal.lengthSq()) {
-      this.triangle.intersectPlane(this.localRay, point, barycoord);
+      triangle.intersectPlane(this.localRay, point, barycoord);
     } else {
       const exact = bounds.current!.firstIntersection(this.query, {
         skip: (other) => other !== id,
@@ -126,27 +127,23 @@ export class TriangleCaster {
     if (distance < near || distance > far) return;
 
     const { material, geometry } = mesh;
+    const before = hits.length;
     if (!Array.isArray(material)) {
-      hits.push(this.describe(mesh, point, distance, barycoord, 0));
-      return;
+      hits.push(triangle.describe(mesh, point, distance, barycoord, 0));
+    } else {
+      for (const { start, count, materialIndex = 0 } of geometry.groups) {
+        if (element < start || element >= start + count || !material[materialIndex]) continue;
+        if (material[materialIndex].side === (facing < 0 ? BackSide : FrontSide)) continue;
+        hits.push(
+          triangle.describe(mesh, point.clone(), distance, barycoord.clone(), materialIndex),
+        );
+      }
     }
-    for (const { start, count, materialIndex = 0 } of geometry.groups) {
-      if (element < start || element >= start + count || !material[materialIndex]) continue;
-      if (material[materialIndex].side === (facing < 0 ? BackSide : FrontSide)) continue;
-      hits.push(this.describe(mesh, point.clone(), distance, barycoord.clone(), materialIndex));
+    // As in three.js, the interpolated normal is flipped to face the ray.
+    for (let at = before; at < hits.length; at++) {
+      const smooth = hits[at].normal;
+      if (smooth && smooth.dot(this.localRay.direction) > 0) smooth.negate();
     }
-  }
-
-  private describe(
-    mesh: Mesh,
-    point: Vector3,
-    distance: number,
-    barycoord: Vector3,
-    materialIndex: number,
-  ): Intersection {
-    const hit = this.triangle.describe(mesh, point, distance, barycoord, materialIndex);
-    if (hit.normal && hit.normal.dot(this.localRay.direction) > 0) hit.normal.negate();
-    return hit;
   }
 }
 

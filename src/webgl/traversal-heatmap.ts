@@ -27,7 +27,7 @@ export interface HeatScale {
 
 const ATTACHMENTS = 2;
 const FRAME_MILLISECONDS = 20;
-const SURVEY_SIDE = 96;
+const GRID_SIDE = 96;
 
 /**
  * Draws how much work the shader does for the ray through each pixel.
@@ -97,7 +97,7 @@ export class TraversalHeatmap {
   /** The counts of the rays that hit, among a coarse grid across the view. Waits for the GPU. */
   survey(): Record<HeatMetric, number[]> {
     this.updateUniforms();
-    const buffer = new AccumulationBuffer(SURVEY_SIDE, SURVEY_SIDE, ATTACHMENTS);
+    const buffer = new AccumulationBuffer(GRID_SIDE, GRID_SIDE, ATTACHMENTS);
     let pixels: Float32Array;
     try {
       buffer.accumulate(this.draw, 1, Infinity);

@@ -5,6 +5,7 @@ import { partsOf, trianglePartsOf, type AnyTree } from '../any-tree.js';
 import { distributionOf, type Distribution, type Field } from '../fields/distribution.js';
 import type { SamplingOptions } from '../fields/spacing.js';
 import { cutIntoCells } from '../fields/surface-cells.js';
+import { joinNumbers } from '../join-numbers.js';
 import { resolutionOf } from '../resolution.js';
 import { surfaceOf } from '../surface-of.js';
 import { findExtremes, type Extremes } from './extremes.js';
@@ -61,13 +62,6 @@ function checkNotEmpty(tree: AnyTree): void {
   if (partsOf(tree).length === 0) throw new RangeError('There is nothing to compare: it is empty');
 }
 
-function joinNumbers(first: Float64Array, second: ArrayLike<number>): Float64Array {
-  const joined = new Float64Array(first.length + second.length);
-  joined.set(first);
-  joined.set(second, first.length);
-  return joined;
-}
-
 export function deviationSamples(tree: AnyTree, options: SamplingOptions): DeviationSamples {
   checkNotEmpty(tree);
   const offSurface = lineAndPointSamples(tree, options);
@@ -105,21 +99,13 @@ export function reportDeviation(
   back: Distances,
   resolution: number,
 ): Deviation {
-  const { between } = forward;
+  const extraPoints = forward.between.flatMap(({ point }) => point);
+  const extraValues = forward.between.map(({ value }) => value);
   const field = {
     faces: samples.faces,
-    points: joinNumbers(
-      samples.points,
-      between.flatMap(({ point }) => point),
-    ),
-    values: joinNumbers(
-      forward.values,
-      between.map(({ value }) => value),
-    ),
-    weights: joinNumbers(
-      samples.weights,
-      between.map(() => 0),
-    ),
+    points: joinNumbers(samples.points, extraPoints),
+    values: joinNumbers(forward.values, extraValues),
+    weights: joinNumbers(samples.weights, new Float64Array(extraValues.length)),
   };
   const distribution = distributionOf(field);
   const toReference = Math.max(Math.abs(distribution.min), Math.abs(distribution.max));

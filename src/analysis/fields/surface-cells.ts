@@ -7,6 +7,7 @@ import {
   squaredEdge,
   type WeldedMesh,
 } from '../../tree/surface/welded-mesh.js';
+import { joinNumbers } from '../join-numbers.js';
 import { checkSpacing, DEFAULT_SAMPLES, type SamplingOptions } from './spacing.js';
 
 /** A surface cut into small triangles. */
@@ -32,9 +33,7 @@ export function cutIntoCells(mesh: Cells, options: SamplingOptions): Cells {
   }
 
   const whole = kept.subarray(0, keptCount);
-  const positions = new Float64Array(mesh.positions.length + subdivider.positions.length);
-  positions.set(mesh.positions);
-  positions.set(subdivider.positions, mesh.positions.length);
+  const positions = joinNumbers(mesh.positions, subdivider.positions);
   const faces = new Uint32Array(3 * whole.length + subdivider.faces.length);
   const ids = new Uint32Array(faces.length / 3);
   whole.forEach((face, cell) => {

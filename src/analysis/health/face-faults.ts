@@ -101,10 +101,10 @@ export function duplicateFaces(surface: Surface): Uint32Array {
       const shell = shells[shellOf[face]];
       const earlier = group[place - 1];
       const other = shells[shellOf[earlier]];
-      if (shell === other || !isBody(shell) || !isBody(other)) return void found.add(face);
-      if (partOf[face] !== partOf[earlier] || shell.volume * other.volume < 0) return;
-      const key = `${shellOf[earlier]} ${shellOf[face]}`;
-      addTo(copies, key, face);
+      if (shell === other || !isBody(shell) || !isBody(other)) found.add(face);
+      else if (partOf[face] === partOf[earlier] && !(shell.volume * other.volume < 0)) {
+        addTo(copies, `${shellOf[earlier]} ${shellOf[face]}`, face);
+      }
     });
   }
   for (const own of copies.values()) {

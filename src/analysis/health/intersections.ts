@@ -206,10 +206,8 @@ export class Intersections {
       const tolerance = toleranceBetween(surface, face) || width * 2 ** -24;
       const heights = width > PROBED_WIDTH * tolerance ? [PROBE_HEIGHT, -PROBE_HEIGHT] : [];
       const points = heights.map((height) => pointOver(surface, face, height * tolerance));
-      probes.set(
-        face,
-        points.map((point) => windingsAt(surface, point)),
-      );
+      const windings = points.map((point) => windingsAt(surface, point));
+      probes.set(face, windings);
     }
     return probes.get(face)!;
   }

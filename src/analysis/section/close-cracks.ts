@@ -10,19 +10,15 @@ export const MAX_CRACK_FRACTION = 2 ** -10;
 
 /** Like `traceCycles`, but also closes cycles that cracks interrupt. `size` is the mesh's size. */
 export function traceClosingCracks(table: NodeTable, links: Link[], size: number): Traced {
-  const whole = traceCycles(table, links);
-  const { cycles, loose } = closeCracks(table, whole.loose, size);
-  return { cycles: [...whole.cycles, ...cycles], loose };
-}
+  const { cycles, loose: open } = traceCycles(table, links);
 
-function closeCracks(table: NodeTable, links: Link[], size: number): Traced {
   const negligible = table.resolution + table.roundingError;
-  const bridges = findBridges(table, links, Math.max(MAX_CRACK_FRACTION * size, negligible));
+  const bridges = findBridges(table, open, Math.max(MAX_CRACK_FRACTION * size, negligible));
   const widthOf = ({ from, to }: Link): number => table.distance(from, to);
   for (const bridge of bridges) bridge.isBridge = widthOf(bridge) > negligible;
 
-  const traced = traceCycles(table, [...links, ...bridges]);
-  const cycles: Traced['cycles'] = [];
+  const traced = traceCycles(table, [...open, ...bridges]);
+
   const loose = [traced.loose];
   for (const cycle of traced.cycles) {
     const widest = MAX_CRACK_FRACTION * lengthOf(table, cycle.nodes, true);

@@ -90,8 +90,7 @@ function trianglesNear(tree: AnyTree, plane: CuttingPlane): Map<number, number[]
   const idsOfPart = new Map<number, number[]>();
   for (const id of Uint32Array.from(ids).sort()) {
     if (tree.source.cornerCount(id) < 3) continue;
-    const part = instanceOf(tree, id);
-    addTo(idsOfPart, part, id);
+    addTo(idsOfPart, instanceOf(tree, id), id);
   }
   return idsOfPart;
 }

@@ -30,7 +30,7 @@ export interface PlaneAxes {
  */
 const ACCURATE_HEIGHT = 2 ** 33 * ROUNDOFF;
 
-function unit(vector: Vec3): Vec3 {
+function normalized(vector: Vec3): Vec3 {
   const length = Math.hypot(...vector);
   return vector.map((value) => value / length + 0) as Vec3;
 }
@@ -40,12 +40,12 @@ function unit(vector: Vec3): Vec3 {
  * the right as on a floor plan.
  */
 export function planeAxes(normal: VectorLike, upward: VectorLike = [0, 0, 1]): PlaneAxes {
-  const facing = unit(readDirection(normal, 3, "The plane's normal"));
-  const sideways = cross(unit(readDirection(upward, 3, 'The upward direction')), facing);
+  const facing = normalized(readDirection(normal, 3, "The plane's normal"));
+  const sideways = cross(normalized(readDirection(upward, 3, 'The upward direction')), facing);
   const across: Vec3 = dominantAxis(facing) === 0 ? [0, 1, 0] : [1, 0, 0];
   const isLevel = Math.hypot(...sideways) < 0.1;
-  const right = unit(isLevel ? advance(across, facing, -dot(across, facing)) : sideways);
-  return { right, up: unit(cross(facing, right)) };
+  const right = normalized(isLevel ? advance(across, facing, -dot(across, facing)) : sideways);
+  return { right, up: normalized(cross(facing, right)) };
 }
 
 export class CuttingPlane {

@@ -53,12 +53,9 @@ export function section(tree: AnyTree, plane: PlaneLike): Section {
   const cutter = new CuttingPlane(plane);
   const table = new NodeTable(planeAxes(cutter.normal));
   const pieces = cutParts(tree, cutter, table);
-  const traced = [...new Set(pieces.map(({ model }) => model))].map((model) =>
-    traceParts(
-      pieces.filter((piece) => piece.model === model),
-      table,
-    ),
-  );
+  const models = [...new Set(pieces.map(({ model }) => model))];
+  const byModel = models.map((model) => pieces.filter((piece) => piece.model === model));
+  const traced = byModel.map((own) => traceParts(own, table));
   const rings = traced.flatMap((own) => own.rings);
   const chains = traced.flatMap((own) => own.chains);
   rings.sort((a, b) => b.area - a.area);

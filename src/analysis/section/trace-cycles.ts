@@ -21,9 +21,8 @@ const SAME_ANGLE = 2 ** -24;
 export function linksByNode(links: Link[]): Map<number, Link[]> {
   const linksAt = new Map<number, Link[]>();
   for (const link of links) {
-    for (const node of [link.from, link.to]) {
-      addTo(linksAt, node, link);
-    }
+    addTo(linksAt, link.from, link);
+    addTo(linksAt, link.to, link);
   }
   return linksAt;
 }

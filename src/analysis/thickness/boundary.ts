@@ -9,6 +9,7 @@ import { edgeRings } from '../../tree/surface/edge-rings.js';
 import type { Surface } from '../../tree/surface/surface.js';
 import { areaNormal, faceOfEdge, longestEdgeOf, readFace } from '../../tree/surface/welded-mesh.js';
 import type { Cells } from '../fields/surface-cells.js';
+import { joinNumbers } from '../join-numbers.js';
 import { toleranceBetween } from '../surface-of.js';
 import { bodyOfShells } from './bodies.js';
 import { exposedPieces } from './exposed-pieces.js';
@@ -132,9 +133,7 @@ export class Boundary implements Cells {
         }
       }
     });
-    const positions = new Float64Array(surface.positions.length + added.length);
-    positions.set(surface.positions);
-    positions.set(added, surface.positions.length);
+    const positions = joinNumbers(surface.positions, added);
     return { positions, faces: faces.subarray(0, 3 * count), ids: ids.subarray(0, count) };
   }
 }

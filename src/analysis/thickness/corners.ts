@@ -32,9 +32,8 @@ export function findConcaveCorners(boundary: Boundary, edges: Crease[]): Crease[
   const placeOf = joinCutVertices(boundary, concave);
   const edgesAt = new Map<number, Crease[]>();
   for (const edge of concave) {
-    for (const vertex of [placeOf(edge.from), placeOf(edge.to)]) {
-      addTo(edgesAt, vertex, edge);
-    }
+    addTo(edgesAt, placeOf(edge.from), edge);
+    addTo(edgesAt, placeOf(edge.to), edge);
   }
 
   const corners: Crease[] = [];
@@ -55,15 +54,9 @@ export function findConcaveCorners(boundary: Boundary, edges: Crease[]): Crease[
     const [first, second, third] = incident.filter(({ edge }) => isSharp(edge));
     const angle = second && !third ? angleOf(dot(first.direction, second.direction)) : Math.PI;
     if (angle > Math.PI - SHARP_TURN) continue;
-    const [x, y, z] = unitOf(advance(first.direction, second.direction, 1));
-    corners.push({
-      ...corner,
-      x,
-      y,
-      z,
-      spread: angle / 2 + EDGE_SLOPE,
-      bend: [first.edge, second.edge],
-    });
+    const axis = unitOf(advance(first.direction, second.direction, 1));
+    const spread = angle / 2 + EDGE_SLOPE;
+    corners.push({ ...corner, axis, spread, bend: [first.edge, second.edge] });
   }
   return corners;
 }
@@ -74,13 +67,13 @@ const SAME_DIRECTION = Math.cos(DIRECTION_ERROR);
 function coneAround(
   { normals }: Boundary,
   incident: IncidentEdge[],
-): Pick<Crease, 'x' | 'y' | 'z' | 'spread'> {
+): Pick<Crease, 'axis' | 'spread'> {
   const faces = incident.flatMap(({ edge }) => [edge.face, edge.other]);
   const inward = faces.map((face) => negate(vectorAt(normals, face)));
   const axis = unitOf(inward.reduce((sum, own) => advance(sum, own, 1)));
   const spread = inward.reduce((most, own) => Math.max(most, angleOf(dot(axis, own))), 0);
   // A cone of more than a right angle is not convex, and need not hold those mixtures.
-  return { x: axis[0], y: axis[1], z: axis[2], spread: spread < Math.PI / 2 ? spread : Math.PI };
+  return { axis, spread: spread < Math.PI / 2 ? spread : Math.PI };
 }
 
 /** Each face that was cut has new vertices of its own. This gives those at one place one number. */
@@ -117,18 +110,8 @@ export function findTips(boundary: Boundary, edges: Crease[]): Crease[] {
   const tips: Crease[] = [];
   spreads.forEach((spread, vertex) => {
     if (spread <= WALL_ANGLE) return;
-    const [x, y, z] = unitOf(vectorAt(axes, vertex, axis));
-    tips.push({
-      from: vertex,
-      to: vertex,
-      face: faceAt[vertex],
-      other: -1,
-      isConcave: false,
-      x,
-      y,
-      z,
-      spread,
-    });
+    const corner = { from: vertex, to: vertex, face: faceAt[vertex], other: -1, isConcave: false };
+    tips.push({ ...corner, axis: unitOf(vectorAt(axes, vertex)), spread });
   });
   return tips;
 }

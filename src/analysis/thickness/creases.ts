@@ -4,7 +4,15 @@
 import { blankCorners } from '../../geometry/corners.js';
 import { centreOf } from '../../geometry/polygon.js';
 import { vectorAt } from '../../geometry/position-table.js';
-import { blankVector, cross, dot, negate, subtract, unitOf } from '../../geometry/vector.js';
+import {
+  blankVector,
+  cross,
+  dot,
+  negate,
+  subtract,
+  unitOf,
+  type Vec3,
+} from '../../geometry/vector.js';
 import { faceOfEdge, nextEdge, readFace } from '../../tree/surface/welded-mesh.js';
 import { SHARP_TURN, WALL_ANGLE, angleOf } from './angles.js';
 import type { Boundary } from './boundary.js';
@@ -22,10 +30,8 @@ export interface Crease {
   bend?: [Crease, Crease];
   /** Otherwise it is convex: a ridge or a tip. */
   isConcave: boolean;
-  /** Every wall that ends on it runs within `spread` of the direction (x, y, z). */
-  x: number;
-  y: number;
-  z: number;
+  /** Every wall that ends on it runs within the angle `spread` of this unit vector. */
+  axis: Vec3;
   spread: number;
 }
 
@@ -62,8 +68,8 @@ export function findEdges(boundary: Boundary, minTurn: number): Crease[] {
     // A ridge counts only in the directions in which neither of its faces makes a wall.
     const spread = isConcave ? turn / 2 : turn / 2 - WALL_ANGLE + tilts[face] + tilts[other];
     if (spread < 0) continue;
-    const [x, y, z] = unitOf(subtract(negate(normal), otherNormal));
-    creases.push({ from, to, face, other, isConcave, x, y, z, spread });
+    const axis = unitOf(subtract(negate(normal), otherNormal));
+    creases.push({ from, to, face, other, isConcave, axis, spread });
   }
   return creases;
 }

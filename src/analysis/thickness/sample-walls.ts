@@ -89,10 +89,8 @@ export class SampleWalls {
     const origin = vectorAt(this.points, 0);
     for (const wall of walls) {
       const hits = wall.flatMap((end) => tree.kNearest(subtract(end, origin), MARKED_SAMPLES));
-      this.markSamples(
-        hits.map(({ id }) => near[id]),
-        distanceBetween(...wall),
-      );
+      const samples = hits.map(({ id }) => near[id]);
+      this.markSamples(samples, distanceBetween(...wall));
     }
     tree.dispose();
   }

@@ -51,7 +51,7 @@ export class WallSearch {
     this.accept(face, { ends: [end], nearest: end, startOf: () => start });
   }
 
-  /** @param median Only walls that are thinner than this are listed in `narrows`. */
+  /** @param median Only walls that are thinner than this are listed in `necks`. */
   search(median: number, onProgress?: (fraction: number) => void): void {
     const { boundary } = this;
     const faces = new ConeTree(boundary.tree, (face, cone) => {
@@ -115,7 +115,8 @@ export class WallSearch {
     const { positions } = this.boundary.tree.primitives as MeshPrimitives;
     const plain = AabbTree.build(segments({ positions, indices }));
     const tree = new ConeTree(plain, (id, cone) => {
-      ({ x: cone[0], y: cone[1], z: cone[2], spread: cone[3] } = creases[id]);
+      cone.set(creases[id].axis);
+      cone[3] = creases[id].spread;
     });
     plain.dispose();
     return { tree, at: (id) => creases[id], faceOf: (id) => creases[id].face };

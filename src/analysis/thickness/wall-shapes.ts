@@ -1,6 +1,6 @@
-// A wall is a line through the material that is perpendicular to the boundary at one end, and nearly so at
-// the other. This finds all such lines between two faces, edges or corners. Whether something else
-// is in their way is not asked here.
+// A wall is a line through the material that is perpendicular to the boundary at one end, and
+// nearly so at the other. This finds all such lines between two faces, edges or corners. Whether
+// something else is in their way is not asked here.
 
 import { blankCorners } from '../../geometry/corners.js';
 import {
@@ -116,23 +116,21 @@ export function wallsBetweenCreases(
   const stepTo = (point: Vec3): Vec3 => subtract(point, startOf(point));
   const tolerance = boundary.toleranceAt(first.face);
 
+  const tangents = [
+    ...faceTangentsOf(boundary, first).map(negate),
+    ...faceTangentsOf(boundary, second),
+  ];
   // Each of these is linear in the far end, and must not be negative.
   const constraints = [
     (point: Vec3) => placeOf(point),
     (point: Vec3) => placeOf(end) - placeOf(point),
-    ...faceTangentsOf(boundary, first).map(
-      (tangent) => (point: Vec3) => -dot(stepTo(point), tangent),
-    ),
-    ...faceTangentsOf(boundary, second).map(
-      (tangent) => (point: Vec3) => dot(stepTo(point), tangent),
-    ),
+    ...tangents.map((tangent) => (point: Vec3) => dot(stepTo(point), tangent)),
   ];
   let ends = cornersOf(boundary, second);
-  for (const constraint of constraints)
-    ends = clipPolygon(
-      ends,
-      ends.map((point) => constraint(point) + tolerance / 2),
-    );
+  for (const constraint of constraints) {
+    const values = ends.map((point) => constraint(point) + tolerance / 2);
+    ends = clipPolygon(ends, values);
+  }
   if (ends.length === 0 || isPoint(boundary, second, ends)) return null;
 
   const [near, far] = [stepTo(ends[0]), stepTo(ends.at(-1)!)];
@@ -148,9 +146,9 @@ export function wallsBetweenCreases(
     lengthOf(walls, nearest) > TOUCHING * tolerance
       ? stepTo(nearest)
       : [near, far].find((own) => tolerance < DIRECTION_ERROR * Math.hypot(...own));
-  const axesCosine = first.x * second.x + first.y * second.y + first.z * second.z;
+  const axesCosine = dot(first.axis, second.axis);
   if (!step && (axesCosine > -COS_WALL_ANGLE || first.bend || second.bend)) return null;
-  const direction = unitOf(step ?? [first.x - second.x, first.y - second.y, first.z - second.z]);
+  const direction = unitOf(step ?? subtract(first.axis, second.axis));
   const slack = step ? tolerance / Math.hypot(...step) : 0;
   const faceEachOther =
     canLeaveAlong(boundary, first, direction, slack) &&
@@ -184,10 +182,8 @@ function wallsFromFace(
   const tolerance = boundary.toleranceAt(face);
   const depths = far.map(depthOf);
   if (Math.min(...depths) >= limit) return null;
-  const behind = clipPolygon(
-    far,
-    depths.map((depth) => depth + tolerance),
-  );
+  const paddedDepths = depths.map((depth) => depth + tolerance);
+  const behind = clipPolygon(far, paddedDepths);
   const ends = clipToPrism(behind, corners, far.length < 3 ? tolerance / 2 : 0);
   if (ends.length === 0) return null;
   const nearest = ends.reduce((a, b) => (depthOf(b) < depthOf(a) ? b : a));

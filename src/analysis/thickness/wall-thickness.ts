@@ -81,10 +81,8 @@ function searchWalls(tree: AnyTree, options: ThicknessOptions, listsNecks: boole
   const weldDistances = trianglePartsOf(tree).map(resolutionOfPart);
   const boundary = new Boundary({ ...surfaceOf(tree, options), weldDistances });
   const { positions, faces } = boundary;
-  const cells = cutIntoCells(
-    { positions, faces, ids: boundary.ids.map((_, face) => face) },
-    options,
-  );
+  const ids = boundary.ids.map((_, face) => face);
+  const cells = cutIntoCells({ positions, faces, ids }, options);
   const { points, weights } = middlesOf(cells);
   const { onProgress } = options;
   const samples = new SampleWalls(boundary, points, cells.ids, (share) => onProgress?.(share / 2));

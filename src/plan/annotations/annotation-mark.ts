@@ -21,6 +21,13 @@ const HALO = 4;
 /** How far a mark can reach beyond the box around its points, in pixels. */
 export const MARK_REACH = LABEL_GAP + LABEL_SIZE + HALO;
 
+interface LabelAnchor {
+  /** In pixels. */
+  at: Vec2;
+  /** The point of the label that goes there, as fractions of its width and height. */
+  align: Vec2;
+}
+
 /** An annotation as it lies on the screen. */
 export class AnnotationMark {
   label: Label | null = null;
@@ -40,9 +47,9 @@ export class AnnotationMark {
     if (text.trim() === '') return;
     const whole = labels.place(text, [0, 0], [0, 0]);
     const anchors = this.labelAnchors(whole.rect.maxX);
-    for (const [at, align] of anchors) yield labels.place(text, at, align);
+    for (const { at, align } of anchors) yield labels.place(text, at, align);
     if (whole.lines.length === 1) return;
-    for (const [at, align] of anchors) yield labels.place(text, at, align, 1);
+    for (const { at, align } of anchors) yield labels.place(text, at, align, 1);
   }
 
   /** Whether its lines or its pin meet a box of pixels. The inside of a rectangle does not count. */
@@ -78,51 +85,29 @@ export class AnnotationMark {
     return this.label ? labelFigures(this.label, PLAN_COLOURS.annotations[this.type]) : [];
   }
 
-  /** Each is a pixel, and the point of the label that goes there. */
-  private labelAnchors(labelWidth: number): [at: Vec2, align: Vec2][] {
+  /** The places where the label could go, best first. */
+  private labelAnchors(labelWidth: number): LabelAnchor[] {
     const { type, points } = this;
     const across = points[points.length >> 1];
     const [x, y] = between(points[0], across);
     const { minX, minY, maxX, maxY } = padRect(rectAround(points), LABEL_GAP);
-    const [right, left, above, below, on]: [Vec2, Vec2][] = [
-      [
-        [maxX, y],
-        [0, 0.5],
-      ],
-      [
-        [minX, y],
-        [1, 0.5],
-      ],
-      [
-        [x, minY],
-        [0.5, 1],
-      ],
-      [
-        [x, maxY],
-        [0.5, 0],
-      ],
-      [
-        [x, y],
-        [0.5, 0.5],
-      ],
-    ];
+    const right: LabelAnchor = { at: [maxX, y], align: [0, 0.5] };
+    const left: LabelAnchor = { at: [minX, y], align: [1, 0.5] };
+    const above: LabelAnchor = { at: [x, minY], align: [0.5, 1] };
+    const below: LabelAnchor = { at: [x, maxY], align: [0.5, 0] };
     if (type === 'pin') return [right, left, above, below];
     // A label that would hide its own mark goes beside it.
     const hides = distanceBetween(points[0], across) < labelWidth + 2 * LABEL_GAP;
     if (hides) return [above, below, right, left];
-    const along = [0.25, 0.75].map((share): [Vec2, Vec2] => [
-      between(points[0], across, share),
-      on[1],
-    ]);
-    return [on, ...along, above, below];
+    const along = [0.5, 0.25, 0.75].map((share) => between(points[0], across, share));
+    return [...along.map((at): LabelAnchor => ({ at, align: [0.5, 0.5] })), above, below];
   }
 
   private pinFigures(fill: string, isSelected: boolean): Figure[] {
     const disc = { type: 'disc', center: this.points[0] } as const;
     const pin = { ...disc, radius: PIN_RADIUS, fill, stroke: '#ffffff', width: 2 };
-    return isSelected
-      ? [{ ...disc, radius: PIN_RADIUS + HALO, fill: PLAN_COLOURS.selected }, pin]
-      : [pin];
+    const halo = { ...disc, radius: PIN_RADIUS + HALO, fill: PLAN_COLOURS.selected };
+    return isSelected ? [halo, pin] : [pin];
   }
 
   private lineFigures(screen: Rect, colour: string, isSelected: boolean): Figure[] {

@@ -19,11 +19,9 @@ function escape(text: string): string {
 
 const short = (value: number): number => Number(value.toFixed(2));
 
-function element(
-  name: string,
-  attributes: Record<string, string | number | undefined>,
-  markup = '',
-): string {
+type Attributes = Record<string, string | number | undefined>;
+
+function element(name: string, attributes: Attributes, markup = ''): string {
   const written = Object.entries(attributes)
     .filter(([, value]) => value !== undefined)
     .map(([key, value]) => ` ${key}="${escape(String(value))}"`);
@@ -63,11 +61,6 @@ function figureElement(figure: Figure): string {
   return element('path', { d: lines.map(trace).join(''), ...paintOf(figure) });
 }
 
-function paintOf({
-  fill = 'none',
-  stroke,
-  width,
-  opacity,
-}: Paint): Record<string, Paint[keyof Paint]> {
+function paintOf({ fill = 'none', stroke, width, opacity }: Paint): Attributes {
   return { fill, 'fill-opacity': opacity, stroke, 'stroke-width': width };
 }

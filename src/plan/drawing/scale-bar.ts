@@ -26,20 +26,10 @@ export function scaleBarFigures(camera: PlanCamera, format: (length: number) => 
     [right, base],
     [right, base - TICK],
   ];
+  const { background, foreground } = PLAN_COLOURS;
   return [
-    {
-      type: 'path',
-      lines: [rectCorners(backing)],
-      closed: true,
-      fill: PLAN_COLOURS.background,
-      opacity: 0.85,
-    },
-    { type: 'path', lines: [bar], stroke: PLAN_COLOURS.foreground, width: 1.5 },
-    {
-      type: 'text',
-      text: format(length),
-      at: [(left + right) / 2, base - 9],
-      fill: PLAN_COLOURS.foreground,
-    },
+    { type: 'path', lines: [rectCorners(backing)], closed: true, fill: background, opacity: 0.85 },
+    { type: 'path', lines: [bar], stroke: foreground, width: 1.5 },
+    { type: 'text', text: format(length), at: [(left + right) / 2, base - 9], fill: foreground },
   ];
 }

@@ -37,7 +37,8 @@ export class SparseCells<Member> {
     let row = this.rows.get(y);
     if (!row) this.rows.set(y, (row = new Map<number, Cell<Member>>()));
     const known = row.get(x);
-    if (known) return void known.members.push(member);
+    known?.members.push(member);
+    if (known) return;
     const cell = { x, y, members: [member] };
     row.set(x, cell);
     this.count++;

@@ -1,5 +1,5 @@
-import type { Vec3 } from '../../geometry/vector.js';
-import { distanceOf, projectOnLine } from './lines.js';
+import { distanceBetween, type Vec3 } from '../../geometry/vector.js';
+import { projectOnLine } from './lines.js';
 
 /** A straight piece of a shape's edge. A lone point is an edge whose ends are equal. */
 export interface SnapEdge {
@@ -63,7 +63,8 @@ export function findSnap<Edge extends SnapEdge>(
   const marked = onEdges
     .flatMap(({ edge }) => markedPoints(edge, from, resolution))
     .filter(
-      ({ point }) => distanceOf(projectOnLine(onEdge.edge.ends, point).foot, point) <= resolution,
+      ({ point }) =>
+        distanceBetween(projectOnLine(onEdge.edge.ends, point).foot, point) <= resolution,
     )
     .filter(({ point }) => isOnArc || options.distanceToPointer(point) <= reach);
   const isFeature = (snap: Snap<Edge>): boolean =>
@@ -100,6 +101,6 @@ function markedPoints<Edge extends SnapEdge>(
   const ends = edge.ends.map((point): Snap<Edge> => ({ kind: 'corner', point, edge }));
   if (!from) return ends;
   const { foot, share } = projectOnLine(edge.ends, from);
-  const isFoot = share >= 0 && share <= 1 && distanceOf(foot, from) > resolution;
+  const isFoot = share >= 0 && share <= 1 && distanceBetween(foot, from) > resolution;
   return isFoot ? [...ends, { kind: 'perpendicular', point: foot, edge }] : ends;
 }

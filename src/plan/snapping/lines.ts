@@ -1,9 +1,7 @@
-import { advance, dot, subtract, type Vec3 } from '../../geometry/vector.js';
+import { advance, distanceBetween, dot, subtract, type Vec3 } from '../../geometry/vector.js';
 
 /** In radians. A line or a surface that bends by less than this is straight or flat. */
 export const LEAST_BEND = 1e-3;
-
-export const distanceOf = (a: Vec3, b: Vec3): number => Math.hypot(...subtract(a, b));
 
 /**
  * The foot of the perpendicular from `point` to the line through two ends. `share` is 0 at the first
@@ -17,10 +15,10 @@ export function projectOnLine([from, to]: Vec3[], point: Vec3): { foot: Vec3; sh
 
 /** Whether a path from `before` through `point` to `after` goes straight on, but for rounding. */
 export function goesStraight(before: Vec3, point: Vec3, after: Vec3, resolution: number): boolean {
-  const shorterLeg = Math.min(distanceOf(before, point), distanceOf(point, after));
+  const shorterLeg = Math.min(distanceBetween(before, point), distanceBetween(point, after));
   if (shorterLeg <= resolution) return true;
   const { foot, share } = projectOnLine([before, after], point);
-  const offset = distanceOf(foot, point);
+  const offset = distanceBetween(foot, point);
   return share > 0 && share < 1 && offset <= Math.max(resolution, LEAST_BEND * shorterLeg);
 }
 

@@ -1,5 +1,5 @@
 import type { Vec2 } from '../rect.js';
-import { placeOfSample, SAMPLES_PER_SIDE, type HeightField } from './height-field.js';
+import { placeOfSample, FIELD_SIZE, type HeightField } from './height-field.js';
 
 /** In pixels: a step that is lower gets no line, and one that is higher gets a full one. */
 const MIN_STEP = 0.75;
@@ -28,7 +28,7 @@ export function findEdges(field: HeightField): Float32Array {
     return stride === 1 ? [column + share, row] : [column, row + share];
   }).heights;
 
-  const coverage = new Float32Array(SAMPLES_PER_SIDE ** 2);
+  const coverage = new Float32Array(FIELD_SIZE ** 2);
   steps.forEach(({ from, stride, strength }, step) => {
     const to = from + stride;
     const middle = (heights[from] + heights[to]) / 2;
@@ -55,9 +55,9 @@ function findSteps({ heights, slopesX, slopesY, pixel }: HeightField): Step[] {
     const step = Math.max(rise - most, least - rise);
     if (step > MIN_STEP) steps.push({ from, stride, strength: Math.min(step / FULL_STEP, 1) });
   };
-  for (let at = 0; at < SAMPLES_PER_SIDE ** 2; at++) {
-    if (at % SAMPLES_PER_SIDE < SAMPLES_PER_SIDE - 1) compare(at, 1, slopesX);
-    if (at + SAMPLES_PER_SIDE < SAMPLES_PER_SIDE ** 2) compare(at, SAMPLES_PER_SIDE, slopesY);
+  for (let at = 0; at < FIELD_SIZE ** 2; at++) {
+    if (at % FIELD_SIZE < FIELD_SIZE - 1) compare(at, 1, slopesX);
+    if (at + FIELD_SIZE < FIELD_SIZE ** 2) compare(at, FIELD_SIZE, slopesY);
   }
   return steps;
 }

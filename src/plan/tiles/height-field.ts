@@ -7,7 +7,7 @@ import { rectCorners, type Rect, type Vec2 } from '../rect.js';
 import { TILE_SIZE, tileRect, type TileAddress } from './tile-address.js';
 
 /** A tile's pixels and a border of one more, so that edges join across tiles. */
-export const SAMPLES_PER_SIDE = TILE_SIZE + 2;
+export const FIELD_SIZE = TILE_SIZE + 2;
 
 /**
  * Where in its pixel a sample lies. Irrational, since models are drawn on grids, and a ray exactly
@@ -22,8 +22,8 @@ const BLOCK = 13;
 const FLAT_TOLERANCE = 0.01;
 
 export const placeOfSample = (sample: number): Vec2 => [
-  sample % SAMPLES_PER_SIDE,
-  Math.floor(sample / SAMPLES_PER_SIDE),
+  sample % FIELD_SIZE,
+  Math.floor(sample / FIELD_SIZE),
 ];
 
 /** The first surface below a height, over one tile. Samples run right, and then down. */
@@ -31,10 +31,10 @@ export class HeightField {
   /** The side of a pixel, in the plan's units. */
   readonly pixel: number;
   /** -Infinity where there is no surface. */
-  readonly heights = new Float64Array(SAMPLES_PER_SIDE ** 2);
+  readonly heights = new Float64Array(FIELD_SIZE ** 2);
   /** How much the surface rises for each unit to the right, and down. */
-  readonly slopesX = new Float32Array(SAMPLES_PER_SIDE ** 2);
-  readonly slopesY = new Float32Array(SAMPLES_PER_SIDE ** 2);
+  readonly slopesX = new Float32Array(FIELD_SIZE ** 2);
+  readonly slopesY = new Float32Array(FIELD_SIZE ** 2);
   private readonly rect: Rect;
 
   constructor(
@@ -46,8 +46,8 @@ export class HeightField {
     this.pixel = 2 ** -tile.level;
     this.rect = tileRect(tile);
     const toCast: number[] = [];
-    for (let top = 0; top < SAMPLES_PER_SIDE; top += BLOCK) {
-      for (let left = 0; left < SAMPLES_PER_SIDE; left += BLOCK) this.fillBlock(left, top, toCast);
+    for (let top = 0; top < FIELD_SIZE; top += BLOCK) {
+      for (let left = 0; left < FIELD_SIZE; left += BLOCK) this.fillBlock(left, top, toCast);
     }
     this.castAt(toCast);
   }
@@ -80,12 +80,10 @@ export class HeightField {
 
   /** Fills a block that is flat or empty. Otherwise it adds the block's samples to `toCast`. */
   private fillBlock(left: number, top: number, toCast: number[]): void {
-    const [right, bottom] = [left, top].map(
-      (start) => Math.min(start + BLOCK, SAMPLES_PER_SIDE) - 1,
-    );
+    const [right, bottom] = [left, top].map((start) => Math.min(start + BLOCK, FIELD_SIZE) - 1);
     const height = this.flatHeightOf({ minX: left, minY: top, maxX: right, maxY: bottom });
     for (let row = top; row <= bottom; row++) {
-      for (let at = row * SAMPLES_PER_SIDE + left; at <= row * SAMPLES_PER_SIDE + right; at++) {
+      for (let at = row * FIELD_SIZE + left; at <= row * FIELD_SIZE + right; at++) {
         if (height === null) toCast.push(at);
         else this.heights[at] = height;
       }

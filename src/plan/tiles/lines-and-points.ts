@@ -10,9 +10,9 @@ import {
   rectsMeet,
   type Vec2,
 } from '../rect.js';
-import { SAMPLES_PER_SIDE, type HeightField } from './height-field.js';
+import { FIELD_SIZE, type HeightField } from './height-field.js';
 
-const SAMPLES = { minX: -1, minY: -1, maxX: SAMPLES_PER_SIDE, maxY: SAMPLES_PER_SIDE };
+const SAMPLES = { minX: -1, minY: -1, maxX: FIELD_SIZE, maxY: FIELD_SIZE };
 
 /** The instances that hold points or lines, which rays would miss. */
 export const linesAndPointsOf = perRevision(
@@ -24,25 +24,19 @@ export const linesAndPointsOf = perRevision(
 export function rasterizeLinesAndPoints(field: HeightField): Float64Array {
   const { projection, ceiling, pixel } = field;
   const linesAndPoints = linesAndPointsOf(field.tree);
-  const heights = new Float64Array(SAMPLES_PER_SIDE ** 2).fill(-Infinity);
+  const heights = new Float64Array(FIELD_SIZE ** 2).fill(-Infinity);
   const sampleAt = (point: Vec3): Vec2 => field.toSample(projection.toPlan(point));
-  const view = rectAround([
-    field.toPlan([-1, -1]),
-    field.toPlan([SAMPLES_PER_SIDE, SAMPLES_PER_SIDE]),
-  ]);
+  const view = rectAround([field.toPlan([-1, -1]), field.toPlan([FIELD_SIZE, FIELD_SIZE])]);
 
   /** Draws a dot of 2 × 2 samples. */
   function plot([x, y]: Vec2, height: number): void {
-    for (let row = Math.max(Math.floor(y), 0); row <= y + 1 && row < SAMPLES_PER_SIDE; row++) {
+    for (let row = Math.max(Math.floor(y), 0); row <= y + 1 && row < FIELD_SIZE; row++) {
       for (
         let column = Math.max(Math.floor(x), 0);
-        column <= x + 1 && column < SAMPLES_PER_SIDE;
+        column <= x + 1 && column < FIELD_SIZE;
         column++
       ) {
-        heights[row * SAMPLES_PER_SIDE + column] = Math.max(
-          heights[row * SAMPLES_PER_SIDE + column],
-          height,
-        );
+        heights[row * FIELD_SIZE + column] = Math.max(heights[row * FIELD_SIZE + column], height);
       }
     }
   }

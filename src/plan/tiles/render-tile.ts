@@ -3,7 +3,7 @@ import type { Vec3 } from '../../geometry/vector.js';
 import { PLAN_COLOURS, type Shading } from '../drawing/palette.js';
 import { Projection, type ViewName } from '../projection.js';
 import { findEdges } from './find-edges.js';
-import { HeightField, SAMPLES_PER_SIDE } from './height-field.js';
+import { HeightField, FIELD_SIZE } from './height-field.js';
 import { rasterizeLinesAndPoints } from './lines-and-points.js';
 import { TILE_BYTES, TILE_SIZE, type TileAddress } from './tile-address.js';
 
@@ -50,7 +50,7 @@ export function renderTile(
   const pixels = new Uint8ClampedArray(TILE_BYTES).fill(255);
 
   for (let pixel = 0; pixel < TILE_SIZE ** 2; pixel++) {
-    const at = (Math.floor(pixel / TILE_SIZE) + 1) * SAMPLES_PER_SIDE + (pixel % TILE_SIZE) + 1;
+    const at = (Math.floor(pixel / TILE_SIZE) + 1) * FIELD_SIZE + (pixel % TILE_SIZE) + 1;
     const isLineOrPoint =
       lineHeights[at] > -Infinity && lineHeights[at] >= field.heights[at] - field.pixel;
     const height = isLineOrPoint ? lineHeights[at] : field.heights[at];

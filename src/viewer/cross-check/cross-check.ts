@@ -52,7 +52,7 @@ export async function crossCheck({ stage, workspace }: Viewer, job: Job): Promis
     const answers = await reference.call((remote) => remote.runMeshBvh(), { signal });
     paths.push({ name: 'three-mesh-bvh', answers });
 
-    job.report(undefined, 'Settling disputes');
+    job.report(undefined, 'Comparing the answers');
     const compare = (kind: QueryKind): Promise<Outcome> =>
       compareAnswers(
         paths.map((path) => path.answers[kind].distances),

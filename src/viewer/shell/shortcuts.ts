@@ -105,6 +105,6 @@ function sceneShortcuts({ workspace, messages }: Viewer, toolbox: Toolbox): Shor
         messages.clear();
       },
     },
-    pressing('?', '#help-button', 'This sheet'),
+    pressing('?', '#help-button', 'This list'),
   ];
 }

@@ -4,16 +4,6 @@ import { isCancellation, type Job } from '../widgets/jobs.js';
 import { find, fromMarkup } from '../widgets/markup.js';
 import markup from './analysis-status.html?raw';
 
-/** What a tool provides while it is active. */
-interface AnalysisView<Result> {
-  /** Shown only while there is a result. Otherwise the analysis's status is shown. */
-  results: HTMLElement;
-  /** Gives a result, or a sentence that says why there is none. */
-  compute(options: BatchOptions): Promise<Result | string>;
-  /** Null when the last result no longer holds. */
-  present(result: Result | null): void;
-}
-
 /**
  * Runs a tool's long work in the pool, with progress and Cancel, and again whenever the models
  * change. A result that is still valid is kept while the user is in another tool.
@@ -24,29 +14,40 @@ export class BackgroundAnalysis<Result> {
   constructor(
     private readonly viewer: Viewer,
     private readonly label: string,
+    /** Gives a result, or a sentence that says why there is none. */
+    private readonly compute: (viewer: Viewer, options: BatchOptions) => Promise<Result | string>,
   ) {
     viewer.workspace.on(['models', 'layout'], () => (this.result = null));
   }
 
-  /** Connects the analysis to an active tool, and returns a function that runs it again. */
-  attach(view: AnalysisView<Result>, toolSignal: AbortSignal): () => void {
+  /**
+   * Connects the analysis to an active tool, and returns a function that runs it again.
+   * @param panel Its `.results` shows only while there is a result, and the status otherwise.
+   * @param present Gets null when the last result is no longer valid.
+   */
+  attach(
+    panel: HTMLElement,
+    present: (result: Result | null) => void,
+    toolSignal: AbortSignal,
+  ): () => void {
     const { jobs, workspace, units } = this.viewer;
     const status = fromMarkup(markup);
-    view.results.before(status);
+    const results = find(panel, '.results');
+    results.before(status);
     let run = new AbortController();
 
     const show = (result: Result | null, text = '', canRetry = false): void => {
       this.result = result;
       status.hidden = result !== null;
-      view.results.hidden = result === null;
+      results.hidden = result === null;
       find(status, 'p').textContent = text;
       find(status, 'button').hidden = !canRetry;
-      view.present(result);
+      present(result);
     };
 
     const work = async ({ signal, report }: Job, own: AbortSignal): Promise<void> => {
       try {
-        const answer = await view.compute({ signal, onProgress: report });
+        const answer = await this.compute(this.viewer, { signal, onProgress: report });
         signal.throwIfAborted();
         if (typeof answer === 'string') show(null, answer);
         else show(answer);
@@ -66,7 +67,7 @@ export class BackgroundAnalysis<Result> {
     };
 
     const presentAgain = (): void => {
-      if (!toolSignal.aborted) view.present(this.result);
+      if (!toolSignal.aborted) present(this.result);
     };
 
     find(status, 'button').onclick = restart;

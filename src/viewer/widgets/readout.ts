@@ -1,6 +1,7 @@
 import { textElement } from './markup.js';
 
-export type ReadoutRow = [label: string, text: string];
+/** A row that is `false` is left out, so that it can be written as `condition && row`. */
+export type ReadoutRow = [label: string, text: string] | false;
 
 /** A table of labelled values. */
 export class Readout {
@@ -11,15 +12,11 @@ export class Readout {
     parent?.append(this.element);
   }
 
-  /** Replaces the rows. A row that is `false` is left out. */
-  show(rows: (ReadoutRow | false)[]): void {
+  /** Replaces the rows. */
+  show(rows: ReadoutRow[]): void {
     const cells = rows
       .filter((row) => row !== false)
       .flatMap(([label, text]) => [textElement('dt', label), textElement('dd', text)]);
     this.element.replaceChildren(...cells);
-  }
-
-  clear(): void {
-    this.show([]);
   }
 }

@@ -68,10 +68,8 @@ function sampleAt(geometry: BufferGeometry, triangle: number, barycentric: Vec3)
         0,
       ),
     );
-    sample.setAttribute(
-      name,
-      new Float32BufferAttribute([...value, ...value, ...value], value.length),
-    );
+    const atCorners = [...value, ...value, ...value];
+    sample.setAttribute(name, new Float32BufferAttribute(atCorners, value.length));
   }
   return sample;
 }

@@ -63,7 +63,7 @@ export function pickLineOrPoint(
 }
 
 /** The point of a segment that `viewRay` passes closest to, and its share of the way along. */
-function nearestToRay(corners: Vec3[], viewRay: Ray): { point: Vector3; along: number } {
+export function nearestToRay(corners: Vec3[], viewRay: Ray): { point: Vector3; along: number } {
   const [start, end = start] = corners.map((corner) => new Vector3(...corner));
   const length = start.distanceTo(end);
   if (length === 0) return { point: start, along: 0 };

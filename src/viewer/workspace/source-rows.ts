@@ -7,11 +7,7 @@ import type { ReadoutRow } from '../widgets/readout.js';
 const KIND_NAMES = ['', 'Point', 'Segment', 'Triangle'];
 
 /** Readout rows that say which primitive `point` lies on, and where its file has it. */
-export function sourceRows(
-  { workspace, units }: Viewer,
-  id: number,
-  point: Vec3,
-): (ReadoutRow | false)[] {
+export function sourceRows({ workspace, units }: Viewer, id: number, point: Vec3): ReadoutRow[] {
   const { instance, primitive } = workspace.tree.locate(id);
   const kind = KIND_NAMES[workspace.tree.corners(id).length];
   const { model, node, instanceId, material, face } = workspace.describe(instance, primitive);

@@ -19,8 +19,8 @@ const MAX_SIDE = 4096;
 
 /** A hidden page's timers fire once a second or less, but its messages are not held back. */
 function nextTask(): Promise<unknown> {
+  if (!globalThis.document?.hidden) return new Promise((resolve) => setTimeout(resolve));
   return new Promise((resolve) => {
-    if (!globalThis.document?.hidden) return void setTimeout(resolve);
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => resolve(port1.close());
     port2.postMessage(null);

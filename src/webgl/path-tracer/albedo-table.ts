@@ -73,10 +73,8 @@ function tabulate(ior: number): Uint16Array {
     const cosine = Math.max(((texel % SIDE) / (SIDE - 1)) ** 2, MIN_COSINE);
     const alpha = Math.max((Math.floor(texel / SIDE) / (SIDE - 1)) ** 2, MIN_ALPHA);
     const albedos = integrate(cosine, alpha, ior, azimuths);
-    halves.set(
-      albedos.map((albedo) => DataUtils.toHalfFloat(albedo)),
-      texel * 4,
-    );
+    const packed = albedos.map((albedo) => DataUtils.toHalfFloat(albedo));
+    halves.set(packed, texel * 4);
   }
   return halves;
 }

@@ -62,10 +62,8 @@ export class MapLayers {
     const sources = [...images.values()];
     uniforms.layerSide.value = layerSide(sources);
     uniforms.srgbLayers.value = this.copy(sources.filter(isSrgb), SRGBColorSpace);
-    uniforms.linearLayers.value = this.copy(
-      sources.filter((source) => !isSrgb(source)),
-      NoColorSpace,
-    );
+    const linear = sources.filter((source) => !isSrgb(source));
+    uniforms.linearLayers.value = this.copy(linear, NoColorSpace);
   }
 
   layerOf(texture: Texture): number {

@@ -25,21 +25,19 @@ function packDirection(vectors: Float32Array, vertex: number): number {
   return fold(x, y) | (fold(y, x) << 16);
 }
 
-export function packNormals(object: Drawable): VertexRow[] {
+export function packNormals(object: Drawable): VertexRow {
   const normals = drawnAttribute(object, 'normal');
-  return [rowOf(object, (vertex) => packDirection(normals, vertex))];
+  return rowOf(object, (vertex) => packDirection(normals, vertex));
 }
 
 /** The lowest bit is set where the frame is left-handed. */
-export function packTangents(object: Drawable): VertexRow[] {
+export function packTangents(object: Drawable): VertexRow {
   const tangents = drawnAttribute(object, 'tangent');
-  return [
-    rowOf(object, (vertex) => {
-      const word = packDirection(tangents, vertex);
-      if (word === NO_DIRECTION) return word;
-      return (word & ~1) | Number(object.geometry.attributes.tangent.getW(vertex) < 0);
-    }),
-  ];
+  return rowOf(object, (vertex) => {
+    const word = packDirection(tangents, vertex);
+    if (word === NO_DIRECTION) return word;
+    return (word & ~1) | Number(object.geometry.attributes.tangent.getW(vertex) < 0);
+  });
 }
 
 /** A row of u and a row of v, as the bits of floats. */

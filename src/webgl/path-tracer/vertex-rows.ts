@@ -88,10 +88,10 @@ export class VertexRows {
   private pack(object: Drawable): VertexRow[] {
     const { uvChannels, colors, tangents } = this.needs;
     return [
-      ...packNormals(object),
+      packNormals(object),
       ...uvChannels.flatMap((channel) => packUvs(object, channel)),
       ...(colors ? packColors(object) : []),
-      ...(tangents ? packTangents(object) : []),
+      ...(tangents ? [packTangents(object)] : []),
     ];
   }
 

@@ -33,8 +33,11 @@ interface State {
 
 /** Colours one model by how far it lies from another. */
 export function deviationTool(viewer: Viewer): ToolBehaviour {
-  const analysis = new BackgroundAnalysis<Deviation>(viewer, 'Comparing');
-  const state: State = { analysis, pair: new ModelPair(viewer.workspace), range: null };
+  const pair = new ModelPair(viewer.workspace);
+  const analysis = new BackgroundAnalysis(viewer, 'Comparing', (_, options) =>
+    compare(viewer, pair, options),
+  );
+  const state: State = { analysis, pair, range: null };
   viewer.workspace.on('replace', () => (state.range = null));
   return { activate: (signal) => activate(viewer, state, signal) };
 }
@@ -91,11 +94,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     faceSurfaceAt(viewer, farthestOf(shown!));
     closeUp(viewer, [farthestOf(shown!)]);
   };
-  const results = find(panel, '.results');
-  const restart = state.analysis.attach(
-    { results, present, compute: (options) => compare(viewer, pair, options) },
-    signal,
-  );
+  const restart = state.analysis.attach(panel, present, signal);
   return { panel };
 }
 

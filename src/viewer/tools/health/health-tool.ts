@@ -21,7 +21,7 @@ interface Choice {
 
 /** Counts, highlights and frames whatever keeps the visible parts from being clean solids. */
 export function healthTool(viewer: Viewer): ToolBehaviour {
-  const analysis = new BackgroundAnalysis<HealthReport>(viewer, 'Checking the mesh');
+  const analysis = new BackgroundAnalysis(viewer, 'Checking the mesh', check);
   const choice: Choice = { name: null, place: null };
   viewer.workspace.on('replace', () => (choice.name = null));
   return {
@@ -29,9 +29,7 @@ export function healthTool(viewer: Viewer): ToolBehaviour {
       const view = new HealthView(viewer, choice, signal);
       const { stage } = viewer;
       stage.paintWith(() => stage.drawModels(stage.scene, { hasDarkBacks: true }), signal);
-      const present = (report: HealthReport | null): void => view.show(report);
-      const results = find(view.panel, '.results');
-      analysis.attach({ results, present, compute: (options) => check(viewer, options) }, signal);
+      analysis.attach(view.panel, (report) => view.show(report), signal);
       return { panel: view.panel };
     },
   };

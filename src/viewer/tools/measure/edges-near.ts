@@ -1,11 +1,12 @@
 import type { Vec3 } from 'boxwood-bvh';
 import { resolutionOf, type SectionLoop } from 'boxwood-bvh/analysis';
 import { outlineCorners, type SnapEdge } from 'boxwood-bvh/plan';
-import { Vector2, Vector3, type Ray } from 'three';
+import { Vector2, type Ray } from 'three';
 import type { Pointer } from '../../stage/pointer.js';
 import type { Viewer } from '../../viewer.js';
 import { instanceOf } from '../../workspace/cap-at.js';
 import { isCulled, rayThrough, pickAt } from '../../workspace/pick-at.js';
+import { nearestToRay } from '../../workspace/pick-line-or-point.js';
 import { sectionOf } from '../../workspace/section-of.js';
 import { MeshFeatures, sidesOfPrimitive } from './mesh-features.js';
 
@@ -32,7 +33,7 @@ export function edgesNear(viewer: Viewer, pointer: Pointer, reach: number): Mode
   const onModel = primitivesNear(viewer, pointer, reach).flatMap((id) =>
     sidesOfPrimitive(tree.corners(id)).map((ends) => ({
       ends,
-      nearest: nearestTo(viewRay, ends),
+      nearest: nearestToRay(ends, viewRay).point.toArray(),
       instance: tree.locate(id).instance,
       bend: () => features.bendAt(ends),
       hasCornerAt: (end: Vec3) => features.isCorner(end),
@@ -55,7 +56,7 @@ function outlineEdges({ workspace }: Viewer, viewRay: Ray, resolution: number): 
     const bend = (): number => Math.PI;
     return sides.map((ends) => ({
       ends,
-      nearest: nearestTo(viewRay, ends),
+      nearest: nearestToRay(ends, viewRay).point.toArray(),
       instance,
       bend,
       hasCornerAt,
@@ -80,12 +81,4 @@ function primitivesNear(viewer: Viewer, pointer: Pointer, reach: number): number
     })
     .filter(({ id }) => workspace.tree.corners(id).length < 3 || !isCulled(workspace, id, viewRay));
   return [...new Set([...hits, ...neighbours].map(({ id }) => id))];
-}
-
-function nearestTo(viewRay: Ray, ends: Vec3[]): Vec3 {
-  const [from, to] = ends.map((end) => new Vector3(...end));
-  if (from.equals(to)) return ends[0];
-  const nearest = new Vector3();
-  viewRay.distanceSqToSegment(from, to, undefined, nearest);
-  return nearest.toArray();
 }

@@ -188,7 +188,10 @@ export class MeasureSession implements ActiveTool {
 
   /** Removes a measurement as if its second click had been refused, leaving no undo step. */
   private withdraw(measurement: Measurement): void {
-    if (!this.measurements.includes(measurement)) return void this.inProgress.delete(measurement);
+    if (!this.measurements.includes(measurement)) {
+      this.inProgress.delete(measurement);
+      return;
+    }
     keepInHistory(this.log, (other) => other !== measurement);
     const isWaiting = this.log.kind === 'Clearance' && this.log.picked.length === 0;
     if (isWaiting) this.log.picked = [measurement.anchors[0]];

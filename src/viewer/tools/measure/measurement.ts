@@ -33,8 +33,6 @@ export function displayOf(viewer: Viewer, measurement: Measurement): MeasureDisp
       : null;
   }
   const draw = { Distance: distanceDisplay, Angle: angleDisplay, Radius: radiusDisplay }[kind];
-  return draw(
-    anchors.map(({ point }) => point),
-    viewer.units,
-  );
+  const points = anchors.map(({ point }) => point);
+  return draw(points, viewer.units);
 }

@@ -16,7 +16,7 @@ function sum<Item>(items: readonly Item[], figure: (item: Item) => number): numb
 }
 
 /** The box follows a move. Hiding a part changes none of these. */
-export function modelRows(workspace: Workspace, units: Units): (ReadoutRow | false)[] {
+export function modelRows(workspace: Workspace, units: Units): ReadoutRow[] {
   const { models } = workspace;
   const total = (key: 'triangles' | 'vertices' | 'segments' | 'points' | 'area'): number =>
     sum(models, ({ summary }) => summary[key]);
@@ -34,7 +34,7 @@ export function modelRows(workspace: Workspace, units: Units): (ReadoutRow | fal
 }
 
 /** Each distinct mesh counts once. Depth is the greatest, and cost the mean by primitives. */
-export function treeRows(models: readonly Model[]): (ReadoutRow | false)[] {
+export function treeRows(models: readonly Model[]): ReadoutRow[] {
   const instances = models.flatMap(({ index }) => index.tree.instances);
   const stats = [...new Set(instances.map(({ tree }) => tree))].map((tree) => tree.stats());
   const weightedCost = sum(stats, ({ sahCost, primitives }) => sahCost * primitives);

@@ -40,7 +40,7 @@ function activate(
   let reported = '';
 
   function report({ samples, progress, settings }: PathTracer): void {
-    const rows: (ReadoutRow | false)[] = [
+    const rows: ReadoutRow[] = [
       ['Samples', `${formatCount(samples)} of ${formatCount(settings.targetSamples)}`],
       ['Environment', setup.environmentName ?? 'Studio'],
       settings.aperture > 0 && ['Focus distance', units.length(settings.focusDistance)],

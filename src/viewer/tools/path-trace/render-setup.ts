@@ -18,12 +18,15 @@ const setups = new WeakMap<Viewer, RenderSetup>();
 
 /** The user's choices of light and lens. The tool and `window.boxwood.render` share them. */
 export class RenderSetup {
-  readonly choices = {
+  /** The choices that are the tracer's settings of the same names. */
+  readonly tracing = {
     targetSamples: 256,
     bounces: 8,
     denoise: true,
     ground: true,
     showEnvironment: true,
+  };
+  readonly choices = {
     intensity: 1,
     /** In degrees about the up axis. */
     rotation: 0,
@@ -136,20 +139,9 @@ export class RenderSetup {
 
   private settings(): Partial<PathTracerSettings> {
     const { paused, focusDistance } = this;
-    const { targetSamples, bounces, denoise, ground, showEnvironment, blur } = this.choices;
-    const aperture = (blur / 100) * focusDistance;
+    const aperture = (this.choices.blur / 100) * focusDistance;
     const { cut } = this.viewer.workspace;
-    return {
-      targetSamples,
-      bounces,
-      denoise,
-      ground,
-      showEnvironment,
-      paused,
-      aperture,
-      focusDistance,
-      cut,
-    };
+    return { ...this.tracing, paused, aperture, focusDistance, cut };
   }
 
   private arrangeLight(): void {

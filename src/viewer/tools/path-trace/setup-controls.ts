@@ -24,7 +24,7 @@ const TONE_MAPPINGS: Record<string, ToneMapping> = {
 export function setupControls(viewer: Viewer, panel: HTMLElement, signal: AbortSignal): () => void {
   const { renderer } = viewer.stage;
   const setup = RenderSetup.of(viewer);
-  const { choices, grading } = setup;
+  const { tracing, choices, grading } = setup;
   const automatic = find(panel, '.automatic');
   const { toneMapping, toneMappingExposure } = renderer;
   signal.addEventListener('abort', () =>
@@ -41,13 +41,13 @@ export function setupControls(viewer: Viewer, panel: HTMLElement, signal: AbortS
   const [quality, light, camera] = ['.quality', '.light', '.camera'].map((group) =>
     createControls(find(panel, group), signal).onChange(apply),
   );
-  quality.add(choices, 'targetSamples', 1, 4096, 1).name('Target samples');
-  quality.add(choices, 'bounces', 1, 32, 1).name('Bounces');
-  quality.add(choices, 'denoise').name('Denoise');
+  quality.add(tracing, 'targetSamples', 1, 4096, 1).name('Target samples');
+  quality.add(tracing, 'bounces', 1, 32, 1).name('Bounces');
+  quality.add(tracing, 'denoise').name('Denoise');
   light.add(choices, 'intensity', 0, 4, 0.01).name('Intensity');
   light.add(choices, 'rotation', -180, 180, 1).name('Rotation');
-  light.add(choices, 'showEnvironment').name('Backdrop');
-  light.add(choices, 'ground').name('Ground');
+  light.add(tracing, 'showEnvironment').name('Backdrop');
+  light.add(tracing, 'ground').name('Ground');
   const exposure = camera.add(grading, 'exposure', -20, 8, 0.1).name('Exposure');
   camera.add(grading, 'toneMapping', TONE_MAPPINGS).name('Tone mapping');
   camera.add(choices, 'blur', 0, 10, 0.1).name('Lens blur');

@@ -99,7 +99,7 @@ function hitReadouts(viewer: Viewer, panel: HTMLElement): (hit: PickHit | null) 
   const [place, source, work] = readouts;
   return (hit) => {
     find(panel, '.placeholder').hidden = hit !== null;
-    if (!hit) return readouts.forEach((readout) => readout.clear());
+    if (!hit) return readouts.forEach((readout) => readout.show([]));
     const { id, point, corners, barycentric, counts } = hit;
     const isTriangle = corners.length === 3;
     place.show([

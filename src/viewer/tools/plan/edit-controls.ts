@@ -5,7 +5,6 @@ import { find } from '../../widgets/markup.js';
 import { NumberField } from '../../widgets/number-field.js';
 import type { EditMode, Editor } from './editor.js';
 import { rectangleAngle } from './shapes.js';
-import type { PlanLayers } from './plan-layers.js';
 
 const HINTS: Record<EditMode, string> = {
   select: 'Click an annotation to select it.',
@@ -16,12 +15,7 @@ const HINTS: Record<EditMode, string> = {
 };
 
 /** The modes, the fields of the selected annotation, and the history's buttons. */
-export function mountEditControls(
-  panel: HTMLElement,
-  editor: Editor,
-  layers: PlanLayers,
-  view: HTMLElement,
-): void {
+export function mountEditControls(panel: HTMLElement, editor: Editor, view: HTMLElement): void {
   const showMode = bindChoice<EditMode>(find(panel, '.modes'), (mode) => {
     editor.setMode(mode);
     view.focus();
@@ -66,9 +60,7 @@ export function mountEditControls(
     const line = only?.text.replace(/[\r\n]+/g, ' ') ?? '';
     if (text.value !== line) text.value = line;
     if (only?.type !== 'rectangle') return;
-    angleField.show(
-      formatFixed(MathUtils.radToDeg(rectangleAngle(layers.annotationLayer.pointsOf(only))), 1),
-    );
+    angleField.show(formatFixed(MathUtils.radToDeg(rectangleAngle(editor.placesOf(only))), 1));
   }
   editor.on('change', refresh);
   editor.on('text', () => text.focus());

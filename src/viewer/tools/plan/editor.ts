@@ -11,7 +11,7 @@ import {
 } from 'boxwood-bvh/plan';
 import { Emitter } from '../../emitter.js';
 import { handlesOf, rectangleAngle, rectangleRotatedTo, type Handle } from './shapes.js';
-import type { Plan, PlanLayers } from './plan-layers.js';
+import type { PlanLayers } from './plan-layers.js';
 
 /** What a click or a drag does. */
 export type EditMode = 'select' | 'marquee' | AnnotationType;
@@ -31,12 +31,9 @@ export class Editor extends Emitter<'change' | 'draft' | 'text'> {
   /** Goes up when an edit in progress is cancelled, so that the rest of its drag does nothing. */
   editId = 0;
 
-  constructor(
-    private readonly plan: Plan,
-    private readonly layers: PlanLayers,
-    signal: AbortSignal,
-  ) {
+  constructor(readonly layers: PlanLayers) {
     super();
+    const { plan, signal } = layers;
     const reset = (): void => {
       this.selected = new Set();
       this.setMode('select');
@@ -53,7 +50,7 @@ export class Editor extends Emitter<'change' | 'draft' | 'text'> {
   }
 
   get annotations(): AnnotationSet {
-    return this.plan.modelAnnotations.annotations;
+    return this.layers.plan.modelAnnotations.annotations;
   }
 
   get selection(): Annotation[] {
@@ -68,12 +65,17 @@ export class Editor extends Emitter<'change' | 'draft' | 'text'> {
   get handles(): Handle[] {
     const { only } = this;
     if (!only || this.mode !== 'select') return [];
-    const points = this.layers.annotationLayer.pointsOf(this.drafts.get(only.id) ?? only);
-    return handlesOf(only.type, points, this.plan.camera.scale);
+    const points = this.placesOf(this.drafts.get(only.id) ?? only);
+    return handlesOf(only.type, points, this.layers.plan.camera.scale);
   }
 
   private get selectable(): Annotation[] {
     return this.annotations.all().filter(({ id }) => this.layers.annotationLayer.shows(id));
+  }
+
+  /** An annotation's points in plan coordinates. */
+  placesOf(annotation: Annotation): Vec2[] {
+    return this.layers.annotationLayer.pointsOf(annotation);
   }
 
   setMode(mode: EditMode): void {
@@ -129,7 +131,7 @@ export class Editor extends Emitter<'change' | 'draft' | 'text'> {
 
   /** A copy of an annotation with its points moved in the plan. Their heights are kept. */
   reshaped(annotation: Annotation, places: Vec2[]): Annotation {
-    const { projection } = this.plan.settings;
+    const { projection } = this.layers.plan.settings;
     const heights = annotation.points.map((point) => projection.heightOf(point));
     return {
       ...annotation,
@@ -138,25 +140,22 @@ export class Editor extends Emitter<'change' | 'draft' | 'text'> {
   }
 
   shifted(annotation: Annotation, [right, up]: Vec2): Annotation {
-    const places = this.layers.annotationLayer.pointsOf(annotation);
-    return this.reshaped(
-      annotation,
-      places.map(([x, y]) => [x + right, y + up]),
-    );
+    const places = this.placesOf(annotation).map(([x, y]): Vec2 => [x + right, y + up]);
+    return this.reshaped(annotation, places);
   }
 
   /** Moves the selection. A pin that rested on the surface in view comes to rest on it again. */
   move(offset: Vec2, gesture?: unknown): void {
-    const { layers, plan } = this;
+    const { layers } = this;
     const surfacePointOf = (pin: Annotation): Annotation['points'][0] | null =>
-      layers.surfaceAt(layers.annotationLayer.pointsOf(pin)[0]);
+      layers.surfaceAt(this.placesOf(pin)[0]);
     const moved = this.selection.map((annotation) => {
       const shifted = this.shifted(annotation, offset);
       const surfacePoint = annotation.type === 'pin' && surfacePointOf(annotation);
       const gap = surfacePoint
         ? Math.hypot(...surfacePoint.map((at, axis) => at - annotation.points[0][axis]))
         : Infinity;
-      const newSurfacePoint = gap * plan.camera.scale < 1 && surfacePointOf(shifted);
+      const newSurfacePoint = gap * layers.plan.camera.scale < 1 && surfacePointOf(shifted);
       return newSurfacePoint ? { ...shifted, points: [newSurfacePoint] } : shifted;
     });
     this.annotations.put(moved, gesture);
@@ -166,37 +165,29 @@ export class Editor extends Emitter<'change' | 'draft' | 'text'> {
   rotate(angleFor: (angle: number) => number, gesture?: unknown): void {
     const rectangles = this.selection.filter(({ type }) => type === 'rectangle');
     const turned = rectangles.map((rectangle) => {
-      const corners = this.layers.annotationLayer.pointsOf(rectangle);
-      return this.reshaped(
-        rectangle,
-        rectangleRotatedTo(corners, angleFor(rectangleAngle(corners))),
-      );
+      const corners = this.placesOf(rectangle);
+      const angle = angleFor(rectangleAngle(corners));
+      return this.reshaped(rectangle, rectangleRotatedTo(corners, angle));
     });
     this.annotations.put(turned, gesture);
   }
 
   handleAt(pixel: Vec2, reach: number): Handle | undefined {
     const isNear = ({ place }: Handle): boolean =>
-      distanceBetween(this.plan.camera.toScreen(place), pixel) <= HANDLE_RADIUS + reach;
+      distanceBetween(this.layers.plan.camera.toScreen(place), pixel) <= HANDLE_RADIUS + reach;
     return this.handles.find(isNear);
   }
 
   /** The grips and the marquee. */
   figures(): Figure[] {
+    const { selected, foreground: stroke } = PLAN_COLOURS;
     const figures = this.handles.map(({ place, isForRotating }): Figure => {
-      const center = this.plan.camera.toScreen(place);
-      const fill = isForRotating ? PLAN_COLOURS.selected : '#ffffff';
-      return {
-        type: 'disc',
-        center,
-        radius: HANDLE_RADIUS,
-        fill,
-        stroke: PLAN_COLOURS.foreground,
-        width: 1.5,
-      };
+      const center = this.layers.plan.camera.toScreen(place);
+      const fill = isForRotating ? selected : '#ffffff';
+      return { type: 'disc', center, radius: HANDLE_RADIUS, fill, stroke, width: 1.5 };
     });
     if (!this.marquee) return figures;
-    const paint = { fill: PLAN_COLOURS.selected, opacity: 0.25, stroke: PLAN_COLOURS.foreground };
+    const paint = { fill: selected, opacity: 0.25, stroke };
     return [
       ...figures,
       { type: 'path', lines: [rectCorners(this.marquee)], closed: true, ...paint },

@@ -3,20 +3,15 @@ import { formatCount } from '../../../text/format-number.js';
 import { find } from '../../widgets/markup.js';
 import { exportView } from './export-view.js';
 import type { ModelAnnotations } from './model-annotations.js';
-import type { Plan, PlanLayers } from './plan-layers.js';
+import type { PlanLayers } from './plan-layers.js';
 
 /** The tool's name, which is also the topic of a failure with a file that was dropped or opened. */
 const IMPORT_TOPIC = 'Plan';
 
 /** Whether the annotations are safe, and the ways in and out for them and for the view. */
-export function mountFileControls(
-  panel: HTMLElement,
-  plan: Plan,
-  layers: PlanLayers,
-  signal: AbortSignal,
-): void {
-  const { modelAnnotations } = plan;
-  const { messages } = plan.viewer;
+export function mountFileControls(panel: HTMLElement, layers: PlanLayers): void {
+  const { modelAnnotations, viewer } = layers.plan;
+  const { messages } = viewer;
   const picker = find<HTMLInputElement>(panel, '[type=file]');
   picker.onchange = () => {
     const [file] = picker.files!;
@@ -31,7 +26,7 @@ export function mountFileControls(
     download(modelAnnotations.fileName('unreadable.json'), modelAnnotations.unreadable!.text);
 
   for (const type of ['png', 'svg'] as const) {
-    find(panel, `.${type}`).onclick = () => exportView(type, plan, layers, signal);
+    find(panel, `.${type}`).onclick = () => exportView(type, layers);
   }
 
   function refresh(): void {
@@ -45,7 +40,7 @@ export function mountFileControls(
       unreadable &&
       `Annotations stored earlier cannot be read. ${unreadable.reason}. That copy is left as it is, and new ones are saved beside it.`;
   }
-  modelAnnotations.on(['open', 'change'], refresh, signal);
+  modelAnnotations.on(['open', 'change'], refresh, layers.signal);
   refresh();
 }
 

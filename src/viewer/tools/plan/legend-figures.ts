@@ -1,4 +1,4 @@
-import { PLAN_COLOURS, rectCorners, type Figure, type Rect } from 'boxwood-bvh/plan';
+import { PLAN_COLOURS, rectCorners, type Figure, type Rect, type Vec2 } from 'boxwood-bvh/plan';
 import { Color, LinearSRGBColorSpace } from 'three';
 import type { LegendScale } from '../../widgets/legend.js';
 
@@ -25,12 +25,8 @@ export function legendFigures({
     return { type: 'path', lines: [rectCorners(rect)], closed: true, fill };
   };
   const textAt = (share: number, y: number, text: string): Figure => {
-    return {
-      type: 'text',
-      text,
-      at: [left + share * RAMP_WIDTH, y],
-      fill: PLAN_COLOURS.foreground,
-    };
+    const at: Vec2 = [left + share * RAMP_WIDTH, y];
+    return { type: 'text', text, at, fill: PLAN_COLOURS.foreground };
   };
 
   const right = left + RAMP_WIDTH;

@@ -48,8 +48,9 @@ export class PlanLayers extends Emitter<'change'> {
   private cachedLayer: AnnotationLayer | undefined;
 
   constructor(
-    private readonly plan: Plan,
-    signal: AbortSignal,
+    readonly plan: Plan,
+    /** Aborts when the layers are no longer shown. */
+    readonly signal: AbortSignal,
   ) {
     super();
     const { viewer, settings, modelAnnotations, workers } = plan;
@@ -79,21 +80,13 @@ export class PlanLayers extends Emitter<'change'> {
   }
 
   get outlines(): Outlines | null {
-    if (this.cachedOutlines === undefined) {
-      const { workspace } = this.plan.viewer;
-      const { cut, isCutElsewhere, projection } = this.plan.settings;
-      const shared = isCutElsewhere ? null : sectionOf(workspace);
-      const materialOf = (part: number): unknown => workspace.index.materialOf(part, 0).name;
-      this.cachedOutlines =
-        cut &&
-        new Outlines(
-          workspace.tree,
-          shared ?? section(workspace.tree, cut),
-          projection,
-          materialOf,
-        );
-    }
-    return this.cachedOutlines;
+    if (this.cachedOutlines !== undefined) return this.cachedOutlines;
+    const { workspace } = this.plan.viewer;
+    const { cut, isCutElsewhere, projection } = this.plan.settings;
+    if (!cut) return (this.cachedOutlines = null);
+    const loops = (isCutElsewhere ? null : sectionOf(workspace)) ?? section(workspace.tree, cut);
+    const materialOf = (part: number): unknown => workspace.index.materialOf(part, 0).name;
+    return (this.cachedOutlines = new Outlines(workspace.tree, loops, projection, materialOf));
   }
 
   get annotationLayer(): AnnotationLayer {
@@ -114,15 +107,9 @@ export class PlanLayers extends Emitter<'change'> {
     const { viewer, settings, camera } = this.plan;
     const { projection } = settings;
     const { ceiling } = this.style;
-    const height = this.outlines?.covers(place)
-      ? ceiling
-      : surfaceHeight(
-          viewer.workspace.tree,
-          projection,
-          place,
-          ceiling,
-          POINT_REACH / camera.scale,
-        );
+    if (this.outlines?.covers(place)) return projection.toWorld(place, ceiling);
+    const radius = POINT_REACH / camera.scale;
+    const height = surfaceHeight(viewer.workspace.tree, projection, place, ceiling, radius);
     return height === null ? null : projection.toWorld(place, height);
   }
 

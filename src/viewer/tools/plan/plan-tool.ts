@@ -20,7 +20,7 @@ import { pointerRows } from './pointer-readout.js';
 import { remindAfterReload } from './reload-reminder.js';
 import { showPinsInScene } from './scene-pins.js';
 import { PlanLayers, type Plan } from './plan-layers.js';
-import { mountViewControls } from './view-controls.js';
+import { mountPlanViewControls } from './view-controls.js';
 
 /** The model as a map: from above, cut at a height, to scale, with notes on it. */
 export function planTool(viewer: Viewer): ToolBehaviour {
@@ -49,17 +49,17 @@ function activate(plan: Plan, signal: AbortSignal): ActiveTool {
   // The 3D view is hidden, and must not be drawn again for each edit.
   plan.viewer.stage.paintWith(() => {}, signal);
   const layers = new PlanLayers(plan, signal);
-  const editor = new Editor(plan, layers, signal);
+  const editor = new Editor(layers);
   const canvas = new PlanCanvas(plan, layers, editor, signal);
   const view = canvas.element;
   const panel = fromMarkup(markup);
-  mountViewControls(panel, plan, layers, signal);
-  mountEditControls(panel, editor, layers, view);
-  mountFileControls(panel, plan, layers, signal);
+  mountPlanViewControls(panel, layers);
+  mountEditControls(panel, editor, view);
+  mountFileControls(panel, layers);
 
   const readout = new Readout(find(panel, '.pointer'));
   let pointer: Vec2 | null = null;
-  const showPointer = (): void => readout.show(pointerRows(plan, layers, pointer));
+  const showPointer = (): void => readout.show(pointerRows(layers, pointer));
   canvas.on('drawn', showPointer);
 
   passInput(plan, canvas, editor, new EditGestures(plan, layers, editor), (pixel) => {

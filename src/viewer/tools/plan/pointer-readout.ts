@@ -1,16 +1,13 @@
-import { type Vec2 } from 'boxwood-bvh/plan';
+import type { Vec2 } from 'boxwood-bvh/plan';
 import { formatFixed } from '../../../text/format-number.js';
 import type { ReadoutRow } from '../../widgets/readout.js';
-import type { Plan, PlanLayers } from './plan-layers.js';
+import type { PlanLayers } from './plan-layers.js';
 
 const NOTHING = '–';
 
 /** The file's coordinates at a pixel, and the third coordinate of the surface there. */
-export function pointerRows(
-  { viewer, settings, camera }: Plan,
-  layers: PlanLayers,
-  pixel: Vec2 | null,
-): ReadoutRow[] {
+export function pointerRows(layers: PlanLayers, pixel: Vec2 | null): ReadoutRow[] {
+  const { viewer, settings, camera } = layers.plan;
   const { projection } = settings;
   const depth = projection.axisIndex;
   const place = pixel && camera.toPlan(pixel);

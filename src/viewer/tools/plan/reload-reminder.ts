@@ -27,11 +27,8 @@ export function remindAfterReload(
       );
     }
     earlier = null;
-    exchange(
-      modelAnnotations.annotations.size > 0 && !modelAnnotations.problem
-        ? { name, fingerprint }
-        : null,
-    );
+    const hasSavedAnnotations = modelAnnotations.annotations.size > 0 && !modelAnnotations.problem;
+    exchange(hasSavedAnnotations ? { name, fingerprint } : null);
   });
 }
 

@@ -1,4 +1,4 @@
-import { type Shading, type ViewName } from 'boxwood-bvh/plan';
+import type { Shading, ViewName } from 'boxwood-bvh/plan';
 import { bindChoice } from '../../widgets/choice.js';
 import { find } from '../../widgets/markup.js';
 import { Slider } from '../../widgets/slider.js';
@@ -6,12 +6,8 @@ import { heightScale } from './height-scale.js';
 import type { Plan, PlanLayers } from './plan-layers.js';
 
 /** The direction, the cut and the shading, with its legend. */
-export function mountViewControls(
-  panel: HTMLElement,
-  plan: Plan,
-  layers: PlanLayers,
-  signal: AbortSignal,
-): void {
+export function mountPlanViewControls(panel: HTMLElement, layers: PlanLayers): void {
+  const { plan, signal } = layers;
   const { viewer, settings } = plan;
   const showView = bindChoice<ViewName>(find(panel, '.views'), (view) => settings.setView(view));
   const showShading = bindChoice<Shading>(find(panel, '.shadings'), (shading) =>
@@ -23,7 +19,7 @@ export function mountViewControls(
     showView(settings.projection.view);
     showShading(settings.shading);
     showCut();
-    const scale = heightScale(plan, layers);
+    const scale = heightScale(layers);
     if (scale) viewer.legend.show(scale);
     else viewer.legend.hide();
     find(panel, '.elsewhere').hidden = !settings.isCutElsewhere;

@@ -125,10 +125,7 @@ function exportDrawing({ stage, workspace, units }: Viewer, format: 'svg' | 'dxf
   download(exportName(workspace.models[0].name, `section.${format}`), text);
 }
 
-function rowsOf(
-  { units, workspace }: Viewer,
-  { loops, area, perimeter }: Section,
-): (ReadoutRow | false)[] {
+function rowsOf({ units, workspace }: Viewer, { loops, area, perimeter }: Section): ReadoutRow[] {
   const holes = loops.filter(({ holeIn }) => holeIn !== null).length;
   const chains = loops.filter(({ closed }) => !closed).length;
   const bridged = loops.reduce((sum, loop) => sum + loop.bridged, 0);

@@ -27,7 +27,7 @@ interface State {
 
 /** Colours the surface by how much solid lies behind it. */
 export function thicknessTool(viewer: Viewer): ToolBehaviour {
-  const analysis = new BackgroundAnalysis<WallThickness>(viewer, 'Measuring walls');
+  const analysis = new BackgroundAnalysis(viewer, 'Measuring walls', measure);
   const state: State = { analysis, threshold: null };
   viewer.workspace.on('replace', () => (state.threshold = null));
   return { activate: (signal) => activate(viewer, state, signal) };
@@ -77,11 +77,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     closeUp(viewer, shown!.thinnest!);
   };
   find(panel, '.csv').onclick = () => map.exportCsv(workspace.models[0].name, 'thickness');
-  const results = find(panel, '.results');
-  state.analysis.attach(
-    { results, present, compute: (options) => measure(viewer, options) },
-    signal,
-  );
+  state.analysis.attach(panel, present, signal);
   return { panel };
 }
 
