@@ -85,7 +85,9 @@ void bvhIntersectTriangle(uvec2 hit, ivec3 axes, vec3 origin, vec3 shear, float 
 }
 
 // `mesh` is (placement, first node, first triangle). The ray is in the mesh's coordinates.
-void bvhIntersectMesh(uvec3 mesh, float radius, vec3 origin, vec3 direction, float near, bool anyHit) {
+void bvhIntersectMesh(
+  uvec3 mesh, float radius, vec3 origin, vec3 direction, float near, bool anyHit
+) {
   mat3 slabs = bvhSlabs(origin, direction, radius);
   vec3 size = abs(direction);
   bool alongX = size.x >= max(size.y, size.z);
@@ -148,8 +150,8 @@ bool bvhTrace(vec3 origin, vec3 direction, float near, float far, bool anyHit) {
   bvhLimit = min(far, BVH_FAR);
   bvhStackSize = 0;
   // A ray with a NaN in it might enter every box, and hit any triangle.
-  bvec4 isInvalid = bvec4(!bvhIsFinite(origin), !bvhIsFinite(direction), bvhIsNan(near), bvhIsNan(far));
-  if (!any(isInvalid) && direction != vec3(0.0)) {
+  bvec4 faults = bvec4(!bvhIsFinite(origin), !bvhIsFinite(direction), bvhIsNan(near), bvhIsNan(far));
+  if (!any(faults) && direction != vec3(0.0)) {
     #ifdef BVH_SCENE
     bvhIntersectScene(origin, direction, near, anyHit);
     #else

@@ -28,7 +28,7 @@ export function decimalsFor(size: number): number {
   return Math.min(Math.max(5 - Math.floor(Math.log10(size)), 3), 40);
 }
 
-/** Only a whole share is 100%. */
+/** Writes 100% only for exactly 1, and never for a share that merely rounds to it. */
 export function formatPercent(share: number): string {
   const percent = formatNumber(100 * share, 3);
   return share < 1 && percent === '100' ? '> 99.9%' : `${percent}%`;

@@ -88,7 +88,9 @@ export class BoundsTreeHelper extends LineSegments<BufferGeometry, LineBasicMate
         if (depth >= this.depth || this.displayParents) boxes.add(box);
         return depth < this.depth;
       },
-      visit: () => void boxes.add(entered),
+      visit() {
+        boxes.add(entered);
+      },
     });
     return [...boxes];
   }

@@ -29,7 +29,10 @@ export function versionOf(attribute: Attribute | null | undefined): number {
   return 'isInterleavedBufferAttribute' in attribute ? attribute.data.version : attribute.version;
 }
 
-/** Watches a geometry's positions and index. It is asked before every ray, so it allocates nothing. */
+/**
+ * Detects changes to a geometry's positions and index. It is polled before every ray, so it
+ * allocates nothing.
+ */
 export class GeometryWatch {
   private position: Attribute | undefined = undefined;
   private array: ArrayLike<number> | undefined = undefined;

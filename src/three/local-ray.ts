@@ -50,7 +50,9 @@ export function idsNearRay(tree: AabbTree, ray: Ray, margin: number): number[] {
       box.max.fromArray(max);
       return ray.intersectsBox(box.expandByScalar(margin));
     },
-    visit: (id) => void ids.push(id),
+    visit(id) {
+      ids.push(id);
+    },
   });
   return ids.sort((a, b) => a - b);
 }

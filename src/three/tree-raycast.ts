@@ -53,7 +53,10 @@ export function originalRaycast(
   ORIGINAL_RAYCASTS.find(({ flag }) => flag in object)?.raycast.call(object, raycaster, hits);
 }
 
-/** A `raycast` method. What no tree can answer, such as a geometry with a NaN, is left to three.js. */
+/**
+ * A `raycast` method. It falls back on three.js for what no tree can answer, such as a geometry
+ * with a NaN.
+ */
 export function treeRaycast(this: Drawable, raycaster: Raycaster, hits: Intersection[]): void {
   if (this.material === undefined) return;
   const before = hits.length;

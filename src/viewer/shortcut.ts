@@ -16,11 +16,17 @@ const ARROWS: Record<string, [right: number, up: number]> = {
 };
 const ALIASES: Record<string, string> = { '=': '+', '-': '−', Backspace: 'Delete', Escape: 'Esc' };
 
-/** In CSS pixels. A press is short enough to bring the crosshair within snapping reach of any point. */
+/**
+ * The pan for one key press, in CSS pixels. It is small enough to bring the crosshair within
+ * snapping reach of any point.
+ */
 const PAN_STEP = 12;
 const HELD_PAN_STEP = 36;
 
-/** As the help dialog shows it: `F`, `Ctrl+Z`, `Esc` or `Arrows`. Shift is left to the shortcut. */
+/**
+ * A key's name, such as `F`, `Ctrl+Z`, `Esc` or `Arrows`. Shift is not part of it: a shortcut
+ * checks that itself.
+ */
 export function keyName({ key, ctrlKey, metaKey, altKey }: KeyboardEvent): string {
   const cap = key.length === 1 ? key.toUpperCase() : key;
   const name = key in ARROWS ? 'Arrows' : (ALIASES[key] ?? cap);

@@ -49,7 +49,7 @@ export function cutIntoCells(mesh: Cells, options: SamplingOptions): Cells {
 
 interface Sizes {
   areas: Float64Array;
-  /** Of each face's longest edge. */
+  /** The length of each face's longest edge. */
   lengths: Float64Array;
 }
 

@@ -122,7 +122,7 @@ export class Intersections {
     });
   }
 
-  /** For two faces of one shell, which have more in common than neighbours do. */
+  /** Whether an intersection between two faces of one shell is too deep to be rounding. */
   private isFault(first: number, second: number): boolean {
     const tolerance = toleranceBetween(this.surface, first, second);
     if (tolerance === 0) return true;

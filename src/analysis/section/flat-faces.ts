@@ -88,7 +88,7 @@ function findPatches(
   return { patches: sets.groups(), edges };
 }
 
-/** With every face turned counter-clockwise, the edges within a patch cancel. */
+/** The border of a patch. With every face wound counter-clockwise, its interior edges cancel. */
 function borderOf(table: NodeTable, faces: number[], patch: number[]): BorderLink[] {
   const open = new Map<number, BorderLink>();
   for (const first of patch.map((face) => 3 * face)) {

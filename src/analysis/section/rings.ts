@@ -9,7 +9,9 @@ export interface Ring {
   area: number;
   /** In the node table's plane coordinates. */
   box: Box;
-  /** By its faces' winding: 1 if the solid is inside, -1 if outside, 0 if they disagree. */
+  /**
+   * What its faces' winding implies: 1 if the solid is inside, -1 if outside, 0 if they disagree.
+   */
   winding: number;
   /** The instance that it was cut from, or -1 if it took several. */
   part: number;
@@ -42,7 +44,7 @@ export function toRings(table: NodeTable, cycles: Cycle[], part = -1): Ring[] {
   });
 }
 
-/** By the parity of the edges to the right of the point. */
+/** Whether a point is inside a ring, by the even-odd rule. */
 export function ringContains(
   { x, y }: NodeTable,
   { nodes, box }: Ring,

@@ -34,7 +34,7 @@ export interface SectionLoop {
 export interface Section {
   /** Closed loops, largest first, and then open chains. */
   loops: SectionLoop[];
-  /** Of the solid, less its holes. Where parts overlap, that counts once. */
+  /** The area of the solids minus their holes. An area where parts overlap counts once. */
   area: number;
   /** The length of all loops and chains. */
   perimeter: number;

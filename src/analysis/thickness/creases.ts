@@ -28,7 +28,7 @@ export interface Crease {
   other: number;
   /** For a corner at which a concave edge bends, as at the corner of a neck: the two edges. */
   bend?: [Crease, Crease];
-  /** Otherwise it is convex: a ridge or a tip. */
+  /** False for a convex crease: a ridge or a tip. */
   isConcave: boolean;
   /** Every wall that ends on it runs within the angle `spread` of this unit vector. */
   axis: Vec3;

@@ -29,7 +29,7 @@ export interface AnnotationLayerOptions {
 
 export interface Highlights {
   selected?: ReadonlySet<string>;
-  /** By id: drawn in place of what the set holds, while an edit is under way. */
+  /** Annotations that are being edited, by id. They are drawn in place of those in the set. */
   drafts?: ReadonlyMap<string, Annotation>;
 }
 

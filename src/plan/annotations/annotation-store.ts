@@ -4,7 +4,7 @@ import { AnnotationSet } from './annotation-set.js';
 import { mergeAnnotations } from './merge-annotations.js';
 import { SaveHistory } from './save-history.js';
 
-/** As much of `localStorage` as a store needs. */
+/** The part of the `localStorage` interface that a store uses. */
 export type TextStorage = Pick<Storage, 'length' | 'key' | 'getItem' | 'setItem'>;
 
 /** A stored value that is damaged, or is from a newer release. */

@@ -1,4 +1,4 @@
-/** As much of an `ImageBitmap` as a cache needs. */
+/** The part of the `ImageBitmap` interface that a cache uses. */
 export interface Bitmap {
   readonly width: number;
   readonly height: number;

@@ -51,7 +51,7 @@ const BLEED = 3;
 export class TileLayer<Image extends Bitmap = ImageBitmap> {
   readonly cache: TileCache<Image>;
   private source: TileSource<Image> | null = null;
-  /** In view and not there yet, centre first. */
+  /** The tiles that are in view but not cached, from the centre outward. */
   private readonly missing = new Map<string, TileAddress>();
   private readonly requests = new Map<string, AbortController>();
   /** Cancelled requests count until they settle, since a worker is still busy with each. */
@@ -79,7 +79,10 @@ export class TileLayer<Image extends Bitmap = ImageBitmap> {
     this.cache.clear();
   }
 
-  /** Call for each frame, and draw the patches at once and in order: their images may be closed later. */
+  /**
+   * Call this for each frame. Draw the patches at once and in order, because their images may be
+   * closed later.
+   */
   update(camera: PlanCamera, pixelRatio = 1): TilePatch<Image>[] {
     const tiles = this.tilesInView(camera, pixelRatio);
     this.missing.clear();

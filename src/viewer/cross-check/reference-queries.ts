@@ -14,7 +14,7 @@ export class ReferenceQueries {
     this.queries = queries;
   }
 
-  /** By three-mesh-bvh, with its SAH split. */
+  /** Answers and times all the queries with three-mesh-bvh and its SAH split. */
   runMeshBvh(): ByKind<TimedAnswers> {
     const positions = new BufferAttribute(new Float32Array(this.triangles), 3);
     const geometry = new BufferGeometry().setAttribute('position', positions);
@@ -30,7 +30,7 @@ export class ReferenceQueries {
     );
   }
 
-  /** By trying every triangle, in float64. */
+  /** Answers one query by testing every triangle, in float64. */
   bruteForce(kind: QueryKind, query: number): number {
     const ray = this.read(kind, query, new Ray());
     const triangle = new Triangle();

@@ -7,7 +7,7 @@ import type { Workspace } from '../workspace/workspace.js';
 export interface OutlineRow {
   node: Object3D;
   name: string;
-  /** From 1. */
+  /** The depth in the outline. A model's root has the level 1. */
   level: number;
   /** Undefined for a row that cannot be opened. */
   isExpanded: boolean | undefined;

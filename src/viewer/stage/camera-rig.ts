@@ -136,7 +136,7 @@ export class CameraRig {
     return this.canvas.clientWidth / this.canvas.clientHeight || 1;
   }
 
-  /** From the middle of `box`, along the camera's axes. */
+  /** The points relative to the middle of `box`, in the camera's axes. */
   private inView(box: Box, points: Vec3[]): Vector3[] {
     const [centre, toView] = [centreOf(box), this.camera.quaternion.clone().invert()];
     return points.map((point) => new Vector3(...point).sub(centre).applyQuaternion(toView));

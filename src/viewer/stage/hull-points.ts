@@ -18,7 +18,9 @@ export function hullPoints(tree: SceneTree): Vec3[] {
       points.push(...cornersOf(box));
       return false;
     },
-    visit: (id) => void points.push(...tree.corners(id)),
+    visit(id) {
+      points.push(...tree.corners(id));
+    },
   });
   return points;
 }

@@ -19,7 +19,10 @@ interface PointerListeners {
 /** A press that travels further, in CSS pixels, is a drag. */
 const CLICK_SLOP = 5;
 
-/** Reports hovering and clicks, but no drag. A click acts at once, and a double-click undoes its two. */
+/**
+ * Reports hovering and clicks, but not drags. A click acts at once, and a double-click first undoes
+ * both of its clicks.
+ */
 export function watchPointer(canvas: HTMLElement, listeners: PointerListeners): void {
   let press: PointerEvent | null = null;
   let lastClicks: (UndoClick | void)[] = [];

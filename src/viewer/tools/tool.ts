@@ -28,7 +28,7 @@ export interface ToolBehaviour {
   files?: {
     extensions: string[];
     open(file: File): Promise<void>;
-    /** Of such files that came with the model just opened, those to open too. */
+    /** Given the files of these types that came with a model, returns those to open as well. */
     companions?(files: File[]): Promise<File[]>;
   };
 }

@@ -15,7 +15,7 @@ const SQUARE_ENOUGH = 0.7;
 const GOOD_ENOUGH = 0.85;
 /** What a point is worth if it is seen from behind its surface, or from within a room or cavity. */
 const SECOND_BEST = 0.5;
-/** In resolutions. A ray starts this far from its point, past the faces that meet there. */
+/** A ray starts this many resolutions from its point, beyond the faces that meet there. */
 const RAY_START = 64;
 
 /** Spread evenly over the sphere, on a Fibonacci spiral. */
@@ -26,14 +26,17 @@ const DIRECTIONS = Array.from({ length: DIRECTION_COUNT }, (_, at) => {
 
 interface Sample {
   point: Vec3;
-  /** Of the nearest triangle. It is zero near a line or a point. */
+  /** The normal of the nearest triangle. It is zero near a line or a point. */
   normal: Vector3;
 }
 
 /** Finds directions from which some points on the models can be seen. */
 export class Viewpoints {
   private readonly samples: Sample[];
-  /** Of the plane that the points span, as the rim of a hole does, or else of their surface. */
+  /**
+   * The normal of the plane that the points span, as the rim of a hole does, or else of their
+   * surface.
+   */
   private readonly normal: Vector3;
   private readonly ownInstances = new Set<number>();
   private readonly rayStart: number;

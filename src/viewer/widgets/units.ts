@@ -5,7 +5,10 @@ import { decimalsFor, formatNumber, formatVector } from '../../text/format-numbe
 export class Units extends Emitter<'change'> {
   /** Empty when the unit is unknown. */
   label = '';
-  /** Of a coordinate. They follow the model's size, so a site far from zero keeps its detail. */
+  /**
+   * The decimals shown for a coordinate. They depend on the model's size and not on its position,
+   * so a model far from zero keeps its detail.
+   */
   decimals = decimalsFor(1);
 
   setLabel(label: string): void {

@@ -7,7 +7,7 @@ export interface Cut {
   normal: Vec3;
 }
 
-/** Its positive side is what the cut keeps. */
+/** The cut as a three.js plane, whose positive side is the one that is kept. */
 export function keptSide({ point, normal }: Cut): Plane {
   const inwards = new Vector3(...normal).normalize().negate();
   return new Plane().setFromNormalAndCoplanarPoint(inwards, new Vector3(...point));

@@ -15,7 +15,7 @@ import { keptRange } from './cut.js';
 import { pickLineOrPoint } from './pick-line-or-point.js';
 import type { Workspace } from './workspace.js';
 
-/** Its distance is along the line of sight, from the near plane. */
+/** A pick's result. Its distance is measured along the view ray, from the near plane. */
 export interface PickHit extends SceneHit {
   /** In world coordinates: three of a triangle, two of a segment or one of a point. */
   corners: Vec3[];

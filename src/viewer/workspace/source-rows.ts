@@ -3,7 +3,7 @@ import { Vector3 } from 'three';
 import type { Viewer } from '../viewer.js';
 import type { ReadoutRow } from '../widgets/readout.js';
 
-/** By the number of corners. */
+/** The name of each kind of primitive, indexed by its number of corners. */
 const KIND_NAMES = ['', 'Point', 'Segment', 'Triangle'];
 
 /** Readout rows that say which primitive `point` lies on, and where its file has it. */

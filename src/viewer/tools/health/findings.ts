@@ -11,7 +11,7 @@ export interface Finding {
   name: string;
   colour: string;
   count: number;
-  /** Otherwise it only describes the model, and is highlighted when asked for. */
+  /** False for a finding that only describes the model. That is highlighted only on request. */
   isFault: boolean;
   /** The pieces to highlight, grouped by where they are. */
   places(): Piece[][];

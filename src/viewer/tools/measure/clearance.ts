@@ -7,7 +7,10 @@ import { distanceDisplay, type MeasureDisplay } from './displays.js';
 const isOnePart = ([first, second]: Anchor[]): boolean =>
   first.part === second.part && first.instanceId === second.instanceId;
 
-/** Between two parts, or two bodies of one part. Null if both anchors are on one body. */
+/**
+ * The clearance between two parts, or between two bodies of one part. Null if both anchors are on
+ * the same body.
+ */
 export function findClearance(
   { pool }: Viewer,
   anchors: Anchor[],

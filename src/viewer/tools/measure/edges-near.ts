@@ -19,7 +19,10 @@ export interface ModelEdge extends SnapEdge {
 /** Rays on a ring around the pointer find a silhouette from outside it. */
 const RING_RAYS = 8;
 const RING_PIXELS = 7;
-/** Around each hit. The triangle that a ray meets may be a sliver that has no side on the edge. */
+/**
+ * How many primitives around each hit are searched. The triangle that a ray hits may be a sliver
+ * that has no side on the edge.
+ */
 const NEIGHBOURS = 8;
 
 const cornersOfLoop = new WeakMap<SectionLoop, Set<Vec3>>();

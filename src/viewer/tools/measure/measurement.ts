@@ -17,7 +17,9 @@ export type Kind = keyof typeof PROMPTS;
 export interface Measurement {
   kind: Kind;
   anchors: Anchor[];
-  /** For a clearance, once it is known, and where the parts were then. */
+  /**
+   * A clearance's result, once it is known, with the positions of the parts that it is valid for.
+   */
   gap?: { result: Clearance; layout: string };
 }
 

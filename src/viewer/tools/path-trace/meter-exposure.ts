@@ -9,8 +9,8 @@ const METERED_SHARE = 0.9;
 const TOLERATED = 3;
 
 /**
- * The exposure, in stops, for the current view. It is 0 unless the view would be overexposed, as it does
- * under lights that were saved in real candelas.
+ * The exposure, in stops, for the current view. It is 0 unless the view would be overexposed, as it
+ * does under lights that were saved in real candelas.
  */
 export async function meterExposure(tracer: PathTracer, signal?: AbortSignal): Promise<number> {
   const pixels = await tracer.renderPixels({ ...METERING, signal });

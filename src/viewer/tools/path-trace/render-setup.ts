@@ -69,7 +69,7 @@ export class RenderSetup {
     return this.scene.environment?.name;
   }
 
-  /** Along the camera's axis. */
+  /** The distance to the point in focus, along the camera's axis. */
   get focusDistance(): number {
     const { camera, orbit } = this.viewer.stage;
     return -(this.focus?.point ?? orbit.target).clone().applyMatrix4(camera.matrixWorldInverse).z;

@@ -8,7 +8,7 @@ const RAMP_HEIGHT = 9;
 const STRIP_WIDTH = 2;
 const MARGIN = 12;
 const LINE_HEIGHT = 17;
-/** At each end of the ramp, for the half of a number that stands out. */
+/** The space at each end of the ramp, for the half of a label that extends beyond it. */
 const END_ROOM = 30;
 
 /** The key to a colour map, in the top left corner of an exported picture. */

@@ -60,7 +60,7 @@ export class ModelAnnotations extends Emitter<'open' | 'change'> {
     return [...this.stores.keys()].filter((store) => store.failure && store.hasUnsavedEdits);
   }
 
-  /** For a file that goes with the model. */
+  /** A name for an exported file, made from the model's name. */
   fileName(ending: string): string {
     return exportName(this.viewer.workspace.models[0].name, ending);
   }

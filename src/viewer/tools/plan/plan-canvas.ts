@@ -6,7 +6,7 @@ import markup from './canvas.html?raw';
 import type { Editor } from './editor.js';
 import type { Plan, PlanLayers } from './plan-layers.js';
 
-/** Around a framed model, as a share of the shorter side of the room for it. */
+/** The margin around a framed model, as a fraction of the free area's shorter side. */
 const FRAME_MARGIN = 0.04;
 
 /** Draws the layers, at most once a frame. 'moved' follows a pan or zoom, 'drawn' a frame. */

@@ -58,7 +58,7 @@ export class PlanSettings extends Emitter<'view' | 'cut' | 'shading'> {
     return cuts.get(projection.axisIndex) ?? null;
   }
 
-  /** Of what is visible. */
+  /** The bounds of the visible parts. */
   get bounds(): Box {
     return this.viewer.workspace.tree.bounds() ?? { min: [0, 0, 0], max: [0, 0, 0] };
   }
