@@ -32,14 +32,14 @@ export interface PlaneQuery {
   normal: VectorLike;
 }
 
-/** Solid. A bound may be infinite. With `min` above `max` it is empty. */
+/** A solid box. A bound may be infinite. If `min` is above `max`, the box is empty. */
 export interface BoxQuery {
   type: 'box';
   min: VectorLike;
   max: VectorLike;
 }
 
-/** Solid. */
+/** A solid sphere. */
 export interface SphereQuery {
   type: 'sphere';
   center: VectorLike;
@@ -71,34 +71,42 @@ export interface Shape {
   points: number[][];
 }
 
+/** The half-line from `origin` along `direction`, which may have any length but zero. */
 export function ray(origin: VectorLike, direction: VectorLike): RayQuery {
   return { type: 'ray', origin, direction };
 }
 
+/** The whole line through `origin` along `direction`. */
 export function line(origin: VectorLike, direction: VectorLike): LineQuery {
   return { type: 'line', origin, direction };
 }
 
+/** The segment from `a` to `b`. It may have no length. */
 export function segment(a: VectorLike, b: VectorLike): SegmentQuery {
   return { type: 'segment', a, b };
 }
 
+/** A triangle. Without area, it is the segment or point that it covers. */
 export function triangle(a: VectorLike, b: VectorLike, c: VectorLike): TriangleQuery {
   return { type: 'triangle', a, b, c };
 }
 
+/** The plane through `point` that is square to `normal`. In 2D it is a line. */
 export function plane(point: VectorLike, normal: VectorLike): PlaneQuery {
   return { type: 'plane', point, normal };
 }
 
+/** A solid, axis-aligned box. */
 export function box(min: VectorLike, max: VectorLike): BoxQuery {
   return { type: 'box', min, max };
 }
 
+/** A solid sphere, or a disc in 2D. */
 export function sphere(center: VectorLike, radius: number): SphereQuery {
   return { type: 'sphere', center, radius };
 }
 
+/** The solid that lies within all of the given half-spaces. */
 export function convex(planes: readonly HalfSpace[]): ConvexQuery {
   return { type: 'convex', planes };
 }

@@ -72,6 +72,7 @@ export class AabbTree<D extends Dimensions = 3> extends Enclosing<D> {
     return faultsOf(this.source.data, this.primitives);
   }
 
+  /** The tree's size, quality and memory, and whether the kernel serves it. */
   stats(): TreeStats {
     return statsOf(this.source.data, this.source.kernel);
   }

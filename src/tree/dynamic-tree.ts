@@ -7,8 +7,8 @@ import { Queryable } from './queryable.js';
 import { ForestSource } from './sources/forest-source.js';
 
 /**
- * A tree over a changing set of primitives. Queries always see the latest edits; the rebuilding
- * that they do for it is amortised. Like `AabbTree` it reads primitives in place, by id, and plain
+ * A tree over a changing set of primitives. Queries always see the latest edits; each edit
+ * costs logarithmic time on average. Like `AabbTree` it reads primitives in place, by id, and plain
  * arrays may grow.
  *
  * @example
@@ -28,10 +28,12 @@ export class DynamicTree<D extends Dimensions = 3> extends Queryable<D> {
     for (let place = 0; place < primitives.count; place++) this.insert(idAt(primitives, place));
   }
 
+  /** Whether a primitive is in the tree. */
   has(id: number): boolean {
     return this.source.has(id);
   }
 
+  /** Adds a primitive that is not in the tree yet. */
   insert(id: number): void {
     if (this.has(id)) throw new RangeError(`Primitive ${id} is already in the tree: use update`);
     this.put(id);
@@ -48,6 +50,7 @@ export class DynamicTree<D extends Dimensions = 3> extends Queryable<D> {
     return this.source.delete(id);
   }
 
+  /** Removes every primitive. */
   clear(): void {
     this.source.clear();
   }

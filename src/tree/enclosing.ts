@@ -5,8 +5,8 @@ import { adaptiveWinding, type Estimate } from './search/inside/winding-number.j
 import type { Hit } from './search/tree-source.js';
 
 /**
- * Adds inside and outside. Triangles in space and segments in the plane enclose. The first such
- * query takes a pass over the primitives.
+ * A tree that can also tell inside from outside, for triangles in 3D and for segments in 2D. The
+ * first such query after a build or a refit reads all the primitives.
  */
 export abstract class Enclosing<D extends Dimensions = 3, Found = Hit<D>> extends Queryable<
   D,

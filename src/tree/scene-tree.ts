@@ -25,6 +25,7 @@ export interface InstanceInput {
   model?: number;
 }
 
+/** An instance as a scene holds it. */
 export interface Instance {
   readonly tree: AabbTree;
   /** Change it through `setMatrix`. */
@@ -35,6 +36,7 @@ export interface Instance {
   readonly firstId: number;
 }
 
+/** Which instance a scene's primitive belongs to. */
 export interface ScenePlace {
   /** An index into `instances`. */
   instance: number;
@@ -42,6 +44,7 @@ export interface ScenePlace {
   primitive: number;
 }
 
+/** A hit in a scene, with the instance that was hit. */
 export interface SceneHit extends Hit, ScenePlace {}
 
 /**
@@ -93,11 +96,13 @@ export class SceneTree extends Enclosing<3, SceneHit> {
     return this.source.instances.push(instance) - 1;
   }
 
+  /** Moves an instance. The matrix is copied. */
   setMatrix(index: number, matrix: MatrixLike): void {
     this.instanceAt(index).place(matrix);
     this.source.invalidate();
   }
 
+  /** Shows or hides an instance. Queries leave out hidden ones. */
   setVisible(index: number, visible: boolean): void {
     if (this.instanceAt(index).visible === visible) return;
     this.instanceAt(index).visible = visible;
@@ -109,6 +114,7 @@ export class SceneTree extends Enclosing<3, SceneHit> {
     for (const tree of new Set(this.instances.map(({ tree }) => tree))) tree.refit();
   }
 
+  /** Finds the instance that an id belongs to, and the id within that instance's tree. */
   locate(id: number): ScenePlace {
     if (!this.source.has(id)) throw new RangeError(`There is no primitive ${id}`);
     const instance = this.source.find(id);

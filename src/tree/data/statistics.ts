@@ -13,6 +13,7 @@ import {
   type TreeData,
 } from './tree-data.js';
 
+/** The result of `AabbTree.stats`. */
 export interface TreeStats {
   primitives: number;
   nodes: number;

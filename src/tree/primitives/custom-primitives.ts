@@ -24,6 +24,7 @@ export interface CustomInput<D extends Dimensions = Dimensions> {
   closestPoint?: (id: number, point: number[]) => VectorLike;
 }
 
+/** The result of `custom`, which a tree can be built over. */
 export interface CustomPrimitives<D extends Dimensions = Dimensions> extends CustomInput<D> {
   readonly kind: 'custom';
   readonly dimensions: D;

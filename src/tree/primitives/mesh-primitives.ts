@@ -6,6 +6,7 @@ import {
   type Vec3,
 } from '../../geometry/vector.js';
 
+/** The arrays that describe triangles, segments or points. */
 export interface MeshInput<D extends Dimensions = Dimensions> {
   /** Flat coordinates, `dimensions` to a vertex. Read in place, never changed. */
   positions: ArrayLike<number>;

@@ -8,13 +8,16 @@ import type { Candidate, DistanceOptions, PointSearch } from './point-search.js'
 import type { RayOptions, RaySearch } from './ray-search.js';
 import type { TreeSource } from './tree-source.js';
 
-/** A miss has the id -1 and the distance Infinity. */
+/** The first hit of each ray of a batch. A miss has the id -1 and the distance Infinity. */
 export interface RayBatch {
   ids: Int32Array;
   distances: Float64Array;
 }
 
-/** Where nothing is within `maxDistance`: the id -1, the distance Infinity and a point of NaN. */
+/**
+ * The closest point to each point of a batch. If nothing is within `maxDistance`, the id is -1, the
+ * distance is Infinity and the point is NaN.
+ */
 export interface PointBatch extends RayBatch {
   points: Float64Array;
 }

@@ -17,6 +17,7 @@ import type { Counts } from './walks.js';
 export type Placed<D extends Dimensions = 3> =
   AabbTree<D> | { tree: AabbTree<D>; matrix?: MatrixLike };
 
+/** The two primitives, one from each tree, that are nearest to each other. */
 export interface ClosestPair<D extends Dimensions = 3> {
   ids: [number, number];
   /** On the first tree and on the second, with their matrices applied. */

@@ -34,7 +34,7 @@ export interface QueryOptions {
   counts?: Counts;
 }
 
-/** A vector of a result. */
+/** A vector in a result: two numbers in 2D, and three in 3D. */
 export type Vector<D extends Dimensions> = D extends 2 ? [x: number, y: number] : Vec3;
 
 /** Where a ray meets a primitive, or where a primitive is closest to a point. */
