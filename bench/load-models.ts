@@ -5,7 +5,7 @@ import { readMesh } from 'boxwood-bvh/formats';
 import { BufferAttribute, BufferGeometry, Mesh, PlaneGeometry, TorusKnotGeometry } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
-import type { Model } from './model.js';
+import { modelOf, type Model } from './model.js';
 
 /** The 871,414-triangle scan from the Stanford 3D Scanning Repository. */
 export function loadDragon(): Model {
@@ -15,11 +15,6 @@ export function loadDragon(): Model {
     positions: Float32Array.from(scan.positions.flat()),
     indices: Uint32Array.from(scan.cells.flat()),
   };
-}
-
-function modelOf(name: string, geometry: BufferGeometry): Model {
-  const positions = Float32Array.from(geometry.attributes.position.array);
-  return { name, positions, indices: Uint32Array.from(geometry.index!.array) };
 }
 
 export function generateModels(): Model[] {

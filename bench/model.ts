@@ -12,3 +12,8 @@ export function geometryOf({ positions, indices }: Model): BufferGeometry {
     .setAttribute('position', new BufferAttribute(positions.slice(), 3))
     .setIndex(new BufferAttribute(indices.slice(), 1));
 }
+
+export function modelOf(name: string, geometry: BufferGeometry): Model {
+  const positions = Float32Array.from(geometry.attributes.position.array);
+  return { name, positions, indices: Uint32Array.from(geometry.index!.array) };
+}

@@ -11,6 +11,7 @@ const names = readdirSync(new URL('suites', import.meta.url)).map((file) =>
 const USAGE = `npm run bench -- [files…] [options]
 
   --suite NAME     ${names.join(', ')}, or all. May be repeated. Default: tree
+  --only PATTERN   Run only the tasks whose names match, in the task suites
   --no-dragon      Leave out the Stanford dragon
   --no-generated   Leave out the generated meshes`;
 
@@ -18,6 +19,7 @@ const { values, positionals: files } = parseArgs({
   allowPositionals: true,
   options: {
     suite: { type: 'string', multiple: true, default: ['tree'] },
+    only: { type: 'string', default: '' },
     'no-dragon': { type: 'boolean' },
     'no-generated': { type: 'boolean' },
     help: { type: 'boolean' },
@@ -31,6 +33,7 @@ if (values.help || chosen.some((name) => !names.includes(name))) {
 
 const context: SuiteContext = {
   files,
+  only: values.only,
   async *models() {
     if (!values['no-dragon']) yield loadDragon();
     if (!values['no-generated']) yield* generateModels();

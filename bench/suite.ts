@@ -5,6 +5,8 @@ export interface SuiteContext {
   models(): AsyncIterable<Model>;
   /** The paths on the command line. */
   files: string[];
+  /** A regular expression. The task suites run only the tasks whose names match it. */
+  only: string;
 }
 
 /** The default export of each file in `suites/`. It prints its own tables. */

@@ -5,10 +5,13 @@ export function millisecondsOf(work: () => unknown): number {
 }
 
 /** The least time of each job. They take turns, so that a busy spell of the machine hits all. */
-export function leastTimes(jobs: (() => unknown)[], rounds: number): number[] {
+export function leastTimes(jobs: { (): unknown; reset?: () => void }[], rounds: number): number[] {
   const least = jobs.map(() => Infinity);
   for (let round = 0; round < rounds; round++) {
-    jobs.forEach((job, at) => (least[at] = Math.min(least[at], millisecondsOf(job))));
+    jobs.forEach((job, at) => {
+      least[at] = Math.min(least[at], millisecondsOf(job));
+      job.reset?.();
+    });
   }
   return least;
 }

@@ -65,8 +65,10 @@ export { treeBuffers, type TreeData } from './tree/data/tree-data.js';
 export {
   closestPair,
   intersectingPairs,
+  intersectionCurve,
   treesMeet,
   type ClosestPair,
+  type PairIntersection,
   type Placed,
 } from './tree/search/pair-search.js';
 export type { Counts } from './tree/search/walks.js';

@@ -1,5 +1,5 @@
 import { box, intersectingPairs, plane, sphere, type Query } from 'boxwood-bvh';
-import { Box3, Matrix4, Plane, Sphere, Vector3 } from 'three';
+import { Box3, Plane, Sphere, Vector3 } from 'three';
 import { CONTAINED, ExtendedTriangle, type MeshBVH } from 'three-mesh-bvh';
 import { answers, type Race, type RaceMaker } from './race.js';
 import type { Workload } from './workload.js';
@@ -7,7 +7,21 @@ import type { Workload } from './workload.js';
 interface PeerShape {
   meetsBox(bounds: Box3): boolean;
   holdsBox(bounds: Box3): boolean;
-  meetsTriangle(triangle: ExtendedTriangle): boolean;
+  meetsTriangle: (triangle: ExtendedTriangle) => boolean;
+}
+
+/** The peer's fastest way to list triangles: a contained range is taken whole, without reading it. */
+export function collectInto(
+  ids: number[],
+  bvh: MeshBVH,
+  meets: PeerShape['meetsTriangle'],
+): (offset: number, count: number, isContained: boolean) => boolean {
+  return (offset, count, isContained) => {
+    for (let id = offset; id < offset + count; id++) {
+      if (isContained || meets(readTriangle(bvh, id))) ids.push(id);
+    }
+    return false;
+  };
 }
 
 function idRace(name: string, queries: Query[], shapes: PeerShape[]): Race {
@@ -16,14 +30,7 @@ function idRace(name: string, queries: Query[], shapes: PeerShape[]): Race {
     bvh.shapecast({
       intersectsBounds: (bounds) =>
         shape.meetsBox(bounds) && (!shape.holdsBox(bounds) || CONTAINED),
-      // A contained range is taken whole, without reading its triangles.
-      intersectsRange(offset, count, contained) {
-        for (let id = offset; contained && id < offset + count; id++) ids.push(id);
-        for (let id = offset; !contained && id < offset + count; id++) {
-          if (shape.meetsTriangle(readTriangle(bvh, id))) ids.push(id);
-        }
-        return false;
-      },
+      intersectsRange: collectInto(ids, bvh, shape.meetsTriangle),
     });
     return ids;
   };
@@ -111,9 +118,7 @@ function planeRace(workload: Workload): Race {
 
 /** The model against itself, turned about its centre. */
 function pairRace(workload: Workload): Race {
-  const centre = workload.box.getCenter(new Vector3());
-  const matrix = new Matrix4().makeRotationAxis(workload.direction(), 1);
-  matrix.setPosition(centre.clone().sub(centre.clone().applyMatrix4(matrix)));
+  const matrix = workload.turn();
   return {
     name: 'pairs of two trees',
     ours: (tree) => [intersectingPairs(tree, { tree, matrix: matrix.elements }).length],

@@ -4,7 +4,7 @@ import { answers, type RaceMaker } from './race.js';
 
 const COUNT = 40_000;
 
-function castByPeer(rays: Float64Array): (bvh: MeshBVH) => Float64Array {
+export function castByPeer(rays: Float64Array): (bvh: MeshBVH) => Float64Array {
   const peerRay = new Ray();
   return (bvh) =>
     answers(rays.length / 6, (index) => {

@@ -1,29 +1,15 @@
 // Runs in Node and in a page alike.
 
 import { AabbTree, triangles } from 'boxwood-bvh';
-import { AVERAGE, CENTER, MeshBVH, SAH, type BVHOptions } from 'three-mesh-bvh';
+import { MeshBVH } from 'three-mesh-bvh';
 import { geometryOf, type Model } from '../model.js';
-import { leastTimes, millisecondsOf } from '../timing.js';
+import { millisecondsOf } from '../timing.js';
 import { overlapRaces } from './overlap-races.js';
 import { pointRaces } from './point-races.js';
 import type { Race, Result } from './race.js';
 import { rayRaces } from './ray-races.js';
+import { PEER_SETTINGS, peerTrees, timeContest, type Peer } from './time-contest.js';
 import { Workload } from './workload.js';
-
-/** Each row takes whichever of these is fastest for it. None is indirect, which is slower. */
-export const PEER_SETTINGS: Record<string, BVHOptions> = {
-  'SAH 10': { strategy: SAH, targetLeafSize: 10 },
-  'SAH 4': { strategy: SAH, targetLeafSize: 4 },
-  'SAH 1': { strategy: SAH, targetLeafSize: 1 },
-  'centre 10': { strategy: CENTER, targetLeafSize: 10 },
-  'centre 4': { strategy: CENTER, targetLeafSize: 4 },
-  'average 4': { strategy: AVERAGE, targetLeafSize: 4 },
-};
-
-interface Peer {
-  setting: string;
-  bvh: MeshBVH;
-}
 
 export interface ModelReport {
   name: string;
@@ -38,10 +24,7 @@ let isWarm = false;
 export function runRaces(model: Model): ModelReport {
   const cold = isWarm ? [] : [coldBuild(model)];
   const tree = AabbTree.build(triangles(model));
-  const peers = Object.entries(PEER_SETTINGS).map(([setting, options]) => ({
-    setting,
-    bvh: new MeshBVH(geometryOf(model), options),
-  }));
+  const peers = peerTrees(model);
   const workload = new Workload(model);
   const races = [rayRaces, pointRaces, overlapRaces].flatMap((make) => make(workload));
   // Every type of query runs first, so that shared code is as polymorphic as in a real program.
@@ -84,30 +67,10 @@ function refitRace(size: number): Race {
 }
 
 function timeRace(race: Race, tree: AabbTree, peers: Peer[]): Result {
-  const trials = leastTimes(
-    peers.map(
-      ({ bvh }) =>
-        () =>
-          race.peer(bvh),
-    ),
-    2,
-  );
-  const trial = Math.min(...trials);
-  const { setting, bvh } = peers[trials.indexOf(trial)];
-  const ours = race.ours(tree);
-  const theirs = race.peer(bvh);
-  const rounds = trial < 20 ? 12 : 3;
-  const [oursMs, peerMs] = leastTimes([() => race.ours(tree), () => race.peer(bvh)], rounds);
-  const differs = (value: number, at: number): boolean =>
-    value !== theirs[at] && !(Math.abs(value - theirs[at]) <= 1e-7 * value);
-  return {
-    name: race.name,
-    oursMs,
-    peerMs,
-    peerSetting: setting,
-    queries: ours.length,
-    differences: Array.from(ours).filter(differs).length,
-  };
+  return timeContest(race.name, {
+    ours: () => race.ours(tree),
+    peers: Object.fromEntries(peers.map(({ setting, bvh }) => [setting, () => race.peer(bvh)])),
+  });
 }
 
 /** Ours includes the checks of the input and the kernel's copy. */

@@ -1,4 +1,4 @@
-import { Box3, MathUtils, Vector3 } from 'three';
+import { Box3, MathUtils, Matrix4, Vector3 } from 'three';
 import type { Model } from '../model.js';
 
 /** Seeded queries for one model, as flat numbers. */
@@ -20,8 +20,19 @@ export class Workload {
 
   /** From a sphere around the model, at its vertices: the worst case for exact arithmetic. */
   raysAtVertices(count: number): Float64Array {
+    return this.raysAt(count, () => this.someVertex());
+  }
+
+  someVertex(): Vector3 {
     const { indices } = this.model;
-    return this.raysAt(count, () => this.vertex(indices[Math.floor(random() * indices.length)]));
+    return this.vertex(indices[Math.floor(random() * indices.length)]);
+  }
+
+  /** Turns the model by one radian about its centre. */
+  turn(): Matrix4 {
+    const centre = this.box.getCenter(new Vector3());
+    const matrix = new Matrix4().makeRotationAxis(this.direction(), 1);
+    return matrix.setPosition(centre.clone().sub(centre.clone().applyMatrix4(matrix)));
   }
 
   pointsInBox(count: number): Float64Array {
@@ -55,7 +66,7 @@ export class Workload {
     });
   }
 
-  private inBox(): Vector3 {
+  inBox(): Vector3 {
     const shares = new Vector3(random(), random(), random());
     return this.box.getSize(new Vector3()).multiply(shares).add(this.box.min);
   }
@@ -65,7 +76,7 @@ export class Workload {
   }
 }
 
-const random = (): number => MathUtils.seededRandom();
+export const random = (): number => MathUtils.seededRandom();
 
 const fill = (count: number, make: () => number[]): Float64Array =>
   Float64Array.from(Array.from({ length: count }, make).flat());

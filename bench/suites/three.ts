@@ -3,7 +3,7 @@ import { DoubleSide, FrontSide, Mesh, MeshBasicMaterial, Raycaster, type Side } 
 import { acceleratedRaycast, MeshBVH } from 'three-mesh-bvh';
 import { geometryOf, type Model } from '../model.js';
 import { answers } from '../races/race.js';
-import { PEER_SETTINGS } from '../races/run-races.js';
+import { PEER_SETTINGS } from '../races/time-contest.js';
 import { Workload } from '../races/workload.js';
 import type { SuiteContext } from '../suite.js';
 import { figure, geometricMean, printTable, times } from '../table.js';

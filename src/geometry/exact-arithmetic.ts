@@ -8,16 +8,19 @@ export type ExactVector = [x: bigint, y: bigint, z: bigint];
 /** The denominator is positive. */
 export type Fraction = [numerator: bigint, denominator: bigint];
 
+export function checkFinite(value: number): void {
+  if (Number.isFinite(value)) return;
+  throw new RangeError(
+    `A coordinate is now ${value}: the mesh's arrays have changed or been transferred`,
+  );
+}
+
 /** The vectors as integers over one common denominator, `unit`. */
 export function toIntegers(vectors: Vec3[]): { integers: ExactVector[]; unit: bigint } {
   let smallest = Infinity;
   for (const vector of vectors) {
     for (const value of vector) {
-      if (!Number.isFinite(value)) {
-        throw new RangeError(
-          `A coordinate is now ${value}: the mesh's arrays have changed or been transferred`,
-        );
-      }
+      checkFinite(value);
       if (!Number.isInteger(value)) smallest = Math.min(smallest, Math.abs(value));
     }
   }
@@ -41,11 +44,14 @@ function shiftBeyondFloats(value: number, shift: number): bigint {
 const roughBitLength = (value: bigint): number =>
   4 * (value < 0n ? -value : value).toString(16).length;
 
-/** Within one unit in the last place, and exact if the fraction is a float64. */
+/** The nearest float64. A subnormal result may be off by one unit in the last place. */
 export function toNumber([numerator, denominator]: Fraction): number {
   if (numerator === 0n) return 0;
   const shift = 72 + roughBitLength(denominator) - roughBitLength(numerator);
-  const quotient = Number((numerator << BigInt(shift)) / denominator);
+  const dividend = shift > 0 ? numerator << BigInt(shift) : numerator;
+  const divisor = shift > 0 ? denominator : denominator << BigInt(-shift);
+  // Half a unit stands for any remainder, so that truncation cannot make a tie in the rounding.
+  const quotient = Number(2n * (dividend / divisor) + BigInt(signOf(dividend % divisor))) / 2;
   // In two steps, since 2 ** -shift alone could underflow.
   const half = shift >> 1;
   return quotient * 2 ** -half * 2 ** (half - shift);
@@ -55,9 +61,6 @@ export function signOf(value: bigint): number {
   if (value === 0n) return 0;
   return value > 0n ? 1 : -1;
 }
-
-export const compareFractions = (a: Fraction, b: Fraction): number =>
-  signOf(a[0] * b[1] - b[0] * a[1]);
 
 export function greatestCommonDivisor(a: bigint, b: bigint): bigint {
   while (b !== 0n) [a, b] = [b, a % b];

@@ -1,6 +1,11 @@
 import type { Box } from './box.js';
 import type { Corners } from './corners.js';
-import { DETERMINANT_ERROR, DETERMINANT_FLOOR, HIT_TOLERANCE } from './filter-bounds.js';
+import {
+  DETERMINANT_ERROR,
+  DETERMINANT_FLOOR,
+  HIT_TOLERANCE,
+  TIE_FACTOR,
+} from './filter-bounds.js';
 import type { RayQuery, SegmentQuery } from './queries.js';
 import { FilterResult, ROUNDOFF, UNDERFLOW } from './rounding.js';
 import { blankVector, maxAbs, readDirection, readVector, type Dimensions } from './vector.js';
@@ -17,6 +22,9 @@ export class Ray {
   isSegment = false;
   /** The length of the step. */
   length = NaN;
+  /** `intersectTriangle` may report a hit that is not between these distances as a miss. */
+  near = 0;
+  limit = Infinity;
 
   // Where `intersectTriangle` last proved a crossing.
   t = NaN;
@@ -118,6 +126,8 @@ export class Ray {
     const tError = 1.5 * (heightError + Math.abs(t) * determinantError) * Math.abs(inverse);
     const last = this.isSegment ? 1 : Infinity;
     if (t + tError < 0 || t - tError > last) return FilterResult.Disjoint;
+    const isTooNear = (t + tError) * this.length * TIE_FACTOR < this.near;
+    if (isTooNear || (t - tError) * this.length > this.limit) return FilterResult.Disjoint;
 
     const isClearOfEdges = lowest > weightError || highest < -weightError;
     if (!(isClearOfEdges && tError < t * HIT_TOLERANCE && t + tError < last)) {

@@ -1,12 +1,13 @@
 import { Overlap, boxHolds, boxesMeet, emptyBox, type Box } from './box.js';
 import { boxOfCorners, type Corners } from './corners.js';
 import type { OverlapShape } from './culling-shape.js';
-import { ExactClipper, type ExactPoint } from './exact-clip.js';
+import { ExactClipper, roundPoint, type ExactPoint } from './exact-clip.js';
 import { FilteredPlane } from './filtered-plane.js';
+import { PlaneCutter } from './plane-cut.js';
 import type { Region } from './region.js';
 import { FilterResult } from './rounding.js';
 import type { ShapeTest } from './shape-test.js';
-import { equal } from './vector.js';
+import { equal, type Vec3 } from './vector.js';
 
 /** A primitive in barycentric coordinates: the weights of b and c at each corner. */
 const WHOLE: readonly number[] = [0, 0, 1, 0, 0, 1];
@@ -18,6 +19,7 @@ export class RegionTest implements ShapeTest {
   readonly cullingShape: OverlapShape | undefined;
   private readonly on: FilteredPlane[];
   private readonly within: FilteredPlane[];
+  private cutter: PlaneCutter | null = null;
   private clipper: ExactClipper | null = null;
 
   constructor(private readonly region: Region) {
@@ -49,6 +51,13 @@ export class RegionTest implements ShapeTest {
     return result === FilterResult.Undecided
       ? this.clip(corners).length > 0
       : result === FilterResult.Intersecting;
+  }
+
+  /** The corners, in order, of the part of a primitive that lies in the region: exact, then rounded. */
+  intersection(corners: Corners): Vec3[] {
+    const shape = this.cullingShape;
+    if (shape?.type === 'plane') this.cutter ??= new PlaneCutter(shape.position, shape.vector);
+    return this.cutter?.cut(corners) ?? this.clip(corners).map(roundPoint);
   }
 
   clip(corners: Corners): ExactPoint[] {

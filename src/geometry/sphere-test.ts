@@ -1,8 +1,8 @@
+import { exactly } from './arithmetic/exactly.js';
 import { Overlap, gapTo, spanTo, type Box } from './box.js';
 import { ClosestPoint } from './closest-point.js';
 import type { Corners } from './corners.js';
 import type { OverlapShape } from './culling-shape.js';
-import { compareFractions, toIntegers } from './exact-arithmetic.js';
 import { exactSquaredDistance } from './exact-distance.js';
 import type { SphereQuery } from './queries.js';
 import type { ShapeTest } from './shape-test.js';
@@ -34,9 +34,11 @@ export class SphereTest implements ShapeTest {
     const excess = Math.sqrt(squaredDistance) - this.radius;
     if (Math.abs(excess) > error) return excess < 0;
 
-    const { integers, unit } = toIntegers([[this.radius, 0, 0]]);
-    const squared = exactSquaredDistance(this.center, corners);
-    return compareFractions(squared, [integers[0][0] ** 2n, unit ** 2n]) <= 0;
+    return exactly((math) => {
+      const radius = math.of(this.radius);
+      const squared = exactSquaredDistance(math, this.center, corners);
+      return math.compare(squared, [math.multiply(radius, radius), math.of(1)]) <= 0;
+    });
   }
 
   meetsByClosestPoint(closestPoint: (point: Vec3) => Vec3): boolean {

@@ -39,8 +39,17 @@ export const BOX = 2;
 /** For a single ray: stop after this many hits, in any order. 0 finds only the nearest. */
 export const MAX_HITS = 19;
 
+// For direct rays at an instance. The rays and their hits are in world space.
+/** 1 if the next three fields apply, and 0 for a tree that no matrix moves. */
+export const IS_PLACED = 20;
+/** `ROUNDING_ERROR` grows by this much for each unit of the largest coordinate of a ray's origin. */
+export const ROUNDING_SLOPE = 21;
+/** Sixteen numbers each, column by column. */
+export const MATRIX = 22;
+export const INVERSE_MATRIX = 38;
+
 /** Room for two of the measurements that `assembly/point/closest-point.ts` lays out. */
-export const SCRATCH = 20;
+export const SCRATCH = 54;
 export const MEASUREMENT_SIZE = 22;
 
 // A batch of rays (six numbers each) or points (three each), followed by a hit record for each.
@@ -59,7 +68,10 @@ export const HIT_SIZE = 9;
 /** Written in place of an id when float64 cannot prove the answer, so TypeScript must find it. */
 export const UNDECIDED = -2;
 
-/** If `MAX_HITS` is positive, the first record's id is the number of hits, and their ids go here. */
+/**
+ * If `MAX_HITS` is positive, the first record's id is the number of hits, and their ids go here. A hit
+ * on the back of a triangle is stored as `~id`.
+ */
 export const HIT_IDS = HITS + HIT_SIZE;
 
 export const MAILBOX_SIZE = HITS + HIT_SIZE * BATCH_SIZE;

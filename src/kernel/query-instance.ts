@@ -2,6 +2,7 @@
 // gigabytes of address space. It has a single stack, so it runs one walk at a time.
 
 import type { Corners } from '../geometry/corners.js';
+import { transformPoint } from '../geometry/matrix.js';
 import type { Vec3 } from '../geometry/vector.js';
 import { Allocations } from './allocations.js';
 import { Heap, type Block } from './heap.js';
@@ -18,6 +19,12 @@ interface NearestReceiver {
 /** Receives the primitives that an overlap walk in the kernel could not cull. */
 interface OverlapReceiver {
   visit(id: number, isInside: boolean): boolean;
+}
+
+/** For an instance of a scene: what is added to each id, and the matrix that moves each corner. */
+interface Place {
+  readonly firstId: number;
+  readonly matrix: Float64Array;
 }
 
 /** Where a tree's copy is in the kernel's memory, and how to read it. */
@@ -37,7 +44,7 @@ export class QueryInstance {
   // Views of the memory, renewed when it grows.
   words = new Uint32Array();
   mailbox = new Float64Array();
-  private floats = new Float32Array();
+  floats = new Float32Array();
 
   readonly allocations = new Allocations((block) => this.free(block));
   private readonly heap = new Heap(this.kernel);
@@ -50,6 +57,7 @@ export class QueryInstance {
   private collector: OverlapReceiver | null = null;
   private isStopped = false;
   private firstId = 0;
+  private matrix: Float64Array | null = null;
   /** How many corners to load for the visitor; 0 if it must read them from the mesh. */
   private loadedCount = 0;
 
@@ -70,35 +78,25 @@ export class QueryInstance {
     else this.heap.free(block);
   }
 
-  /** An instance passes its `firstId`, which is added to each id. Its corners are not loaded. */
-  walkNearest(
-    walk: Walk,
-    layout: TreeLayout,
-    visitor: NearestReceiver,
-    firstId: number | null,
-  ): void {
+  walkNearest(walk: Walk, layout: TreeLayout, visitor: NearestReceiver, place: Place | null): void {
     this.visitor = visitor;
-    this.loadedCount =
-      layout.isExact && visitor.corners && firstId === null ? layout.cornerCount : 0;
+    this.loadedCount = layout.isExact && visitor.corners ? layout.cornerCount : 0;
     this.mailbox[LIMIT] = visitor.limit;
-    this.run(walk, layout, firstId);
+    this.run(walk, layout, place);
   }
 
   /** Returns whether the collector stopped the walk. */
-  walkOverlaps(layout: TreeLayout, collector: OverlapReceiver, firstId: number | null): boolean {
+  walkOverlaps(layout: TreeLayout, collector: OverlapReceiver, place: Place | null): boolean {
     this.collector = collector;
     this.isStopped = false;
-    this.run(this.kernel.walkOverlaps, layout, firstId);
+    this.run(this.kernel.walkOverlaps, layout, place);
     return this.isStopped;
   }
 
-  private run(
-    walk: Walk,
-    { nodes, leaves, cornerCount }: TreeLayout,
-    firstId: number | null,
-  ): void {
+  private run(walk: Walk, { nodes, leaves, cornerCount }: TreeLayout, place: Place | null): void {
     this.isBusy = true;
-    this.firstId = firstId ?? 0;
+    this.firstId = place ? place.firstId : 0;
+    this.matrix = place && place.matrix;
     try {
       walk(nodes, leaves, cornerCount);
     } finally {
@@ -127,6 +125,7 @@ export class QueryInstance {
     target[0] = floats[at];
     target[1] = floats[at + row];
     target[2] = floats[at + 2 * row];
+    if (this.matrix) transformPoint(this.matrix, target, target);
   }
 
   private visitLanes(column: number, sure: number, possible: number): boolean {

@@ -1,5 +1,6 @@
 import type { Dimensions, Vec3 } from '../geometry/vector.js';
 import { buildTreeData, type BuildOptions } from './build/build-tree-data.js';
+import type { RefitChange } from './build/partial-refit.js';
 import { dumpLines, statsOf, type TreeStats } from './data/statistics.js';
 import type { TreeData } from './data/tree-data.js';
 import { checkSizes, faultsOf } from './data/validate.js';
@@ -8,6 +9,10 @@ import type { Primitives } from './primitives/primitives.js';
 import { MeshInside } from './search/inside/mesh-inside.js';
 import type { Estimate } from './search/inside/winding-number.js';
 import { SingleSource } from './sources/single-source.js';
+import type { DECLINED } from './wasm/kernel-tree.js';
+
+/** A copy that has missed more partial refits than this is made afresh. */
+const KEPT_CHANGES = 64;
 
 /**
  * A tree of axis-aligned boxes over one set of primitives. It reads the caller's arrays in place:
@@ -22,6 +27,8 @@ export class AabbTree<D extends Dimensions = 3> extends Enclosing<D> {
   /** @internal */
   readonly source: SingleSource;
   private refits = 0;
+  /** One for each of the latest refits, back to the last that changed the whole tree. */
+  private readonly recentChanges: RefitChange[] = [];
   private knownInside: MeshInside | null = null;
 
   private constructor(
@@ -60,11 +67,33 @@ export class AabbTree<D extends Dimensions = 3> extends Enclosing<D> {
   /**
    * Fits the boxes to where the primitives are now, keeping the hierarchy. Answers are then exact
    * again, though queries slow down once neighbours have moved far apart.
+   *
+   * @param ids The primitives that have moved. If given, only the boxes above them are fitted, in time
+   * proportional to their number. It must include every primitive that uses a moved vertex.
+   *
+   * @example
+   * const touched = tree.intersectedIds(sphere(brush, radius));
+   * // Move the vertices that lie within the sphere, and then:
+   * tree.refit(touched);
    */
-  refit(): void {
-    this.source.refit();
+  refit(ids?: ArrayLike<number> | Iterable<number>): void {
+    if (ids !== undefined && (typeof ids !== 'object' || ids === null)) {
+      throw new TypeError('refit takes an array or a set of ids, or nothing');
+    }
+    const change = ids
+      ? this.source.refitPart('length' in ids ? ids : [...ids])
+      : this.source.refit();
+    if (change) this.recentChanges.push(change);
+    else this.recentChanges.length = 0;
+    if (this.recentChanges.length > KEPT_CHANGES) this.recentChanges.shift();
     this.knownInside = null;
     this.refits++;
+  }
+
+  /** What has changed since a revision, or null if a copy that old must be made afresh. @internal */
+  changesSince(revision: number): RefitChange[] | null {
+    const first = this.recentChanges.length - (this.refits - revision);
+    return first < 0 ? null : this.recentChanges.slice(first);
   }
 
   /** The first faults in the links, the leaves or the boxes. Empty for a sound tree. */
@@ -96,6 +125,11 @@ export class AabbTree<D extends Dimensions = 3> extends Enclosing<D> {
   /** @internal */
   protected encloses(point: Vec3): boolean {
     return this.inside.encloses(point);
+  }
+
+  /** @internal */
+  protected override containsDirectly(point: Vec3): boolean | typeof DECLINED {
+    return this.inside.containsDirectly(point);
   }
 
   /** @internal */

@@ -3,6 +3,7 @@ import { readVector, type Dimensions, type Vec3, type VectorLike } from '../geom
 import { Queryable } from './queryable.js';
 import { adaptiveWinding, type Estimate } from './search/inside/winding-number.js';
 import type { Hit } from './search/tree-source.js';
+import { DECLINED } from './wasm/kernel-tree.js';
 
 /**
  * A tree that can also tell inside from outside, for triangles in 3D and for segments in 2D. The
@@ -24,6 +25,8 @@ export abstract class Enclosing<D extends Dimensions = 3, Found = Hit<D>> extend
    */
   contains(point: VectorLike): boolean {
     const position = readVector(point, this.source.dimensions, 'The point');
+    const direct = this.containsDirectly?.(position) ?? DECLINED;
+    if (direct !== DECLINED) return direct;
     return this.intersects(sphere(point, 0)) || this.encloses(position);
   }
 
@@ -32,6 +35,9 @@ export abstract class Enclosing<D extends Dimensions = 3, Found = Hit<D>> extend
     const distance = Math.sqrt(this.squaredDistance(point));
     return distance > 0 && this.contains(point) ? -distance : distance;
   }
+
+  /** A faster way to answer `contains`, which may decline. @internal */
+  protected containsDirectly?(point: Vec3): boolean | typeof DECLINED;
 
   /** For a point that is on no primitive. @internal */
   protected abstract encloses(point: Vec3): boolean;

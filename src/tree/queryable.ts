@@ -29,6 +29,9 @@ export interface Intersection {
   shape: Shape;
 }
 
+type NumberArray = number[] | Float32Array | Float64Array;
+
+const scratchCorners = blankCorners();
 const raySearches = new Pool(() => new RaySearch());
 const pointSearches = new Pool(() => new PointSearch());
 
@@ -80,12 +83,28 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
   }
 
   anyIntersection(query: FlatQuery, options?: QueryOptions): Intersection | null {
-    return this.intersections(query, options, 1)[0] ?? null;
+    const shapeAt = shapeMaker(this.source, query);
+    let found: Intersection | null = null;
+    // A custom primitive may have no shape although it meets the query, so one id may not be enough.
+    this.search(query, options, this.source.custom ? Infinity : 1, (id) => {
+      const shape = shapeAt(id);
+      if (shape) found = { id, shape };
+      return found !== null;
+    });
+    return found;
   }
 
   /** By ascending id. Points are the exact ones, rounded. */
   allIntersections(query: FlatQuery, options?: QueryOptions): Intersection[] {
-    return this.intersections(query, options, Infinity).sort((a, b) => a.id - b.id);
+    const shapeAt = shapeMaker(this.source, query);
+    const found: Intersection[] = [];
+    const ids = new Int32Array(this.intersectedIds(query, options)).sort();
+    for (let at = 0; at < ids.length; at++) {
+      const id = ids[at];
+      const shape = shapeAt(id);
+      if (shape) found.push({ id, shape });
+    }
+    return found;
   }
 
   /**
@@ -96,7 +115,7 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
    */
   firstIntersection(query: RayQuery | SegmentQuery, options?: RayOptions): Found | null {
     checkRayOptions(options);
-    const direct = directFirstHit(this.source.kernelTree, query, options);
+    const direct = directFirstHit(this.source.directTarget, query, options);
     if (direct !== DECLINED) return direct && this.toResult(direct);
 
     const search = raySearches.acquire();
@@ -118,7 +137,7 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
   /** Null if there is no primitive within `maxDistance`. */
   closestPoint(point: VectorLike, options?: ClosestPointOptions): Found | null {
     checkDistanceOptions(options);
-    const direct = directClosestPoint(this.source.kernelTree, point, options);
+    const direct = directClosestPoint(this.source.directTarget, point, options);
     if (direct !== DECLINED) return direct && this.toResult(direct);
 
     const search = pointSearches.acquire();
@@ -130,7 +149,7 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
   /** Infinity if there is no primitive within `maxDistance`. */
   squaredDistance(point: VectorLike, options?: ClosestPointOptions): number {
     checkDistanceOptions(options);
-    const direct = directSquaredDistance(this.source.kernelTree, point, options);
+    const direct = directSquaredDistance(this.source.directTarget, point, options);
     if (direct !== DECLINED) return direct;
 
     const search = pointSearches.acquire();
@@ -177,13 +196,28 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
     return bounds && (exportBox(bounds, this.source.dimensions) as Box<Vector<D>>);
   }
 
-  /** The one to three corners of a point, a segment or a triangle. */
-  corners(id: number): Vector<D>[] {
+  /**
+   * The one to three corners of a point, a segment or a triangle. Given a `target`, this writes their
+   * coordinates into it, one corner after another, and allocates nothing.
+   */
+  corners(id: number): Vector<D>[];
+  corners<Target extends NumberArray>(id: number, target: Target): Target;
+  corners(id: number, target?: NumberArray): Vector<D>[] | NumberArray {
     const { source } = this;
+    const { dimensions } = source;
     if (source.custom) throw new TypeError('Custom primitives have no corners');
     if (!source.has(id)) throw new RangeError(`There is no primitive ${id}`);
-    const corners = source.readCorners(id, blankCorners()).slice(0, source.cornerCount(id));
-    return corners.map((corner) => exportVector(corner, source.dimensions) as Vector<D>);
+    const corners = source.readCorners(id, scratchCorners);
+    const count = source.cornerCount(id);
+    if (!target)
+      return corners.slice(0, count).map((corner) => exportVector(corner, dimensions) as Vector<D>);
+    for (let corner = 0; corner < count; corner++) {
+      const position = corners[corner];
+      target[dimensions * corner] = position[0];
+      target[dimensions * corner + 1] = position[1];
+      if (dimensions === 3) target[3 * corner + 2] = position[2];
+    }
+    return target;
   }
 
   /** Converts a new hit into the result that the caller gets. @internal */
@@ -204,7 +238,7 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
     else checkOverlapOptions(options);
 
     const { source } = this;
-    if (directHitIds(source.kernelTree, query, options, maxHits, onFound)) return;
+    if (directHitIds(source.directTarget, query, options, maxHits, onFound)) return;
 
     if (isAlongRay && (!source.custom || hasRayOptions(options))) {
       const search = raySearches.acquire();
@@ -213,20 +247,5 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
     } else {
       source.walkOverlaps(new OverlapSearch(source, query, options?.counts, onFound));
     }
-  }
-
-  private intersections(
-    query: FlatQuery,
-    options: QueryOptions | undefined,
-    maxHits: number,
-  ): Intersection[] {
-    const shapeOf = shapeMaker(this.source, query);
-    const found: Intersection[] = [];
-    this.search(query, options, maxHits, (id) => {
-      const shape = shapeOf(id);
-      if (shape) found.push({ id, shape });
-      return found.length >= maxHits;
-    });
-    return found;
   }
 }

@@ -51,7 +51,8 @@ describe.each(BUILD_OPTIONS)('refit: $split split, $boxes boxes', (options) => {
 });
 
 test.each([Infinity, NaN])('a query that comes upon a vertex changed to %d says so', (value) => {
-  const mesh = triangles({ positions: [0, 0, 0, 1, 0, 0, 0, 1, 0] });
+  // These are not all float32 values, so queries read the array and not the kernel's copy.
+  const mesh = triangles({ positions: [0, 0, 0, 1.1, 0, 0, 0, 1, 0] });
   const tree = AabbTree.build(mesh);
   mesh.positions[0] = value;
   expect(() => tree.firstIntersection(ray([0.2, 0.2, 1], [0, 0, -1]))).toThrow(`is now ${value}`);

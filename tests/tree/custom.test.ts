@@ -1,4 +1,4 @@
-import { AabbTree, DynamicTree, box, custom, line, ray, sphere } from 'boxwood-bvh';
+import { AabbTree, DynamicTree, box, custom, line, points, ray, sphere } from 'boxwood-bvh';
 import { expect, test } from 'vitest';
 import { BUILD_OPTIONS } from '../support/build-options.js';
 import { ascending, minus, plus, randomVectors, scaled } from '../support/shapes.js';
@@ -80,4 +80,22 @@ test('bad ids and boxes are refused', () => {
   const build = (min) => AabbTree.build(custom({ ids: [7], box: () => ({ min, max: [1, 1, 1] }) }));
   expect(() => build([0, NaN, 0])).toThrow('primitive 7');
   expect(() => build([0, 2, 0])).toThrow('min above its max');
+});
+
+test("traverse takes a box that is 'inside' whole, and corners fills the caller's array", () => {
+  const positions = Array.from({ length: 4000 }, (_, at) => (at % 2 ? 0 : at / 2));
+  const tree = AabbTree.build(points({ positions, dimensions: 2 }));
+  const [found, target] = [[], new Float64Array(3).fill(-1)];
+  let [boxes, tested] = [0, 0];
+  tree.traverse({
+    enter: ({ min, max }) => (boxes++, max[0] < 1500 ? 'inside' : min[0] < 1500),
+    visit(id, isInside) {
+      if (!isInside) tested++;
+      if (isInside || tree.corners(id, target)[0] < 1500) found.push(id);
+    },
+  });
+  expect(found.toSorted((a, b) => a - b)).toEqual([...Array(1500).keys()]);
+  expect(boxes).toBeLessThan(30);
+  expect(tested).toBeLessThanOrEqual(8);
+  expect([...tree.corners(7, target)]).toEqual([7, 0, -1]);
 });

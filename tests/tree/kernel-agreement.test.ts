@@ -74,6 +74,57 @@ test('the kernel alone answers ordinary rays and points, and as TypeScript does'
   expect(new Set(tree.castRays(flatRays).ids).size).toBeGreaterThan(40);
 });
 
+test.each([
+  ['plain arrays', [...mesh.positions], [...mesh.indices]],
+  ['Float64Array and Int32Array', Float64Array.from(mesh.positions), Int32Array.from(mesh.indices)],
+  ['values to one side of zero', [...mesh.positions.map((x) => x + 20)], mesh.indices],
+])('the kernel alone answers for %s of float32 values', (_, positions, indices) => {
+  const [tree, precise] = bothPaths(triangles({ positions, indices }));
+  const start = positions.slice(0, 3).map((x) => x + 0.01);
+  const ask = (each) => [each.closestPoint(start), each.firstIntersection(ray(start, [-1, 2, 3]))];
+  expect(kernelCallsOf(() => ask(tree))).toEqual({ direct: 2, walks: 0 });
+  expect(ask(tree)).toEqual(ask(precise));
+});
+
+test.each([
+  ['turned', new Matrix4().makeRotationX(1)],
+  [
+    'mirrored and sheared',
+    new Matrix4().makeShear(0.3, 0, 0, 0.2, 0, 0).scale({ x: -2, y: 1, z: 0.5 }),
+  ],
+  ['far from zero', new Matrix4().makeRotationY(2).setPosition(5e6, 0, -3e6)],
+])('the kernel alone answers rays at an instance that is %s', (_, matrix) => {
+  const [scene, precise] = bothPaths(mesh).map(
+    (tree) => new SceneTree([{ tree, matrix: matrix.elements }]),
+  );
+  const centre = matrix.elements.slice(12, 15);
+  const rays = Array.from({ length: 128 }, () => random(3)).map((start) =>
+    ray(plus(start, centre), minus(random(), start)),
+  );
+  const flat = rays.flatMap(({ origin, direction }) => [...origin, ...direction]);
+  for (const options of [{}, { side: 'back', near: 1 }]) {
+    const ask = (each) => [
+      each.castRays(flat, options),
+      rays.map((query) => each.firstIntersection(query, options)),
+    ];
+    expect(kernelCallsOf(() => ask(scene))).toEqual({ direct: 130, walks: 0 });
+    expect(ask(scene)).toEqual(ask(precise));
+    expect(new Set(ask(scene)[0].ids).size).toBeGreaterThan(30);
+  }
+});
+
+test('the kernel decides what a closed mesh contains, with flipped faces too', () => {
+  const indices = mesh.indices.slice();
+  for (let at = 0; at < indices.length; at += 33) indices.set([indices[at + 1], indices[at]], at);
+  const [tree, precise] = bothPaths(triangles({ ...mesh, indices }));
+  const queries = [...Array.from({ length: 300 }, () => random(0.6)), ...pointsAbout(mesh)];
+  expect(queries.map((point) => tree.contains(point))).toEqual(
+    queries.map((point) => precise.contains(point)),
+  );
+  expect(queries.filter((point) => tree.contains(point)).length).toBeGreaterThan(100);
+  expect(kernelCallsOf(() => tree.contains([0.1, 0.2, 0.3]))).toEqual({ direct: 1, walks: 0 });
+});
+
 test('the kernel walks for shapes, and within a moved instance', () => {
   const [tree] = bothPaths(mesh);
   const scene = new SceneTree([{ tree, matrix: new Matrix4().makeRotationX(1).elements }]);

@@ -35,11 +35,10 @@ export interface MeshPrimitives<D extends Dimensions = Dimensions> {
   readonly rounding?: FileRounding;
 }
 
-const CORNER_COUNTS = { triangles: 3, segments: 2, points: 1 };
-
 const OTHER_INDEX_NAMES = ['index', 'indexes', 'faces', 'cells', 'triangles'];
 
-export const cornerCountOf = (mesh: MeshPrimitives): number => CORNER_COUNTS[mesh.kind];
+export const cornerCountOf = ({ kind }: Pick<MeshPrimitives, 'kind'>): number =>
+  kind === 'triangles' ? 3 : kind === 'segments' ? 2 : 1;
 
 /**
  * Triangles: three indices each, or three vertices without indices.
@@ -103,7 +102,7 @@ function describeMesh<D extends Dimensions>(
   if (!(positions?.length >= 0) || (indices && !(indices.length >= 0))) {
     throw new TypeError('positions and indices must be flat arrays of numbers');
   }
-  const size = CORNER_COUNTS[kind];
+  const size = cornerCountOf({ kind });
   const [name, length, each] = indices
     ? ['indices', indices.length, size]
     : ['positions', positions.length, size * dimensions];
@@ -147,8 +146,7 @@ export const vertexAt = ({ indices }: MeshPrimitives, corner: number): number =>
   indices ? indices[corner] : corner;
 
 export function readCorners(mesh: MeshPrimitives, id: number, target: Corners): Corners {
-  const { kind } = mesh;
-  const size = kind === 'triangles' ? 3 : kind === 'segments' ? 2 : 1;
+  const size = cornerCountOf(mesh);
   readVertex(mesh, id * size, target[0]);
   readVertex(mesh, id * size + (size >> 1), target[1]);
   readVertex(mesh, id * size + size - 1, target[2]);

@@ -19,10 +19,42 @@ export function readBox(primitives: Primitives, id: number, target: Box): Box {
 export const idAt = (primitives: Primitives, place: number): number =>
   primitives.kind === 'custom' ? primitives.ids[place] : place;
 
-/** Whether the arrays' types guarantee float32 coordinates and indices that are whole and not negative. */
+/** A mesh this many times its own size from zero is better served by an origin than by plain float32. */
+const FAR_FROM_ZERO = 64;
+
+/**
+ * Whether a mesh can be copied to float32 and unsigned integers without changing any value. The
+ * kernel can then check it, fit its boxes and answer queries on it without TypeScript.
+ */
 export function isFloat32(primitives: Primitives): boolean {
   if (primitives.kind === 'custom') return false;
   const { positions, indices } = primitives;
-  const isUnsigned = [Uint32Array, Uint16Array, Uint8Array].some((type) => indices instanceof type);
-  return positions instanceof Float32Array && (!indices || isUnsigned);
+  const hasFloat32Positions = positions instanceof Float32Array || areFloat32Values(primitives);
+  return hasFloat32Positions && (!indices || areUnsigned(indices));
+}
+
+function areFloat32Values({ positions, dimensions }: MeshPrimitives): boolean {
+  let extent = 0;
+  let size = 0;
+  for (let axis = 0; axis < dimensions; axis++) {
+    let low = Infinity;
+    let high = -Infinity;
+    for (let at = axis; at < positions.length; at += dimensions) {
+      const value = positions[at];
+      if (typeof value !== 'number' || Math.fround(value) !== value) return false;
+      low = Math.min(low, value);
+      high = Math.max(high, value);
+    }
+    extent = Math.max(extent, -low, high);
+    size = Math.max(size, high - low);
+  }
+  return extent <= FAR_FROM_ZERO * size && extent < Infinity;
+}
+
+function areUnsigned(indices: ArrayLike<number>): boolean {
+  if ([Uint32Array, Uint16Array, Uint8Array].some((type) => indices instanceof type)) return true;
+  for (let at = 0; at < indices.length; at++) {
+    if (typeof indices[at] !== 'number' || indices[at] >>> 0 !== indices[at]) return false;
+  }
+  return true;
 }

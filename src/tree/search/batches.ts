@@ -31,7 +31,7 @@ export function castRays(
   const { dimensions } = source;
   const batch = emptyBatch(rays, 2 * dimensions, 'ray');
   const { ids, distances } = batch;
-  directRayBatch(source.kernelTree, rays, options, batch);
+  directRayBatch(source.directTarget, rays, options, batch);
 
   const origin = blankVector().slice(0, dimensions);
   const direction = blankVector().slice(0, dimensions);
@@ -61,7 +61,7 @@ export function closestPoints(
     copyNumbers(points, dimensions * index, dimensions, target);
   const bounds = source.roughBounds();
   const order = bounds && batchOrder(ids.length, bounds, readPoint);
-  directPointBatch(source.kernelTree, points, order, options, batch);
+  directPointBatch(source.directTarget, points, order, options, batch);
 
   const point = blankVector().slice(0, dimensions);
   let found: Candidate | null = null;

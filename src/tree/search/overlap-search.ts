@@ -1,11 +1,10 @@
 import type { Box, Overlap } from '../../geometry/box.js';
 import { blankCorners } from '../../geometry/corners.js';
 import type { OverlapShape } from '../../geometry/culling-shape.js';
-import { roundPoint } from '../../geometry/exact-clip.js';
 import type { FlatQuery, Query, Shape } from '../../geometry/queries.js';
 import { RegionTest } from '../../geometry/region-test.js';
 import { shapeTestOf, type ShapeTest } from '../../geometry/shape-test.js';
-import { exportVector } from '../../geometry/vector.js';
+import type { Dimensions } from '../../geometry/vector.js';
 import {
   customClosestPoint,
   required,
@@ -67,11 +66,12 @@ export function shapeMaker(source: TreeSource, query: FlatQuery): (id: number) =
   if (custom) return (id) => required(custom, 'intersection')(id, query);
 
   const corners = blankCorners();
-  return (id) => {
-    const points = test
-      .clip(source.readCorners(id, corners))
-      .map((point) => exportVector(roundPoint(point), dimensions));
-    const type = points.length === 1 ? 'point' : points.length === 2 ? 'segment' : 'polygon';
-    return { type, points };
-  };
+  return (id) => shapeOf(test.intersection(source.readCorners(id, corners)), dimensions);
+}
+
+/** Takes over the points, which must be new arrays. */
+export function shapeOf(points: number[][], dimensions: Dimensions): Shape {
+  if (dimensions === 2) for (const point of points) point.pop();
+  const type = points.length === 1 ? 'point' : points.length === 2 ? 'segment' : 'polygon';
+  return { type, points };
 }

@@ -1,13 +1,16 @@
 import { closestBetween, gapAlongNormal } from '../../geometry/closest-between.js';
 import { blankCorners } from '../../geometry/corners.js';
-import { roundPoint } from '../../geometry/exact-clip.js';
 import { readAffineMatrix, type MatrixLike } from '../../geometry/matrix.js';
+import type { Shape } from '../../geometry/queries.js';
 import { regionOfCorners } from '../../geometry/region.js';
 import { RegionTest } from '../../geometry/region-test.js';
+import { FilterResult } from '../../geometry/rounding.js';
+import { TrianglePair } from '../../geometry/triangle-pair.js';
 import { exportVector, type Dimensions, type Vec3 } from '../../geometry/vector.js';
 import { AabbTree } from '../aabb-tree.js';
 import { BoxHierarchy } from './box-hierarchy.js';
 import { checkOverlapOptions, checkPairOptions } from './check-options.js';
+import { shapeOf } from './overlap-search.js';
 import { PairWalk, type PairVisitor } from './pair-walk.js';
 import type { DistanceOptions } from './point-search.js';
 import { readDistance, type QueryOptions, type Vector } from './tree-source.js';
@@ -23,6 +26,13 @@ export interface ClosestPair<D extends Dimensions = 3> {
   /** On the first tree and on the second, with their matrices applied. */
   points: [Vector<D>, Vector<D>];
   distance: number;
+}
+
+/** Two primitives that meet, and what they share. */
+export interface PairIntersection {
+  ids: [number, number];
+  /** With the trees' matrices applied. */
+  shape: Shape;
 }
 
 /** Whether any primitive of one tree meets any of the other. */
@@ -43,6 +53,24 @@ export function intersectingPairs<D extends Dimensions>(
 ): [number, number][] {
   checkOverlapOptions(options);
   return findIntersecting(first, second, options, Infinity);
+}
+
+/**
+ * Where two surfaces meet: what each intersecting pair of primitives shares, in ascending order of
+ * ids. The points are the exact ones, rounded, so neighbouring segments have equal ends.
+ *
+ * @example
+ * const lines = intersectionCurve(hull, { tree: water, matrix }).map(({ shape }) => shape.points);
+ */
+export function intersectionCurve<D extends Dimensions>(
+  first: Placed<D>,
+  second: Placed<D>,
+  options?: QueryOptions,
+): PairIntersection[] {
+  checkOverlapOptions(options);
+  const search = new CurveSearch(first, second, options?.counts);
+  search.run();
+  return search.pieces.sort((a, b) => a.ids[0] - b.ids[0] || a.ids[1] - b.ids[1]);
 }
 
 /** The closest points of two trees. If they meet, one point that they share. */
@@ -92,6 +120,8 @@ function readSide<D extends Dimensions>(
   };
 }
 
+const trianglePair = new TrianglePair();
+
 abstract class PairSearch<D extends Dimensions> implements PairVisitor {
   limit = 0;
   readonly dimensions: Dimensions;
@@ -128,7 +158,21 @@ abstract class PairSearch<D extends Dimensions> implements PairVisitor {
   /** Called with both primitives' corners loaded. */
   protected abstract compare(first: number, second: number): void;
 
-  protected testOf(second: number): RegionTest {
+  protected meets(second: number): boolean {
+    const result = trianglePair.test(this.firstCorners, this.secondCorners);
+    if (result !== FilterResult.Undecided) return result === FilterResult.Intersecting;
+    return this.testOf(second).meets(this.firstCorners);
+  }
+
+  /** The corners of what the loaded primitives share, which are known to meet. */
+  protected intersection(second: number): Vec3[] {
+    const { firstCorners, secondCorners } = this;
+    return trianglePair.test(firstCorners, secondCorners) === FilterResult.Intersecting
+      ? trianglePair.ends(firstCorners, secondCorners)
+      : this.testOf(second).intersection(firstCorners);
+  }
+
+  private testOf(second: number): RegionTest {
     let test = this.tests.get(second);
     if (!test) {
       test = new RegionTest(
@@ -145,9 +189,21 @@ class IntersectionSearch<D extends Dimensions> extends PairSearch<D> {
   maxPairs = Infinity;
 
   protected compare(first: number, second: number): void {
-    if (!this.testOf(second).meets(this.firstCorners)) return;
+    if (!this.meets(second)) return;
     this.pairs.push([first, second]);
     if (this.pairs.length >= this.maxPairs) this.limit = -1;
+  }
+}
+
+class CurveSearch<D extends Dimensions> extends PairSearch<D> {
+  readonly pieces: PairIntersection[] = [];
+
+  protected compare(first: number, second: number): void {
+    if (!this.meets(second)) return;
+    this.pieces.push({
+      ids: [first, second],
+      shape: shapeOf(this.intersection(second), this.dimensions),
+    });
   }
 }
 
@@ -158,8 +214,8 @@ class ClosestPairSearch<D extends Dimensions> extends PairSearch<D> {
     const { firstCorners, secondCorners, best } = this;
     const gap = gapAlongNormal(firstCorners, secondCorners);
     if (gap > this.limit) return;
-    if (!(gap > 0) && this.testOf(second).meets(firstCorners)) {
-      const shared = roundPoint(this.testOf(second).clip(firstCorners)[0]);
+    if (!(gap > 0) && this.meets(second)) {
+      const [shared] = this.intersection(second);
       this.best = { ids: [first, second], points: [shared, shared], distance: 0 };
       this.limit = -1;
       return;

@@ -1,7 +1,7 @@
+import { exactly } from '../../geometry/arithmetic/exactly.js';
 import { gapTo, type Box } from '../../geometry/box.js';
 import { ClosestPoint } from '../../geometry/closest-point.js';
 import { blankCorners, type Corners } from '../../geometry/corners.js';
-import { compareFractions } from '../../geometry/exact-arithmetic.js';
 import { exactSquaredDistance } from '../../geometry/exact-distance.js';
 import { isProvenTie } from '../../geometry/proven-tie.js';
 import {
@@ -207,9 +207,11 @@ export class PointSearch implements NearestVisitor {
 
   private compareExactly(a: Candidate, b: Candidate): number {
     const { point } = this;
-    return compareFractions(
-      exactSquaredDistance(point, a.corners),
-      exactSquaredDistance(point, b.corners),
+    return exactly((math) =>
+      math.compare(
+        exactSquaredDistance(math, point, a.corners),
+        exactSquaredDistance(math, point, b.corners),
+      ),
     );
   }
 

@@ -1,9 +1,7 @@
 import type { Box } from '../../geometry/box.js';
-import { ClosestPoint } from '../../geometry/closest-point.js';
 import { blankCorners, clampToCorners, type Corners } from '../../geometry/corners.js';
 import type { NearestShape } from '../../geometry/culling-shape.js';
-import { compareFractions, toNumber, type Fraction } from '../../geometry/exact-arithmetic.js';
-import { ExactRay } from '../../geometry/exact-ray.js';
+import { ExactRay, FACE, type RayEntry } from '../../geometry/exact-ray.js';
 import { TIE_FACTOR } from '../../geometry/filter-bounds.js';
 import type { RayQuery, SegmentQuery } from '../../geometry/queries.js';
 import { Ray } from '../../geometry/ray.js';
@@ -35,18 +33,17 @@ export interface RayOptions extends QueryOptions {
   side?: 'both' | 'front' | 'back';
 }
 
-const closest = new ClosestPoint();
-
 /** Where a ray enters one primitive. */
-class Entry {
+class Entry implements RayEntry {
   id = -1;
   distance = Infinity;
-  /** Set when the float64 test decided. */
+  readonly corners = blankCorners();
+  feature = FACE;
+  /** Whether the float64 test decided. It then set the next three fields. */
+  isClear = false;
   t = NaN;
   weightB = NaN;
   weightC = NaN;
-  /** Set when it took exact arithmetic. */
-  exactT: Fraction | null = null;
   /** The ray was already within the primitive at `near`. */
   isAtNear = false;
 }
@@ -59,23 +56,28 @@ export class RaySearch implements NearestVisitor {
     position: this.ray.origin,
     vector: this.ray.unit,
   };
-  limit = NaN;
   counts: Counts | undefined = undefined;
   /** The first hit; its id is -1 if there is none. */
   first = new Entry();
 
   private candidate = new Entry();
-  readonly corners = blankCorners();
-  /** The primitive that `corners` holds. */
-  private loadedId = -1;
   private near = NaN;
   private far = NaN;
   private facing = 0;
   private skip: RayOptions['skip'] = undefined;
   private source: TreeSource | null = null;
   private query: RayQuery | SegmentQuery | null = null;
-  private exact: ExactRay | null = null;
+  private readonly exact = new ExactRay(this.ray);
   private onHit: OnFound | null = null;
+
+  get limit(): number {
+    return this.ray.limit;
+  }
+
+  /** The kernel loads a primitive straight into the entry that is tested next. */
+  get corners(): Corners {
+    return this.candidate.corners;
+  }
 
   /**
    * Prepares to find first hits. Given `onHit`, it reports every hit instead, in no order, until
@@ -97,10 +99,10 @@ export class RaySearch implements NearestVisitor {
     const source = this.source!;
     ray.read(query, source.dimensions);
     this.query = query;
-    this.exact = null;
-    first.id = this.loadedId = -1;
+    first.id = -1;
     first.distance = Infinity;
-    this.limit = (ray.isSegment ? Math.min(far, ray.length) : far) * TIE_FACTOR;
+    ray.near = this.near;
+    ray.limit = (ray.isSegment ? Math.min(far, ray.length) : far) * TIE_FACTOR;
     if (far >= 0) source.walkNearest(this);
   }
 
@@ -127,14 +129,12 @@ export class RaySearch implements NearestVisitor {
 
   visit(id: number, isLoaded = false): void {
     const { candidate, first, skip } = this;
-    if (isLoaded) this.loadedId = id;
     if (id === skip) return;
     if (this.counts) this.counts.primitives++;
     candidate.id = id;
-    candidate.exactT = null;
     candidate.isAtNear = false;
     const source = this.source!;
-    if (!source.custom) this.cornersOf(id);
+    if (!source.custom && !isLoaded) source.readCorners(id, candidate.corners);
     if (!(source.custom ? this.enterCustom(candidate) : this.enter(candidate))) return;
     if (candidate.distance < this.near || candidate.distance > this.far) return;
     if (!this.onHit && !this.precedes(candidate, first)) return;
@@ -142,33 +142,35 @@ export class RaySearch implements NearestVisitor {
 
     this.first = candidate;
     this.candidate = first;
-    if (!this.onHit) this.limit = Math.min(this.limit, candidate.distance * TIE_FACTOR);
-    else if (this.onHit(id)) this.limit = -Infinity;
+    if (!this.onHit) this.ray.limit = Math.min(this.limit, candidate.distance * TIE_FACTOR);
+    else if (this.onHit(id)) this.ray.limit = -Infinity;
   }
 
-  hit({ id, distance, t, weightB, weightC, exactT, isAtNear }: Entry): Hit {
+  hit(entry: Entry): Hit {
+    const { id, distance, corners, isClear, t, weightB, weightC, isAtNear } = entry;
     const { origin, step, unit } = this.ray;
     const source = this.source!;
     if (source.custom) {
       return { id, distance, point: advance(origin, unit, distance), barycentric: [1, 0, 0] };
     }
-    const corners = this.cornersOf(id);
     let point: Vec3;
     if (isAtNear) point = advance(origin, unit, distance);
-    else point = exactT ? this.exact!.pointAt(exactT) : advance(origin, step, t);
+    else point = isClear ? advance(origin, step, t) : this.exact.pointAt(entry);
     clampToCorners(corners, point);
-    const barycentric: Vec3 = exactT
-      ? [...closest.measure(point, corners).barycentric]
-      : [1 - weightB - weightC, weightB, weightC];
+    const barycentric: Vec3 = isClear
+      ? [1 - weightB - weightC, weightB, weightC]
+      : this.exact.weightsAt(isAtNear ? { corners, feature: FACE } : entry, point);
     return { id, distance, point, barycentric };
   }
 
   /** Fills in the entry, if the ray meets its primitive from an allowed side. */
   private enter(entry: Entry): boolean {
     const { ray } = this;
-    const result = ray.intersectTriangle(this.corners);
+    const result = ray.intersectTriangle(entry.corners);
     if (result === FilterResult.Disjoint) return false;
-    if (result === FilterResult.Undecided) return this.enterExactly(entry);
+    entry.isClear = result === FilterResult.Intersecting;
+    if (!entry.isClear) return this.enterExactly(entry);
+    entry.feature = FACE;
     entry.t = ray.t;
     entry.weightB = ray.weightB;
     entry.weightC = ray.weightC;
@@ -177,16 +179,15 @@ export class RaySearch implements NearestVisitor {
   }
 
   private enterExactly(entry: Entry): boolean {
-    const { ray, near } = this;
-    const interval = this.exactRay().interval(this.corners);
-    if (!interval) return false;
-    entry.exactT = interval.entry;
-    entry.distance = toNumber(interval.entry) * ray.length;
-    if (entry.distance < near && near <= toNumber(interval.exit) * ray.length) {
+    const { ray, near, exact } = this;
+    if (!exact.intersect(entry.corners)) return false;
+    entry.feature = exact.feature;
+    entry.distance = exact.t * ray.length;
+    if (entry.distance < near && near <= exact.exitT * ray.length) {
       entry.distance = near;
       entry.isAtNear = true;
     }
-    return this.allowsFacing(entry.id, interval.facing);
+    return this.allowsFacing(entry.id, exact.facing);
   }
 
   private enterCustom(entry: Entry): boolean {
@@ -211,22 +212,8 @@ export class RaySearch implements NearestVisitor {
     const order =
       this.source!.custom || a.isAtNear || b.isAtNear
         ? a.distance - b.distance
-        : compareFractions(this.exactTOf(a), this.exactTOf(b));
+        : this.exact.compare(a, b);
     return order === 0 ? a.id < b.id : order < 0;
-  }
-
-  private exactTOf({ id, exactT }: Entry): Fraction {
-    return exactT ?? this.exactRay().interval(this.cornersOf(id))!.entry;
-  }
-
-  private cornersOf(id: number): Corners {
-    if (id !== this.loadedId) this.source!.readCorners(id, this.corners);
-    this.loadedId = id;
-    return this.corners;
-  }
-
-  private exactRay(): ExactRay {
-    return (this.exact ??= new ExactRay(this.ray, this.source!.dimensions));
   }
 }
 

@@ -2,7 +2,7 @@ import type { Box } from '../../geometry/box.js';
 import type { Corners } from '../../geometry/corners.js';
 import type { Dimensions, Vec3 } from '../../geometry/vector.js';
 import type { CustomPrimitives } from '../primitives/custom-primitives.js';
-import type { KernelTree } from '../wasm/kernel-tree.js';
+import type { DirectTarget } from '../wasm/kernel-tree.js';
 import type { Counts, NearestVisitor, OverlapVisitor } from './walks.js';
 
 /** The primitives and walks that a search runs on: those of a tree, a scene or a dynamic tree. */
@@ -11,8 +11,8 @@ export interface TreeSource {
   /** Null for triangles, segments and points, which `readCorners` reads. */
   readonly custom: CustomPrimitives | null;
   readonly size: number;
-  /** The kernel's side of this source, if it is one 3D tree that no matrix moves. */
-  readonly kernelTree: KernelTree | null;
+  /** Set if this source is a single 3D tree, for which the kernel may answer queries directly. */
+  readonly directTarget: DirectTarget | null;
   /** A box around the primitives, if one is known without a search. */
   roughBounds(): Box | null;
   has(id: number): boolean;

@@ -23,7 +23,7 @@ interface Level {
 }
 
 export class ForestSource extends PrimitiveReader implements TreeSource {
-  readonly kernelTree = null;
+  readonly directTarget = null;
   private edits = 0;
   /** For each id in the set, the number of the edit that last inserted or updated it. */
   private readonly putAt = new Map<number, number>();

@@ -21,7 +21,7 @@ import {
   type NearestVisitor,
   type OverlapVisitor,
 } from '../search/walks.js';
-import { DECLINED } from '../wasm/kernel-tree.js';
+import { DECLINED, type DirectTarget } from '../wasm/kernel-tree.js';
 import { Placement } from '../wasm/placement.js';
 
 /**
@@ -73,6 +73,11 @@ export class PlacedSource {
     this.fittedRevision = this.tree.revision;
     this.knownPlacement = undefined;
     transformBox(this.matrix, rootBox(this.tree.source.data), this.box);
+  }
+
+  get directTarget(): DirectTarget | null {
+    const own = this.tree.source.directTarget;
+    return own && !this.isUnmoved ? { tree: own.tree, placement: this.placement } : own;
   }
 
   /** `primitive` is an id in the instance's own tree. */

@@ -11,7 +11,7 @@ import {
   type NearestVisitor,
   type OverlapVisitor,
 } from '../search/walks.js';
-import type { KernelTree } from '../wasm/kernel-tree.js';
+import type { DirectTarget } from '../wasm/kernel-tree.js';
 import type { PlacedSource } from './placed-source.js';
 import { SingleSource } from './single-source.js';
 
@@ -48,9 +48,10 @@ export class SceneSource implements TreeSource {
     return this.built;
   }
 
-  get kernelTree(): KernelTree | null {
+  get directTarget(): DirectTarget | null {
     const only = this.instances.length === 1 ? this.instances[0] : null;
-    return only?.visible && only.isUnmoved ? only.tree.source.kernelTree : null;
+    this.followRefits();
+    return only?.visible ? only.directTarget : null;
   }
 
   roughBounds(): Box {

@@ -2,6 +2,7 @@ import type { Box } from '../../geometry/box.js';
 import type { Corners } from '../../geometry/corners.js';
 import type { Dimensions } from '../../geometry/vector.js';
 import { fitBoxes } from '../build/fit-boxes.js';
+import { PartialRefit, type RefitChange } from '../build/partial-refit.js';
 import { rootBox, type TreeData } from '../data/tree-data.js';
 import type { CustomPrimitives } from '../primitives/custom-primitives.js';
 import {
@@ -18,7 +19,7 @@ import {
   type NearestVisitor,
   type OverlapVisitor,
 } from '../search/walks.js';
-import { DECLINED, KernelTree } from '../wasm/kernel-tree.js';
+import { DECLINED, KernelTree, type DirectTarget } from '../wasm/kernel-tree.js';
 
 /** The part of `TreeSource` that reads one set of primitives. */
 export class PrimitiveReader {
@@ -50,8 +51,9 @@ export class SingleSource extends PrimitiveReader implements TreeSource {
   /** Counts the refits of all trees, so that a scene can tell at once that none of its own moved. */
   static refits = 0;
   readonly kernel: KernelTree;
-  readonly kernelTree: KernelTree | null;
+  readonly directTarget: DirectTarget | null;
   private isDisposed = false;
+  private partialRefit: PartialRefit | null = null;
   private customIds: Set<number> | null = null;
 
   constructor(
@@ -60,7 +62,7 @@ export class SingleSource extends PrimitiveReader implements TreeSource {
   ) {
     super(primitives);
     this.kernel = new KernelTree(primitives, tree);
-    this.kernelTree = this.dimensions === 3 ? this.kernel : null;
+    this.directTarget = this.dimensions === 3 ? { tree: this.kernel, placement: null } : null;
   }
 
   get data(): TreeData {
@@ -94,7 +96,8 @@ export class SingleSource extends PrimitiveReader implements TreeSource {
     if (!this.kernel.walkNearest(visitor, null)) walkNearest(this.data, visitor);
   }
 
-  refit(): void {
+  /** Returns null, which stands for a change to the whole tree. */
+  refit(): null {
     const { data, primitives, mesh, kernel } = this;
     if (!kernel.refit()) {
       if (mesh) checkMesh(mesh);
@@ -102,9 +105,21 @@ export class SingleSource extends PrimitiveReader implements TreeSource {
       kernel.update();
     }
     SingleSource.refits++;
+    return null;
+  }
+
+  /** Returns what changed, or null if the whole tree had to be refitted. */
+  refitPart(ids: ArrayLike<number>): RefitChange | null {
+    this.partialRefit ??= new PartialRefit(this.data, this.primitives);
+    const change = this.partialRefit.refit(this.data, ids);
+    if (!change) return this.refit();
+    this.kernel.updatePart(change, this.partialRefit.coordinates);
+    SingleSource.refits++;
+    return change;
   }
 
   dispose(): void {
+    this.partialRefit = null;
     this.kernel.dispose();
     this.isDisposed = true;
   }

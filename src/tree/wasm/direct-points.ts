@@ -22,63 +22,63 @@ import {
 } from '../search/point-search.js';
 import { readDistance, type Hit } from '../search/tree-source.js';
 import { DECLINED_ID, readHit } from './direct-answer.js';
-import { DECLINED, type KernelTree } from './kernel-tree.js';
+import { DECLINED, type DirectTarget } from './kernel-tree.js';
 
 export function directClosestPoint(
-  tree: KernelTree | null,
+  target: DirectTarget | null,
   point: VectorLike,
   options: ClosestPointOptions | undefined,
 ): Hit | null | typeof DECLINED {
-  const mailbox = tree && findClosest(tree, point, options);
+  const mailbox = target && findClosest(target, point, options);
   return mailbox ? readHit(mailbox) : DECLINED;
 }
 
 export function directSquaredDistance(
-  tree: KernelTree | null,
+  target: DirectTarget | null,
   point: VectorLike,
   options: ClosestPointOptions | undefined,
 ): number | typeof DECLINED {
-  const mailbox = tree && findClosest(tree, point, options);
+  const mailbox = target && findClosest(target, point, options);
   if (!mailbox || mailbox[HITS + HIT_ID] === UNDECIDED) return DECLINED;
   return mailbox[HITS + HIT_ID] < 0 ? Infinity : mailbox[HITS + HIT_SQUARE];
 }
 
 /** Fills in the batch, in the given order. A point that is declined gets the id `DECLINED_ID`. */
 export function directPointBatch(
-  tree: KernelTree | null,
+  target: DirectTarget | null,
   points: ArrayLike<number>,
   order: Uint32Array | null,
   options: DistanceOptions | undefined,
   batch: PointBatch,
 ): void {
-  const mailbox = tree && writeOptions(tree, options);
+  const mailbox = target && writeOptions(target, options);
   if (!mailbox) {
     batch.ids.fill(DECLINED_ID);
     return;
   }
   for (let start = 0; start < batch.ids.length; start += BATCH_SIZE) {
-    answerChunk(tree, mailbox, points, order, start, batch);
+    answerChunk(target, mailbox, points, order, start, batch);
   }
 }
 
 function findClosest(
-  tree: KernelTree,
+  target: DirectTarget,
   point: VectorLike,
   options: ClosestPointOptions | undefined,
 ): Float64Array | null {
-  const mailbox = point?.length === 3 && writeOptions(tree, options);
+  const mailbox = point?.length === 3 && writeOptions(target, options);
   if (!mailbox) return null;
   for (let axis = 0; axis < 3; axis++) mailbox[QUERIES + axis] = point[axis];
   // A hint that is an id is ignored: reading its corners from the mesh costs more than it saves.
   const hint = readHint(options?.hint ?? -1, 3);
   if (typeof hint === 'object')
     for (let axis = 0; axis < 3; axis++) mailbox[HINT + axis] = hint[axis];
-  tree.findClosestPoints(1);
+  target.tree.findClosestPoints(1);
   return mailbox;
 }
 
 function answerChunk(
-  tree: KernelTree,
+  target: DirectTarget,
   mailbox: Float64Array,
   queries: ArrayLike<number>,
   order: Uint32Array | null,
@@ -92,7 +92,7 @@ function answerChunk(
       mailbox[QUERIES + 3 * at + axis] = queries[3 * index + axis];
     }
   }
-  tree.findClosestPoints(count);
+  target.tree.findClosestPoints(count);
   for (let at = 0; at < count; at++) {
     const index = order ? order[start + at] : start + at;
     const hit = HITS + HIT_SIZE * at;
@@ -104,8 +104,12 @@ function answerChunk(
   }
 }
 
-function writeOptions(tree: KernelTree, options: DistanceOptions | undefined): Float64Array | null {
-  const mailbox = options?.skip === undefined && tree.beginDirect(options);
+function writeOptions(
+  target: DirectTarget,
+  options: DistanceOptions | undefined,
+): Float64Array | null {
+  const mailbox =
+    options?.skip === undefined && !target.placement && target.tree.beginDirect(options, null);
   if (!mailbox) return null;
   mailbox[FAR] = readDistance(options?.maxDistance, 'maxDistance', Infinity);
   mailbox[HINT] = NaN;

@@ -1,6 +1,6 @@
 // Direct queries for rays on float32 triangles. See `direct-answer.ts`.
 
-import type { Query } from '../../geometry/queries.js';
+import type { Query, RayQuery } from '../../geometry/queries.js';
 import {
   BATCH_SIZE,
   FACING,
@@ -20,50 +20,73 @@ import type { RayBatch } from '../search/batches.js';
 import { facingOf, type RayOptions } from '../search/ray-search.js';
 import { readDistance, type Hit, type OnFound } from '../search/tree-source.js';
 import { DECLINED_ID, readHit } from './direct-answer.js';
-import { DECLINED, type KernelTree } from './kernel-tree.js';
+import { DECLINED, type DirectTarget } from './kernel-tree.js';
 
 export function directFirstHit(
-  tree: KernelTree | null,
+  target: DirectTarget | null,
   query: Query,
   options: RayOptions | undefined,
 ): Hit | null | typeof DECLINED {
-  const mailbox = tree && castRay(tree, query, options, 0);
+  const mailbox = target && castRay(target, query, options, 0);
   return mailbox ? readHit(mailbox) : DECLINED;
 }
 
 /** Reports up to `maxHits` hits, in no order. Returns false, having reported none, if it declines. */
 export function directHitIds(
-  tree: KernelTree | null,
+  target: DirectTarget | null,
   query: Query,
   options: RayOptions | undefined,
   maxHits: number,
   onFound: OnFound,
 ): boolean {
-  const mailbox = tree && castRay(tree, query, options, maxHits);
+  const mailbox = target && castRay(target, query, options, maxHits);
   if (!mailbox || mailbox[HITS + HIT_ID] === UNDECIDED) return false;
-  for (let at = HIT_IDS; at < HIT_IDS + mailbox[HITS + HIT_ID]; at++) onFound(mailbox[at] | 0);
+  for (let at = HIT_IDS; at < HIT_IDS + mailbox[HITS + HIT_ID]; at++) {
+    const hit = mailbox[at] | 0;
+    onFound(hit < 0 ? ~hit : hit);
+  }
   return true;
+}
+
+/**
+ * Counts the triangles through which a ray leaves, minus those through which it enters. `facing` is
+ * -1 for each triangle that counts the other way. It declines a ray that starts on a triangle.
+ */
+export function directCrossingSum(
+  target: DirectTarget | null,
+  query: RayQuery,
+  facing: Int8Array | null,
+): number | typeof DECLINED {
+  const mailbox = target && castRay(target, query, undefined, Infinity);
+  if (!mailbox || mailbox[HITS + HIT_ID] === UNDECIDED) return DECLINED;
+  let sum = 0;
+  for (let at = HIT_IDS; at < HIT_IDS + mailbox[HITS + HIT_ID]; at++) {
+    const hit = mailbox[at] | 0;
+    const sign = facing ? facing[hit < 0 ? ~hit : hit] : 1;
+    sum += hit < 0 ? sign : -sign;
+  }
+  return sum;
 }
 
 /** Fills in `ids` and `distances`. A ray that is declined gets the id `DECLINED_ID`. */
 export function directRayBatch(
-  tree: KernelTree | null,
+  target: DirectTarget | null,
   rays: ArrayLike<number>,
   options: RayOptions | undefined,
   batch: RayBatch,
 ): void {
-  const mailbox = tree && writeOptions(tree, options, 0);
+  const mailbox = target && writeOptions(target, options, 0);
   if (!mailbox) {
     batch.ids.fill(DECLINED_ID);
     return;
   }
   for (let start = 0; start < batch.ids.length; start += BATCH_SIZE) {
-    castChunk(tree, mailbox, rays, start, batch);
+    castChunk(target, mailbox, rays, start, batch);
   }
 }
 
 function castRay(
-  tree: KernelTree,
+  target: DirectTarget,
   query: Query,
   options: RayOptions | undefined,
   maxHits: number,
@@ -71,18 +94,18 @@ function castRay(
   if (query.type !== 'ray') return null;
   const { origin, direction } = query;
   const mailbox =
-    origin?.length === 3 && direction?.length === 3 && writeOptions(tree, options, maxHits);
+    origin?.length === 3 && direction?.length === 3 && writeOptions(target, options, maxHits);
   if (!mailbox) return null;
   for (let axis = 0; axis < 3; axis++) {
     mailbox[QUERIES + axis] = origin[axis];
     mailbox[QUERIES + 3 + axis] = direction[axis];
   }
-  tree.castRays(1);
+  target.tree.castRays(1);
   return mailbox;
 }
 
 function castChunk(
-  tree: KernelTree,
+  target: DirectTarget,
   mailbox: Float64Array,
   rays: ArrayLike<number>,
   start: number,
@@ -94,7 +117,7 @@ function castChunk(
   } else {
     for (let at = 0; at < 6 * count; at++) mailbox[QUERIES + at] = rays[6 * start + at];
   }
-  tree.castRays(count);
+  target.tree.castRays(count);
   for (let index = 0; index < count; index++) {
     ids[start + index] = mailbox[HITS + HIT_SIZE * index + HIT_ID];
     distances[start + index] = mailbox[HITS + HIT_SIZE * index + HIT_DISTANCE];
@@ -102,17 +125,19 @@ function castChunk(
 }
 
 function writeOptions(
-  tree: KernelTree,
+  target: DirectTarget,
   options: RayOptions | undefined,
   maxHits: number,
 ): Float64Array | null {
   const skip = options?.skip ?? -1;
-  const mailbox = tree.cornerCount === 3 && typeof skip === 'number' && tree.beginDirect(options);
+  const { tree, placement } = target;
+  const mailbox =
+    tree.cornerCount === 3 && typeof skip === 'number' && tree.beginDirect(options, placement);
   if (!mailbox) return null;
   mailbox[NEAR] = readDistance(options?.near, 'near', 0);
   mailbox[FAR] = readDistance(options?.far, 'far', Infinity);
   mailbox[MAX_HITS] = maxHits;
   mailbox[SKIP] = skip;
-  mailbox[FACING] = facingOf(options?.side);
+  mailbox[FACING] = facingOf(options?.side) * (placement?.isMirrored ? -1 : 1);
   return mailbox;
 }

@@ -9,6 +9,7 @@ import {
   BOX,
   CULL_RATIO,
   DIRECTION,
+  IS_PLACED,
   MAX_SCALE,
   PLANE,
   POSITION,
@@ -17,8 +18,10 @@ import {
   SPHERE,
   TREE_EXTENT,
 } from '../../kernel/mailbox.js';
+import { CHILDREN, LINK, NO_CHILD } from '../../kernel/node-format.js';
 import { QueryInstance, type TreeLayout } from '../../kernel/query-instance.js';
-import { rootBox, type TreeData } from '../data/tree-data.js';
+import type { RefitChange } from '../build/partial-refit.js';
+import { leafSize, leafStart, type TreeData } from '../data/tree-data.js';
 import { cornerCountOf, type MeshPrimitives } from '../primitives/mesh-primitives.js';
 import { isFloat32, type Primitives } from '../primitives/primitives.js';
 import type { QueryOptions } from '../search/tree-source.js';
@@ -31,6 +34,12 @@ export type KernelStatus = { used: true } | { used: false; reason: string };
 
 /** What a kernel function returns when it leaves the query to TypeScript. */
 export const DECLINED = Symbol('declined');
+
+/** A tree that may answer direct queries for a whole source, and the matrix that moves it, if any. */
+export interface DirectTarget {
+  readonly tree: KernelTree;
+  readonly placement: Placement | null;
+}
 
 /** Float32 squares and their sums stay finite for coordinates up to this. */
 const MAX_EXTENT = 2 ** 56;
@@ -86,7 +95,7 @@ export class KernelTree implements TreeLayout {
     const { kernel, mailbox } = instance;
     if (!isRay) mailbox[CULL_RATIO] = shape.isNearestOnly ? anisotropy : Infinity;
     const walk = isRay ? kernel.walkRay : kernel.walkPoint;
-    instance.walkNearest(walk, this, visitor, placement && placement.firstId);
+    instance.walkNearest(walk, this, visitor, placement);
     return true;
   }
 
@@ -100,16 +109,18 @@ export class KernelTree implements TreeLayout {
       : this.isNear(shape.position);
     if (!isUsable || !this.writeShape(shape, placement)) return DECLINED;
     instance.mailbox[SHAPE] = SHAPES[shape.type];
-    return instance.walkOverlaps(this, visitor, placement && placement.firstId);
+    return instance.walkOverlaps(this, visitor, placement);
   }
 
   /** Returns the mailbox for a direct query, or null if the kernel declines. */
-  beginDirect(options: QueryOptions | undefined): Float64Array | null {
+  beginDirect(options: QueryOptions | undefined, placement: Placement | null): Float64Array | null {
     if (options?.counts || !this.isReady() || !this.isExact) return null;
+    if (placement && !(placement.anisotropy < MAX_ANISOTROPY)) return null;
     const { mailbox } = instance;
     mailbox[TREE_EXTENT] = this.extent;
-    mailbox[ROUNDING_ERROR] = 0;
+    mailbox[ROUNDING_ERROR] = mailbox[IS_PLACED] = 0;
     mailbox[MAX_SCALE] = mailbox[CULL_RATIO] = 1;
+    placement?.writeTo(mailbox);
     return mailbox;
   }
 
@@ -126,7 +137,7 @@ export class KernelTree implements TreeLayout {
 
   /** Fits the tree's boxes and updates the copy in one pass. Returns false if the kernel declines. */
   refit(): boolean {
-    if (!this.hasCopy() || !this.isExact) return false;
+    if (!this.hasCopy() || !this.hasExactValues()) return false;
     const packed = this.pack();
     this.data.links.set(packed.links);
     this.upload(packed);
@@ -136,6 +147,43 @@ export class KernelTree implements TreeLayout {
   /** Updates the copy after TypeScript has fitted the tree's boxes. */
   update(): void {
     if (this.hasCopy()) this.upload(this.pack());
+  }
+
+  /**
+   * Updates part of the copy after TypeScript has fitted those boxes. `coordinates` holds the corners
+   * of each primitive of each changed leaf in turn, three numbers to a corner.
+   */
+  updatePart({ leafSlots, nodes }: RefitChange, coordinates: Float64Array): void {
+    // An evicted copy is made afresh when it is next needed.
+    if (!this.allocation || this.allocation.isFreed) return;
+    const { links, origin } = this.data;
+    const { words, floats } = instance;
+    for (const node of nodes) {
+      const copy = this.nodes / 4;
+      for (let at = node; at < node + LINK; at++) words[copy + at] = links[at];
+    }
+    const [originX, originY, originZ] = origin;
+    const rowCount = 3 * this.cornerCount;
+    let roundingError = 0;
+    let from = 0;
+    // This writes the layout of `kernel/assembly/leaf.ts`.
+    for (const slot of leafSlots) {
+      const size = leafSize(links[slot + LINK]);
+      const leaf = this.leaves / 4 + leafStart(links[slot + LINK]) * (1 + rowCount);
+      for (let column = leaf; column < leaf + size; column++) {
+        for (let at = column + size; at <= column + rowCount * size; at += 3 * size, from += 3) {
+          const x = coordinates[from] - originX;
+          const y = coordinates[from + 1] - originY;
+          const z = coordinates[from + 2] - originZ;
+          floats[at] = x;
+          floats[at + size] = y;
+          floats[at + 2 * size] = z;
+          roundingError += maxAbs(x - Math.fround(x), y - Math.fround(y), z - Math.fround(z));
+        }
+      }
+    }
+    if (roundingError > 0) this.isExact = false;
+    this.measureExtent();
   }
 
   dispose(): void {
@@ -214,12 +262,24 @@ export class KernelTree implements TreeLayout {
   }
 
   private upload({ leaves }: PackedTree): void {
-    const { links, origin } = this.data;
-    instance.words.set(links, this.nodes / 4);
+    instance.words.set(this.data.links, this.nodes / 4);
     instance.words.set(leaves, this.leaves / 4);
-    const { min, max } = rootBox(this.data);
-    this.extent = Math.max(reach(subtract(min, origin)), reach(subtract(max, origin)));
-    // A tree that was saved for float64 arrays may have an origin, and be opened on float32 ones.
-    this.isExact = isFloat32(this.primitives) && reach(origin) === 0;
+    this.isExact = this.hasExactValues();
+    this.measureExtent();
+  }
+
+  /** A tree that was saved for float64 arrays may have an origin, and be opened on float32 ones. */
+  private hasExactValues(): boolean {
+    return reach(this.data.origin) === 0 && isFloat32(this.primitives);
+  }
+
+  /** The root's boxes are relative to the origin. Those of its unused slots are infinite. */
+  private measureExtent(): void {
+    const { boxes, links } = this.data;
+    this.extent = 0;
+    for (let at = 0; at < LINK; at++) {
+      if (links[LINK + (at % CHILDREN)] === NO_CHILD) continue;
+      this.extent = Math.max(this.extent, Math.abs(boxes[at]));
+    }
   }
 }

@@ -1,5 +1,6 @@
 import type { NearestShape, OverlapShape } from '../../geometry/culling-shape.js';
 import {
+  determinant,
   invertMatrix,
   pullBackNormal,
   stretchOf,
@@ -8,6 +9,13 @@ import {
 } from '../../geometry/matrix.js';
 import { ROUNDOFF } from '../../geometry/rounding.js';
 import { blankVector, maxAbs, reach, type Vec3 } from '../../geometry/vector.js';
+import {
+  INVERSE_MATRIX,
+  IS_PLACED,
+  MATRIX,
+  ROUNDING_ERROR,
+  ROUNDING_SLOPE,
+} from '../../kernel/mailbox.js';
 
 const position = blankVector();
 const direction = blankVector();
@@ -18,17 +26,25 @@ export class Placement {
   readonly maxScale: number = NaN;
   /** At least the matrix's largest scale divided by its smallest. Infinite if it flattens the mesh. */
   readonly anisotropy: number = NaN;
+  readonly isMirrored: boolean;
+  private readonly errorAtZero: number = NaN;
+  private readonly errorSlope: number = NaN;
   private readonly inverse: Float64Array | null;
 
   /** @param extent The largest absolute coordinate of the mesh, in its own space. */
   constructor(
-    private readonly matrix: Float64Array,
+    readonly matrix: Float64Array,
     readonly firstId: number,
-    private readonly extent: number,
+    extent: number,
   ) {
+    this.isMirrored = determinant(matrix) < 0;
     this.inverse = invertMatrix(matrix);
     this.maxScale = this.inverse ? stretchOf(this.inverse) : Infinity;
     this.anisotropy = this.inverse ? this.maxScale * stretchOf(matrix) : Infinity;
+    const relativeError = 64 * ROUNDOFF * this.anisotropy ** 2;
+    this.errorSlope = relativeError * this.maxScale;
+    this.errorAtZero =
+      this.errorSlope * maxAbs(matrix[12], matrix[13], matrix[14]) + relativeError * extent;
   }
 
   /** The result is valid until the next call. */
@@ -44,8 +60,15 @@ export class Placement {
 
   /** Bounds, in the mesh's space, the rounding of the transformed corners and of the query. */
   roundingError(shape: NearestShape | OverlapShape): number {
-    const { matrix, anisotropy, maxScale, extent } = this;
-    const worldExtent = reach(shape.position) + maxAbs(matrix[12], matrix[13], matrix[14]);
-    return 64 * ROUNDOFF * anisotropy ** 2 * (maxScale * worldExtent + extent);
+    return this.errorAtZero + this.errorSlope * reach(shape.position);
+  }
+
+  /** Lets the kernel move rays and corners by itself, for direct queries. */
+  writeTo(mailbox: Float64Array): void {
+    mailbox[IS_PLACED] = 1;
+    mailbox[ROUNDING_ERROR] = this.errorAtZero;
+    mailbox[ROUNDING_SLOPE] = this.errorSlope;
+    mailbox.set(this.matrix, MATRIX);
+    mailbox.set(this.inverse!, INVERSE_MATRIX);
   }
 }

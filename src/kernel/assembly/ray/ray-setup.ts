@@ -1,11 +1,11 @@
-import { ROUNDING_ERROR, TREE_EXTENT } from '../../mailbox';
+import { TREE_EXTENT } from '../../mailbox';
 import { read, readMaxAbs } from '../host';
 import { prepareBoxTest } from './ray-boxes';
 import { prepareTriangleTest } from './ray-leaves';
 import { KEY_OFFSET, KEY_SCALE, LIMIT_KEY } from './ray-record';
 
 /** Fills in a ray's record from six values of the mailbox: its origin and its direction. */
-export function prepareRay(ray: usize, origin: i32, limit: f64): void {
+export function prepareRay(ray: usize, origin: i32, limit: f64, roundingError: f64): void {
   const extent = read(TREE_EXTENT);
   const direction = origin + 3;
   const scale = readMaxAbs(direction);
@@ -15,7 +15,6 @@ export function prepareRay(ray: usize, origin: i32, limit: f64): void {
   let x = read(origin);
   let y = read(origin + 1);
   let z = read(origin + 2);
-  let roundingError = read(ROUNDING_ERROR);
 
   // From far away float32 cannot tell boxes apart, so skip the empty part of the way.
   let skipped: f64 = 0;

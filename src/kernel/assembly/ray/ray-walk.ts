@@ -1,4 +1,4 @@
-import { LIMIT, POSITION } from '../../mailbox';
+import { LIMIT, POSITION, ROUNDING_ERROR } from '../../mailbox';
 import { COUNT_MASK } from '../../node-format';
 import { read, visitPrimitive } from '../host';
 import { firstLane, leafAddress, liveLanes, nodeAddress, rowBytesOf } from '../leaf';
@@ -12,7 +12,8 @@ import {
   nearestKey,
   pushFarther,
 } from '../walk-stack';
-import { intersectTriangle, startRay } from './intersect-triangle';
+import { startRay } from './direct-ray';
+import { intersectTriangle } from './intersect-triangle';
 import { entryKeys } from './ray-boxes';
 import { mayIntersect } from './ray-leaves';
 import { RAY_RECORDS } from './ray-record';
@@ -20,7 +21,7 @@ import { limitKeyOf, limitRay, prepareRay } from './ray-setup';
 
 /** Visits, roughly nearest first, each primitive that the ray in the mailbox may meet. */
 export function walkRay(nodes: usize, leaves: usize, cornerCount: u32): void {
-  prepareRay(RAY_RECORDS, POSITION, read(LIMIT));
+  prepareRay(RAY_RECORDS, POSITION, read(LIMIT), read(ROUNDING_ERROR));
   walk(nodes, leaves, cornerCount, false);
 }
 
