@@ -11,7 +11,7 @@ import {
   cross,
   dominantAxis,
   equal,
-  reach,
+  maxNorm,
   subtract,
   type Vec3,
 } from './vector.js';
@@ -113,7 +113,7 @@ export class ExactRay {
   /** For a primitive that lies in one plane with the ray's line, which may then run along it. */
   private intersectCoplanar(corners: Corners): boolean {
     const { origin, step } = this.ray;
-    if (reach(step) === 0) {
+    if (maxNorm(step) === 0) {
       this.feature = AT_ORIGIN;
       this.t = this.exitT = 0;
       return exactly((math) => math.sign(exactSquaredDistance(math, origin, corners)[0]) === 0);
@@ -226,7 +226,7 @@ export class ExactRay {
     if (isSegment && (equal(end, from) || equal(end, to))) return 0;
 
     // Either end of the edge gives the same value. If the ray meets one, that one gives an exact zero.
-    const missBy = (corner: Vec3): number => reach(cross(step, subtract(corner, origin)));
+    const missBy = (corner: Vec3): number => maxNorm(cross(step, subtract(corner, origin)));
     const nearer = missBy(from) <= missBy(to) ? from : to;
     return exactly((math) => {
       const across = math.cross(this.stepIn(math), math.between(origin, nearer));

@@ -2,7 +2,7 @@
 // caller walks the same tree in TypeScript and gets the same answer.
 
 import type { NearestShape, OverlapShape } from '../../geometry/culling-shape.js';
-import { maxAbs, reach, subtract, type Vec3 } from '../../geometry/vector.js';
+import { maxAbs, maxNorm, subtract, type Vec3 } from '../../geometry/vector.js';
 import type { Allocation } from '../../kernel/allocations.js';
 import { BuildInstance, type PackedTree } from '../../kernel/build-instance.js';
 import {
@@ -215,7 +215,7 @@ export class KernelTree implements TreeLayout {
 
   /** The centre of a box has been rounded, so its own size counts as well as its distance. */
   private isNear(position: Vec3): boolean {
-    const distance = reach(subtract(position, this.data.origin)) + reach(position) * 2 ** -20;
+    const distance = maxNorm(subtract(position, this.data.origin)) + maxNorm(position) * 2 ** -20;
     return distance < MAX_SHAPE_DISTANCE * this.extent;
   }
 
@@ -270,7 +270,7 @@ export class KernelTree implements TreeLayout {
 
   /** A tree that was saved for float64 arrays may have an origin, and be opened on float32 ones. */
   private hasExactValues(): boolean {
-    return reach(this.data.origin) === 0 && isFloat32(this.primitives);
+    return maxNorm(this.data.origin) === 0 && isFloat32(this.primitives);
   }
 
   /** The root's boxes are relative to the origin. Those of its unused slots are infinite. */

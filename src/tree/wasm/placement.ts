@@ -2,13 +2,13 @@ import type { NearestShape, OverlapShape } from '../../geometry/culling-shape.js
 import {
   determinant,
   invertMatrix,
+  maxScaleOf,
   pullBackNormal,
-  stretchOf,
   transformDirection,
   transformPoint,
 } from '../../geometry/matrix.js';
 import { ROUNDOFF } from '../../geometry/rounding.js';
-import { blankVector, maxAbs, reach, type Vec3 } from '../../geometry/vector.js';
+import { blankVector, maxAbs, maxNorm, type Vec3 } from '../../geometry/vector.js';
 import {
   INVERSE_MATRIX,
   IS_PLACED,
@@ -39,8 +39,8 @@ export class Placement {
   ) {
     this.isMirrored = determinant(matrix) < 0;
     this.inverse = invertMatrix(matrix);
-    this.maxScale = this.inverse ? stretchOf(this.inverse) : Infinity;
-    this.anisotropy = this.inverse ? this.maxScale * stretchOf(matrix) : Infinity;
+    this.maxScale = this.inverse ? maxScaleOf(this.inverse) : Infinity;
+    this.anisotropy = this.inverse ? this.maxScale * maxScaleOf(matrix) : Infinity;
     const relativeError = 64 * ROUNDOFF * this.anisotropy ** 2;
     this.errorSlope = relativeError * this.maxScale;
     this.errorAtZero =
@@ -60,7 +60,7 @@ export class Placement {
 
   /** Bounds, in the mesh's space, the rounding of the transformed corners and of the query. */
   roundingError(shape: NearestShape | OverlapShape): number {
-    return this.errorAtZero + this.errorSlope * reach(shape.position);
+    return this.errorAtZero + this.errorSlope * maxNorm(shape.position);
   }
 
   /** Lets the kernel move rays and corners by itself, for direct queries. */
