@@ -1,15 +1,15 @@
-import { boxHolds, emptyBox, gapTo, type Box } from '../geometry/box.js';
+import { boxHolds, emptyBox, minDistanceTo, type Box } from '../geometry/box.js';
 import { DisjointSets } from '../geometry/disjoint-sets.js';
 import { transformBox, transformPoint } from '../geometry/matrix.js';
 import { vectorAt } from '../geometry/position-table.js';
 import { blankVector, type Vec3 } from '../geometry/vector.js';
 import type { AabbTree } from '../tree/aabb-tree.js';
+import { rootBox } from '../tree/data/tree-data.js';
 import type { MeshPrimitives } from '../tree/primitives/mesh-primitives.js';
 import type { Instance } from '../tree/scene-tree.js';
+import { closestPair, type ClosestPair } from '../tree/search/pair-search.js';
 import { weld } from '../tree/surface/welded-mesh.js';
 import { faceOfId } from '../tree/surface/world-mesh.js';
-import { rootBox } from '../tree/data/tree-data.js';
-import { closestPair, type ClosestPair } from '../tree/search/pair-search.js';
 import { partsOf, perRevision, type AnyTree } from './any-tree.js';
 import { resolutionOf } from './resolution.js';
 import { facesOfShells, shellTree } from './shell-tree.js';
@@ -78,7 +78,7 @@ export function nearestPair(
   for (const first of firsts) {
     const { min, max } = boxOf(first);
     const candidates = seconds
-      .map((second, at) => ({ second, gap: gapTo(secondBoxes[at], min, max) }))
+      .map((second, at) => ({ second, gap: minDistanceTo(secondBoxes[at], min, max) }))
       .sort((a, b) => a.gap - b.gap);
     for (const { second, gap } of candidates) {
       const maxDistance: number = best?.distance ?? within;

@@ -1,13 +1,13 @@
 // A tree answers exactly for the numbers that it was given. A verdict is about the part that a file
 // describes, and a file's numbers are rounded. This is the one place that says by how much.
 
-import { stretchOf } from '../geometry/matrix.js';
+import { maxScaleOf } from '../geometry/matrix.js';
 import { FLOAT32_STEP, looksRounded, significantDigits } from '../geometry/rounding.js';
-import { reach, subtract } from '../geometry/vector.js';
+import { maxNorm, subtract } from '../geometry/vector.js';
 import type { AabbTree } from '../tree/aabb-tree.js';
+import { rootBox } from '../tree/data/tree-data.js';
 import type { MeshPrimitives } from '../tree/primitives/mesh-primitives.js';
 import type { Instance } from '../tree/scene-tree.js';
-import { rootBox } from '../tree/data/tree-data.js';
 import { partsOf, perRevision, type AnyTree } from './any-tree.js';
 
 /** Two rounded corners differ by up to √3 steps, and an exporter's own arithmetic adds a few. */
@@ -35,7 +35,7 @@ export const resolutionOf: (tree: AnyTree) => number = perRevision((tree: AnyTre
 export function resolutionOfPart({ tree, matrix }: Instance): number {
   const { size, storedStep } = storageOf(tree);
   const { rounding } = tree.primitives as MeshPrimitives;
-  const stretch = stretchOf(matrix);
+  const stretch = maxScaleOf(matrix);
   // A reader knows how its file was written, and places its parts exactly. Any other offset may be
   // a pivot that was rounded to float32, as those of a glTF's nodes are.
   const outerStep = rounding ? stretch * rounding.step : FLOAT32_STEP * roundedOffsetOf(matrix);
@@ -53,8 +53,8 @@ function roundedOffsetOf(matrix: Float64Array): number {
 const storageOf = perRevision((tree: AabbTree) => {
   const { positions } = tree.primitives as MeshPrimitives;
   const { min, max } = rootBox(tree.data);
-  const size = reach(subtract(max, min));
-  const largest = Math.max(reach(min), reach(max));
+  const size = maxNorm(subtract(max, min));
+  const largest = Math.max(maxNorm(min), maxNorm(max));
   // True float64 data far from zero is judged as if it had been stored relative to an origin.
   const stored = holdsFloat32(positions) ? largest : Math.min(largest, size);
   return { size, storedStep: FLOAT32_STEP * stored };

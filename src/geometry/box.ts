@@ -53,7 +53,7 @@ export const boxHolds = ({ min, max }: Box, low: Vec3, high: Vec3 = low): boolea
 const DISTANCE_ROUNDING = 2 ** -48;
 
 /** Never more than the distance from a box to a point, or to the box from `low` to `high`. */
-export function gapTo({ min, max }: Box, low: Vec3, high: Vec3 = low): number {
+export function minDistanceTo({ min, max }: Box, low: Vec3, high: Vec3 = low): number {
   const x = Math.max(min[0] - high[0], low[0] - max[0], 0);
   const y = Math.max(min[1] - high[1], low[1] - max[1], 0);
   const z = Math.max(min[2] - high[2], low[2] - max[2], 0);
@@ -67,7 +67,7 @@ export function rootBelow(squared: number): number {
 }
 
 /** Never less than the distance from a point to the farthest corner of a box. */
-export function spanTo({ min, max }: Box, point: Vec3): number {
+export function maxDistanceTo({ min, max }: Box, point: Vec3): number {
   const x = Math.max(max[0] - point[0], point[0] - min[0]);
   const y = Math.max(max[1] - point[1], point[1] - min[1]);
   const z = Math.max(max[2] - point[2], point[2] - min[2]);

@@ -1,6 +1,6 @@
 import { ClosestPoint } from './closest-point.js';
 import type { Corners } from './corners.js';
-import { advance, cross, dot, reach, subtract, unitOf, type Vec3 } from './vector.js';
+import { advance, cross, dot, maxNorm, subtract, unitOf, type Vec3 } from './vector.js';
 
 const closest = new ClosestPoint();
 
@@ -46,7 +46,7 @@ export function gapAlongNormal([a, b, c]: Corners, second: Corners): number {
   const [toB, toC, ...others] = offsets.map((offset) => dot(offset, normal));
   const above = Math.min(...others) - Math.max(0, toB, toC);
   const below = Math.min(0, toB, toC) - Math.max(...others);
-  return Math.max(above, below) - GAP_ROUNDING * Math.max(...offsets.map(reach));
+  return Math.max(above, below) - GAP_ROUNDING * Math.max(...offsets.map(maxNorm));
 }
 
 /** Far more than the rounding of a few products, so that no tie is ruled out. */

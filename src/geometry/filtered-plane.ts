@@ -2,7 +2,7 @@ import { Overlap, type Box } from './box.js';
 import type { Corners } from './corners.js';
 import type { PlaneEquation } from './region.js';
 import { UNDERFLOW } from './rounding.js';
-import { cross, reach, subtract, type Vec3 } from './vector.js';
+import { cross, maxNorm, subtract, type Vec3 } from './vector.js';
 
 /**
  * A value may be off by this fraction of the size of its terms. Evaluating a plane costs under
@@ -28,11 +28,11 @@ export class FilteredPlane {
 
   constructor({ point, vector, across, constant }: PlaneEquation) {
     let normal = subtract(vector[1], vector[0]);
-    this.marginSlope = MARGIN * reach(normal);
+    this.marginSlope = MARGIN * maxNorm(normal);
     if (across) {
       const second = subtract(across[1], across[0]);
       normal = cross(normal, second);
-      this.marginSlope *= reach(second);
+      this.marginSlope *= maxNorm(second);
     }
     this.point = point;
     this.x = normal[0];

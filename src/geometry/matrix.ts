@@ -91,7 +91,7 @@ export function invertMatrix(m: Float64Array): Float64Array | null {
 }
 
 /** No length grows by more than this factor (Gershgorin's bound on the eigenvalues of MᵀM). */
-export function stretchOf(m: Float64Array): number {
+export function maxScaleOf(m: Float64Array): number {
   const columns = columnsOf(m);
   const rowSum = (a: Vec3): number => columns.reduce((sum, b) => sum + Math.abs(dot(a, b)), 0);
   return Math.sqrt(Math.max(...columns.map(rowSum)));

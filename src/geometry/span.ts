@@ -2,7 +2,7 @@ import { boxAround } from './box.js';
 import type { Corners } from './corners.js';
 import { exactCross, exactSubtract, signOf, toIntegers } from './exact-arithmetic.js';
 import { ROUNDOFF, UNDERFLOW } from './rounding.js';
-import { cross, dominantAxis, equal, reach, subtract, type Vec3 } from './vector.js';
+import { cross, dominantAxis, equal, maxNorm, subtract, type Vec3 } from './vector.js';
 
 /** An axis along which a triangle is seen with area, and 1 if it then runs counter-clockwise. */
 export interface Winding {
@@ -16,7 +16,7 @@ export function windingOf([a, b, c]: Corners): Winding | null {
   const ab = subtract(b, a);
   const ac = subtract(c, a);
   const normal = cross(ab, ac);
-  if (reach(normal) > 16 * ROUNDOFF * reach(ab) * reach(ac) + UNDERFLOW) {
+  if (maxNorm(normal) > 16 * ROUNDOFF * maxNorm(ab) * maxNorm(ac) + UNDERFLOW) {
     const axis = dominantAxis(normal);
     return { axis, sign: Math.sign(normal[axis]) };
   }

@@ -1,4 +1,4 @@
-import { Overlap, gapTo, spanTo, type Box } from './box.js';
+import { Overlap, maxDistanceTo, minDistanceTo, type Box } from './box.js';
 import { ClosestPoint } from './closest-point.js';
 import type { Corners } from './corners.js';
 import type { OverlapShape } from './culling-shape.js';
@@ -25,8 +25,8 @@ export class SphereTest implements ShapeTest {
   }
 
   locate(box: Box): Overlap {
-    if (gapTo(box, this.center) > this.radius) return Overlap.Outside;
-    return spanTo(box, this.center) <= this.radius ? Overlap.Inside : Overlap.Crossing;
+    if (minDistanceTo(box, this.center) > this.radius) return Overlap.Outside;
+    return maxDistanceTo(box, this.center) <= this.radius ? Overlap.Inside : Overlap.Crossing;
   }
 
   meets(corners: Corners): boolean {

@@ -45,11 +45,11 @@ export const equal = (a: Vec3, b: Vec3): boolean => a[0] === b[0] && a[1] === b[
 export const maxAbs = (x: number, y: number, z: number): number =>
   Math.max(Math.abs(x), Math.abs(y), Math.abs(z));
 
-/** The largest magnitude of a component, in which the error bounds are stated. */
-export const reach = (a: Vec3): number => maxAbs(a[0], a[1], a[2]);
+/** The largest magnitude of a component. Error bounds are stated in this norm. */
+export const maxNorm = (a: Vec3): number => maxAbs(a[0], a[1], a[2]);
 
 export function dominantAxis(a: Vec3): number {
-  const largest = reach(a);
+  const largest = maxNorm(a);
   if (Math.abs(a[0]) === largest) return 0;
   return Math.abs(a[1]) === largest ? 1 : 2;
 }
@@ -103,8 +103,8 @@ function isExtreme(vector: Vec3): boolean {
 }
 
 function rescale(vector: Vec3, name: string): void {
-  if (reach(vector) === 0) throw new RangeError(`${name} must not be zero`);
-  const factor = reach(vector) < 1 ? 2 ** 100 : 2 ** -100;
+  if (maxNorm(vector) === 0) throw new RangeError(`${name} must not be zero`);
+  const factor = maxNorm(vector) < 1 ? 2 ** 100 : 2 ** -100;
   for (let axis = 0; axis < 3; axis++) vector[axis] *= factor;
 }
 

@@ -1,8 +1,8 @@
 import { Box3, type InstancedMesh, type Ray } from 'three';
 import { emptyBox } from '../geometry/box.js';
 import { transformBox } from '../geometry/matrix.js';
-import { reach } from '../geometry/vector.js';
-import { AabbTree, custom, MAX_COORDINATE, type Box } from '../index.js';
+import { maxNorm } from '../geometry/vector.js';
+import { AabbTree, MAX_COORDINATE, custom, type Box } from '../index.js';
 import { rootBox } from '../tree/data/tree-data.js';
 import { idsNearRay, roundingMargin } from './local-ray.js';
 
@@ -58,7 +58,7 @@ export class InstanceTree {
       for (let at = 0; at < 16; at++) matrix[at] = instanceMatrix.array[16 * id + at];
       return transformBox(matrix, local, placed);
     };
-    const isFinite = ({ min, max }: Box): boolean => reach(min) + reach(max) <= MAX_COORDINATE;
+    const isFinite = ({ min, max }: Box): boolean => maxNorm(min) + maxNorm(max) <= MAX_COORDINATE;
     const ids = [...Array(count).keys()].filter((id) => isFinite(box(id)));
     const tree = AabbTree.build(custom({ ids, box }));
     const root = rootBox(tree.data);

@@ -1,4 +1,4 @@
-import { gapTo, type Box } from '../../geometry/box.js';
+import { minDistanceTo, type Box } from '../../geometry/box.js';
 import { ClosestPoint } from '../../geometry/closest-point.js';
 import { blankCorners } from '../../geometry/corners.js';
 import { blankVector, copyVector, type Vec3 } from '../../geometry/vector.js';
@@ -33,7 +33,7 @@ export class Nearest implements NearestVisitor {
   }
 
   distanceTo(box: Box): number {
-    return gapTo(box, this.point);
+    return minDistanceTo(box, this.point);
   }
 
   visit(id: number, isLoaded = false): void {

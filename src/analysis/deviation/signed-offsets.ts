@@ -6,7 +6,7 @@ import { boxHolds } from '../../geometry/box.js';
 import { ClosestPoint } from '../../geometry/closest-point.js';
 import { blankCorners, type Corners } from '../../geometry/corners.js';
 import { vectorAt } from '../../geometry/position-table.js';
-import { blankVector, dot, reach, type Vec3 } from '../../geometry/vector.js';
+import { blankVector, dot, maxNorm, type Vec3 } from '../../geometry/vector.js';
 import { EdgeKind, NO_RING, kindOfEdge } from '../../tree/surface/edge-rings.js';
 import { outwardNormal, type Surface } from '../../tree/surface/surface.js';
 import { areaNormal, faceOfEdge, readFace } from '../../tree/surface/welded-mesh.js';
@@ -65,9 +65,9 @@ function findNormal(tree: AnyTree, surface: Surface, face: number): boolean {
   const { faces, rings } = surface;
   const corner = closest.barycentric.indexOf(1);
   if (corner >= 0) {
-    return reach(vectorAt(vertexNormalsOf(tree), faces[3 * face + corner], normal)) > 0;
+    return maxNorm(vectorAt(vertexNormalsOf(tree), faces[3 * face + corner], normal)) > 0;
   }
-  if (reach(outwardNormal(surface, face, normal)) === 0) return false;
+  if (maxNorm(outwardNormal(surface, face, normal)) === 0) return false;
   const opposite = closest.barycentric.indexOf(0);
   if (opposite < 0) return true;
 
@@ -75,7 +75,7 @@ function findNormal(tree: AnyTree, surface: Surface, face: number): boolean {
   if (!hasNormal(surface, edge)) return false;
   outwardNormal(surface, faceOfEdge(rings[edge]), otherNormal);
   for (let axis = 0; axis < 3; axis++) normal[axis] += otherNormal[axis];
-  return reach(otherNormal) > 0 && dot(normal, normal) > 0;
+  return maxNorm(otherNormal) > 0 && dot(normal, normal) > 0;
 }
 
 /**

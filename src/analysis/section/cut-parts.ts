@@ -1,22 +1,22 @@
 import { emptyBox, type Box } from '../../geometry/box.js';
 import { blankCorners, type Corners } from '../../geometry/corners.js';
 import { DisjointSets } from '../../geometry/disjoint-sets.js';
-import { stretchOf, transformPoint } from '../../geometry/matrix.js';
+import { maxScaleOf, transformPoint } from '../../geometry/matrix.js';
 import { addTo } from '../../geometry/multimap.js';
 import { plane as planeQuery, sphere } from '../../geometry/queries.js';
 import { regionOfQuery } from '../../geometry/region.js';
 import { RegionTest } from '../../geometry/region-test.js';
-import { reach, subtract } from '../../geometry/vector.js';
-import type { Instance } from '../../tree/scene-tree.js';
+import { maxNorm, subtract } from '../../geometry/vector.js';
 import { rootBox } from '../../tree/data/tree-data.js';
+import type { Instance } from '../../tree/scene-tree.js';
 import { instanceOf, partAt, type AnyTree } from '../any-tree.js';
 import { resolutionOf, resolutionOfPart } from '../resolution.js';
 import { MAX_CRACK_FRACTION } from './close-cracks.js';
 import type { CuttingPlane } from './cutting-plane.js';
 import { linkTree, middleOf } from './near-links.js';
+import type { NodeTable } from './node-table.js';
 import { PartCut } from './part-cut.js';
 import { snapNearZero } from './snap-near-zero.js';
-import type { NodeTable } from './node-table.js';
 
 /** What a plane cuts from one instance, or from several that are one surface. */
 export interface Piece {
@@ -108,7 +108,7 @@ function readTriangle(tree: AnyTree, instance: Instance, id: number): Corners {
 
 function sizeOf({ tree, matrix }: Instance): number {
   const { min, max } = rootBox(tree.data);
-  return reach(subtract(max, min)) * stretchOf(matrix);
+  return maxNorm(subtract(max, min)) * maxScaleOf(matrix);
 }
 
 /** Parts that end along each other in the plane, as a lid and its walls do, share one outline. */

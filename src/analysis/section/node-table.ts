@@ -1,6 +1,6 @@
 import { PositionTable, vectorAt } from '../../geometry/position-table.js';
 import { ROUNDOFF } from '../../geometry/rounding.js';
-import { dot, reach, subtract, type Vec3 } from '../../geometry/vector.js';
+import { dot, maxNorm, subtract, type Vec3 } from '../../geometry/vector.js';
 import type { PlaneAxes } from './cutting-plane.js';
 import { snapNearZero } from './snap-near-zero.js';
 
@@ -47,7 +47,7 @@ export class NodeTable {
       const offset = subtract(point, (this.origin ??= [...point]));
       this.x.push(dot(offset, this.axes.right));
       this.y.push(dot(offset, this.axes.up));
-      this.roundingError = Math.max(this.roundingError, 8 * ROUNDOFF * reach(point));
+      this.roundingError = Math.max(this.roundingError, 8 * ROUNDOFF * maxNorm(point));
     }
     return node;
   }

@@ -1,4 +1,4 @@
-import { advance, reach, subtract, type Vec3 } from '../../geometry/vector.js';
+import { advance, maxNorm, subtract, type Vec3 } from '../../geometry/vector.js';
 import { farOrigin } from './far-origin.js';
 import { findIslands, type Island } from './find-islands.js';
 import type { PolygonSoup, Run } from './polygon-soup.js';
@@ -34,7 +34,7 @@ export function separateFarIslands(soup: PolygonSoup, parts: Piece[]): (Piece[] 
   });
 }
 
-const sizeOf = ({ box }: Island): number => reach(subtract(box.max, box.min));
+const sizeOf = ({ box }: Island): number => maxNorm(subtract(box.max, box.min));
 
 function toleranceOf(island: Island): number {
   const fraction = Math.min(FRACTION_OF_SIZE, FRACTION_OF_SPACING / Math.sqrt(island.elements));

@@ -1,4 +1,4 @@
-import { gapTo, type Box } from '../../geometry/box.js';
+import { minDistanceTo, type Box } from '../../geometry/box.js';
 import { ClosestPoint } from '../../geometry/closest-point.js';
 import { blankCorners, type Corners } from '../../geometry/corners.js';
 import { compareFractions } from '../../geometry/exact-arithmetic.js';
@@ -123,7 +123,7 @@ export class PointSearch implements NearestVisitor {
   }
 
   distanceTo(box: Box): number {
-    return gapTo(box, this.point);
+    return minDistanceTo(box, this.point);
   }
 
   visit(id: number, isLoaded = false): void {

@@ -4,13 +4,13 @@ import {
   IDENTITY,
   cofactorsOf,
   determinant,
+  maxScaleOf,
   readAffineMatrix,
-  stretchOf,
   transformBox,
   transformPoint,
   type MatrixLike,
 } from '../../geometry/matrix.js';
-import { MAX_COORDINATE, reach, type Vec3 } from '../../geometry/vector.js';
+import { MAX_COORDINATE, maxNorm, type Vec3 } from '../../geometry/vector.js';
 import type { AabbTree } from '../aabb-tree.js';
 import { rootBox } from '../data/tree-data.js';
 import type { Estimate, Transform } from '../search/inside/winding-number.js';
@@ -52,7 +52,7 @@ export class PlacedSource {
   place(matrix: MatrixLike): void {
     const checked = readAffineMatrix(matrix);
     const { min, max } = transformBox(checked, rootBox(this.tree.source.data), emptyBox());
-    if (this.tree.size > 0 && !(Math.max(reach(min), reach(max)) <= MAX_COORDINATE)) {
+    if (this.tree.size > 0 && !(Math.max(maxNorm(min), maxNorm(max)) <= MAX_COORDINATE)) {
       throw new RangeError('The matrix takes the instance beyond ±3.4e38');
     }
     this.matrix = checked;
@@ -117,7 +117,7 @@ export class PlacedSource {
     const { matrix, tree } = this;
     // An outline encloses in its plane, but nothing in space.
     if (!field || tree.primitives.kind !== 'triangles') return 0;
-    this.transform ??= { matrix, cofactors: cofactorsOf(matrix), stretch: stretchOf(matrix) };
+    this.transform ??= { matrix, cofactors: cofactorsOf(matrix), stretch: maxScaleOf(matrix) };
     const winding = field.at(point, estimate, this.isUnmoved ? null : this.transform);
     return this.isMirrored ? -winding : winding;
   }
@@ -125,7 +125,7 @@ export class PlacedSource {
   private get placement(): Placement {
     if (this.knownPlacement) return this.knownPlacement;
     const { min, max } = rootBox(this.tree.source.data);
-    const extent = Math.max(reach(min), reach(max));
+    const extent = Math.max(maxNorm(min), maxNorm(max));
     this.knownPlacement = new Placement(this.matrix, this.firstId, extent);
     return this.knownPlacement;
   }

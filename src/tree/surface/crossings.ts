@@ -8,7 +8,7 @@ import {
 } from '../../geometry/exact-arithmetic.js';
 import { ray, type Query } from '../../geometry/queries.js';
 import { ROUNDOFF, UNDERFLOW } from '../../geometry/rounding.js';
-import { cross, dot, reach, subtract, type Vec3 } from '../../geometry/vector.js';
+import { cross, dot, maxNorm, subtract, type Vec3 } from '../../geometry/vector.js';
 import type { TreeSource } from '../search/tree-source.js';
 
 /** A tree or a scene. */
@@ -64,7 +64,8 @@ function edgeOrientation(origin: Vec3, direction: Vec3, from: Vec3, to: Vec3): n
   const [u, v] = [subtract(from, origin), subtract(to, origin)];
   const volume = dot(direction, cross(u, v));
   // The determinant has six terms, each of which is rounded at most eight times.
-  if (Math.abs(volume) > 48 * ROUNDOFF * reach(u) * reach(v) + UNDERFLOW) return Math.sign(volume);
+  if (Math.abs(volume) > 48 * ROUNDOFF * maxNorm(u) * maxNorm(v) + UNDERFLOW)
+    return Math.sign(volume);
   const [start, step, p, q] = toIntegers([origin, direction, from, to]).integers;
   return signOf(exactDot(step, exactCross(exactSubtract(p, start), exactSubtract(q, start))));
 }

@@ -1,6 +1,6 @@
 import { boxHolds } from '../../geometry/box.js';
 import { blankCorners } from '../../geometry/corners.js';
-import { reach, subtract, type Vec3 } from '../../geometry/vector.js';
+import { maxNorm, subtract, type Vec3 } from '../../geometry/vector.js';
 import type { Shell } from './shells.js';
 import { leastHeightOf, readFace } from './welded-mesh.js';
 import { pointOver, windingsAt, type ShellMesh } from './windings.js';
@@ -78,7 +78,7 @@ function findContainers(mesh: ShellMesh, outerFirst: (a: number, b: number) => n
 function marginOf(mesh: ShellMesh, shell: number): number {
   const { min, max } = mesh.shells[shell].bounds;
   const weldDistance = mesh.weldDistances[mesh.partOfShell[shell]];
-  return 2 * Math.max(weldDistance, ROUNDING * reach(subtract(max, min)));
+  return 2 * Math.max(weldDistance, ROUNDING * maxNorm(subtract(max, min)));
 }
 
 function holdsBoxOf({ bounds }: Shell, { bounds: { min, max } }: Shell, margin: number): boolean {

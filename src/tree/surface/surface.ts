@@ -2,7 +2,7 @@ import { emptyBox } from '../../geometry/box.js';
 import { blankCorners } from '../../geometry/corners.js';
 import { transformBox } from '../../geometry/matrix.js';
 import { RESIDUE } from '../../geometry/rounding.js';
-import { reach, type Vec3 } from '../../geometry/vector.js';
+import { maxNorm, type Vec3 } from '../../geometry/vector.js';
 import { rootBox } from '../data/tree-data.js';
 import { closeSeams, type JoinedMesh } from './close-seams.js';
 import { crossingsFrom, type RayTarget } from './crossings.js';
@@ -38,7 +38,7 @@ export function crossingsThrough(tree: RayTarget, mesh: JoinedMesh): ShellMesh['
 /** The width of the seam that float64 leaves in a generated sphere or cylinder. */
 export function residueOf({ tree, matrix }: Part): number {
   const { min, max } = transformBox(matrix, rootBox(tree.data), emptyBox());
-  return RESIDUE * Math.max(reach(min), reach(max));
+  return RESIDUE * Math.max(maxNorm(min), maxNorm(max));
 }
 
 const corners = blankCorners();

@@ -2,7 +2,7 @@
 // caller walks the same tree in TypeScript and gets the same answer.
 
 import type { NearestShape, OverlapShape } from '../../geometry/culling-shape.js';
-import { maxAbs, reach, subtract, type Vec3 } from '../../geometry/vector.js';
+import { maxAbs, maxNorm, subtract, type Vec3 } from '../../geometry/vector.js';
 import type { Allocation } from '../../kernel/allocations.js';
 import { BuildInstance, type PackedTree } from '../../kernel/build-instance.js';
 import {
@@ -167,7 +167,7 @@ export class KernelTree implements TreeLayout {
 
   /** The centre of a box has been rounded, so its own size counts as well as its distance. */
   private isNear(position: Vec3): boolean {
-    const distance = reach(subtract(position, this.data.origin)) + reach(position) * 2 ** -20;
+    const distance = maxNorm(subtract(position, this.data.origin)) + maxNorm(position) * 2 ** -20;
     return distance < MAX_SHAPE_DISTANCE * this.extent;
   }
 
@@ -218,8 +218,8 @@ export class KernelTree implements TreeLayout {
     instance.words.set(links, this.nodes / 4);
     instance.words.set(leaves, this.leaves / 4);
     const { min, max } = rootBox(this.data);
-    this.extent = Math.max(reach(subtract(min, origin)), reach(subtract(max, origin)));
+    this.extent = Math.max(maxNorm(subtract(min, origin)), maxNorm(subtract(max, origin)));
     // A tree that was saved for float64 arrays may have an origin, and be opened on float32 ones.
-    this.isExact = isFloat32(this.primitives) && reach(origin) === 0;
+    this.isExact = isFloat32(this.primitives) && maxNorm(origin) === 0;
   }
 }

@@ -1,13 +1,13 @@
 import type { NearestShape, OverlapShape } from '../../geometry/culling-shape.js';
 import {
   invertMatrix,
+  maxScaleOf,
   pullBackNormal,
-  stretchOf,
   transformDirection,
   transformPoint,
 } from '../../geometry/matrix.js';
 import { ROUNDOFF } from '../../geometry/rounding.js';
-import { blankVector, maxAbs, reach, type Vec3 } from '../../geometry/vector.js';
+import { blankVector, maxAbs, maxNorm, type Vec3 } from '../../geometry/vector.js';
 
 const position = blankVector();
 const direction = blankVector();
@@ -27,8 +27,8 @@ export class Placement {
     private readonly extent: number,
   ) {
     this.inverse = invertMatrix(matrix);
-    this.maxScale = this.inverse ? stretchOf(this.inverse) : Infinity;
-    this.anisotropy = this.inverse ? this.maxScale * stretchOf(matrix) : Infinity;
+    this.maxScale = this.inverse ? maxScaleOf(this.inverse) : Infinity;
+    this.anisotropy = this.inverse ? this.maxScale * maxScaleOf(matrix) : Infinity;
   }
 
   /** The result is valid until the next call. */
@@ -45,7 +45,7 @@ export class Placement {
   /** Bounds, in the mesh's space, the rounding of the transformed corners and of the query. */
   roundingError(shape: NearestShape | OverlapShape): number {
     const { matrix, anisotropy, maxScale, extent } = this;
-    const worldExtent = reach(shape.position) + maxAbs(matrix[12], matrix[13], matrix[14]);
+    const worldExtent = maxNorm(shape.position) + maxAbs(matrix[12], matrix[13], matrix[14]);
     return 64 * ROUNDOFF * anisotropy ** 2 * (maxScale * worldExtent + extent);
   }
 }

@@ -1,7 +1,7 @@
 import { transformPoint } from '../../../geometry/matrix.js';
 import { addTo } from '../../../geometry/multimap.js';
 import { sphere } from '../../../geometry/queries.js';
-import { blankVector, reach, subtract, type Vec3 } from '../../../geometry/vector.js';
+import { blankVector, maxNorm, subtract, type Vec3 } from '../../../geometry/vector.js';
 import type { PlacedSource } from '../../sources/placed-source.js';
 import type { SceneSource } from '../../sources/scene-source.js';
 import { crossingsFrom, type RayTarget } from '../../surface/crossings.js';
@@ -88,7 +88,7 @@ export class SceneInside {
     const { rimPoint } = instance.tree.inside.orientation;
     if (!rimPoint) return false;
     const centre = transformPoint(instance.matrix, rimPoint, blankVector());
-    const radius = SEAM_WIDTH * reach(subtract(instance.box.max, instance.box.min));
+    const radius = SEAM_WIDTH * maxNorm(subtract(instance.box.max, instance.box.min));
     return this.scene.intersectedIds(sphere(centre, radius)).some((id) => {
       const other = source.instances[source.find(id)];
       return other !== instance && other.model === instance.model && isOpen(other);

@@ -1,7 +1,7 @@
 // Generalised winding numbers, with far parts of the boundary replaced by one dipole each
 // (Barill, Dickson, Schmidt, Levin and Jacobson 2018).
 
-import { emptyBox, spanTo } from '../../../geometry/box.js';
+import { emptyBox, maxDistanceTo } from '../../../geometry/box.js';
 import { blankCorners, type Corners } from '../../../geometry/corners.js';
 import { transformDirection, transformPoint } from '../../../geometry/matrix.js';
 import { segmentWinding, triangleWinding } from '../../../geometry/solid-angle.js';
@@ -34,7 +34,7 @@ export interface Estimate {
   coverage: number;
 }
 
-/** A matrix, with its `cofactorsOf` and `stretchOf`. Uneven scale changes solid angles. */
+/** A matrix, with its `cofactorsOf` and `maxScaleOf`. Uneven scale changes solid angles. */
 export interface Transform {
   matrix: Float64Array;
   cofactors: Float64Array;
@@ -148,7 +148,7 @@ export class WindingField {
       dipoles[dipole + CENTRE + axis] =
         box.min[axis] + (moment[axis] / dipoles[dipole + AREA] || 0);
     }
-    dipoles[dipole + RADIUS] = spanTo(box, this.vectorAt(dipole + CENTRE));
+    dipoles[dipole + RADIUS] = maxDistanceTo(box, this.vectorAt(dipole + CENTRE));
   }
 
   private cornersAt(place: number): Corners {
