@@ -1,8 +1,14 @@
+import { FileError } from 'boxwood-bvh/formats';
 import { openAsBlob } from 'node:fs';
 import { access, constants, readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { FileError } from 'boxwood-bvh/formats';
-import { extensionOf, foldCase, SIDE_EXTENSIONS, type SourceFile } from '../models/index.js';
+import {
+  SIDE_EXTENSIONS,
+  extensionOf,
+  foldCase,
+  isRelative,
+  type SourceFile,
+} from '../models/index.js';
 
 export interface DiskFile extends SourceFile {
   path: string;
@@ -26,6 +32,7 @@ export async function diskFile(
   accepts: (path: string) => boolean = () => true,
 ): Promise<DiskFile> {
   const fileAt = async (relativePath: string): Promise<DiskFile | undefined> => {
+    if (!isRelative(relativePath)) return undefined;
     const found = await followIgnoringCase(dirname(path), relativePath.split('/'));
     const target = found && (await realpath(found).catch(() => undefined));
     if (!target || !accepts(found) || !accepts(target)) return undefined;

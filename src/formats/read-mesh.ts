@@ -13,6 +13,9 @@ export type MeshFormat = keyof typeof READERS;
 
 const FORMATS = Object.keys(READERS) as MeshFormat[];
 
+const anyFormat = (spell: (format: MeshFormat) => string): string =>
+  new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(FORMATS.map(spell));
+
 export interface ReadOptions extends SourceOptions {
   /** @defaultValue The one that the name's extension stands for. */
   format?: MeshFormat;
@@ -39,9 +42,13 @@ export async function readMesh(content: FileContent, options: ReadOptions): Prom
   if (!options?.name && !options?.format) throw new TypeError("Give the file's name, as { name }");
   const format =
     options.format ?? FORMATS.find((each) => options.name.toLowerCase().endsWith(`.${each}`));
-  if (!format) throw new FileError(options.name, 'the name does not end in .obj, .stl or .ply');
+  if (!format)
+    throw new FileError(
+      options.name,
+      `the name does not end in ${anyFormat((each) => `.${each}`)}`,
+    );
   if (!FORMATS.includes(format)) {
-    throw new TypeError(`format is "${format}": it must be 'obj', 'stl' or 'ply'`);
+    throw new TypeError(`format is "${format}": it must be ${anyFormat((each) => `'${each}'`)}`);
   }
   const source = new ByteSource(content, options);
   const soup = await READERS[format](source).catch(async (error: unknown) => {

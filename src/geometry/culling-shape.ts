@@ -9,7 +9,7 @@ export type NearestShape =
   | {
       type: 'point';
       position: Vec3;
-      /** If false, no primitive culls a farther one. */ isNearestOnly: boolean;
+      /** True if only the nearest primitive is wanted, so the kernel may skip farther ones. */ isNearestOnly: boolean;
     };
 
 /** The shape that an overlap search looks in. */

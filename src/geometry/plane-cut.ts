@@ -43,7 +43,7 @@ export class PlaneCutter {
 
   /**
    * The corners of what the plane shares with a triangle, in the order that `ExactClipper` gives
-   * them. Returns null if the triangle has no area.
+   * them. May return null if the triangle has no area.
    */
   cut(corners: Corners): Vec3[] | null {
     const a = this.loadHeight(corners[0], 0);
@@ -54,7 +54,8 @@ export class PlaneCutter {
       const first = this.crossing(corners, a === b ? 1 : 0);
       const second = this.crossing(corners, a === c ? 1 : 2);
       const isProven = !Number.isNaN(dot(first, second));
-      if (isProven && !equal(first, second)) return [first, second];
+      // Two ends that round alike are one point only if the triangle has no area.
+      if (isProven) return equal(first, second) && !hasArea(corners) ? [first] : [first, second];
     }
     return hasArea(corners) ? cutExactly(this.point, this.normal, corners) : null;
   }

@@ -1,6 +1,6 @@
+import { exactly } from './arithmetic/exactly.js';
 import { boxAround } from './box.js';
 import type { Corners } from './corners.js';
-import { exactCross, exactSubtract, signOf, toIntegers } from './exact-arithmetic.js';
 import { ROUNDOFF, UNDERFLOW } from './rounding.js';
 import { cross, dominantAxis, equal, maxNorm, subtract, type Vec3 } from './vector.js';
 
@@ -12,7 +12,7 @@ export interface Winding {
 
 /** Null exactly when the corners lie in one line. */
 export function windingOf([a, b, c]: Corners): Winding | null {
-  if (equal(b, c)) return null;
+  if (equal(b, c) || equal(a, b) || equal(a, c)) return null;
   const ab = subtract(b, a);
   const ac = subtract(c, a);
   const normal = cross(ab, ac);
@@ -20,8 +20,9 @@ export function windingOf([a, b, c]: Corners): Winding | null {
     const axis = dominantAxis(normal);
     return { axis, sign: Math.sign(normal[axis]) };
   }
-  const [p, q, r] = toIntegers([a, b, c]).integers;
-  const signs = exactCross(exactSubtract(q, p), exactSubtract(r, p)).map(signOf);
+  const signs = exactly((math) =>
+    math.cross(math.between(a, b), math.between(a, c)).map((each) => math.sign(each)),
+  );
   const axis = signs.findIndex((sign) => sign !== 0);
   return axis < 0 ? null : { axis, sign: signs[axis] };
 }

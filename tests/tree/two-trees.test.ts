@@ -87,3 +87,20 @@ test('a whole scene is refused, and its instances are taken', () => {
   expect(() => treesMeet(scene, tree)).toThrow("a scene's instance");
   expect(treesMeet(scene.instances[0], tree)).toBe(true);
 });
+
+test('an empty tree meets nothing, under a matrix too', () => {
+  const tree = AabbTree.build(cube(3));
+  const empty = {
+    tree: AabbTree.build(segments({ positions: [] })),
+    matrix: new Matrix4().makeRotationX(1).elements,
+  };
+  for (const sides of [
+    [empty, tree],
+    [tree, empty],
+    [empty, empty],
+  ]) {
+    const counts = { nodes: 0, primitives: 0 };
+    expect([treesMeet(...sides), closestPair(...sides, { counts })]).toEqual([false, null]);
+    expect(counts).toEqual({ nodes: 0, primitives: 0 });
+  }
+});

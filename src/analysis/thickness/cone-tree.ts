@@ -17,7 +17,7 @@ const CONE_SIZE = 4;
 export type ReadCone = (id: number, cone: Float64Array) => void;
 
 export interface ConeVisitor {
-  /** Pairs that are this far apart or more are skipped. `visit` may lower it. */
+  /** Pairs farther apart than this are skipped. `visit` may lower it. */
   readonly limit: number;
   /** How far the line between the two may lie outside the first one's cone, and the second's. */
   readonly slacks: [first: number, second: number];

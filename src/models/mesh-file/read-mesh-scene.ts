@@ -49,7 +49,7 @@ export function meshReader(format: MeshFormat): ModelReader {
 
     const objects = file.parts.map((part) => createObject(part, materials));
     return {
-      root: new Group().add(...objects),
+      root: objects.reduce((group: Group, object) => group.add(object), new Group()),
       fileData: new Map(objects.map(({ geometry }, at) => [geometry, file.parts[at]])),
       built: trees && {
         trees: new Map(objects.map(({ geometry }, at) => [geometry, trees[at]])),

@@ -1,7 +1,6 @@
 import { emptyBox, type Box } from '../../geometry/box.js';
 import { blankCorners, boxOfCorners, type Corners } from '../../geometry/corners.js';
 import { transformBox, transformPoint } from '../../geometry/matrix.js';
-import { subtract } from '../../geometry/vector.js';
 import { CHILDREN, LINK, NO_CHILD } from '../../kernel/node-format.js';
 import {
   firstSlot,
@@ -21,6 +20,7 @@ export const HIGH = 3;
 export const SIZE = 6;
 
 const box = emptyBox();
+const placedBox = emptyBox();
 const corners = blankCorners();
 
 /**
@@ -42,6 +42,10 @@ export class BoxHierarchy {
     private readonly matrix: Float64Array | null = null,
   ) {
     this.addBox(rootBox(data), 0);
+  }
+
+  get isEmpty(): boolean {
+    return this.data.order.length === 0;
   }
 
   isPrimitive(entry: number): boolean {
@@ -70,15 +74,17 @@ export class BoxHierarchy {
 
   readCorners(id: number, target: Corners): Corners {
     readCorners(this.mesh, id, target);
-    if (this.matrix) for (const corner of target) transformPoint(this.matrix, corner, corner);
+    const { matrix } = this;
+    for (let at = 0; matrix && at < 3; at++) transformPoint(matrix, target[at], target[at]);
     return target;
   }
 
   private addBox(local: Box, link: number): void {
-    const placed = this.matrix ? transformBox(this.matrix, local, emptyBox()) : local;
-    const [x, y, z] = subtract(placed.max, placed.min);
-    // The root of an empty tree is inside out, but must not pass for a primitive.
-    this.add(placed, link, Math.max(x + y + z, 0));
+    const placed = this.matrix ? transformBox(this.matrix, local, placedBox) : local;
+    const { min, max } = placed;
+    const size = max[0] - min[0] + (max[1] - min[1]) + (max[2] - min[2]);
+    // The root of an empty tree has no size, but must not pass for a primitive.
+    this.add(placed, link, size > 0 ? size : 0);
   }
 
   private add({ min, max }: Box, link: number, size: number): void {

@@ -8,16 +8,16 @@ export interface PairVisitor {
   /** Receives the ids of two primitives, one from each tree. */
   visit(first: number, second: number): void;
   /** A further test on two entries whose boxes are within the limit. Returns true to skip them. */
-  excludes?(first: number, second: number): boolean;
+  excludes?(firstEntry: number, secondEntry: number): boolean;
   readonly counts?: Counts;
 }
 
-/** Three numbers for each waiting pair: the distance between its boxes, and its two entries. */
-const PAIR_SIZE = 3;
-
 /** Walks two trees together. It opens the larger entry of a pair, and takes nearer pairs first. */
 export class PairWalk {
-  private readonly stack: number[] = [];
+  // A stack of the waiting pairs: the distance between their boxes, and their two entries.
+  private readonly distances: number[] = [NaN];
+  private readonly firstEntries: number[] = [0];
+  private readonly secondEntries: number[] = [0];
 
   constructor(
     private readonly first: BoxHierarchy,
@@ -25,34 +25,9 @@ export class PairWalk {
     private readonly visitor: PairVisitor,
   ) {}
 
-  /** Visits the pairs of primitives below two entries, which are the roots by default. */
-  between(firstEntry = 0, secondEntry = 0): void {
-    const { first, second, visitor, stack } = this;
-    for (let top = this.push(0, 0, firstEntry, secondEntry); top > 0;) {
-      top -= PAIR_SIZE;
-      if (stack[top] > visitor.limit) continue;
-      const a = stack[top + 1] | 0;
-      const b = stack[top + 2] | 0;
-      const firstSize = first.boxes[ENTRY_SIZE * a + SIZE];
-      const secondSize = second.boxes[ENTRY_SIZE * b + SIZE];
-      const arePrimitives = firstSize < 0 && secondSize < 0;
-      if (visitor.counts) visitor.counts[arePrimitives ? 'primitives' : 'nodes']++;
-
-      const bottom = top;
-      if (arePrimitives) {
-        visitor.visit(first.links[a], second.links[b]);
-      } else if (firstSize >= secondSize) {
-        const start = first.open(a);
-        for (let child = start, end = start + first.childCount[a]; child < end; child++) {
-          top = this.push(bottom, top, child, b);
-        }
-      } else {
-        const start = second.open(b);
-        for (let child = start, end = start + second.childCount[b]; child < end; child++) {
-          top = this.push(bottom, top, a, child);
-        }
-      }
-    }
+  /** Visits the pairs of primitives that have one in each tree. */
+  between(): void {
+    if (!this.first.isEmpty && !this.second.isEmpty) this.drain(this.push(0, 0, 1, 0, true));
   }
 
   /** For a tree walked against itself: visits each pair of different primitives once. */
@@ -63,36 +38,78 @@ export class PairWalk {
     const end = start + first.childCount[entry];
     for (let child = start; child < end && this.visitor.limit >= 0; child++) {
       this.within(onPrimitive, child);
-      for (let earlier = start; earlier < child; earlier++) this.between(child, earlier);
+      this.drain(this.push(0, start, child, child, false));
     }
   }
 
-  /** Inserts a pair among those from `bottom` up, the nearest on top, and returns the new top. */
-  private push(bottom: number, top: number, a: number, b: number): number {
-    const { visitor, stack } = this;
-    const own = this.first.boxes;
-    const other = this.second.boxes;
-    const i = ENTRY_SIZE * a;
-    const j = ENTRY_SIZE * b;
-    let squared = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      const ahead = other[j + LOW + axis] - own[i + HIGH + axis];
-      const behind = own[i + LOW + axis] - other[j + HIGH + axis];
-      const gap = ahead > behind ? ahead : behind;
-      if (gap > 2 * visitor.limit) return top;
-      if (gap > 0) squared += gap * gap;
+  /** Works through the stack until it is empty. */
+  private drain(top: number): void {
+    const { first, second, visitor, distances, firstEntries, secondEntries } = this;
+    const { counts } = visitor;
+    while (top > 0) {
+      if (distances[--top] > visitor.limit) continue;
+      const a = firstEntries[top];
+      const b = secondEntries[top];
+      const firstSize = first.boxes[ENTRY_SIZE * a + SIZE];
+      const secondSize = second.boxes[ENTRY_SIZE * b + SIZE];
+      const arePrimitives = firstSize < 0 && secondSize < 0;
+      if (counts) counts[arePrimitives ? 'primitives' : 'nodes']++;
+      if (arePrimitives) {
+        visitor.visit(first.links[a], second.links[b]);
+      } else if (firstSize >= secondSize) {
+        const start = first.open(a);
+        top = this.push(top, start, start + first.childCount[a], b, true);
+      } else {
+        const start = second.open(b);
+        top = this.push(top, start, start + second.childCount[b], a, false);
+      }
     }
-    const distance = squared > 0 ? rootBelow(squared) : 0;
-    if (distance > visitor.limit || visitor.excludes?.(a, b)) return top;
+  }
 
-    let at = top;
-    for (; at > bottom && stack[at - PAIR_SIZE] <= distance; at -= PAIR_SIZE) {
-      for (let field = 0; field < PAIR_SIZE; field++)
-        stack[at + field] = stack[at - PAIR_SIZE + field];
+  /**
+   * Pairs each entry from `start` to just before `end` with one entry of the other tree. Pushes the
+   * pairs that are within the limit, with the nearest on top, and returns the new top.
+   */
+  private push(
+    bottom: number,
+    start: number,
+    end: number,
+    other: number,
+    areFirst: boolean,
+  ): number {
+    const { visitor, distances, firstEntries, secondEntries } = this;
+    const { limit } = visitor;
+    const { boxes } = areFirst ? this.first : this.second;
+    const otherBoxes = (areFirst ? this.second : this.first).boxes;
+    const lowX = otherBoxes[ENTRY_SIZE * other + LOW];
+    const lowY = otherBoxes[ENTRY_SIZE * other + LOW + 1];
+    const lowZ = otherBoxes[ENTRY_SIZE * other + LOW + 2];
+    const highX = otherBoxes[ENTRY_SIZE * other + HIGH];
+    const highY = otherBoxes[ENTRY_SIZE * other + HIGH + 1];
+    const highZ = otherBoxes[ENTRY_SIZE * other + HIGH + 2];
+    let top = bottom;
+    for (let entry = start; entry < end; entry++) {
+      const at = ENTRY_SIZE * entry;
+      const x = Math.max(boxes[at + LOW] - highX, lowX - boxes[at + HIGH], 0);
+      const y = Math.max(boxes[at + LOW + 1] - highY, lowY - boxes[at + HIGH + 1], 0);
+      const z = Math.max(boxes[at + LOW + 2] - highZ, lowZ - boxes[at + HIGH + 2], 0);
+      // The sum is less than twice the distance, and rules out most pairs without a square root.
+      if (x + y + z > 2 * limit) continue;
+      const distance = x + y + z > 0 ? rootBelow(x * x + y * y + z * z) : 0;
+      const a = areFirst ? entry : other;
+      const b = areFirst ? other : entry;
+      if (distance > limit || visitor.excludes?.(a, b)) continue;
+
+      let place = top++;
+      for (; place > bottom && distances[place - 1] < distance; place--) {
+        distances[place] = distances[place - 1];
+        firstEntries[place] = firstEntries[place - 1];
+        secondEntries[place] = secondEntries[place - 1];
+      }
+      distances[place] = distance;
+      firstEntries[place] = a;
+      secondEntries[place] = b;
     }
-    stack[at] = distance;
-    stack[at + 1] = a;
-    stack[at + 2] = b;
-    return top + PAIR_SIZE;
+    return top;
   }
 }

@@ -1,4 +1,4 @@
-// This class alone decides whether the kernel serves a tree or a query. When it declines, the
+// This class decides whether the kernel serves a tree, and which walks it takes. When it declines, the
 // caller walks the same tree in TypeScript and gets the same answer.
 
 import type { NearestShape, OverlapShape } from '../../geometry/culling-shape.js';
@@ -62,7 +62,9 @@ export class KernelTree implements TreeLayout {
   nodes = 0;
   leaves = 0;
   readonly cornerCount: number;
+  /** Whether the copy's float32 corners equal the mesh's. Direct queries need that. */
   isExact = false;
+  /** The largest absolute coordinate, relative to the origin. */
   private extent = NaN;
   private allocation: Allocation | null = null;
 
@@ -204,6 +206,8 @@ export class KernelTree implements TreeLayout {
 
   /** A copy that was evicted is made again. */
   private hasCopy(): boolean {
+    // If the buffers have been transferred since, the walk in TypeScript will say so.
+    if (this.allocation?.isFreed && this.data.links.length === 0) this.dispose();
     if (this.allocation?.isFreed) this.allocate(false);
     return this.allocation !== null;
   }
@@ -213,7 +217,7 @@ export class KernelTree implements TreeLayout {
     return this.hasCopy() && this.extent < MAX_EXTENT && !instance.isBusy;
   }
 
-  /** The centre of a box has been rounded, so its own size counts as well as its distance. */
+  /** A box's centre was rounded, so the size of its coordinates adds to the distance. */
   private isNear(position: Vec3): boolean {
     const distance = maxNorm(subtract(position, this.data.origin)) + maxNorm(position) * 2 ** -20;
     return distance < MAX_SHAPE_DISTANCE * this.extent;
