@@ -1,5 +1,6 @@
 import { parseArgs } from 'node:util';
 import { contextLost, memoryRunsOut, texturesTooSmall, workerKilled } from './failures.js';
+import { growth } from './growth.js';
 import { manyModels } from './many-models.js';
 import { droppedTrees, manyTrees } from './many-trees.js';
 import { seams } from './seams.js';
@@ -9,6 +10,7 @@ import type { Trial } from './trial.js';
 const TRIALS: Record<string, Trial> = {
   'dropped-trees': droppedTrees,
   'many-trees': manyTrees,
+  growth,
   seams,
   'many-models': manyModels,
   'worker-killed': workerKilled,

@@ -107,7 +107,7 @@ function describeMesh<D extends Dimensions>(
     ? ['indices', indices.length, size]
     : ['positions', positions.length, size * dimensions];
   if (length % each !== 0) {
-    throw new RangeError(`${name} has ${length} numbers, but ${kind} acquire ${each} each`);
+    throw new RangeError(`${name} has ${length} numbers, but ${kind} take ${each} each`);
   }
   if (positions.length % dimensions !== 0) {
     throw new RangeError(`positions has ${positions.length} numbers, not ${dimensions} a vertex`);
