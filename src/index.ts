@@ -58,7 +58,7 @@ export {
   type ScenePlace,
 } from './tree/scene-tree.js';
 export type { Hit, QueryOptions, Vector } from './tree/search/tree-source.js';
-export type { SplitFunction, SplitRange } from './tree/build/split-builder.js';
+export type { SplitFunction, SplitRange } from './tree/build/median-splitter.js';
 export { loadTree, saveTree } from './tree/data/storage.js';
 export type { Visitor } from './tree/search/traverse.js';
 export { treeBuffers, type TreeData } from './tree/data/tree-data.js';

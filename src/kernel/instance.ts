@@ -29,11 +29,15 @@ const PAGE_BYTES = 1 << 16;
 
 let compiled: WebAssembly.Module | undefined;
 
+const kernelBytes = (): Uint8Array<ArrayBuffer> =>
+  Uint8Array.from(atob(KERNEL_BASE64), (character) => character.charCodeAt(0));
+
+/** Whether the engine knows all the kernel's instructions, of which the SIMD ones are the newest. */
+export const isKernelValid = (): boolean => WebAssembly.validate(kernelBytes());
+
 /** Creates an instance with its own memory. The module is compiled once, on first use. */
 export function instantiateKernel(host: Host): Kernel {
-  compiled ??= new WebAssembly.Module(
-    Uint8Array.from(atob(KERNEL_BASE64), (character) => character.charCodeAt(0)),
-  );
+  compiled ??= new WebAssembly.Module(kernelBytes());
   const imports = { host: { visitPrimitive() {}, visitLanes() {}, reportProgress() {}, ...host } };
   return new WebAssembly.Instance(compiled, imports).exports as unknown as Kernel;
 }

@@ -3,8 +3,12 @@ import { depthOf, type TreeData } from '../data/tree-data.js';
 import { checkMesh } from '../primitives/mesh-primitives.js';
 import { isFloat32, type Primitives } from '../primitives/primitives.js';
 import { buildInKernel } from '../wasm/kernel-build.js';
+import { kernelFailure } from '../wasm/kernel-support.js';
+import { buildLinks } from './build-links.js';
 import { fitBoxes } from './fit-boxes.js';
-import { SplitBuilder, type SplitFunction } from './split-builder.js';
+import { MedianSplitter, type SplitFunction } from './median-splitter.js';
+import { sahInputOf } from './sah-input.js';
+import { SahSplitter } from './sah-splitter.js';
 
 export interface BuildOptions {
   /**
@@ -31,13 +35,13 @@ export function buildTreeData(primitives: Primitives, options: BuildOptions = {}
     if (placed < count) onProgress?.(placed / count);
   };
 
+  const usesKernel = split === 'sah' && !kernelFailure();
   // The kernel checks float32 arrays and fits their boxes by itself, many times faster.
-  const isKernelExact = split === 'sah' && isFloat32(primitives);
+  const isKernelExact = usesKernel && isFloat32(primitives);
   if (primitives.kind !== 'custom' && !isKernelExact) checkMesh(primitives);
-  const { links, order } =
-    split === 'sah'
-      ? buildInKernel(primitives, onPlaced)
-      : new SplitBuilder(primitives, split === 'median' ? null : split, onPlaced).build();
+  const { links, order } = usesKernel
+    ? buildInKernel(sahInputOf(primitives), onPlaced)
+    : buildInTypeScript(primitives, split, onPlaced);
   if (primitives.kind === 'custom') order.set(order.map((place) => primitives.ids[place]));
 
   const data: TreeData = {
@@ -51,6 +55,18 @@ export function buildTreeData(primitives: Primitives, options: BuildOptions = {}
   if (!isKernelExact || data.preciseBoxes) fitBoxes(data, primitives);
   onProgress?.(1);
   return data;
+}
+
+function buildInTypeScript(
+  primitives: Primitives,
+  split: Required<BuildOptions>['split'],
+  onPlaced: (count: number) => void,
+): Pick<TreeData, 'links' | 'order'> {
+  const splitter =
+    split === 'sah'
+      ? new SahSplitter(sahInputOf(primitives))
+      : new MedianSplitter(primitives, split === 'median' ? null : split);
+  return { links: buildLinks(splitter, onPlaced), order: splitter.order };
 }
 
 function checkInput(primitives: Primitives, split: unknown, boxes: unknown): void {

@@ -27,6 +27,7 @@ import { isFloat32, type Primitives } from '../primitives/primitives.js';
 import type { QueryOptions } from '../search/tree-source.js';
 import type { NearestVisitor, OverlapVisitor } from '../search/walks.js';
 import { kernelMeshOf } from './kernel-build.js';
+import { kernelFailure } from './kernel-support.js';
 import type { Placement } from './placement.js';
 
 /** Whether the WebAssembly kernel speeds up a tree's queries. Answers are the same either way. */
@@ -196,7 +197,7 @@ export class KernelTree implements TreeLayout {
   private unsupportedReason(): string | null {
     if (this.primitives.kind === 'custom') return 'The primitives are custom';
     if (this.primitives.count === 0) return 'The tree is empty';
-    return this.data.preciseBoxes ? "The tree was built with boxes: 'float64'" : null;
+    return this.data.preciseBoxes ? "The tree was built with boxes: 'float64'" : kernelFailure();
   }
 
   private unavailableReason(): string | null {

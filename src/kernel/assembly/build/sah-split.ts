@@ -1,4 +1,5 @@
 // One step of the binned surface-area heuristic (Wald 2007), on all three axes at once.
+// `tree/build/sah-splitter.ts` repeats these operations in TypeScript, and must change with them.
 
 import { RECORD_BYTES } from '../../node-format';
 import { add, mul, pmax, pmin, splat, sub } from '../lanes';

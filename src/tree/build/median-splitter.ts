@@ -1,16 +1,8 @@
 import quickselect from 'quickselect';
 import { emptyBox, exportBox, growBox, type Box } from '../../geometry/box.js';
 import { dominantAxis, subtract, type Dimensions } from '../../geometry/vector.js';
-import {
-  CHILDREN,
-  COUNT_BITS,
-  HALVING_DEPTH,
-  LINK,
-  MAX_LEAF_SIZE,
-  NODE_WORDS,
-} from '../../kernel/node-format.js';
-import type { TreeData } from '../data/tree-data.js';
 import { idAt, readBox, type Primitives } from '../primitives/primitives.js';
+import type { Part, Splitter } from './build-links.js';
 
 /** The primitives that a split function must divide into two groups. */
 export interface SplitRange {
@@ -26,20 +18,15 @@ export interface SplitRange {
  */
 export type SplitFunction = (range: SplitRange) => ArrayLike<boolean> | null;
 
-type Range = [start: number, end: number];
-
-/** Builds the links of a tree from the top down, by CGAL's median split or by the caller's. */
-export class SplitBuilder {
-  /** Positions in the caller's input. Splitting rearranges them into leaf order. */
-  private readonly order: Uint32Array;
+/** Splits at the median, as CGAL does, unless the caller's function gives another split. */
+export class MedianSplitter implements Splitter {
+  readonly order: Uint32Array;
   /** Six numbers for each place: the low corner, then the high. */
   private readonly boxes: Float64Array;
-  private readonly links: number[] = [];
 
   constructor(
     private readonly primitives: Primitives,
-    private readonly split: SplitFunction | null,
-    private readonly onPlaced?: (count: number) => void,
+    private readonly callback: SplitFunction | null,
   ) {
     this.order = new Uint32Array(primitives.count).map((_, place) => place);
     this.boxes = new Float64Array(6 * primitives.count);
@@ -51,44 +38,20 @@ export class SplitBuilder {
     }
   }
 
-  build(): Pick<TreeData, 'links' | 'order'> {
-    this.addNode([0, this.order.length], 1);
-    return { links: Uint32Array.from(this.links), order: this.order };
-  }
-
-  private addNode(whole: Range, depth: number): number {
-    const node = this.links.length;
-    for (let word = 0; word < NODE_WORDS; word++) this.links.push(0);
-    this.divide(whole, depth).forEach(([start, end], child) => {
-      this.links[node + child + LINK] =
-        end - start > MAX_LEAF_SIZE
-          ? this.addNode([start, end], depth + 1)
-          : (start << COUNT_BITS) | (end - start);
-    });
-    if (whole[1] - whole[0] > 4096) this.onPlaced?.(whole[1]);
-    return (node / NODE_WORDS) << COUNT_BITS;
-  }
-
-  /** Splits the largest part until there are four, or until all are small enough. */
-  private divide(whole: Range, depth: number): Range[] {
-    const parts = [whole];
-    while (parts.length < CHILDREN) {
-      const sizes = parts.map(([start, end]) => end - start);
-      const largest = sizes.indexOf(Math.max(...sizes));
-      if (sizes[largest] <= MAX_LEAF_SIZE / 2) break;
-      const [start, end] = parts[largest];
-      const places = this.order.subarray(start, end);
-      const chosen = depth < HALVING_DEPTH ? this.splitByCallback(places) : null;
-      const middle = start + (chosen ?? this.splitAtMedian(places));
-      parts.splice(largest, 1, [start, middle], [middle, end]);
-    }
-    return parts;
+  split({ start, end }: Part, mustHalve: boolean): [Part, Part] {
+    const places = this.order.subarray(start, end);
+    const chosen = mustHalve ? null : this.splitByCallback(places);
+    const middle = start + (chosen ?? this.splitAtMedian(places));
+    return [
+      { start, end: middle, weight: middle - start },
+      { start: middle, end, weight: end - middle },
+    ];
   }
 
   /** Reorders the places and returns the size of the first part, or null if the split failed. */
   private splitByCallback(places: Uint32Array): number | null {
     const dimensions: Dimensions = this.primitives.dimensions;
-    const goesFirst = this.split?.({
+    const goesFirst = this.callback?.({
       ids: Array.from(places, (place) => idAt(this.primitives, place)),
       bounds: exportBox(this.boxAround(places), dimensions),
       boxes: Array.from(places, (place) => exportBox(this.boxAround([place]), dimensions)),
