@@ -14,13 +14,14 @@ const layers = [
   'three',
   'text',
   'models',
+  'gpu',
   'webgl',
   'plan',
   'viewer',
   'cli',
 ];
-const withoutThree = layers.slice(0, layers.indexOf('three')).concat('text', 'plan');
-const withoutDom = layers.slice(0, layers.indexOf('offload')).concat('text', 'models');
+const withoutThree = layers.slice(0, layers.indexOf('three')).concat('text', 'gpu', 'plan');
+const withoutDom = layers.slice(0, layers.indexOf('offload')).concat('text', 'models', 'gpu');
 /** These are not published. They use the library by its package name, as its users do. */
 const unpublished = ['text', 'models', 'viewer', 'cli'];
 const applications = ['viewer', 'cli'];

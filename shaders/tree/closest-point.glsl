@@ -45,7 +45,7 @@ vec4 bvhGaps(usampler2D nodes, ivec2 record, int lowRow, float coordinate) {
 // is at least `stretch` times as long in the scene.
 uint bvhClosestInNode(usampler2D nodes, uint node, vec3 point, vec3 stretch, int base) {
   bvhNodesVisited++;
-  ivec2 record = bvhRecord(node, BVH_NODE_TEXELS);
+  ivec2 record = bvhRecord(node, BVH_NODE_ROWS);
   vec4 x = bvhGaps(nodes, record, BVH_LOW_ROWS.x, point.x) * stretch.x;
   vec4 y = bvhGaps(nodes, record, BVH_LOW_ROWS.y, point.y) * stretch.y;
   vec4 z = bvhGaps(nodes, record, BVH_LOW_ROWS.z, point.z) * stretch.z;

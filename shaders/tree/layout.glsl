@@ -60,7 +60,7 @@ float bvhMaxComponent(vec3 v) {
 // A triangle is stored by coordinate, in leaf order:
 //   (ax, bx, cx, id)  (ay, by, cy, depth of its leaf)  (az, bz, cz, -)
 ivec2 bvhTriangleRecord(uint triangle) {
-  return bvhRecord(triangle, BVH_TRIANGLE_TEXELS);
+  return bvhRecord(triangle, BVH_TRIANGLE_ROWS);
 }
 
 // The corners, as columns, in the mesh's own coordinates.
@@ -78,20 +78,11 @@ mat3 bvhMeshCorners(uint triangle) {
 uniform usampler2D bvhTopNodes;
 // Where a walk of the top level starts: at the root, or at the leaf of a lone instance.
 uniform uint bvhTopLink;
-// A placement is a visible instance. They are stored in the leaf order of the top level.
+// A placement is a visible instance. src/gpu/placements.ts describes its rows.
 uniform usampler2D bvhPlacements;
 
-// (first node or BVH_NONE, first triangle, radius of the mesh, -)
-const int BVH_PLACED_MESH = 0;
-// Three texels: a column of the inverse matrix, and a component of the translation.
-const int BVH_PLACED_INVERSE = 1;
-// Three texels: a column of the matrix, and the least that it stretches that axis.
-const int BVH_PLACED_MATRIX = 4;
-// (instance, first id, depth of its own box, -)
-const int BVH_PLACED_IDS = 7;
-
 uvec4 bvhPlaced(uint placement, int texel) {
-  return bvhWords(bvhPlacements, bvhRecord(placement, BVH_PLACEMENT_TEXELS), texel);
+  return bvhWords(bvhPlacements, bvhRecord(placement, BVH_PLACEMENT_ROWS), texel);
 }
 
 mat3 bvhPlacedMatrix(uint placement, int firstTexel, out vec3 fourthWords) {

@@ -29,7 +29,7 @@ mat3 bvhSlabs(vec3 origin, vec3 direction, float radius) {
 // Tests a ray against the four children of a node, and returns the link to follow next.
 uint bvhIntersectNode(usampler2D nodes, uint node, mat3 slabs, float near, int base) {
   bvhNodesVisited++;
-  ivec2 record = bvhRecord(node, BVH_NODE_TEXELS);
+  ivec2 record = bvhRecord(node, BVH_NODE_ROWS);
   vec3 inverted = slabs[0];
   ivec3 backward = ivec3(lessThan(inverted, vec3(0.0)));
   ivec3 nearRows = BVH_LOW_ROWS + backward;

@@ -1,11 +1,11 @@
 import type { BufferGeometry } from 'three';
 import { isPosed, type Drawable } from './drawn-attribute.js';
 import { drawMode } from './geometry-primitives.js';
+import { versionOf, type Attribute } from './geometry-reader.js';
 import { poseOf } from './pose-tracker.js';
 import type { ScenePart } from './scene-part.js';
-import { versionOf, type Attribute } from './geometry-reader.js';
 
-const attributeKey = (attribute: Attribute): string =>
+export const attributeKey = (attribute: Attribute): string =>
   `${'data' in attribute ? attribute.data.uuid : attribute.id}.${versionOf(attribute)}`;
 
 /** Changes with any edit that three.js would upload. */

@@ -5,6 +5,7 @@ import {
   type IUniform,
   type WebGLRenderer,
 } from 'three';
+import { ROW_WORDS, RecordArray, type WordRange } from '../gpu/record-array.js';
 
 /** The base-2 logarithm of the longest side that the GPU allows a texture. */
 export function sideBits(renderer: WebGLRenderer): number {
@@ -17,29 +18,23 @@ export function wordTexture(words: Uint32Array, width: number, height: number): 
   return texture;
 }
 
-/**
- * An array of equal records of up to eight texels, as an RGBA32UI texture. In memory they follow
- * one another without gaps. `bvhRecord` finds them in GLSL.
- */
-export class RecordTexture {
+/** Records of up to eight texels, as an RGBA32UI texture. `bvhRecord` finds them in GLSL. */
+export class RecordTexture extends RecordArray {
   readonly uniform: IUniform<DataTexture | null> = { value: null };
-  words = new Uint32Array(0);
-  /** The same memory as `words`. */
-  floats = new Float32Array(0);
 
   /** @param contents What the records are, in the plural, for an error message. */
   constructor(
     private readonly renderer: WebGLRenderer,
     private readonly contents: string,
-  ) {}
+  ) {
+    super();
+  }
 
-  /**
-   * Makes room for `count` records, which the caller then writes. They go to the GPU at the next
-   * draw.
-   *
-   * @throws RangeError if the GPU's largest texture is too small.
-   */
-  reserve(count: number, texelsEach: number): this {
+  dispose(): void {
+    this.uniform.value?.dispose();
+  }
+
+  protected allocate(count: number, texelsEach: number): Uint32Array<ArrayBuffer> {
     const side = 2 ** sideBits(this.renderer);
     const perRow = side / 2 ** Math.ceil(Math.log2(texelsEach));
     if (count > perRow * side) {
@@ -54,16 +49,35 @@ export class RecordTexture {
     const texture = this.uniform.value;
     if (texture?.image.width === width && texture.image.height === height) {
       texture.needsUpdate = true;
-      return this;
+      return this.words;
     }
     texture?.dispose();
-    this.words = new Uint32Array(width * height * 4);
-    this.floats = new Float32Array(this.words.buffer);
-    this.uniform.value = wordTexture(this.words, width, height);
-    return this;
+    const words = new Uint32Array(width * height * ROW_WORDS);
+    this.uniform.value = wordTexture(words, width, height);
+    return words;
   }
 
-  dispose(): void {
-    this.uniform.value?.dispose();
+  /**
+   * three.js uploads only the ranges even into a texture that it has just made, as it does after a
+   * lost context. So ranges are used only if the GPU's copy is current, and are uploaded at once.
+   */
+  protected upload(ranges: WordRange[]): void {
+    const { renderer } = this;
+    const texture = this.uniform.value!;
+    const { __version } = renderer.properties.get(texture) as { __version?: number };
+    const isCurrent = __version === texture.version;
+    texture.needsUpdate = true;
+    // Older versions of three.js can only upload a whole texture.
+    if (!isCurrent || !texture.updateRanges) return;
+    // A range must lie within one line of the image.
+    const lineWords = texture.image.width * ROW_WORDS;
+    for (const [start, end] of ranges) {
+      for (let from = start; from < end;) {
+        const to = Math.min(end, from - (from % lineWords) + lineWords);
+        texture.addUpdateRange(from, to - from);
+        from = to;
+      }
+    }
+    renderer.initTexture(texture);
   }
 }

@@ -1,6 +1,6 @@
 import { Matrix3, Matrix4, Triangle } from 'three';
+import { TRIANGLE_WORDS, type PackedMeshes } from '../../gpu/packed-meshes.js';
 import type { SceneIndex } from '../../three/scene-index.js';
-import { TRIANGLE_TEXELS, type MeshTextures } from '../mesh-textures.js';
 import type { RecordTexture } from '../record-texture.js';
 import { luminance, writeCdf } from './cdf.js';
 import type { TracedMaterial } from './traced-material.js';
@@ -19,10 +19,10 @@ export interface Emitters {
 
 const triangle = /* @__PURE__ */ new Triangle();
 
-function areaOf(meshes: MeshTextures, record: number, linear: Matrix3): number {
+function areaOf(meshes: PackedMeshes, record: number, linear: Matrix3): number {
   const { floats } = meshes.triangles;
   [triangle.a, triangle.b, triangle.c].forEach((corner, place) => {
-    const x = record * TRIANGLE_TEXELS * 4 + place;
+    const x = record * TRIANGLE_WORDS + place;
     corner.set(floats[x], floats[x + 4], floats[x + 8]).applyMatrix3(linear);
   });
   return triangle.getArea();
@@ -37,7 +37,7 @@ function areaOf(meshes: MeshTextures, record: number, linear: Matrix3): number {
 export function writeEmitters(
   target: RecordTexture,
   index: SceneIndex,
-  meshes: MeshTextures,
+  meshes: PackedMeshes,
   materials: TracedMaterial[][],
 ): Emitters {
   const hits: number[] = [];
@@ -59,10 +59,11 @@ export function writeEmitters(
   });
   if (powers.length > MAX_EMITTERS) powers.length = 0;
 
-  const { words, floats } = target.reserve(powers.length, 1);
-  writeCdf(floats, 0, powers);
+  const words = new Uint32Array(powers.length * 4);
+  writeCdf(new Float32Array(words.buffer), 0, powers);
   powers.forEach((_, emitter) =>
     words.set(hits.slice(emitter * 2, emitter * 2 + 2), emitter * 4 + 2),
   );
+  target.replace(words, 1);
   return { count: powers.length, power: powers.reduce((sum, power) => sum + power, 0) };
 }

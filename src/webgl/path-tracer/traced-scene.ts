@@ -12,8 +12,8 @@ import type { Pass } from '../pass.js';
 import { RecordTexture } from '../record-texture.js';
 import { TreeTextures } from '../tree-textures.js';
 import { ALBEDO_DEFINES, AlbedoTable } from './albedo-table.js';
-import { writeEmitters } from './emitters.js';
 import { luminance } from './cdf.js';
+import { writeEmitters } from './emitters.js';
 import { MapLayers } from './map-layers.js';
 import { MATERIAL_DEFINES, mapRecord, materialRecord } from './material-record.js';
 import { punctualLightRecords } from './punctual-lights.js';
@@ -121,12 +121,13 @@ export class TracedScene {
     for (const list of new Set(materials.byInstance)) lists.set(list, append(list.map(recordOf)));
     const firstLight = append(lights);
 
-    const { floats } = this.table.reserve(firstAddress + tail.length / 4, 1);
+    const floats = new Float32Array(firstAddress * 4 + tail.length);
     floats.set(tail, firstAddress * 4);
     materials.byInstance.forEach((list, instance) => {
       const record = [lists.get(list)!, list.length - 1, 0, 0, ...tintOf(parts[instance]), 1];
       floats.set(record, instance * INSTANCE_WORDS);
     });
+    this.table.replace(new Uint32Array(floats.buffer), 1);
     return firstLight;
   }
 }

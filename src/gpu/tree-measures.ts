@@ -4,8 +4,8 @@ import {
   COUNT_BITS,
   COUNT_MASK,
   LINK,
-  NO_CHILD,
   NODE_WORDS,
+  NO_CHILD,
 } from '../kernel/node-format.js';
 
 /** For each entry of `order`, the depth of its leaf. A child of the root has depth 1. */
