@@ -22,6 +22,8 @@ export class SahSplitter implements Splitter {
   readonly order: Uint32Array;
   /** The primitives' boxes. They move with `order`, so that a part is read straight through. */
   private readonly boxes: Float32Array;
+  /** The same bytes, three words to a box, which is faster to move. Two finite floats make no NaN. */
+  private readonly boxWords: Float64Array;
   private readonly sampleSize: number;
 
   // The bins of one axis. A bin's box is valid only if its count is above zero.
@@ -45,6 +47,7 @@ export class SahSplitter implements Splitter {
   constructor({ mesh, origin }: SahInput) {
     this.order = new Uint32Array(mesh.count);
     this.boxes = new Float32Array(BOX * mesh.count);
+    this.boxWords = new Float64Array(this.boxes.buffer);
     const box = emptyBox();
     for (let id = 0; id < mesh.count; id++) {
       readBox(mesh, id, box);
@@ -153,7 +156,7 @@ export class SahSplitter implements Splitter {
 
   /** Lomuto's partition by the best plane. It swaps at every step, as the kernel's does. */
   private partition(start: number, end: number): number {
-    const { boxes, order } = this;
+    const { boxes, boxWords, order } = this;
     const { axis, bin, origin, scale } = this.best;
     let middle = start;
     for (let place = start; place < end; place++) {
@@ -161,10 +164,10 @@ export class SahSplitter implements Splitter {
       const id = order[place];
       order[place] = order[middle];
       order[middle] = id;
-      for (let at = 0; at < BOX; at++) {
-        const value = boxes[BOX * place + at];
-        boxes[BOX * place + at] = boxes[BOX * middle + at];
-        boxes[BOX * middle + at] = value;
+      for (let at = 0; at < 3; at++) {
+        const word = boxWords[3 * place + at];
+        boxWords[3 * place + at] = boxWords[3 * middle + at];
+        boxWords[3 * middle + at] = word;
       }
       middle += Number(isLow);
     }
