@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig, type UserConfig } from 'vite';
 import manifest from './package.json' with { type: 'json' };
+import { embedWorkers } from './scripts/embed-workers.js';
 
 const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
@@ -68,6 +69,7 @@ const sourceAliases = Object.entries(entryPoints).map(([name, replacement]) => (
 export default defineConfig(({ mode }) => ({
   base: './',
   publicDir: false,
+  plugins: [embedWorkers()],
   resolve: { alias: mode === 'built' ? [] : sourceAliases },
   // Every dependency is an ES module. Pre-bundling would only reload the page when one is
   // imported on demand.

@@ -7,7 +7,6 @@ export function copyPrimitives(primitives: MeshPrimitives): MeshPrimitives {
 }
 
 function copy<Values>(values: Values): Values {
-  return ArrayBuffer.isView(values)
-    ? ((values as unknown as Uint8Array).slice() as Values)
-    : values;
+  // The `slice` of Node's Buffer makes a view, so this takes the one that all typed arrays share.
+  return ArrayBuffer.isView(values) ? (Uint8Array.prototype.slice.call(values) as Values) : values;
 }

@@ -15,4 +15,5 @@ export {
   type WorkerReadOptions,
 } from './tree-worker.js';
 export { WorkerConnection, type CallOptions } from './worker-connection.js';
+export type { NodeWorker } from './worker-handle.js';
 export { WorkerPool, type PoolCallOptions, type PoolOptions } from './worker-pool.js';

@@ -14,6 +14,7 @@ import { AabbTree, points, type PointBatch, type RayBatch, type RayOptions } fro
 import { countOf } from '../tree/search/batches.js';
 import { checkDistanceOptions, checkRayOptions } from '../tree/search/check-options.js';
 import { joinColumns, splitIntoRanges, type Range } from './batch-ranges.js';
+import { startEmbeddedWorker } from './embedded-worker.js';
 import type { QueryArguments, QueryName, QueryResult, QueryService } from './query-service.js';
 import type { WorkerFactory } from './running-worker.js';
 import { sendTrees, type SendableTree } from './send-trees.js';
@@ -39,10 +40,10 @@ const SAMPLING_WEIGHT = 0.6;
 
 type Service = Remote<QueryService>;
 
-async function createEmbeddedWorker(): Promise<Worker> {
-  const { default: EmbeddedWorker } = await import('../../workers/queries.ts?worker&inline');
-  return new EmbeddedWorker({ name: 'boxwood queries' });
-}
+const createEmbeddedWorker: WorkerFactory = async () => {
+  const { default: script } = await import('../../workers/queries.ts?embedded');
+  return startEmbeddedWorker(script, 'boxwood queries');
+};
 
 /**
  * Runs batches and analyses on several cores. Each method answers as the call of the same name

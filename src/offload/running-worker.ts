@@ -1,8 +1,9 @@
 import { wrap, type Remote } from 'comlink';
 import { asControlMessage, type ControlMessage } from './control-messages.js';
+import { handleOf, type NodeWorker, type WorkerHandle } from './worker-handle.js';
 
-/** Makes a new worker each time that it is called. */
-export type WorkerFactory = () => Worker | Promise<Worker>;
+/** Makes a new Web Worker, or a `Worker` of `node:worker_threads`, each time that it is called. */
+export type WorkerFactory = () => Worker | NodeWorker | Promise<Worker | NodeWorker>;
 
 export type StageProgress = (stage: string, fraction: number) => void;
 
@@ -18,7 +19,7 @@ const START_MILLISECONDS = 60_000;
  */
 export class RunningWorker<Service> {
   hasEnded = false;
-  private worker: Worker | undefined;
+  private worker: WorkerHandle | undefined;
   /** The proxy is wrapped in an object, since a promise would otherwise call its `then`. */
   private readonly ready: Promise<{ remote: Remote<Service> }>;
   private call: { reject(reason: unknown): void; onProgress?: StageProgress } | undefined;
@@ -30,15 +31,22 @@ export class RunningWorker<Service> {
     this.ready.catch((error: unknown) => this.end(error));
   }
 
-  /** Runs one task. The next may start once this one has settled. */
+  /**
+   * Runs one task. The next may start once this one has settled. A thread of Node keeps its process
+   * alive from its start until its first task has settled, and after that only during a task.
+   */
   run<Result>(
     task: (remote: Remote<Service>) => Promise<Result>,
     onProgress?: StageProgress,
   ): Promise<Result> {
     return new Promise<Result>((resolve, reject) => {
       this.call = { reject, onProgress };
+      this.worker?.keepAlive(true);
       this.ready.then(({ remote }) => task(remote)).then(resolve, reject);
-    }).finally(() => (this.call = undefined));
+    }).finally(() => {
+      this.call = undefined;
+      this.worker?.keepAlive(false);
+    });
   }
 
   /** Terminates the worker, and rejects the task in progress with `reason`. */
@@ -55,17 +63,13 @@ export class RunningWorker<Service> {
   }
 
   private async start(createWorker: WorkerFactory): Promise<{ remote: Remote<Service> }> {
-    const worker = (this.worker = await createWorker());
+    const worker = handleOf(await createWorker(), (cause) => this.fail(cause));
+    this.worker = worker;
     if (this.hasEnded) worker.terminate();
-    worker.addEventListener('error', (event) => {
-      event.preventDefault();
-      this.fail(event.message || 'its script could not be loaded');
-    });
-    worker.addEventListener('messageerror', () => this.fail('its answer could not be received'));
 
     const lock = await new Promise<string | undefined>((resolve) => {
-      worker.addEventListener('message', ({ data }) => {
-        const message = asControlMessage(data);
+      worker.addEventListener('message', (event) => {
+        const message = asControlMessage((event as MessageEvent).data);
         if (message?.boxwood === 'ready' && !this.hasEnded) resolve(message.lock);
         if (message?.boxwood === 'progress')
           this.call?.onProgress?.(message.stage, message.fraction);

@@ -2,7 +2,9 @@ import { transfer } from 'comlink';
 import { partPrimitives, type MeshFile, type PartPositions } from '../formats/index.js';
 import { AabbTree, type Dimensions, type MeshPrimitives } from '../index.js';
 import { copyPrimitives } from './copy-primitives.js';
+import { startEmbeddedWorker } from './embedded-worker.js';
 import type { WorkerFactory } from './running-worker.js';
+import { sendableBlob } from './sendable-blob.js';
 import { transferList } from './transfer-list.js';
 import type { FileSettings, ReadStage, TreeService, TreeSettings } from './tree-service.js';
 import { IDLE_MILLISECONDS, WorkerConnection } from './worker-connection.js';
@@ -43,10 +45,10 @@ export interface ReadResult<Positions extends PartPositions = PartPositions> {
   buildMilliseconds: number;
 }
 
-async function createEmbeddedWorker(): Promise<Worker> {
-  const { default: EmbeddedWorker } = await import('../../workers/trees.ts?worker&inline');
-  return new EmbeddedWorker({ name: 'boxwood' });
-}
+const createEmbeddedWorker: WorkerFactory = async () => {
+  const { default: script } = await import('../../workers/trees.ts?embedded');
+  return startEmbeddedWorker(script, 'boxwood');
+};
 
 /**
  * Builds trees and reads files off the main thread. The worker starts with the first call, and
@@ -95,7 +97,8 @@ export class TreeWorker {
   async read(content: Blob, options: WorkerReadOptions): Promise<ReadResult> {
     const { name, format, merge, split, boxes, signal, onProgress } = options;
     const { file, data, buildMilliseconds } = await this.connection.call(
-      (remote) => remote.read(content, { name, format, merge, split, boxes }),
+      async (remote) =>
+        remote.read(await sendableBlob(content, signal), { name, format, merge, split, boxes }),
       { signal, onProgress: (stage, fraction) => onProgress?.(stage as ReadStage, fraction) },
     );
     const trees = file.parts.map((part, at) => AabbTree.fromData(partPrimitives(part), data[at]));

@@ -67,6 +67,8 @@ export class WorkerConnection<Service> {
   private startIdleTimer(worker: RunningWorker<Service>): void {
     if (this.idleMilliseconds === undefined || worker.hasEnded) return;
     this.idleTimer = setTimeout(() => worker.end(undefined), this.idleMilliseconds);
+    // In Node a timer would keep the process alive. In a browser it is a number.
+    this.idleTimer.unref?.();
   }
 }
 

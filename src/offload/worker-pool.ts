@@ -1,4 +1,5 @@
 import type { Remote } from 'comlink';
+import { nodeModule } from './node-modules.js';
 import { raceAbort } from './race-abort.js';
 import { WorkerStoppedError, type WorkerFactory } from './running-worker.js';
 import { IDLE_MILLISECONDS, WorkerConnection, type CallOptions } from './worker-connection.js';
@@ -18,8 +19,11 @@ export interface PoolCallOptions extends CallOptions {
   interrupt?: boolean;
 }
 
-const defaultSize = (): number =>
-  Math.min(Math.max((navigator.hardwareConcurrency || 0) - 1, 2), 8);
+function defaultSize(): number {
+  const cores =
+    globalThis.navigator?.hardwareConcurrency ?? nodeModule('os')?.availableParallelism();
+  return Math.min(Math.max((cores || 0) - 1, 2), 8);
+}
 
 /**
  * Spreads tasks over workers that run `exposeService`. Workers start as they are needed, and tasks

@@ -1,4 +1,5 @@
 import type { AnyTree } from '../../analysis/any-tree.js';
+import { startEmbeddedWorker } from '../../offload/embedded-worker.js';
 import type { WorkerFactory } from '../../offload/running-worker.js';
 import { sendTrees } from '../../offload/send-trees.js';
 import { WorkerPool, type PoolOptions } from '../../offload/worker-pool.js';
@@ -15,10 +16,10 @@ export interface TileWorkersOptions extends PoolOptions {
   createWorker?: WorkerFactory;
 }
 
-async function createEmbeddedWorker(): Promise<Worker> {
-  const { default: EmbeddedWorker } = await import('../../../workers/tiles.ts?worker&inline');
-  return new EmbeddedWorker({ name: 'boxwood tiles' });
-}
+const createEmbeddedWorker: WorkerFactory = async () => {
+  const { default: script } = await import('../../../workers/tiles.ts?embedded');
+  return startEmbeddedWorker(script, 'boxwood tiles');
+};
 
 /** Renders tiles on several cores. Each worker is sent a copy of a tree once. */
 export class TileWorkers {

@@ -47,6 +47,7 @@ async function expectToRunInNode(root) {
   expect(existsSync(join(root, 'node_modules/three'))).toBe(false);
   const measured = await run(root, 'node', 'measure.js', larger);
   expect(measured.match(/(?<=: ).*/g)).toEqual(['12', 'true', '1.5', '1.5', '9']);
+  expect(await run(root, 'node', 'threads.js')).toBe('7\n');
 
   const boxwood = (...args) => run(root, binOf(root, 'boxwood'), ...args);
   expect(JSON.parse(await boxwood('check', cube, '--json')).volume).toBeCloseTo(8);

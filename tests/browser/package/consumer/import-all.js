@@ -8,6 +8,7 @@ WebAssembly.Module = new Proxy(WebAssembly.Module, {
 globalThis.Worker = function () {
   work.workers++;
 };
+process.on('worker', () => work.workers++);
 
 const globalsBefore = new Set(Object.keys(globalThis));
 for (const entry of process.argv.slice(2)) await import(entry);

@@ -1,0 +1,2 @@
+export * from 'boxwood-bvh';
+export * from 'boxwood-bvh/worker';
