@@ -97,11 +97,33 @@ function gridOfCubes(count: number, offset: number): SceneTree {
   );
 }
 
+/** Boxes fill a cube, about a twentieth of it, and an open box has no lid. */
+const containsAmongInstances = ['closed', 'open'].map((kind): GrowthCase => ({
+  name: `contains at one point for every 20 ${kind} instances, instances`,
+  size: 2000,
+  prepare(size) {
+    const { attributes, index } = new BoxGeometry();
+    const indices = index!.array.slice(kind === 'open' ? 6 : 0);
+    const tree = AabbTree.build(triangles({ positions: attributes.position.array, indices }));
+    const place = (at: number): number[] => scattered(at).map((x) => x * Math.cbrt(20 * size));
+    const scene = new SceneTree(
+      Array.from({ length: size }, (_, at) => {
+        const [x, y, z] = place(at);
+        return { tree, matrix: TILTED.clone().setPosition(x, y, z).elements };
+      }),
+    );
+    // Every other point is within an instance.
+    const queries = Array.from({ length: size / 20 }, (_, at) => place(at % 2 ? at : size + at));
+    return () => queries.map((query) => scene.contains(query));
+  },
+}));
+
 const CASES: GrowthCase[] = [
   ...shaftInBush,
   ...cylinderHealth,
   ...pipeHealth,
   ...cylinderDeviation,
+  ...containsAmongInstances,
   {
     name: 'clearance of two scenes, instances',
     size: 300,

@@ -1,4 +1,4 @@
-import { exportVector, type Dimensions, type Vec3 } from './vector.js';
+import { MAX_COORDINATE, exportVector, maxNorm, type Dimensions, type Vec3 } from './vector.js';
 
 /** A closed, axis-aligned box. */
 export interface Box<Vector = Vec3> {
@@ -31,6 +31,10 @@ export function boxAround(points: Vec3[]): Box {
   for (const point of points) growBox(box, point);
   return box;
 }
+
+/** Whether a box's coordinates are finite and within those that a tree can hold. */
+export const isInRange = ({ min, max }: Box): boolean =>
+  maxNorm(min) <= MAX_COORDINATE && maxNorm(max) <= MAX_COORDINATE;
 
 export const boxesMeet = (a: Box, b: Box): boolean =>
   a.min[0] <= b.max[0] &&

@@ -7,10 +7,10 @@ export type MatrixLike = ArrayLike<number>;
 export const IDENTITY: MatrixLike = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
 export function readMatrix(source: MatrixLike): Float64Array {
-  const matrix = Float64Array.from(source);
-  if (matrix.length !== 16 || !matrix.every(Number.isFinite)) {
-    throw new TypeError('A matrix must be an array of 16 finite numbers');
-  }
+  const matrix = new Float64Array(typeof source === 'object' ? source : []);
+  let isValid = matrix.length === 16;
+  for (let at = 0; isValid && at < 16; at++) isValid = Number.isFinite(matrix[at]);
+  if (!isValid) throw new TypeError('A matrix must be an array of 16 finite numbers');
   return matrix;
 }
 
@@ -75,8 +75,11 @@ export function cofactorsOf(m: Float64Array): Float64Array {
 }
 
 export function determinant(m: Float64Array): number {
-  const [x, y, z] = columnsOf(m);
-  return dot(x, cross(y, z));
+  return (
+    m[0] * (m[5] * m[10] - m[6] * m[9]) +
+    m[1] * (m[6] * m[8] - m[4] * m[10]) +
+    m[2] * (m[4] * m[9] - m[5] * m[8])
+  );
 }
 
 /** The inverse of an affine matrix, or null if it has none. */

@@ -68,8 +68,9 @@ export async function sendTrees(remote: RemoteCache, trees: SendableTree[]): Pro
 function serialize(tree: SendableTree): SerializedTree {
   const key = keyOf(tree);
   if (tree instanceof SceneTree) {
-    const instances = tree.instances.map(({ tree, matrix, visible, model }) => {
-      return { key: keyOf(tree), matrix, visible, model };
+    const instances = tree.instances.map(({ tree: own, matrix, visible, model }, index) => {
+      const endId = tree.instances[index + 1]?.firstId ?? tree.size;
+      return { key: keyOf(own), matrix, visible, model, endId };
     });
     return { key, instances };
   }

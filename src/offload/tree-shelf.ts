@@ -5,7 +5,13 @@ export type SerializedTree =
   | { key: number; primitives: MeshPrimitives; data: TreeData }
   | {
       key: number;
-      instances: { key: number; matrix: Float64Array; visible: boolean; model: number }[];
+      instances: {
+        key: number;
+        matrix: Float64Array;
+        visible: boolean;
+        model: number;
+        endId: number;
+      }[];
     };
 
 /**
@@ -43,11 +49,12 @@ export class TreeShelf {
     if ('data' in serialized) {
       return AabbTree.fromData(serialized.primitives as MeshPrimitives<3>, serialized.data);
     }
-    return new SceneTree(
-      serialized.instances.map(({ key, ...placement }) => ({
-        tree: this.treeAt(key) as AabbTree,
-        ...placement,
-      })),
-    );
+    const scene = new SceneTree();
+    for (const { key, endId, ...placement } of serialized.instances) {
+      scene.add({ tree: this.treeAt(key) as AabbTree, ...placement });
+      // A removed instance has an empty tree, but its ids stay taken.
+      scene.source.size = endId;
+    }
+    return scene;
   }
 }

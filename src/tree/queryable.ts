@@ -43,7 +43,7 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
   /** @internal */
   abstract readonly source: TreeSource;
 
-  /** The number of primitives. In a scene, hidden ones count too. */
+  /** The number of primitives. In a scene, hidden and removed ones count too, so every id is below it. */
   get size(): number {
     return this.source.size;
   }

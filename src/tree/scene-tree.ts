@@ -1,11 +1,16 @@
 import { IDENTITY, type MatrixLike } from '../geometry/matrix.js';
+import type { Query } from '../geometry/queries.js';
 import type { Vec3 } from '../geometry/vector.js';
 import { AabbTree } from './aabb-tree.js';
 import type { TreeData } from './data/tree-data.js';
 import { Enclosing } from './enclosing.js';
 import { MAX_ID } from './primitives/custom-primitives.js';
+import { triangles } from './primitives/mesh-primitives.js';
+import { checkOverlapOptions } from './search/check-options.js';
 import { SceneInside } from './search/inside/scene-inside.js';
 import type { Estimate } from './search/inside/winding-number.js';
+import { instancesMeeting } from './search/instance-search.js';
+import type { RayOptions } from './search/ray-search.js';
 import type { Hit } from './search/tree-source.js';
 import { PlacedSource } from './sources/placed-source.js';
 import { SceneSource } from './sources/scene-source.js';
@@ -32,6 +37,8 @@ export interface Instance {
   readonly matrix: Float64Array;
   readonly visible: boolean;
   readonly model: number;
+  /** True for what `remove` leaves in the place of an instance: it is hidden, and its tree is empty. */
+  readonly removed?: boolean;
   /** The scene's id for this instance's primitive 0. */
   readonly firstId: number;
 }
@@ -59,6 +66,8 @@ export class SceneTree extends Enclosing<3, SceneHit> {
   /** @internal */
   readonly source = new SceneSource();
   private readonly inside = new SceneInside(this);
+  /** The tree of the removed instances. */
+  private emptyTree: AabbTree | null = null;
 
   constructor(instances: Iterable<InstanceInput> = []) {
     super();
@@ -69,7 +78,10 @@ export class SceneTree extends Enclosing<3, SceneHit> {
     return this.source.instances;
   }
 
-  /** The tree over the visible instances. Its `order` holds their indices. */
+  /**
+   * The tree over the visible instances. Its `order` holds their indices. This is a copy, made on
+   * first use after each change, and queries do not need it.
+   */
   get topLevel(): TreeData {
     return this.source.topLevel;
   }
@@ -87,31 +99,60 @@ export class SceneTree extends Enclosing<3, SceneHit> {
       );
     }
     if (this.size + tree.size > MAX_ID) {
-      throw new RangeError(`A scene holds at most ${MAX_ID} primitives, instances counted`);
+      throw new RangeError(
+        `A scene holds at most ${MAX_ID} primitives, counting each instance and the removed ones too`,
+      );
     }
     const instance = new PlacedSource(tree, matrix, this.size);
     instance.visible = visible;
     instance.model = model;
-    this.source.invalidate();
-    return this.source.instances.push(instance) - 1;
+    return this.source.append(instance);
+  }
+
+  /**
+   * Takes an instance out, and lets go of its tree. All other instances keep their indices and ids.
+   * The removed index and ids are never used again, and a call that is given one of them throws.
+   */
+  remove(index: number): void {
+    const { firstId } = this.instanceAt(index);
+    this.emptyTree ??= AabbTree.build(triangles({ positions: [] }));
+    const placeholder = new PlacedSource(this.emptyTree, IDENTITY, firstId);
+    placeholder.visible = false;
+    placeholder.removed = true;
+    this.source.remove(index, placeholder);
   }
 
   /** Moves an instance. The matrix is copied. */
   setMatrix(index: number, matrix: MatrixLike): void {
     this.instanceAt(index).place(matrix);
-    this.source.invalidate();
+    this.source.markChanged(index);
   }
 
   /** Shows or hides an instance. Queries leave out hidden ones. */
   setVisible(index: number, visible: boolean): void {
     if (this.instanceAt(index).visible === visible) return;
     this.instanceAt(index).visible = visible;
-    this.source.invalidate();
+    this.source.markChanged(index);
   }
 
   /** Refits each of the instances' trees once. To refit only some, call theirs: the scene follows. */
   refit(): void {
     for (const tree of new Set(this.instances.map(({ tree }) => tree))) tree.refit();
+  }
+
+  /**
+   * The index of every visible instance that has a primitive which meets the query, in no particular
+   * order. It is exact, and it takes the options of `intersectedIds`.
+   *
+   * @example
+   * const inView = scene.intersectedInstances(frustum(viewProjection));
+   */
+  intersectedInstances(query: Query, options?: RayOptions): number[] {
+    if (query.type === 'ray' || query.type === 'segment') {
+      return [...new Set(this.intersectedIds(query, options).map((id) => this.source.find(id)))];
+    }
+    checkOverlapOptions(options);
+    return instancesMeeting(this.source, query, options?.counts);
   }
 
   /** Finds the instance that an id belongs to, and the id within that instance's tree. */
@@ -144,6 +185,7 @@ export class SceneTree extends Enclosing<3, SceneHit> {
   private instanceAt(index: number): PlacedSource {
     const instance = this.source.instances[index];
     if (!instance) throw new RangeError(`There is no instance ${index}`);
+    if (instance.removed) throw new RangeError(`Instance ${index} has been removed`);
     return instance;
   }
 }

@@ -1,9 +1,10 @@
 import { AabbTree, SceneTree, segments, triangles } from 'boxwood-bvh';
 import fc from 'fast-check';
-import { Matrix4, SphereGeometry } from 'three';
+import { Euler, Matrix4, SphereGeometry, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { block, sceneOf, treeOf, turned, voxels } from '../analysis/solids.js';
-import { primitivesOf, randomVectors } from '../support/shapes.js';
+import { cornersOf } from '../support/oracle.js';
+import { cube, primitivesOf, randomVectors } from '../support/shapes.js';
 
 const random = randomVectors(1);
 const somePoints = Array.from({ length: 200 }, () => random(2));
@@ -117,4 +118,58 @@ test('a flipped face where two solids touch changes nothing', () => {
     const tree = treeOf(faces.with(at, face.toReversed()));
     expect(probes.map((probe) => tree.contains(probe))).toEqual(expected);
   });
+});
+
+test('among many open instances, a point is inside where their solid angles say so', () => {
+  const { positions, indices } = cube();
+  const cup = triangles({ positions, indices: indices.slice(6) });
+  const tree = AabbTree.build(cup);
+  const instances = Array.from({ length: 600 }, (_, at) => {
+    const matrix = new Matrix4().makeRotationFromEuler(new Euler(...random(0.6)));
+    matrix.scale(new Vector3(1, at % 3 ? 1 : -1.5, 1)).setPosition(...random(14));
+    return { tree, matrix: matrix.elements };
+  });
+  const faces = instances.flatMap(({ matrix }) => {
+    const placed = new Matrix4().fromArray(matrix);
+    return cornersOf(cup).map((corners) => {
+      const moved = corners.map((corner) => new Vector3(...corner).applyMatrix4(placed));
+      return placed.determinant() < 0 ? moved.reverse() : moved;
+    });
+  });
+  // Van Oosterom and Strackee 1983.
+  const windingAt = (point) =>
+    faces.reduce((sum, corners) => {
+      const [a, b, c] = corners.map((corner) => corner.clone().sub(point).normalize());
+      const sides = 1 + a.dot(b) + b.dot(c) + c.dot(a);
+      return sum + Math.atan2(a.dot(b.cross(c)), sides) / (2 * Math.PI);
+    }, 0);
+
+  const scene = new SceneTree(instances);
+  const answers = [];
+  for (let count = 0; count < 150; count++) {
+    const point = random(18);
+    const excess = Math.abs(windingAt(new Vector3(...point))) - 0.5;
+    if (Math.abs(excess) < 0.02) continue;
+    expect(scene.contains(point)).toBe(excess > 0);
+    answers.push(excess > 0);
+  }
+  expect(answers.filter(Boolean).length).toBeGreaterThan(20);
+  expect(answers.filter((answer) => !answer).length).toBeGreaterThan(20);
+});
+
+test('open instances of many models are followed as they are added, moved and removed', () => {
+  const { positions, indices } = cube();
+  const tree = AabbTree.build(triangles({ positions, indices: indices.slice(6) }));
+  const at = (x) => new Matrix4().makeTranslation(x, 0, 0).elements;
+  const scene = new SceneTree(
+    Array.from({ length: 40 }, (_, model) => ({ tree, model, matrix: at(10 * model) })),
+  );
+  const inside = () => [-10, 0, 5, 390].map((x) => scene.contains([x, 0, 0]));
+  expect(inside()).toEqual([false, true, false, true]);
+  scene.add({ tree, matrix: at(-10) });
+  expect(inside()).toEqual([true, true, false, true]);
+  scene.setMatrix(0, at(5));
+  expect(inside()).toEqual([true, false, true, true]);
+  scene.remove(39);
+  expect(inside()).toEqual([true, false, true, false]);
 });

@@ -66,9 +66,17 @@ export function checkId(id: number, largest: number = MAX_ID): void {
 
 export function readCustomBox(primitives: CustomPrimitives, id: number, target: Box): Box {
   const { min, max } = primitives.box(id);
-  readVector(min, primitives.dimensions, `The box min of primitive ${id}`, target.min);
-  readVector(max, primitives.dimensions, `The box max of primitive ${id}`, target.max);
-  if (target.min.some((low, axis) => low > target.max[axis])) {
+  const { dimensions } = primitives;
+  const { min: low, max: high } = target;
+  try {
+    readVector(min, dimensions, '', low);
+    readVector(max, dimensions, '', high);
+  } catch {
+    // Writing the id into a name costs more than reading the box, so it waits for an error.
+    readVector(min, dimensions, `The box min of primitive ${id}`, low);
+    readVector(max, dimensions, `The box max of primitive ${id}`, high);
+  }
+  if (low[0] > high[0] || low[1] > high[1] || low[2] > high[2]) {
     throw new RangeError(`The box of primitive ${id} has its min above its max`);
   }
   return target;

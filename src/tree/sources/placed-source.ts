@@ -1,4 +1,4 @@
-import { emptyBox, type Box } from '../../geometry/box.js';
+import { emptyBox, isInRange, type Box } from '../../geometry/box.js';
 import type { Corners } from '../../geometry/corners.js';
 import {
   IDENTITY,
@@ -10,10 +10,9 @@ import {
   transformPoint,
   type MatrixLike,
 } from '../../geometry/matrix.js';
-import { MAX_COORDINATE, maxNorm, type Vec3 } from '../../geometry/vector.js';
+import { maxNorm, negate, type Vec3 } from '../../geometry/vector.js';
 import type { AabbTree } from '../aabb-tree.js';
-import { rootBox } from '../data/tree-data.js';
-import type { Estimate, Transform } from '../search/inside/winding-number.js';
+import type { Dipole, Estimate, Transform, WindingField } from '../search/inside/winding-number.js';
 import {
   ForwardingVisitor,
   walkNearest,
@@ -24,12 +23,20 @@ import {
 import { DECLINED, type DirectTarget } from '../wasm/kernel-tree.js';
 import { Placement } from '../wasm/placement.js';
 
+const scratch = emptyBox();
+
+function isIdentity(matrix: Float64Array): boolean {
+  for (let at = 0; at < 16; at++) if (matrix[at] !== IDENTITY[at]) return false;
+  return true;
+}
+
 /**
  * A tree under a matrix. Its primitives are its corners as `transformPoint` rounds them, and
  * searches decide on those, so they answer just as for a mesh with the matrix baked in.
  */
 export class PlacedSource {
   visible = true;
+  removed = false;
   model = 0;
   matrix!: Float64Array;
   isMirrored = false;
@@ -39,7 +46,7 @@ export class PlacedSource {
   private fittedRevision = 0;
   // These two are computed on first use.
   private knownPlacement: Placement | undefined;
-  private transform: Transform | undefined;
+  private knownTransform: Transform | undefined;
 
   constructor(
     readonly tree: AabbTree,
@@ -51,15 +58,26 @@ export class PlacedSource {
 
   place(matrix: MatrixLike): void {
     const checked = readAffineMatrix(matrix);
-    const { min, max } = transformBox(checked, rootBox(this.tree.source.data), emptyBox());
-    if (this.tree.size > 0 && !(Math.max(maxNorm(min), maxNorm(max)) <= MAX_COORDINATE)) {
+    if (this.tree.size > 0 && !isInRange(transformBox(checked, this.tree.source.box, scratch))) {
       throw new RangeError('The matrix takes the instance beyond ±3.4e38');
     }
     this.matrix = checked;
     this.isMirrored = determinant(this.matrix) < 0;
-    this.isUnmoved = this.matrix.every((value, at) => value === IDENTITY[at]);
-    this.transform = undefined;
+    this.isUnmoved = isIdentity(checked);
+    this.knownTransform = undefined;
     this.fit();
+  }
+
+  /** The box, or null for an empty tree. Throws if a refit has taken the box out of range. */
+  get checkedBox(): Box | null {
+    if (this.tree.size === 0) return null;
+    if (!isInRange(this.box)) throw new RangeError('A refit has taken an instance beyond ±3.4e38');
+    return this.box;
+  }
+
+  /** Whether one of the scene's ids is this instance's. */
+  holds(id: number): boolean {
+    return id >= this.firstId && id < this.firstId + this.tree.size;
   }
 
   /** Updates the box if the tree has been refitted, and returns whether it had been. */
@@ -72,7 +90,7 @@ export class PlacedSource {
   private fit(): void {
     this.fittedRevision = this.tree.revision;
     this.knownPlacement = undefined;
-    transformBox(this.matrix, rootBox(this.tree.source.data), this.box);
+    transformBox(this.matrix, this.tree.source.box, this.box);
   }
 
   get directTarget(): DirectTarget | null {
@@ -119,17 +137,28 @@ export class PlacedSource {
 
   /** A mirrored solid winds about its inside the same way as the solid itself. */
   windingAt(point: Vec3, estimate: Estimate, field = this.tree.inside.storedField): number {
-    const { matrix, tree } = this;
     // An outline encloses in its plane, but nothing in space.
-    if (!field || tree.primitives.kind !== 'triangles') return 0;
-    this.transform ??= { matrix, cofactors: cofactorsOf(matrix), stretch: maxScaleOf(matrix) };
+    if (!field || this.tree.primitives.kind !== 'triangles') return 0;
     const winding = field.at(point, estimate, this.isUnmoved ? null : this.transform);
     return this.isMirrored ? -winding : winding;
   }
 
+  /** What `windingAt` adds up for a point that is far from the instance. */
+  dipolesOf(field: WindingField): Dipole[] {
+    const dipoles = field.rootDipoles(this.transform);
+    if (this.isMirrored) for (const dipole of dipoles) dipole.normal = negate(dipole.normal);
+    return dipoles;
+  }
+
+  private get transform(): Transform {
+    const { matrix } = this;
+    this.knownTransform ??= { matrix, cofactors: cofactorsOf(matrix), stretch: maxScaleOf(matrix) };
+    return this.knownTransform;
+  }
+
   private get placement(): Placement {
     if (this.knownPlacement) return this.knownPlacement;
-    const { min, max } = rootBox(this.tree.source.data);
+    const { min, max } = this.tree.source.box;
     const extent = Math.max(maxNorm(min), maxNorm(max));
     this.knownPlacement = new Placement(this.matrix, this.firstId, extent);
     return this.knownPlacement;

@@ -20,6 +20,7 @@ import {
   type OverlapVisitor,
 } from '../search/walks.js';
 import { DECLINED, KernelTree, type DirectTarget } from '../wasm/kernel-tree.js';
+import { logRefit } from './refit-log.js';
 
 /** The part of `TreeSource` that reads one set of primitives. */
 export class PrimitiveReader {
@@ -48,11 +49,13 @@ export class PrimitiveReader {
 
 /** One tree as searches see it: walked by the kernel where it can be, otherwise in TypeScript. */
 export class SingleSource extends PrimitiveReader implements TreeSource {
-  /** Counts the refits of all trees, so that a scene can tell at once that none of its own moved. */
-  static refits = 0;
+  private static made = 0;
+  /** Stands for this tree in the log of refits. */
+  readonly serial = SingleSource.made++;
   readonly kernel: KernelTree;
   readonly directTarget: DirectTarget | null;
   private isDisposed = false;
+  private knownBox: Box | null = null;
   private partialRefit: PartialRefit | null = null;
   private customIds: Set<number> | null = null;
 
@@ -73,6 +76,12 @@ export class SingleSource extends PrimitiveReader implements TreeSource {
 
   get size(): number {
     return this.primitives.count;
+  }
+
+  /** The same box as `roughBounds`, shared by all callers. */
+  get box(): Readonly<Box> {
+    const { data } = this;
+    return (this.knownBox ??= rootBox(data));
   }
 
   roughBounds(): Box {
@@ -104,7 +113,7 @@ export class SingleSource extends PrimitiveReader implements TreeSource {
       fitBoxes(data, primitives);
       kernel.update();
     }
-    SingleSource.refits++;
+    this.noteRefit();
     return null;
   }
 
@@ -114,7 +123,7 @@ export class SingleSource extends PrimitiveReader implements TreeSource {
     const change = this.partialRefit.refit(this.data, ids);
     if (!change) return this.refit();
     this.kernel.updatePart(change, this.partialRefit.coordinates);
-    SingleSource.refits++;
+    this.noteRefit();
     return change;
   }
 
@@ -122,5 +131,10 @@ export class SingleSource extends PrimitiveReader implements TreeSource {
     this.partialRefit = null;
     this.kernel.dispose();
     this.isDisposed = true;
+  }
+
+  private noteRefit(): void {
+    this.knownBox = null;
+    logRefit(this.serial);
   }
 }

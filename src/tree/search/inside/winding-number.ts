@@ -41,6 +41,16 @@ export interface Transform {
   stretch: number;
 }
 
+/** What stands for some faces when they are seen from far away. */
+export interface Dipole {
+  /** The sum of the faces' area normals. */
+  normal: Vec3;
+  centre: Vec3;
+  /** At least the faces' area. */
+  area: number;
+  radius: number;
+}
+
 /** Triangles in space and segments in the plane. */
 export const canEnclose = (primitives: Primitives): primitives is MeshPrimitives =>
   primitives.kind === (primitives.dimensions === 3 ? 'triangles' : 'segments');
@@ -104,6 +114,23 @@ export class WindingField {
       }
     }
     return winding;
+  }
+
+  /** The dipoles of the root's children, in the space after the matrix. */
+  rootDipoles({ matrix, cofactors, stretch }: Transform): Dipole[] {
+    const found: Dipole[] = [];
+    for (let child = 0; child < CHILDREN; child++) {
+      if (this.data.links[child + LINK] === NO_CHILD) continue;
+      const dipole = dipoleOf(0, child);
+      const [normal, centre] = [this.vectorAt(dipole + NORMAL), this.vectorAt(dipole + CENTRE)];
+      found.push({
+        normal: transformDirection(cofactors, normal, normal),
+        centre: transformPoint(matrix, centre, centre),
+        area: this.dipoles[dipole + AREA] * stretch * stretch,
+        radius: this.dipoles[dipole + RADIUS] * stretch,
+      });
+    }
+    return found;
   }
 
   private ofLeaf(point: Vec3, transform: Transform | null, link: number): number {
