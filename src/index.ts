@@ -26,7 +26,12 @@ export {
 } from './geometry/queries.js';
 export { MAX_COORDINATE, type Dimensions, type Vec3, type VectorLike } from './geometry/vector.js';
 export { AabbTree } from './tree/aabb-tree.js';
-export type { PointBatch, RayBatch } from './tree/search/batches.js';
+export type {
+  CastRaysOptions,
+  PointBatch,
+  RayBatch,
+  RayBatchOptions,
+} from './tree/search/batches.js';
 export { buildTreeData, type BuildOptions } from './tree/build/build-tree-data.js';
 export {
   custom,

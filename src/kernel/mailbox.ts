@@ -23,8 +23,8 @@ export const CULL_RATIO = 10;
 // The options of a direct query, which the kernel answers without calling TypeScript.
 export const NEAR = 11;
 export const FAR = 12;
-/** The id of a primitive to ignore, or -1. */
-export const SKIP = 13;
+/** 1 if a ray stops at any hit, and reports only its id. */
+export const IS_ANY_HIT = 13;
 /** 1 for front faces, -1 for back faces, and 0 for both. */
 export const FACING = 14;
 /** Three numbers: a point on a primitive that is probably near the next query point, or NaN. */
@@ -55,7 +55,9 @@ export const MEASUREMENT_SIZE = 22;
 // A batch of rays (six numbers each) or points (three each), followed by a hit record for each.
 export const BATCH_SIZE = 64;
 export const QUERIES = SCRATCH + 2 * MEASUREMENT_SIZE;
-export const HITS = QUERIES + 6 * BATCH_SIZE;
+/** For each ray, the id of a primitive to ignore, or -1. */
+export const SKIPS = QUERIES + 6 * BATCH_SIZE;
+export const HITS = SKIPS + BATCH_SIZE;
 export const HIT_ID = 0;
 export const HIT_DISTANCE = 1;
 /** Three numbers. */

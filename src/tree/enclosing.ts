@@ -1,6 +1,7 @@
 import { sphere } from '../geometry/queries.js';
 import { readVector, type Dimensions, type Vec3, type VectorLike } from '../geometry/vector.js';
 import { Queryable } from './queryable.js';
+import { countOf, forEachPoint } from './search/batches.js';
 import { adaptiveWinding, type Estimate } from './search/inside/winding-number.js';
 import type { Hit } from './search/tree-source.js';
 import { DECLINED } from './wasm/kernel-tree.js';
@@ -34,6 +35,25 @@ export abstract class Enclosing<D extends Dimensions = 3, Found = Hit<D>> extend
   signedDistance(point: VectorLike): number {
     const distance = Math.sqrt(this.squaredDistance(point));
     return distance > 0 && this.contains(point) ? -distance : distance;
+  }
+
+  /** `contains` for many points: 3 numbers each, 2 in 2D. Returns 1 for each point inside, and 0 for the others. */
+  containsPoints(points: ArrayLike<number>): Uint8Array {
+    const { dimensions } = this.source;
+    const areInside = new Uint8Array(countOf(points, dimensions, 'point'));
+    forEachPoint(points, dimensions, (point, index) => {
+      if (this.contains(point)) areInside[index] = 1;
+    });
+    return areInside;
+  }
+
+  /** `signedDistance` for many points: 3 numbers each, 2 in 2D. */
+  signedDistances(points: ArrayLike<number>): Float64Array {
+    const { distances } = this.closestPoints(points);
+    forEachPoint(points, this.source.dimensions, (point, index) => {
+      if (distances[index] > 0 && this.contains(point)) distances[index] *= -1;
+    });
+    return distances;
   }
 
   /** A faster way to answer `contains`, which may decline. @internal */

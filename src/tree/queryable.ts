@@ -2,7 +2,15 @@ import { exportBox, type Box } from '../geometry/box.js';
 import { blankCorners } from '../geometry/corners.js';
 import type { FlatQuery, Query, RayQuery, SegmentQuery, Shape } from '../geometry/queries.js';
 import { exportVector, type Dimensions, type VectorLike } from '../geometry/vector.js';
-import { castRays, closestPoints, type PointBatch, type RayBatch } from './search/batches.js';
+import {
+  anyHits,
+  castRays,
+  closestPoints,
+  type CastRaysOptions,
+  type PointBatch,
+  type RayBatch,
+  type RayBatchOptions,
+} from './search/batches.js';
 import {
   checkDistanceOptions,
   checkOverlapOptions,
@@ -168,12 +176,26 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
   }
 
   /** `firstIntersection` for many rays, each an origin and then a direction: 6 numbers, 4 in 2D. */
-  castRays(rays: ArrayLike<number>, options?: RayOptions): RayBatch {
+  castRays(
+    rays: ArrayLike<number>,
+    options: CastRaysOptions & { barycentrics: true },
+  ): Required<RayBatch>;
+  castRays(rays: ArrayLike<number>, options?: CastRaysOptions): RayBatch;
+  castRays(rays: ArrayLike<number>, options?: CastRaysOptions): RayBatch {
     checkRayOptions(options);
     const search = raySearches.acquire();
     const batch = castRays(this.source, search, rays, options);
     raySearches.release(search);
     return batch;
+  }
+
+  /** `intersects` for many rays, laid out as for `castRays`. Returns 1 for each ray that hits, and 0 for the others. */
+  anyHits(rays: ArrayLike<number>, options?: RayBatchOptions): Uint8Array {
+    checkRayOptions(options);
+    const search = raySearches.acquire();
+    const areHit = anyHits(this.source, search, rays, options);
+    raySearches.release(search);
+    return areHit;
   }
 
   /** `closestPoint` for many points: 3 numbers each, 2 in 2D. */

@@ -24,7 +24,7 @@ export interface RefitChange {
 
 const box = emptyBox();
 
-/** Refits the leaves of some primitives and the nodes above them. Its tables take 7 bytes a primitive. */
+/** Refits the leaves of some primitives and the nodes above them. Its tables take about 5 bytes a primitive. */
 export class PartialRefit {
   /** After `refit` of a mesh: x, y and z of each corner of each primitive of each changed leaf. */
   coordinates = new Float64Array();

@@ -1,9 +1,10 @@
 import { ray } from '../../geometry/queries.js';
-import { blankVector } from '../../geometry/vector.js';
+import { blankVector, type Dimensions } from '../../geometry/vector.js';
 import { DECLINED_ID } from '../wasm/direct-answer.js';
 import { directPointBatch } from '../wasm/direct-points.js';
 import { directRayBatch } from '../wasm/direct-rays.js';
 import { batchOrder } from './batch-order.js';
+import { readSkip, type Skip } from './check-options.js';
 import type { Candidate, DistanceOptions, PointSearch } from './point-search.js';
 import type { RayOptions, RaySearch } from './ray-search.js';
 import type { TreeSource } from './tree-source.js';
@@ -12,13 +13,27 @@ import type { TreeSource } from './tree-source.js';
 export interface RayBatch {
   ids: Int32Array;
   distances: Float64Array;
+  /** If asked for: three weights for each ray, which are NaN for a miss. */
+  barycentrics?: Float64Array;
+}
+
+/** The options of `anyHits` and `castRays`. */
+export interface RayBatchOptions extends Omit<RayOptions, 'skip'> {
+  /** As for one ray, or an array with an id for each ray. An id of -1 skips nothing. */
+  skip?: Skip | ArrayLike<number>;
+}
+
+/** The options of `castRays`. */
+export interface CastRaysOptions extends RayBatchOptions {
+  /** Also returns each hit's barycentric weights. @defaultValue false */
+  barycentrics?: boolean;
 }
 
 /**
  * The closest point to each point of a batch. If nothing is within `maxDistance`, the id is -1, the
  * distance is Infinity and the point is NaN.
  */
-export interface PointBatch extends RayBatch {
+export interface PointBatch extends Omit<RayBatch, 'barycentrics'> {
   points: Float64Array;
 }
 
@@ -26,26 +41,80 @@ export function castRays(
   source: TreeSource,
   search: RaySearch,
   rays: ArrayLike<number>,
-  options: RayOptions | undefined,
+  options: CastRaysOptions | undefined,
 ): RayBatch {
+  const batch = emptyBatch(rays, 2 * source.dimensions, 'ray');
+  if (options?.barycentrics) batch.barycentrics = new Float64Array(3 * batch.ids.length).fill(NaN);
+  answerRays(source, search, rays, options, false, batch);
+  return batch;
+}
+
+export function anyHits(
+  source: TreeSource,
+  search: RaySearch,
+  rays: ArrayLike<number>,
+  options: RayBatchOptions | undefined,
+): Uint8Array {
+  const batch = emptyBatch(rays, 2 * source.dimensions, 'ray');
+  answerRays(source, search, rays, options, true, batch);
+  const areHit = new Uint8Array(batch.ids.length);
+  for (let index = 0; index < areHit.length; index++) areHit[index] = batch.ids[index] < 0 ? 0 : 1;
+  return areHit;
+}
+
+function answerRays(
+  source: TreeSource,
+  search: RaySearch,
+  rays: ArrayLike<number>,
+  options: RayBatchOptions | undefined,
+  isAnyHit: boolean,
+  batch: RayBatch,
+): void {
   const { dimensions } = source;
-  const batch = emptyBatch(rays, 2 * dimensions, 'ray');
-  const { ids, distances } = batch;
-  directRayBatch(source.directTarget, rays, options, batch);
+  const { ids, distances, barycentrics } = batch;
+  const skips = readSkips(options?.skip, ids.length);
+  directRayBatch(source.directTarget, rays, options, isAnyHit, batch);
 
   const origin = blankVector().slice(0, dimensions);
   const direction = blankVector().slice(0, dimensions);
   const query = ray(origin, direction);
-  search.begin(source, options);
+  const shared = skips ? { ...options, skip: undefined } : (options as RayOptions | undefined);
+  search.begin(source, shared, isAnyHit ? () => true : null);
   answerAll(ids.length, null, 'Ray', (index) => {
     if (ids[index] !== DECLINED_ID) return;
     copyNumbers(rays, 2 * dimensions * index, dimensions, origin);
     copyNumbers(rays, 2 * dimensions * index + dimensions, dimensions, direction);
+    if (skips) search.skip = skips[index];
     search.cast(query);
     ids[index] = search.first.id;
     distances[index] = search.first.distance;
+    if (ids[index] >= 0) barycentrics?.set(search.hit(search.first).barycentric, 3 * index);
   });
-  return batch;
+}
+
+/** Returns `skip` if it is an array with an id for each ray, and null if it applies to all of them. */
+export function readSkips(skip: RayBatchOptions['skip'], count: number): ArrayLike<number> | null {
+  if (typeof skip !== 'object' || skip === null) {
+    readSkip(skip);
+    return null;
+  }
+  if (skip.length === count) return skip;
+  throw new TypeError(
+    `skip must be one id, a function of an id, or an array with an id for each of the ${count} rays`,
+  );
+}
+
+/** Calls `answer` for each point of a batch. The array that it is given is reused. */
+export function forEachPoint(
+  points: ArrayLike<number>,
+  dimensions: Dimensions,
+  answer: (point: number[], index: number) => void,
+): void {
+  const point = blankVector().slice(0, dimensions);
+  answerAll(countOf(points, dimensions, 'point'), null, 'Point', (index) => {
+    copyNumbers(points, dimensions * index, dimensions, point);
+    answer(point, index);
+  });
 }
 
 export function closestPoints(

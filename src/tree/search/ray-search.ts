@@ -64,7 +64,7 @@ export class RaySearch implements NearestVisitor {
   private near = NaN;
   private far = NaN;
   private facing = 0;
-  private skip: RayOptions['skip'] = undefined;
+  skip: RayOptions['skip'] = undefined;
   private source: TreeSource | null = null;
   private query: RayQuery | SegmentQuery | null = null;
   private readonly exact = new ExactRay(this.ray);

@@ -10,13 +10,15 @@ import {
   HIT_ID,
   HIT_IDS,
   HIT_SIZE,
+  HIT_WEIGHTS,
+  IS_ANY_HIT,
   MAX_HITS,
   NEAR,
   QUERIES,
-  SKIP,
+  SKIPS,
   UNDECIDED,
 } from '../../kernel/mailbox.js';
-import type { RayBatch } from '../search/batches.js';
+import type { RayBatch, RayBatchOptions } from '../search/batches.js';
 import { facingOf, type RayOptions } from '../search/ray-search.js';
 import { readDistance, type Hit, type OnFound } from '../search/tree-source.js';
 import { DECLINED_ID, readHit } from './direct-answer.js';
@@ -68,19 +70,28 @@ export function directCrossingSum(
   return sum;
 }
 
-/** Fills in `ids` and `distances`. A ray that is declined gets the id `DECLINED_ID`. */
+/**
+ * Fills in a batch. With `isAnyHit`, each id is that of any hit, and the distances mean nothing. A ray
+ * that is declined gets the id `DECLINED_ID`.
+ */
 export function directRayBatch(
   target: DirectTarget | null,
   rays: ArrayLike<number>,
-  options: RayOptions | undefined,
+  options: RayBatchOptions | undefined,
+  isAnyHit: boolean,
   batch: RayBatch,
 ): void {
-  const mailbox = target && writeOptions(target, options, 0);
+  const skip = options?.skip ?? -1;
+  const mailbox = target && typeof skip !== 'function' && writeOptions(target, options, 0);
   if (!mailbox) {
     batch.ids.fill(DECLINED_ID);
     return;
   }
+  mailbox[IS_ANY_HIT] = isAnyHit ? 1 : 0;
+  if (typeof skip === 'number') mailbox.fill(skip, SKIPS, SKIPS + BATCH_SIZE);
   for (let start = 0; start < batch.ids.length; start += BATCH_SIZE) {
+    for (let at = 0; typeof skip === 'object' && at < BATCH_SIZE; at++)
+      mailbox[SKIPS + at] = skip[start + at];
     castChunk(target, mailbox, rays, start, batch);
   }
 }
@@ -91,11 +102,13 @@ function castRay(
   options: RayOptions | undefined,
   maxHits: number,
 ): Float64Array | null {
-  if (query.type !== 'ray') return null;
+  const skip = options?.skip ?? -1;
+  if (query.type !== 'ray' || typeof skip !== 'number') return null;
   const { origin, direction } = query;
   const mailbox =
     origin?.length === 3 && direction?.length === 3 && writeOptions(target, options, maxHits);
   if (!mailbox) return null;
+  mailbox[SKIPS] = skip;
   for (let axis = 0; axis < 3; axis++) {
     mailbox[QUERIES + axis] = origin[axis];
     mailbox[QUERIES + 3 + axis] = direction[axis];
@@ -109,7 +122,7 @@ function castChunk(
   mailbox: Float64Array,
   rays: ArrayLike<number>,
   start: number,
-  { ids, distances }: RayBatch,
+  { ids, distances, barycentrics }: RayBatch,
 ): void {
   const count = Math.min(BATCH_SIZE, ids.length - start);
   if (rays instanceof Float64Array || rays instanceof Float32Array) {
@@ -122,22 +135,25 @@ function castChunk(
     ids[start + index] = mailbox[HITS + HIT_SIZE * index + HIT_ID];
     distances[start + index] = mailbox[HITS + HIT_SIZE * index + HIT_DISTANCE];
   }
+  for (let index = 0; barycentrics && index < count; index++) {
+    for (let corner = 0; corner < 3 && ids[start + index] >= 0; corner++) {
+      barycentrics[3 * (start + index) + corner] =
+        mailbox[HITS + HIT_SIZE * index + HIT_WEIGHTS + corner];
+    }
+  }
 }
 
 function writeOptions(
-  target: DirectTarget,
-  options: RayOptions | undefined,
+  { tree, placement }: DirectTarget,
+  options: Omit<RayOptions, 'skip'> | undefined,
   maxHits: number,
 ): Float64Array | null {
-  const skip = options?.skip ?? -1;
-  const { tree, placement } = target;
-  const mailbox =
-    tree.cornerCount === 3 && typeof skip === 'number' && tree.beginDirect(options, placement);
+  const mailbox = tree.cornerCount === 3 && tree.beginDirect(options, placement);
   if (!mailbox) return null;
   mailbox[NEAR] = readDistance(options?.near, 'near', 0);
   mailbox[FAR] = readDistance(options?.far, 'far', Infinity);
   mailbox[MAX_HITS] = maxHits;
-  mailbox[SKIP] = skip;
+  mailbox[IS_ANY_HIT] = 0;
   mailbox[FACING] = facingOf(options?.side) * (placement?.isMirrored ? -1 : 1);
   return mailbox;
 }

@@ -9,12 +9,13 @@ import {
   HIT_TOLERANCE,
   TIE_FACTOR,
 } from '../../../geometry/filter-bounds';
-import { FACING, FAR, HIT_DISTANCE, HIT_WEIGHTS, NEAR, SKIP } from '../../mailbox';
+import { FACING, FAR, HIT_DISTANCE, HIT_WEIGHTS, NEAR, SKIPS } from '../../mailbox';
 import { read, write } from '../host';
 import { maxAbs } from '../lanes';
 import { intersectAlongAxis } from './axis-ray';
 import { CORNERS, hitOf, lengthAt, loadCorners, originOf, writePoint } from './direct-ray';
 import { markUndecided, offerHit } from './ray-hits';
+import { INDEX } from './ray-record';
 
 /** Tests the triangle whose id is at `address` in a leaf, and records a hit in the mailbox. */
 export function intersectTriangle(ray: usize, address: usize, rowBytes: usize): void {
@@ -22,7 +23,7 @@ export function intersectTriangle(ray: usize, address: usize, rowBytes: usize): 
   const direction = origin + 3;
   const hit = hitOf(ray);
   const id = <f64>load<i32>(address);
-  if (id === read(SKIP) || read(hit + HIT_DISTANCE) < 0) return;
+  if (id === read(SKIPS + load<i32>(ray, INDEX)) || read(hit + HIT_DISTANCE) < 0) return;
   inline.always(loadCorners(address, rowBytes));
   const ax = read(CORNERS);
   const ay = read(CORNERS + 1);

@@ -7,6 +7,7 @@ import {
   HIT_IDS,
   HIT_POINT,
   HIT_SQUARE,
+  IS_ANY_HIT,
   MAILBOX_SIZE,
   MAX_HITS,
   NEAR,
@@ -30,6 +31,10 @@ export function offerHit(ray: usize, id: f64, isBack: bool, t: f64, exactAxes: i
   const distance = t * lengthAt(direction);
   const first = read(hit + HIT_DISTANCE);
   if (distance < read(NEAR) || distance > min(read(FAR), first * TIE_FACTOR)) return false;
+  if (read(IS_ANY_HIT)) {
+    endRay(ray, id);
+    return false;
+  }
   if (read(MAX_HITS) > 0) {
     listHit(ray, isBack ? -1 - id : id);
     return false;
@@ -61,15 +66,16 @@ function listHit(ray: usize, id: f64): void {
   if (HIT_IDS + count === MAILBOX_SIZE) return markUndecided(ray);
   write(HIT_IDS + count, id);
   write(HITS + HIT_ID, count + 1);
-  if (count + 1 < read(MAX_HITS)) return;
-  // The rest of the leaf is still tested, but no hit is within this.
-  write(HITS + HIT_DISTANCE, -Infinity);
-  limitRay(ray, -Infinity);
+  if (count + 1 >= read(MAX_HITS)) endRay(ray, count + 1);
 }
 
-/** Also ends the ray's walk, since no hit and no box is within a limit of −∞. */
 export function markUndecided(ray: usize): void {
-  write(hitOf(ray) + HIT_ID, UNDECIDED);
+  endRay(ray, UNDECIDED);
+}
+
+/** No hit and no box is within a limit of −∞. */
+function endRay(ray: usize, result: f64): void {
+  write(hitOf(ray) + HIT_ID, result);
   write(hitOf(ray) + HIT_DISTANCE, -Infinity);
   limitRay(ray, -Infinity);
 }
