@@ -67,13 +67,12 @@ export type { SplitFunction, SplitRange } from './tree/build/median-splitter.js'
 export { loadTree, saveTree } from './tree/data/storage.js';
 export type { Visitor } from './tree/search/traverse.js';
 export { treeBuffers, type TreeData } from './tree/data/tree-data.js';
+export { closestPair, type ClosestPair } from './tree/search/closest-pair.js';
 export {
-  closestPair,
   intersectingPairs,
   intersectionCurve,
   treesMeet,
-  type ClosestPair,
   type PairIntersection,
-  type Placed,
-} from './tree/search/pair-search.js';
+} from './tree/search/pair-intersections.js';
+export type { Placed } from './tree/search/pair-sides.js';
 export type { Counts } from './tree/search/walks.js';

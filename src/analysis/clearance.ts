@@ -1,13 +1,11 @@
-import { boxHolds, emptyBox, minDistanceTo, type Box } from '../geometry/box.js';
+import { boxHolds } from '../geometry/box.js';
 import { DisjointSets } from '../geometry/disjoint-sets.js';
-import { transformBox, transformPoint } from '../geometry/matrix.js';
+import { transformPoint } from '../geometry/matrix.js';
 import { vectorAt } from '../geometry/position-table.js';
 import { blankVector, type Vec3 } from '../geometry/vector.js';
 import type { AabbTree } from '../tree/aabb-tree.js';
-import { rootBox } from '../tree/data/tree-data.js';
 import type { MeshPrimitives } from '../tree/primitives/mesh-primitives.js';
-import type { Instance } from '../tree/scene-tree.js';
-import { closestPair, type ClosestPair } from '../tree/search/pair-search.js';
+import { closestPair, type ClosestPair } from '../tree/search/closest-pair.js';
 import { weld } from '../tree/surface/welded-mesh.js';
 import { faceOfId } from '../tree/surface/world-mesh.js';
 import { partsOf, perRevision, type AnyTree } from './any-tree.js';
@@ -35,7 +33,7 @@ export function clearance(first: AnyTree, second: AnyTree): Clearance | null {
 }
 
 function clearanceAt(first: AnyTree, second: AnyTree, resolution: number): Clearance | null {
-  const nearest = nearestPair(partsOf(first), partsOf(second));
+  const nearest = closestPair(first, second);
   if (!nearest) return null;
   if (nearest.distance <= resolution) return { ...nearest, relation: 'contact' };
   if (hasBodyIn(first, second)) return { ...nearest, relation: 'first-inside' };
@@ -59,36 +57,6 @@ export function shellClearance(tree: AnyTree, ids: [number, number]): Clearance 
   for (const own of trees) own.dispose();
   const [first, second] = found.ids.map((id, side) => surface.ids[faces[side][id]]);
   return { ...found, ids: [first, second] };
-}
-
-const boxOf = ({ tree, matrix }: Instance): Box =>
-  transformBox(matrix, rootBox(tree.data), emptyBox());
-
-/**
- * The closest pair of points between two lists of instances. Null unless it is closer than
- * `within`.
- */
-export function nearestPair(
-  firsts: Instance[],
-  seconds: Instance[],
-  within = Infinity,
-): ClosestPair | null {
-  const secondBoxes = seconds.map(boxOf);
-  let best: ClosestPair | null = null;
-  for (const first of firsts) {
-    const { min, max } = boxOf(first);
-    const candidates = seconds
-      .map((second, at) => ({ second, gap: minDistanceTo(secondBoxes[at], min, max) }))
-      .sort((a, b) => a.gap - b.gap);
-    for (const { second, gap } of candidates) {
-      const maxDistance: number = best?.distance ?? within;
-      if (gap >= maxDistance) break;
-      const pair = closestPair(first, second, { maxDistance });
-      if (!pair || pair.distance >= maxDistance) continue;
-      best = { ...pair, ids: [first.firstId + pair.ids[0], second.firstId + pair.ids[1]] };
-    }
-  }
-  return best;
 }
 
 /**

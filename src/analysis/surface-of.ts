@@ -5,6 +5,7 @@ import { crossingsFrom } from '../tree/surface/crossings.js';
 import { crossingsThrough, surfaceOver, type Surface } from '../tree/surface/surface.js';
 import { placeParts } from '../tree/surface/world-mesh.js';
 import { perRevision, trianglePartsOf, type AnyTree } from './any-tree.js';
+import { fastestQueriesOf } from './fastest-queries.js';
 import { resolutionOfPart } from './resolution.js';
 
 export interface WeldOptions {
@@ -29,12 +30,13 @@ const atResolution = perRevision((tree: AnyTree) => surfaceAt(tree));
 
 function surfaceAt(tree: AnyTree, weld?: number): Surface {
   const mesh = joinedMeshOf(tree, weld);
-  if (mesh.joinedCorners === 0) return surfaceOver(mesh, crossingsThrough(tree, mesh));
+  if (mesh.joinedCorners === 0)
+    return surfaceOver(mesh, crossingsThrough(fastestQueriesOf(tree), mesh));
   // The tree itself still has the cracks, and a ray could slip through one.
   let closed: AabbTree | undefined;
   return surfaceOver(mesh, (point) => {
     closed ??= AabbTree.build(triangles({ positions: mesh.positions, indices: mesh.faces }));
-    return crossingsFrom(closed, point);
+    return crossingsFrom(fastestQueriesOf(closed), point);
   });
 }
 

@@ -4,25 +4,20 @@ import type { Arithmetic, Real } from './arithmetic/arithmetic.js';
 import { highHalf, sumError } from './arithmetic/error-free.js';
 import { exactly } from './arithmetic/exactly.js';
 import type { Corners } from './corners.js';
-import { UNDERFLOW } from './rounding.js';
 import { hasArea } from './span.js';
+import {
+  ERROR,
+  HEIGHT_ERROR,
+  LOW,
+  crossingByHeights,
+  heights,
+  storeHeight,
+} from './split-heights.js';
 import { dot, equal, type Vec3 } from './vector.js';
-
-/** A height is off by less than 2⁻⁷⁴ of the size of its terms, from roundings of 2⁻⁷⁸ each. */
-const HEIGHT_ERROR = 2 ** -73;
-
-/** Covers the roundings in a quotient of heights and in its product with an edge, as a fraction of the edge. */
-const EDGE_ERROR = 2 ** -71;
-
-// For each corner, its height over the plane: a high part, a low part and an error bound.
-const LOW = 1;
-const ERROR = 2;
-const heights = new Float64Array(9);
 
 /**
  * Cuts triangles by one plane. Nearly every triangle has two edges that clearly cross it. For those,
- * each number is split into 26 leading bits, whose products are exact, and a small remainder. That
- * gives about 75 bits, five times as fast as `exactly`, and is enough to prove the rounding.
+ * split heights are five times as fast as `exactly`, and are enough to prove the rounding.
  */
 export class PlaneCutter {
   private readonly normalHigh: Vec3;
@@ -77,51 +72,12 @@ export class PlaneCutter {
       high = sum;
       size += Math.abs(product);
     }
-    const height = high + low;
-    const error = HEIGHT_ERROR * size + UNDERFLOW;
-    heights[at] = height;
-    heights[at + LOW] = sumError(high, low, height);
-    heights[at + ERROR] = error;
-    return height > 2 * error ? 1 : height < -2 * error ? -1 : 0;
+    return storeHeight(at, high, low, size);
   }
 
-  /** Where an edge crosses the plane. A coordinate whose rounding is in doubt is NaN. */
   private crossing(corners: Corners, edge: number): Vec3 {
     const next = edge === 2 ? 0 : edge + 1;
-    const from = 3 * edge;
-    const to = 3 * next;
-    // The heights have opposite signs, so their difference does not cancel.
-    const drop = heights[from] - heights[to];
-    const dropHigh = highHalf(drop);
-    const dropRest =
-      drop -
-      dropHigh +
-      (sumError(heights[from], -heights[to], drop) + (heights[from + LOW] - heights[to + LOW]));
-    const inverse = 1 / drop;
-    const tHigh = highHalf(heights[from] * inverse);
-    const tRest =
-      (heights[from] - tHigh * dropHigh + (heights[from + LOW] - tHigh * dropRest)) * inverse;
-    const tError =
-      EDGE_ERROR + 2 * (heights[from + ERROR] + heights[to + ERROR]) * Math.abs(inverse);
-
-    const { known } = this;
-    const point: Vec3 = [known[0], known[1], known[2]];
-    for (let axis = 0; axis < 3; axis++) {
-      if (!Number.isNaN(known[axis])) continue;
-      const start = corners[edge][axis];
-      const end = corners[next][axis];
-      const step = end - start;
-      const stepHigh = highHalf(step);
-      const product = tHigh * stepHigh;
-      const sum = start + product;
-      const rest = tHigh * (step - stepHigh + sumError(end, -start, step)) + tRest * step;
-      const low = sumError(start, product, sum) + rest;
-      const margin =
-        step === 0 ? 0 : Math.abs(step) * tError + Math.abs(sum) * 2 ** -100 + UNDERFLOW;
-      const above = sum + (low + margin);
-      point[axis] = above === sum + (low - margin) ? above : NaN;
-    }
-    return point;
+    return crossingByHeights(corners[edge], corners[next], 3 * edge, 3 * next, this.known);
   }
 }
 

@@ -1,13 +1,12 @@
 // Two triangles in general position, by the test of Guigue and Devillers (2003). Each crosses the
 // other's plane in an interval of the line where the planes meet, and they intersect if those overlap.
 
-import type { Arithmetic, Real } from './arithmetic/arithmetic.js';
 import { exactly } from './arithmetic/exactly.js';
 import type { Corners } from './corners.js';
 import { DETERMINANT_ERROR, DETERMINANT_FLOOR } from './filter-bounds.js';
-import { edgeCrossing } from './plane-cut.js';
+import { pierce } from './pierce.js';
 import { FilterResult } from './rounding.js';
-import { blankVector, maxAbs, type Vec3 } from './vector.js';
+import { blankVector, equal, maxAbs, type Vec3 } from './vector.js';
 
 /** A triangle's corners, starting with the one that is alone on its side of the other's plane. */
 interface Crossing {
@@ -17,7 +16,10 @@ interface Crossing {
   toEnd: Vec3;
 }
 
-/** A float64 filter. Whatever touches, is coplanar or has no area is left undecided. Made to be reused. */
+/**
+ * A float64 filter, which also takes a triangle with a repeated corner as a segment. Whatever touches
+ * or is coplanar is left undecided. Made to be reused.
+ */
 export class TrianglePair {
   private readonly first: Crossing = {
     lone: blankVector(),
@@ -25,14 +27,21 @@ export class TrianglePair {
     toEnd: blankVector(),
   };
   private readonly second: Crossing = { ...this.first };
+  /** If `first` holds a segment, the triangle that it is tested against. */
+  private pierced: Corners | null = null;
 
   test(first: Corners, second: Corners): FilterResult {
     const firstSides = sidesOf(first, second);
     if (firstSides === ALL_BELOW || firstSides === ALL_ABOVE) return FilterResult.Disjoint;
     const secondSides = sidesOf(second, first);
     if (secondSides === ALL_BELOW || secondSides === ALL_ABOVE) return FilterResult.Disjoint;
-    if (firstSides === IN_DOUBT || secondSides === IN_DOUBT) return FilterResult.Undecided;
+    if (firstSides === IN_DOUBT) {
+      if (secondSides !== IN_DOUBT) return this.testSegment(second, secondSides, first);
+      return areSkewSegments(first, second) ? FilterResult.Disjoint : FilterResult.Undecided;
+    }
+    if (secondSides === IN_DOUBT) return this.testSegment(first, firstSides, second);
 
+    this.pierced = null;
     arrange(first, firstSides, isLoneAbove(secondSides), this.first);
     arrange(second, secondSides, !isLoneAbove(firstSides), this.second);
     const startToEnd = this.order(this.first.toEnd, this.second.toStart);
@@ -43,29 +52,43 @@ export class TrianglePair {
       : FilterResult.Intersecting;
   }
 
-  /** After `test` found the same triangles intersecting: the ends of their segment, exact and then rounded. */
+  /** After `test` found the same triangles intersecting: the ends of what they share, exact and then rounded. */
   ends(firstCorners: Corners, secondCorners: Corners): Vec3[] {
-    const { first, second } = this;
-    return exactly((math) => {
-      const isLater = (own: Vec3, other: Vec3): boolean => {
-        const normal = math.cross(
-          math.between(first.lone, own),
-          math.between(first.lone, second.lone),
-        );
-        return (
-          (this.order(own, other) || math.sign(math.dot(normal, math.between(first.lone, other)))) >
-          0
-        );
-      };
-      return [
-        isLater(first.toStart, second.toStart)
-          ? pierce(math, second.lone, second.toStart, firstCorners)
-          : pierce(math, first.lone, first.toStart, secondCorners),
-        isLater(first.toEnd, second.toEnd)
-          ? pierce(math, first.lone, first.toEnd, secondCorners)
-          : pierce(math, second.lone, second.toEnd, firstCorners),
-      ];
-    });
+    const { first, second, pierced } = this;
+    if (pierced) return [pierce(first.lone, first.toEnd, pierced)];
+    return [
+      this.isLater(first.toStart, second.toStart)
+        ? pierce(second.lone, second.toStart, firstCorners)
+        : pierce(first.lone, first.toStart, secondCorners),
+      this.isLater(first.toEnd, second.toEnd)
+        ? pierce(first.lone, first.toEnd, secondCorners)
+        : pierce(second.lone, second.toEnd, firstCorners),
+    ];
+  }
+
+  /** A segment that crosses a triangle's plane meets it if it passes all three edges the same way. */
+  private testSegment(corners: Corners, sides: number, triangle: Corners): FilterResult {
+    const { first } = this;
+    arrange(corners, sides, true, first);
+    if (!equal(first.toStart, first.toEnd)) return FilterResult.Undecided;
+    this.pierced = triangle;
+    let least = 1;
+    let greatest = -1;
+    for (let from = 2, to = 0; to < 3; from = to++) {
+      loadPlane(first.lone, first.toEnd, triangle[from]);
+      const side = sideOf(triangle[to], first.lone);
+      least = Math.min(least, side);
+      greatest = Math.max(greatest, side);
+    }
+    if (least * greatest === 0) return FilterResult.Undecided;
+    return least === greatest ? FilterResult.Intersecting : FilterResult.Disjoint;
+  }
+
+  private isLater(firstEdgeEnd: Vec3, secondEdgeEnd: Vec3): boolean {
+    const order =
+      this.order(firstEdgeEnd, secondEdgeEnd) ||
+      exactSideOf(secondEdgeEnd, this.first.lone, firstEdgeEnd, this.second.lone);
+    return order > 0;
   }
 
   /** 1 if the second's edge meets the common line after the first's, -1 if before, and 0 if in doubt. */
@@ -106,6 +129,28 @@ function sideOf(point: Vec3, base: Vec3): number {
   return height > error ? 1 : height < -error ? -1 : 0;
 }
 
+function exactSideOf(point: Vec3, a: Vec3, b: Vec3, c: Vec3): number {
+  return exactly((math) => {
+    const normal = math.cross(math.between(a, b), math.between(a, c));
+    return math.sign(math.dot(normal, math.between(a, point)));
+  });
+}
+
+/** Whether both have a repeated corner, and surely do not lie in one plane. */
+function areSkewSegments(first: Corners, second: Corners): boolean {
+  const firstEnd = otherEndOf(first);
+  const secondEnd = otherEndOf(second);
+  if (!firstEnd || !secondEnd) return false;
+  loadPlane(first[0], firstEnd, second[0]);
+  return sideOf(secondEnd, first[0]) !== 0;
+}
+
+/** The end of a segment that is not its first corner. Null for three distinct corners. */
+function otherEndOf(corners: Corners): Vec3 | null {
+  if (equal(corners[0], corners[1])) return corners[2];
+  return equal(corners[2], corners[0]) || equal(corners[2], corners[1]) ? corners[1] : null;
+}
+
 function sidesOf(corners: Corners, other: Corners): number {
   loadPlane(other[0], other[1], other[2]);
   let sides = 0;
@@ -124,12 +169,4 @@ function arrange(corners: Corners, sides: number, endsAtNext: boolean, target: C
   target.lone = corners[lone];
   target.toEnd = corners[(lone + (endsAtNext ? 1 : 2)) % 3];
   target.toStart = corners[(lone + (endsAtNext ? 2 : 1)) % 3];
-}
-
-/** Where an edge passes through a triangle's plane. */
-function pierce(math: Arithmetic, from: Vec3, to: Vec3, [a, b, c]: Corners): Vec3 {
-  const normal = math.cross(math.between(a, b), math.between(a, c));
-  const heightOf = (point: Vec3): Real => math.dot(normal, math.between(a, point));
-  const known = a.map((value, axis) => (value === b[axis] && value === c[axis] ? value + 0 : NaN));
-  return edgeCrossing(math, from, to, heightOf(from), heightOf(to), known as Vec3);
 }

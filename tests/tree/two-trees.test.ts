@@ -3,6 +3,7 @@ import {
   SceneTree,
   closestPair,
   intersectingPairs,
+  intersectionCurve,
   points,
   segments,
   treesMeet,
@@ -81,11 +82,74 @@ test('2D trees meet in the plane, and not with 3D ones', () => {
   expect(() => treesMeet(across, AabbTree.build(cube()))).toThrow('2D');
 });
 
-test('a whole scene is refused, and its instances are taken', () => {
-  const tree = AabbTree.build(cube());
-  const scene = new SceneTree([{ tree }]);
-  expect(() => treesMeet(scene, tree)).toThrow("a scene's instance");
-  expect(treesMeet(scene.instances[0], tree)).toBe(true);
+test('a scene answers as one mesh of its visible instances does, with its own ids, seed 2', () => {
+  const random = randomVectors(2);
+  const meshes = [cube(2), primitivesOf(new TorusKnotGeometry(1, 0.3, 12, 4))];
+  const trees = meshes.map((mesh) => AabbTree.build(mesh));
+  const sceneAt = (x) => {
+    const scene = new SceneTree(
+      Array.from({ length: 12 }, (_, at) => {
+        const matrix = new Matrix4().makeRotationFromEuler(new Euler(...random(3)));
+        matrix
+          .scale({ x: at % 3 ? 1 : -1, y: 1, z: 0.5 })
+          .setPosition(x + at, ...random(4).slice(1));
+        return { tree: trees[at % 2], matrix: matrix.elements };
+      }),
+    );
+    const all = Array.from({ length: scene.size }, (_, id) => scene.corners(id));
+    scene.setVisible(11, false);
+    const shown = all.slice(0, scene.instances[11].firstId).flat(2);
+    return [scene, AabbTree.build(triangles({ positions: shown }))];
+  };
+  const [[first, firstBaked], [near, nearBaked], [far, farBaked]] = [0, 0.5, 20].map(sceneAt);
+
+  const pairs = intersectingPairs(firstBaked, nearBaked).sort();
+  expect(pairs.length).toBeGreaterThan(50);
+  expect(intersectingPairs(first, near).sort()).toEqual(pairs);
+  expect(intersectionCurve(first, nearBaked)).toEqual(intersectionCurve(firstBaked, near));
+  expect([treesMeet(first, near), treesMeet(first, far)]).toEqual([true, false]);
+  expect(closestPair(first, far)).toEqual(closestPair(firstBaked, farBaked));
+  expect(closestPair(first, new SceneTree())).toBeNull();
+  // An instance that is passed alone keeps the ids of its own tree.
+  expect(closestPair(first.instances[2], far).ids[0]).toBeLessThan(trees[0].size);
+  expect(() => treesMeet({ tree: first }, near)).toThrow('Each side is');
+  expect(() => treesMeet(null, near)).toThrow('Each side is');
+});
+
+test('a curve has the points that clipping each pair in integers gives, seed 3', () => {
+  const random = randomVectors(3);
+  // A third are slivers, and a third have a repeated corner.
+  const soup = (scale) =>
+    Array.from({ length: 90 }, (_, at) => {
+      const [a, b, c] = [random(scale), random(scale), random(scale)];
+      if (at % 3 === 0) return [a, b, c];
+      if (at % 3 === 1) return [a, b, b.map((value, axis) => value + c[axis] * 2 ** -(at % 20))];
+      return [
+        [a, a, b],
+        [a, b, b],
+        [a, b, a],
+      ][Math.floor(at / 3) % 3];
+    });
+  for (const scale of [1e-9, 1, 1e9]) {
+    const [first, second] = [soup(scale), soup(scale)];
+    const [tree, other] = [first, second].map((all) =>
+      AabbTree.build(triangles({ positions: all.flat(2) })),
+    );
+    const unordered = ({ type, points }) => ({ type, points: points.toSorted() });
+    const expected = second
+      .flatMap((corners, id) =>
+        tree
+          .allIntersections(triangle(...corners))
+          .map((hit) => [hit.id, id, unordered(hit.shape)]),
+      )
+      .sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+    expect(expected.filter(([, , { type }]) => type === 'point').length).toBeGreaterThan(50);
+    const found = intersectionCurve(tree, other).map(({ ids, shape }) => [
+      ...ids,
+      unordered(shape),
+    ]);
+    expect(found).toEqual(expected);
+  }
 });
 
 test('an empty tree meets nothing, under a matrix too', () => {

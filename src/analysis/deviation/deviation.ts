@@ -2,6 +2,7 @@ import { blankCorners } from '../../geometry/corners.js';
 import { blankVector } from '../../geometry/vector.js';
 import { areaNormal, readFace } from '../../tree/surface/welded-mesh.js';
 import { partsOf, trianglePartsOf, type AnyTree } from '../any-tree.js';
+import { fastestQueriesOf } from '../fastest-queries.js';
 import { distributionOf, type Distribution, type Field } from '../fields/distribution.js';
 import type { SamplingOptions } from '../fields/spacing.js';
 import { cutIntoCells } from '../fields/surface-cells.js';
@@ -43,7 +44,7 @@ export function deviation(
   const samples = deviationSamples(measured, options);
   const vertices = vertexSamples(reference);
   const values = signedOffsets(reference, samples.points);
-  const back = measured.closestPoints(vertices).distances;
+  const back = fastestQueriesOf(measured).closestPoints(vertices).distances;
   return reportDeviation(
     samples,
     { values, ...findExtremes(measured, reference, values, true) },

@@ -4,7 +4,6 @@
 // part of a piece that this proves close enough is clipped off, and the rest is split. Ridges and
 // flat regions then converge in a few steps.
 
-import { boxAround } from '../../geometry/box.js';
 import { ClosestPoint } from '../../geometry/closest-point.js';
 import { blankCorners, type Corners } from '../../geometry/corners.js';
 import {
@@ -21,6 +20,8 @@ import {
 import { distanceBetween, dot, subtract, unitOf, type Vec3 } from '../../geometry/vector.js';
 import { faceOfId } from '../../tree/surface/world-mesh.js';
 import type { AnyTree } from '../any-tree.js';
+import { fastestQueriesOf } from '../fastest-queries.js';
+import { orientedSourceOf } from '../oriented-source.js';
 import { surfaceOf } from '../surface-of.js';
 import { Facets } from './facets.js';
 import { findCutter } from './find-cutter.js';
@@ -62,7 +63,7 @@ export class ExtremeSearch {
     public error: number,
     private readonly budget: number,
   ) {
-    this.nearest = new Nearest(target.source);
+    this.nearest = new Nearest(fastestQueriesOf(target).source);
   }
 
   /** Searches a triangle or a segment. */
@@ -176,7 +177,7 @@ export class ExtremeSearch {
 
   private splitAtSurface(polygon: Polygon): Polygon[] | null {
     const margin = this.error / 4;
-    return findCutter(this.target.source, boxAround(polygon), margin, (corners) => {
+    return findCutter(orientedSourceOf(this.target), polygon, margin, (corners) => {
       const halves = splitPolygon(polygon, planeOf(corners), margin);
       return halves && clipToTriangle(polygon, corners, margin).length > 0 ? halves : null;
     });

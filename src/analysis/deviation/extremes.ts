@@ -1,8 +1,8 @@
 import { blankCorners } from '../../geometry/corners.js';
 import { distanceBetween, type Vec3 } from '../../geometry/vector.js';
+import { closestPair } from '../../tree/search/closest-pair.js';
 import { longestEdgeOf, readFace } from '../../tree/surface/welded-mesh.js';
 import { partsOf, type AnyTree } from '../any-tree.js';
-import { nearestPair } from '../clearance.js';
 import { resolutionOf } from '../resolution.js';
 import { surfaceOf } from '../surface-of.js';
 import { ExtremeSearch, type Furthest } from './extreme-search.js';
@@ -48,8 +48,8 @@ export function findExtremes(
   const isCloud = partsOf(from).every(({ tree }) => tree.primitives.kind === 'points');
   if (isSigned && !isCloud && (least > error || greatest < -error)) {
     const sign = Math.sign(least);
-    const within = Math.min(Math.abs(least), Math.abs(greatest)) - error;
-    const nearest = nearestPair(partsOf(from), partsOf(target), within);
+    const maxDistance = Math.min(Math.abs(least), Math.abs(greatest)) - error;
+    const nearest = closestPair(from, target, { maxDistance });
     if (nearest) between.push({ point: nearest.points[0], value: sign * nearest.distance });
   }
 

@@ -1,4 +1,3 @@
-import { boxAround } from '../../geometry/box.js';
 import { blankCorners } from '../../geometry/corners.js';
 import {
   clipAbove,
@@ -23,6 +22,7 @@ import { segments } from '../../tree/primitives/mesh-primitives.js';
 import { EdgeKind, NO_RING, kindOfEdge } from '../../tree/surface/edge-rings.js';
 import type { Surface } from '../../tree/surface/surface.js';
 import { areaNormal, faceOfEdge, nextEdge, readFace } from '../../tree/surface/welded-mesh.js';
+import { OrientedSource } from '../oriented-source.js';
 import { findCutter } from './find-cutter.js';
 
 /** With fewer faces than this, a facet is no faster than its faces one by one. */
@@ -33,7 +33,7 @@ const MIN_FACES = 4;
  * be compared with it as a whole, however the two were triangulated.
  */
 export class Facet {
-  private readonly borderTree: AabbTree;
+  private readonly border: OrientedSource;
 
   /**
    * @param flatness No corner is further than this from the plane.
@@ -44,7 +44,9 @@ export class Facet {
     readonly flatness: number,
     border: Float64Array,
   ) {
-    this.borderTree = AabbTree.build(segments({ positions: border }), { boxes: 'float64' });
+    this.border = new OrientedSource(
+      AabbTree.build(segments({ positions: border }), { boxes: 'float64' }),
+    );
   }
 
   /** Splits a piece along an edge of the border that passes under it. Null if none does. */
@@ -53,8 +55,7 @@ export class Facet {
     const projected = piece.map((corner) =>
       advance(corner, plane.normal, -heightOver(plane, corner)),
     );
-    const bounds = boxAround(projected);
-    return findCutter(this.borderTree.source, bounds, this.flatness + margin, ([from, to]) => {
+    return findCutter(this.border, projected, this.flatness + margin, ([from, to]) => {
       const side = sideOf(from, to, plane.normal);
       const halves = splitPolygon(piece, side, margin);
       if (!halves) return null;

@@ -13,6 +13,7 @@ import { areaNormal, faceOfEdge, readFace } from '../../tree/surface/welded-mesh
 import { isInMaterial } from '../../tree/surface/windings.js';
 import { faceOfId } from '../../tree/surface/world-mesh.js';
 import { perRevision, type AnyTree } from '../any-tree.js';
+import { fastestQueriesOf } from '../fastest-queries.js';
 import { surfaceOf } from '../surface-of.js';
 
 const corners = blankCorners();
@@ -25,7 +26,7 @@ const MAX_BOXES = 256;
 /** The distance from each point to the tree, negative behind its surface. */
 export function signedOffsets(tree: AnyTree, points: Float64Array): Float64Array {
   const isBehind = sideTestOf(tree);
-  const { ids, distances } = tree.closestPoints(points);
+  const { ids, distances } = fastestQueriesOf(tree).closestPoints(points);
   const point = blankVector();
   for (let at = 0; at < ids.length; at++) {
     if (distances[at] > 0 && isBehind(vectorAt(points, at, point), ids[at])) distances[at] *= -1;

@@ -6,15 +6,7 @@ import type { AabbTree } from '../../tree/aabb-tree.js';
 import type { MeshPrimitives } from '../../tree/primitives/mesh-primitives.js';
 import { BoxHierarchy, ENTRY_SIZE, HIGH, LOW } from '../../tree/search/box-hierarchy.js';
 import { PairWalk } from '../../tree/search/pair-walk.js';
-import { angleOf } from './angles.js';
-
-// A cone: its axis, and the angle between that axis and its side.
-const AXIS = 0;
-const SPREAD = 3;
-const CONE_SIZE = 4;
-
-/** Writes a primitive's axis and spread to a cone. A negative spread leaves the primitive out. */
-export type ReadCone = (id: number, cone: Float64Array) => void;
+import { AXIS, CONE_SIZE, SPREAD, axesDot, conesOf, isWithin, type ReadCone } from '../cones.js';
 
 export interface ConeVisitor {
   /** Pairs farther apart than this are skipped. `visit` may lower it. */
@@ -30,20 +22,9 @@ export class ConeTree {
   private readonly cones: Float64Array;
 
   constructor(tree: AabbTree, readCone: ReadCone) {
-    const hierarchy = new BoxHierarchy(tree.data, tree.primitives as MeshPrimitives);
-    const { links } = hierarchy;
-    for (let entry = 0; entry < links.length; entry++) {
-      if (!hierarchy.isPrimitive(entry)) hierarchy.open(entry);
-    }
-    this.hierarchy = hierarchy;
-    this.cones = new Float64Array(CONE_SIZE * links.length);
-    const cone = new Float64Array(CONE_SIZE);
-    for (let entry = links.length - 1; entry >= 0; entry--) {
-      if (hierarchy.isPrimitive(entry)) readCone(links[entry], cone);
-      else this.mergeCones(entry, cone);
-      for (let part = 0; part < CONE_SIZE; part++)
-        this.cones[CONE_SIZE * entry + part] = cone[part];
-    }
+    const primitives = tree.primitives as MeshPrimitives;
+    this.hierarchy = new BoxHierarchy({ data: tree.data, primitives });
+    this.cones = conesOf(this.hierarchy, readCone);
   }
 
   /** Visits the pairs that may face each other. Within one tree, each comes in both orders. */
@@ -52,32 +33,10 @@ export class ConeTree {
       get limit() {
         return visitor.limit > 0 ? visitor.limit : -1;
       },
-      visit: (first, second) => visitor.visit(first, second),
+      visit: (first, second) =>
+        visitor.visit(this.hierarchy.idOf(first), other.hierarchy.idOf(second)),
       excludes: (first, second) => !this.mayFace(first, other, second, visitor.slacks),
     }).between();
-  }
-
-  private mergeCones(entry: number, merged: Float64Array): void {
-    const { cones, hierarchy } = this;
-    const start = CONE_SIZE * hierarchy.firstChild[entry];
-    const end = start + CONE_SIZE * hierarchy.childCount[entry];
-    let [x, y, z] = [0, 0, 0];
-    for (let below = start; below < end; below += CONE_SIZE) {
-      if (cones[below + SPREAD] < 0) continue;
-      x += cones[below + AXIS];
-      y += cones[below + AXIS + 1];
-      z += cones[below + AXIS + 2];
-    }
-    const length = Math.sqrt(x * x + y * y + z * z);
-    merged[AXIS] = length > 0 ? x / length : 1;
-    merged[AXIS + 1] = length > 0 ? y / length : 0;
-    merged[AXIS + 2] = length > 0 ? z / length : 0;
-    merged[SPREAD] = -1;
-    for (let below = start; below < end; below += CONE_SIZE) {
-      if (cones[below + SPREAD] < 0) continue;
-      const angle = angleOf(axesDot(merged, 0, cones, below));
-      merged[SPREAD] = Math.max(merged[SPREAD], angle + cones[below + SPREAD]);
-    }
   }
 
   private mayFace(
@@ -122,9 +81,6 @@ export class ConeTree {
 const centreOf = (boxes: Float64Array, entry: number, axis: number): number =>
   (boxes[ENTRY_SIZE * entry + LOW + axis] + boxes[ENTRY_SIZE * entry + HIGH + axis]) / 2;
 
-const axesDot = (a: Float64Array, i: number, b: Float64Array, j: number): number =>
-  a[i + AXIS] * b[j + AXIS] + a[i + AXIS + 1] * b[j + AXIS + 1] + a[i + AXIS + 2] * b[j + AXIS + 2];
-
 const diagonalOf = (a: Float64Array, i: number): number =>
   Math.sqrt(
     (a[i + HIGH] - a[i + LOW]) ** 2 +
@@ -134,6 +90,3 @@ const diagonalOf = (a: Float64Array, i: number): number =>
 
 /** An arc cosine near 1 is no more accurate than this. */
 const ANGLE_ROUNDING = 2 ** -22;
-
-const isWithin = (cosine: number, angle: number): boolean =>
-  angle >= Math.PI || cosine >= Math.cos(angle);

@@ -5,6 +5,7 @@ import { ray } from '../../geometry/queries.js';
 import { advance, distanceBetween, dot, subtract, type Vec3 } from '../../geometry/vector.js';
 import { AabbTree } from '../../tree/aabb-tree.js';
 import { points as pointsOf } from '../../tree/primitives/mesh-primitives.js';
+import { fastestQueriesOf } from '../fastest-queries.js';
 import type { Boundary } from './boundary.js';
 import { areOpposed, type Wall } from './wall-shapes.js';
 
@@ -160,14 +161,14 @@ export class SampleWalls {
         rays[6 * (at - start) + 3 + axis] = inward;
       }
     }
-    const { ids } = boundary.tree.castRays(rays);
+    const { ids } = fastestQueriesOf(boundary.tree).castRays(rays);
     for (let at = start; at < end; at++) {
       const body = boundary.bodyAt(faces[at]);
       let exit = ids[at - start];
       if (exit >= 0 && boundary.bodyAt(exit) !== body) {
         const query = ray(vectorAt(rays, 2 * (at - start)), vectorAt(rays, 2 * (at - start) + 1));
         const skip = (face: number): boolean => boundary.bodyAt(face) !== body;
-        exit = boundary.tree.firstIntersection(query, { skip })?.id ?? -1;
+        exit = fastestQueriesOf(boundary.tree).firstIntersection(query, { skip })?.id ?? -1;
       }
       this.record(at, exit);
     }

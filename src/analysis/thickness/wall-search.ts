@@ -5,6 +5,7 @@ import { advance, distanceBetween, subtract } from '../../geometry/vector.js';
 import { AabbTree } from '../../tree/aabb-tree.js';
 import { segments, type MeshPrimitives } from '../../tree/primitives/mesh-primitives.js';
 import { windingsAt } from '../../tree/surface/windings.js';
+import { fastestQueriesOf } from '../fastest-queries.js';
 import { pinchedVertices } from '../health/pinches.js';
 import { DIRECTION_ERROR, EDGE_SLOPE, SHARP_TURN, WALL_ANGLE } from './angles.js';
 import { layersAt } from './bodies.js';
@@ -161,7 +162,7 @@ export class WallSearch {
     );
     const end = lengthOf(walls, inset) > TOUCHING * tolerance ? inset : middle;
     const start = startOf(end);
-    const isBlocked = boundary.tree.intersects(ray(start, subtract(end, start)), {
+    const isBlocked = fastestQueriesOf(boundary.tree).intersects(ray(start, subtract(end, start)), {
       near: 2 * tolerance,
       far: lengthOf(walls, end) - 2 * tolerance,
       skip: (other) => boundary.bodyAt(other) !== boundary.bodyAt(face),

@@ -39,7 +39,7 @@ const nameOf = (slot: number): string =>
 export function checkSizes(data: TreeData, report: Report, { count }: Primitives): void {
   const { links, order, preciseBoxes } = data;
   if (links.length === 0 || links.length % NODE_WORDS !== 0) {
-    report(`The nodes acquire ${links.length} words, not a multiple of ${NODE_WORDS}`);
+    report(`The nodes take ${links.length} words, not a multiple of ${NODE_WORDS}`);
   }
   if (preciseBoxes && preciseBoxes.length !== links.length) {
     report('The float64 boxes are not as many as the nodes');

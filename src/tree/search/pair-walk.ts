@@ -1,12 +1,13 @@
 import { rootBelow } from '../../geometry/box.js';
 import { ENTRY_SIZE, HIGH, LOW, SIZE, type BoxHierarchy } from './box-hierarchy.js';
+import { OrientedBoxes } from './oriented-boxes.js';
 import type { Counts } from './walks.js';
 
 export interface PairVisitor {
-  /** Boxes farther apart than this are skipped. `visit` may lower it, and a negative value ends the walk. */
+  /** Entries farther apart than this are skipped. `visit` may lower it, and a negative value ends the walk. */
   readonly limit: number;
-  /** Receives the ids of two primitives, one from each tree. */
-  visit(first: number, second: number): void;
+  /** Receives the entries of two primitives, one from each tree. */
+  visit(firstEntry: number, secondEntry: number): void;
   /** A further test on two entries whose boxes are within the limit. Returns true to skip them. */
   excludes?(firstEntry: number, secondEntry: number): boolean;
   readonly counts?: Counts;
@@ -18,12 +19,17 @@ export class PairWalk {
   private readonly distances: number[] = [NaN];
   private readonly firstEntries: number[] = [0];
   private readonly secondEntries: number[] = [0];
+  private readonly firstOriented: OrientedBoxes;
+  private readonly secondOriented: OrientedBoxes;
 
   constructor(
     private readonly first: BoxHierarchy,
     private readonly second: BoxHierarchy,
     private readonly visitor: PairVisitor,
-  ) {}
+  ) {
+    this.firstOriented = new OrientedBoxes(first);
+    this.secondOriented = first === second ? this.firstOriented : new OrientedBoxes(second);
+  }
 
   /** Visits the pairs of primitives that have one in each tree. */
   between(): void {
@@ -35,7 +41,7 @@ export class PairWalk {
     const { first } = this;
     if (first.isPrimitive(entry)) return onPrimitive?.();
     const start = first.open(entry);
-    const end = start + first.childCount[entry];
+    const end = start + first.childCount(entry);
     for (let child = start; child < end && this.visitor.limit >= 0; child++) {
       this.within(onPrimitive, child);
       this.drain(this.push(0, start, child, child, false));
@@ -55,13 +61,13 @@ export class PairWalk {
       const arePrimitives = firstSize < 0 && secondSize < 0;
       if (counts) counts[arePrimitives ? 'primitives' : 'nodes']++;
       if (arePrimitives) {
-        visitor.visit(first.links[a], second.links[b]);
+        visitor.visit(a, b);
       } else if (firstSize >= secondSize) {
         const start = first.open(a);
-        top = this.push(top, start, start + first.childCount[a], b, true);
+        top = this.push(top, start, start + first.childCount(a), b, true);
       } else {
         const start = second.open(b);
-        top = this.push(top, start, start + second.childCount[b], a, false);
+        top = this.push(top, start, start + second.childCount(b), a, false);
       }
     }
   }
@@ -95,10 +101,12 @@ export class PairWalk {
       const z = Math.max(boxes[at + LOW + 2] - highZ, lowZ - boxes[at + HIGH + 2], 0);
       // The sum is less than twice the distance, and rules out most pairs without a square root.
       if (x + y + z > 2 * limit) continue;
-      const distance = x + y + z > 0 ? rootBelow(x * x + y * y + z * z) : 0;
+      const aligned = x + y + z > 0 ? rootBelow(x * x + y * y + z * z) : 0;
       const a = areFirst ? entry : other;
       const b = areFirst ? other : entry;
-      if (distance > limit || visitor.excludes?.(a, b)) continue;
+      if (aligned > limit || visitor.excludes?.(a, b)) continue;
+      const distance = Math.max(aligned, this.firstOriented.distance(a, this.secondOriented, b));
+      if (distance > limit) continue;
 
       let place = top++;
       for (; place > bottom && distances[place - 1] < distance; place--) {
