@@ -6,10 +6,12 @@ import type { Result } from '../races/race.js';
 import { peerTrees, timeContest } from '../races/time-contest.js';
 import { Workload } from '../races/workload.js';
 import { MESH_TASKS } from './mesh-tasks.js';
+import { PICKING_TASKS } from './picking-tasks.js';
 import { RAY_TASKS } from './ray-tasks.js';
+import { SCENE_TASKS } from './scene-tasks.js';
 import type { Contender, Task, TaskContext } from './task.js';
 
-export const TASKS: Task[] = [...MESH_TASKS, ...RAY_TASKS];
+export const TASKS: Task[] = [...MESH_TASKS, ...RAY_TASKS, ...PICKING_TASKS, ...SCENE_TASKS];
 
 export function contextOf(model: Model): TaskContext {
   const peers = peerTrees(model);

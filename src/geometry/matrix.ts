@@ -6,16 +6,21 @@ export type MatrixLike = ArrayLike<number>;
 
 export const IDENTITY: MatrixLike = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
 
-export function readMatrix(source: MatrixLike): Float64Array {
-  const matrix = new Float64Array(typeof source === 'object' ? source : []);
-  let isValid = matrix.length === 16;
-  for (let at = 0; isValid && at < 16; at++) isValid = Number.isFinite(matrix[at]);
+export function readMatrix(
+  source: MatrixLike,
+  matrix: Float64Array = new Float64Array(16),
+): Float64Array {
+  let isValid = source?.length === 16;
+  for (let at = 0; isValid && at < 16; at++) {
+    matrix[at] = source[at];
+    isValid = Number.isFinite(matrix[at]);
+  }
   if (!isValid) throw new TypeError('A matrix must be an array of 16 finite numbers');
   return matrix;
 }
 
-export function readAffineMatrix(source: MatrixLike): Float64Array {
-  const matrix = readMatrix(source);
+export function readAffineMatrix(source: MatrixLike, target?: Float64Array): Float64Array {
+  const matrix = readMatrix(source, target);
   // The last entry of an inverted or a float32 matrix is seldom exactly 1. It is never read.
   if (matrix[3] !== 0 || matrix[7] !== 0 || matrix[11] !== 0 || Math.abs(matrix[15] - 1) > 1e-5) {
     throw new RangeError('A matrix must be affine and column-major, with the offset at 12 to 14');

@@ -1,8 +1,8 @@
 import { Mesh, SkinnedMesh, type Object3D } from 'three';
 import type { BuildOptions } from '../index.js';
 import { TreeWorker, type TreeSettings } from '../offload/index.js';
-import { disposeObjectTrees, treesInUse } from './bounds-tree-of.js';
 import type { BoundsTree } from './bounds-tree.js';
+import { disposeObjectTrees, treesInUse } from './bounds-tree-of.js';
 import type { Drawable } from './drawn-attribute.js';
 import { acceleratedRaycast } from './mesh-bvh-names.js';
 import { listDrawables } from './scene-part.js';
@@ -29,7 +29,7 @@ function computesOwnVertices(object: Drawable): boolean {
 /**
  * False for an object with a custom `raycast`, such as a `Line2` or one that opts out of picking.
  */
-function isPickedByGeometry(object: Drawable): boolean {
+export function isPickedByGeometry(object: Drawable): boolean {
   if (computesOwnVertices(object)) return false;
   if ('isGLBufferAttribute' in (object.geometry.attributes.position ?? {})) return false;
   const method: Raycast = Reflect.get(object, 'raycast');

@@ -1,5 +1,6 @@
 import { Vector2, Vector3, type Intersection, type Mesh, type Ray } from 'three';
-import type { Attribute, GeometryReader } from './geometry-reader.js';
+import type { Attribute } from './geometry-reader.js';
+import type { PrimitivePlace } from './raycast-tree.js';
 
 const value = /* @__PURE__ */ new Vector3();
 
@@ -68,7 +69,7 @@ export class HitTriangle {
    * corners, so the index and the attributes are not cached yet. In a loop this short the processor
    * overlaps the cache misses.
    */
-  prefetch({ object, start }: GeometryReader, ids: number[]): void {
+  prefetch({ object, start }: PrimitivePlace, ids: number[]): void {
     const { index, attributes } = object.geometry;
     if (!index) return;
     const { array: positions, itemSize } = attributes.position;
@@ -86,7 +87,7 @@ export class HitTriangle {
     this.positions.values[0] = sum;
   }
 
-  load(reader: GeometryReader, id: number): this {
+  load(reader: PrimitivePlace, id: number): this {
     const { vertices } = this;
     const { index, attributes } = reader.object.geometry;
     const element = (this.element = reader.start + 3 * id);

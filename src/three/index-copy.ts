@@ -5,8 +5,8 @@
 import type { BufferGeometry, TypedArray } from 'three';
 import type { MeshPrimitives } from '../index.js';
 import { cornerCountOf } from '../tree/primitives/mesh-primitives.js';
-import { drawMode, STRIDES } from './geometry-primitives.js';
-import type { GeometryReader } from './geometry-reader.js';
+import { STRIDES, drawMode } from './geometry-primitives.js';
+import type { PrimitivePlace } from './raycast-tree.js';
 
 /** The same primitives, with a copy of their indices if those are the geometry's own array. */
 export function withIndexCopy(
@@ -20,7 +20,7 @@ export function withIndexCopy(
 
 /** Whether the geometry's index still has the same vertices at the places of these primitives. */
 export function matchesIndex(
-  { object, start, firstVertex }: GeometryReader,
+  { object, start, firstVertex }: PrimitivePlace,
   primitives: MeshPrimitives,
   ids: ArrayLike<number>,
 ): boolean {

@@ -1,10 +1,9 @@
-import { Box3, type InstancedMesh, type Ray } from 'three';
-import { emptyBox } from '../geometry/box.js';
+import type { Box3, InstancedMesh, Ray } from 'three';
+import { emptyBox, isInRange } from '../geometry/box.js';
 import { transformBox } from '../geometry/matrix.js';
-import { maxNorm } from '../geometry/vector.js';
-import { AabbTree, MAX_COORDINATE, custom, type Box } from '../index.js';
-import { rootBox } from '../tree/data/tree-data.js';
-import { idsNearRay, roundingMargin } from './local-ray.js';
+import type { Box, TreeData } from '../index.js';
+import { TopLevel } from '../tree/top-level/top-level.js';
+import { RayWalk } from './ray-walk.js';
 
 /** Up to this many instances, testing each one's sphere is as fast as a tree. */
 const FEW_INSTANCES = 256;
@@ -14,16 +13,16 @@ const FEW_INSTANCES = 256;
  */
 const RAYS_BEFORE_BUILD = 16;
 
+const walk = /* @__PURE__ */ new RayWalk();
+
 /**
- * A tree over the instances of an `InstancedMesh`, kept until they move. Like the top level of a
- * `SceneTree`, it is a tree of `custom` primitives, one transformed box for each instance. It does
- * without the rest of a `SceneTree`, which takes about 650 bytes for each instance.
+ * A tree over the instances of an `InstancedMesh`, kept until they move. It is the top level of a
+ * `SceneTree` without the rest, which keeps a matrix and a box for each instance.
  */
 export class InstanceTree {
-  private tree: AabbTree | null = null;
+  private tree: TreeData | null = null;
   private seen: unknown[] = [];
   private rays = 0;
-  private readonly extent = new Box3();
 
   /**
    * The instances that a ray in the mesh's own space may meet, or null for all of them.
@@ -39,30 +38,28 @@ export class InstanceTree {
     }
     if (++this.rays <= RAYS_BEFORE_BUILD) return null;
     this.tree ??= this.build(mesh, box);
-    return idsNearRay(this.tree, ray, roundingMargin(this.extent, ray));
+    const ids: number[] = [];
+    walk.run(this.tree, ray, 0, (id) => ids.push(id));
+    return ids.sort((a, b) => a - b);
   }
 
   /** Frees the tree. Later rays build it again. */
   dispose(): void {
-    this.tree?.dispose();
     this.tree = null;
     this.rays = 0;
   }
 
   /** Leaves out instances whose matrices are not finite, since no ray can hit them. */
-  private build({ instanceMatrix, count }: InstancedMesh, { min, max }: Box3): AabbTree {
+  private build({ instanceMatrix, count }: InstancedMesh, { min, max }: Box3): TreeData {
     const local = { min: min.toArray(), max: max.toArray() };
     const placed = emptyBox();
     const matrix = new Float64Array(16);
-    const box = (id: number): Box => {
-      for (let at = 0; at < 16; at++) matrix[at] = instanceMatrix.array[16 * id + at];
-      return transformBox(matrix, local, placed);
+    const { array } = instanceMatrix;
+    const boxOf = (id: number): Box | null => {
+      for (let at = 0; at < 16; at++) matrix[at] = array[16 * id + at];
+      return isInRange(transformBox(matrix, local, placed)) ? placed : null;
     };
-    const isFinite = ({ min, max }: Box): boolean => maxNorm(min) + maxNorm(max) <= MAX_COORDINATE;
-    const ids = [...Array(count).keys()].filter((id) => isFinite(box(id)));
-    const tree = AabbTree.build(custom({ ids, box }));
-    const root = rootBox(tree.data);
-    this.extent.setFromArray([...root.min, ...root.max]);
-    return tree;
+    // The packed copy takes a third of the memory.
+    return new TopLevel(boxOf, count).packed;
   }
 }

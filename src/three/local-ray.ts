@@ -1,7 +1,11 @@
-import { Box3, type Matrix4, type Ray } from 'three';
-import { MAX_COORDINATE, type AabbTree } from '../index.js';
+import type { Box3, Matrix4, Ray } from 'three';
+import { MAX_COORDINATE } from '../index.js';
 
-const box = /* @__PURE__ */ new Box3();
+/**
+ * A tree is searched over a range this much wider than the raycaster's. The exact `near` and `far`
+ * are applied afterwards, in world space.
+ */
+export const RANGE_SLACK = 2 ** -10;
 
 /**
  * Transforms a ray into an object's own space, by Cramer's rule, which is cheaper than a general
@@ -39,22 +43,6 @@ export function toLocalRay(ray: Ray, { elements: m }: Matrix4, target: Ray): num
   if (!(origin.manhattanLength() <= MAX_COORDINATE && length > 0 && length < Infinity)) return 0;
   direction.divideScalar(length);
   return length / ray.direction.length();
-}
-
-/** Every primitive within `margin` of a ray, and some of their neighbours, by ascending id. */
-export function idsNearRay(tree: AabbTree, ray: Ray, margin: number): number[] {
-  const ids: number[] = [];
-  tree.traverse({
-    enter({ min, max }) {
-      box.min.fromArray(min);
-      box.max.fromArray(max);
-      return ray.intersectsBox(box.expandByScalar(margin));
-    },
-    visit(id) {
-      ids.push(id);
-    },
-  });
-  return ids.sort((a, b) => a - b);
 }
 
 /** Covers float32 rounding of what lies in a box, and float64 rounding of a ray to it. */

@@ -1,8 +1,10 @@
-import type { BufferGeometry, Material, Object3D } from 'three';
+import type { BufferGeometry, Intersection, Material, Object3D, Raycaster } from 'three';
+import { addTo } from '../geometry/multimap.js';
 import { AabbTree, SceneTree, type BuildOptions, type MeshPrimitives } from '../index.js';
-import { checkObject } from './check-object.js';
+import { checkObject, wrongArgument } from './check-object.js';
 import { drawMode, geometryPrimitives, STRIDES } from './geometry-primitives.js';
 import { withIndexCopy } from './index-copy.js';
+import { SceneCaster } from './scene-caster.js';
 import {
   isPartShown,
   listDrawables,
@@ -35,9 +37,12 @@ interface KeyedParts {
 
 function listKeyedParts(root: Object3D): KeyedParts {
   refreshMatrices(root);
-  const parts = listDrawables(root).flatMap(partsOf);
+  const parts: ScenePart[] = [];
+  for (const object of listDrawables(root)) for (const part of partsOf(object)) parts.push(part);
   const keys = treeKeys(parts);
-  return { root, parts, keys, partOfKey: new Map(keys.map((key, part) => [key, parts[part]])) };
+  const partOfKey = new Map<string, ScenePart>();
+  keys.forEach((key, part) => partOfKey.set(key, parts[part]));
+  return { root, parts, keys, partOfKey };
 }
 
 function refreshMatrices(root: Object3D): void {
@@ -57,25 +62,28 @@ function refreshMatrices(root: Object3D): void {
  * if (hit) console.log(index.parts[hit.instance].object.name);
  */
 export class SceneIndex {
-  readonly tree: SceneTree;
+  readonly tree = new SceneTree();
+  // These two are made on first use.
+  private caster: SceneCaster | null = null;
+  private partsOfObject: Map<Object3D, number[]> | null = null;
 
   private constructor(
     readonly root: Object3D,
     /** Parallel to `tree.instances`. */
     readonly parts: readonly ScenePart[],
-    trees: AabbTree[],
-    /** Parallel to `parts`. Null if the trees are borrowed. */
-    private readonly keys: readonly string[] | null,
-    /** Parallel to `parts`. Without it, they are all one model. */
-    models?: number[],
+    /** Parallel to `parts`, and so are `keys` and `models`. */
+    private readonly trees: readonly AabbTree[],
+    private readonly keys: readonly string[],
+    /** Only an index that joins others has several models, and it borrows its trees. */
+    private readonly models: readonly number[] | null = null,
   ) {
-    this.tree = new SceneTree(
-      parts.map((part, instance) => ({
+    parts.forEach((part, instance) =>
+      this.tree.add({
         tree: trees[instance],
-        matrix: worldMatrixOf(part).toArray(),
+        matrix: worldMatrixOf(part).elements,
         visible: isPartShown(part),
         model: models?.[instance],
-      })),
+      }),
     );
   }
 
@@ -120,25 +128,43 @@ export class SceneIndex {
   static join(root: Object3D, indexes: readonly SceneIndex[]): SceneIndex {
     refreshMatrices(root);
     const parts = indexes.flatMap((index) => index.parts);
-    const trees = indexes.flatMap((index) => index.tree.instances.map(({ tree }) => tree));
+    const trees = indexes.flatMap((index) => index.trees);
+    const keys = indexes.flatMap((index) => index.keys);
     const models = indexes.flatMap((index, model) => index.parts.map(() => model));
-    return new SceneIndex(root, parts, trees, null, models);
+    return new SceneIndex(root, parts, trees, keys, models);
   }
 
   /**
    * Follows the objects' matrices and visibility. No mesh tree is rebuilt, and `tree.revision`
    * goes up only if something changed.
+   *
+   * @param object Only this object and its descendants are looked at. Give it if you know what has
+   * changed, since three.js has to compute the matrix of each object that is looked at.
    */
-  update(): void {
-    refreshMatrices(this.root);
-    this.parts.forEach((part, instance) => {
-      const { matrix, visible } = this.tree.instances[instance];
-      const { elements } = worldMatrixOf(part);
-      if (elements.some((value, place) => value !== matrix[place])) {
-        this.tree.setMatrix(instance, elements);
-      }
-      if (isPartShown(part) !== visible) this.tree.setVisible(instance, !visible);
-    });
+  update(object: Object3D = this.root): void {
+    refreshMatrices(object);
+    if (object === this.root) {
+      for (let instance = 0; instance < this.parts.length; instance++) this.updatePart(instance);
+      return;
+    }
+    object.traverse((each) =>
+      this.instancesOf(each).forEach((instance) => this.updatePart(instance)),
+    );
+  }
+
+  /**
+   * What `raycaster.intersectObject(root)` gives, nearest first, for the matrices as of the last
+   * `update`. Like three.js, it hits invisible objects too. With `firstHitOnly` it gives only the
+   * nearest hit of all.
+   *
+   * @example
+   * raycaster.setFromCamera(pointer, camera);
+   * const [hit] = index.raycast(raycaster);
+   */
+  raycast(raycaster: Raycaster): Intersection[] {
+    if (!raycaster?.ray || !raycaster.layers) throw wrongArgument('a Raycaster', raycaster);
+    this.caster ??= new SceneCaster(this.root, this.parts, this.tree, this.trees, this.keys);
+    return this.caster.cast(raycaster);
   }
 
   /**
@@ -149,7 +175,7 @@ export class SceneIndex {
    */
   rebuiltIfChanged(): SceneIndex {
     const { root, keys: oldKeys } = this;
-    if (!oldKeys) return this;
+    if (this.models) return this;
     const found = listKeyedParts(root);
     const { parts, keys, partOfKey } = found;
     const isSame = ({ object, instanceId }: ScenePart, at: number): boolean =>
@@ -158,7 +184,7 @@ export class SceneIndex {
       oldKeys[at] === keys[at];
     if (parts.length === this.parts.length && this.parts.every(isSame)) return this;
 
-    const trees = new Map(oldKeys.map((key, part) => [key, this.tree.instances[part].tree]));
+    const trees = new Map(oldKeys.map((key, part) => [key, this.trees[part]]));
     for (const [key, part] of partOfKey) {
       if (!trees.has(key)) trees.set(key, AabbTree.build(primitivesOf(part)));
     }
@@ -175,7 +201,27 @@ export class SceneIndex {
 
   /** Frees the mesh trees. The three.js objects are left as they are. */
   dispose(): void {
-    if (!this.keys) return;
-    for (const tree of new Set(this.tree.instances.map(({ tree }) => tree))) tree.dispose();
+    if (this.models) return;
+    for (const tree of new Set(this.trees)) tree.dispose();
+  }
+
+  private updatePart(instance: number): void {
+    const part = this.parts[instance];
+    const { matrix, visible, removed } = this.tree.instances[instance];
+    if (removed) return;
+    const { elements } = worldMatrixOf(part);
+    let same = 0;
+    while (same < 16 && elements[same] === matrix[same]) same++;
+    if (same < 16) this.tree.setMatrix(instance, elements);
+    if (isPartShown(part) !== visible) this.tree.setVisible(instance, !visible);
+    this.caster?.checkPart(instance);
+  }
+
+  private instancesOf(object: Object3D): number[] {
+    if (!this.partsOfObject) {
+      const map = (this.partsOfObject = new Map<Object3D, number[]>());
+      this.parts.forEach((part, instance) => addTo(map, part.object, instance));
+    }
+    return this.partsOfObject.get(object) ?? [];
   }
 }

@@ -1,6 +1,6 @@
 import type { BufferGeometry } from 'three';
 import { isPosed, type Drawable } from './drawn-attribute.js';
-import { drawMode } from './geometry-primitives.js';
+import { drawMode, type DrawMode } from './geometry-primitives.js';
 import { versionOf, type Attribute } from './geometry-reader.js';
 import { poseOf } from './pose-tracker.js';
 import type { ScenePart } from './scene-part.js';
@@ -16,15 +16,24 @@ function geometryKey(geometry: BufferGeometry): string {
 }
 
 /** Parts with the same key draw the same primitives, and so share a tree. */
-export function treeKeys(parts: ScenePart[]): string[] {
-  const geometries = new Set(parts.map(({ object }) => object.geometry));
-  const geometryKeys = new Map([...geometries].map((each) => [each, geometryKey(each)]));
-  const objectKey = (object: Drawable): string =>
-    `${isPosed(object) ? poseOf(object).localKey : drawMode(object)} ${geometryKeys.get(object.geometry)}`;
-  // A key can be long, so the instances of an object share one string.
-  const objects = new Set(parts.map(({ object }) => object));
-  const keys = new Map([...objects].map((object) => [object, objectKey(object)]));
-  return parts.map(({ object, geometryId }) =>
-    geometryId === undefined ? keys.get(object)! : `${keys.get(object)} ${geometryId}`,
-  );
+export function treeKeys(parts: readonly ScenePart[]): string[] {
+  // A key can be long, so parts that have the same key share one string where they can.
+  const restKeys = new Map<BufferGeometry, Partial<Record<DrawMode, string>>>();
+  const objectKey = (object: Drawable): string => {
+    const { geometry } = object;
+    if (isPosed(object)) return `${poseOf(object).localKey} ${geometryKey(geometry)}`;
+    let keys = restKeys.get(geometry);
+    if (!keys) restKeys.set(geometry, (keys = {}));
+    const mode = drawMode(object);
+    return (keys[mode] ??= `${mode} ${geometryKey(geometry)}`);
+  };
+  let key = '';
+  let batchKeys: string[] = [];
+  return parts.map(({ object, geometryId }, at) => {
+    if (at === 0 || object !== parts[at - 1].object) {
+      key = objectKey(object);
+      batchKeys = [];
+    }
+    return geometryId === undefined ? key : (batchKeys[geometryId] ??= `${key} ${geometryId}`);
+  });
 }

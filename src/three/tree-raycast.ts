@@ -12,14 +12,14 @@ import {
   type Object3D,
   type Raycaster,
 } from 'three';
-import { boundsTreeOf, instanceTreeOf } from './bounds-tree-of.js';
 import type { BoundsTree } from './bounds-tree.js';
+import { boundsTreeOf, instanceTreeOf } from './bounds-tree-of.js';
 import type { Drawable } from './drawn-attribute.js';
 import { roundingMargin, toLocalRay } from './local-ray.js';
 import { PoseReader } from './pose-reader.js';
-import { raycastLinesOrPoints } from './raycast-lines-or-points.js';
-import { hasMisalignedGroup, TriangleCaster, wantsFirstOnly } from './triangle-caster.js';
+import { LineOrPointCaster } from './raycast-lines-or-points.js';
 import { batchInstances, isBatched, isInstanced } from './scene-part.js';
+import { TriangleCaster, hasMisalignedGroup, wantsFirstOnly } from './triangle-caster.js';
 
 export type Raycast = Object3D['raycast'];
 
@@ -40,6 +40,7 @@ export const ORIGINAL_RAYCASTS = /* @__PURE__ */ Object.entries({
 }));
 
 const caster = /* @__PURE__ */ new TriangleCaster();
+const linesOrPoints = /* @__PURE__ */ new LineOrPointCaster();
 const objectRay = /* @__PURE__ */ new Ray();
 const matrix = /* @__PURE__ */ new Matrix4();
 const box = /* @__PURE__ */ new Box3();
@@ -75,7 +76,7 @@ function tryTrees(object: Drawable, raycaster: Raycaster, hits: Intersection[]):
   if (missesMovedSkin(object, bounds, raycaster.ray)) return true;
   if (!bounds.update()) return false;
   if (!('isMesh' in object)) {
-    raycastLinesOrPoints(object, bounds, raycaster, hits);
+    linesOrPoints.cast(object, bounds, object.matrixWorld, raycaster, hits);
   } else if (hasMisalignedGroup(object, bounds.reader.start)) {
     return false;
   } else if (isInstanced(object)) {

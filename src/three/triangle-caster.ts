@@ -11,9 +11,9 @@ import {
 } from 'three';
 import { blankVector } from '../geometry/vector.js';
 import { ray, type RayOptions } from '../index.js';
-import type { BoundsTree } from './bounds-tree.js';
 import { HitTriangle } from './hit-triangle.js';
-import { toLocalRay } from './local-ray.js';
+import { RANGE_SLACK, toLocalRay } from './local-ray.js';
+import type { RaycastTree } from './raycast-tree.js';
 
 export const wantsFirstOnly = (raycaster: Raycaster): boolean =>
   (raycaster as { firstHitOnly?: boolean }).firstHitOnly === true;
@@ -24,11 +24,6 @@ export function hasMisalignedGroup({ material, geometry }: Mesh, first: number):
   return geometry.groups.some(({ start }) => start > first && (start - first) % 3 !== 0);
 }
 
-/**
- * The tree is searched over a range this much wider than the raycaster's. The exact `near` and
- * `far` are applied afterwards, in world space.
- */
-const RANGE_SLACK = 2 ** -10;
 /** Below this squared sine, a ray is too near a triangle's plane for float64 to place the hit. */
 const GRAZING = 2 ** -20;
 /** Up to this many hits, sorting by insertion is quick even at its worst. */
@@ -50,7 +45,7 @@ export class TriangleCaster {
   /** Adds the hits on one copy of a mesh, which `matrix` places in the world. */
   cast(
     mesh: Mesh,
-    bounds: BoundsTree,
+    bounds: RaycastTree,
     matrix: Matrix4,
     raycaster: Raycaster,
     hits: Intersection[],
@@ -102,7 +97,7 @@ export class TriangleCaster {
   private addHits(
     id: number,
     mesh: Mesh,
-    bounds: BoundsTree,
+    bounds: RaycastTree,
     matrix: Matrix4,
     { ray, near, far }: Raycaster,
     hits: Intersection[],

@@ -15,6 +15,9 @@ import type { Hit } from './search/tree-source.js';
 import { PlacedSource } from './sources/placed-source.js';
 import { SceneSource } from './sources/scene-source.js';
 
+const MATRIX_BYTES = 16 * Float64Array.BYTES_PER_ELEMENT;
+const MATRICES_PER_BUFFER = 64;
+
 /** A tree of triangles, segments or points, and its place in a scene. */
 export interface InstanceInput {
   tree: AabbTree;
@@ -68,6 +71,8 @@ export class SceneTree extends Enclosing<3, SceneHit> {
   private readonly inside = new SceneInside(this);
   /** The tree of the removed instances. */
   private emptyTree: AabbTree | null = null;
+  private matrixBuffer = new ArrayBuffer(0);
+  private usedBytes = 0;
 
   constructor(instances: Iterable<InstanceInput> = []) {
     super();
@@ -103,7 +108,7 @@ export class SceneTree extends Enclosing<3, SceneHit> {
         `A scene holds at most ${MAX_ID} primitives, counting each instance and the removed ones too`,
       );
     }
-    const instance = new PlacedSource(tree, matrix, this.size);
+    const instance = new PlacedSource(tree, matrix, this.size, this.newMatrix());
     instance.visible = visible;
     instance.model = model;
     return this.source.append(instance);
@@ -180,6 +185,18 @@ export class SceneTree extends Enclosing<3, SceneHit> {
   protected override toResult({ id, distance, point, barycentric }: Hit): SceneHit {
     const { instance, primitive } = this.locate(id);
     return { id, distance, point, barycentric, instance, primitive };
+  }
+
+  /** New instances share buffers for their matrices, because a buffer costs more than the rest of `add`. */
+  private newMatrix(): Float64Array {
+    if (this.usedBytes >= this.matrixBuffer.byteLength) {
+      const count = Math.min(this.instances.length + 1, MATRICES_PER_BUFFER);
+      this.matrixBuffer = new ArrayBuffer(count * MATRIX_BYTES);
+      this.usedBytes = 0;
+    }
+    const matrix = new Float64Array(this.matrixBuffer, this.usedBytes, 16);
+    this.usedBytes += MATRIX_BYTES;
+    return matrix;
   }
 
   private instanceAt(index: number): PlacedSource {

@@ -58,7 +58,7 @@ export function difference(found, expected, path = 'hits') {
 }
 
 /** Rounding orders the hits at one place, such as the shared end of two segments. */
-const inFixedOrder = (hits) =>
+export const inFixedOrder = (hits) =>
   hits.toSorted((a, b) =>
     Math.abs(a.distance - b.distance) > 1e-9
       ? a.distance - b.distance

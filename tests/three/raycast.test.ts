@@ -315,11 +315,21 @@ test('a mesh that computes its own vertices is picked where it puts them', () =>
 
 test('restoreRaycasts frees the tree over the instances too', () => {
   const mesh = accelerateRaycasts(make.OBJECTS['many instances']());
-  for (const raycaster of randomRaycasters(20)) raycaster.intersectObject(mesh);
+  const raycasters = randomRaycasters(20);
+  for (const raycaster of raycasters) raycaster.intersectObject(mesh);
+  const reads = vi.spyOn(mesh, 'getMatrixAt');
+  const instancesTested = () => {
+    reads.mockClear();
+    raycasters[1].intersectObject(mesh);
+    return reads.mock.calls.length;
+  };
+  expect(instancesTested()).toBeLessThan(mesh.count / 4);
   const dispose = vi.spyOn(AabbTree.prototype, 'dispose');
   restoreRaycasts(mesh);
-  expect(dispose).toHaveBeenCalledTimes(2);
+  expect(dispose).toHaveBeenCalledTimes(1);
   dispose.mockRestore();
+  accelerateRaycasts(mesh);
+  expect(instancesTested()).toBe(mesh.count);
 });
 
 test('meshes share the tree of their geometry, and outlive each other', () => {

@@ -52,12 +52,14 @@ export class PlacedSource {
     readonly tree: AabbTree,
     matrix: MatrixLike,
     readonly firstId: number,
+    storage?: Float64Array,
   ) {
-    this.place(matrix);
+    this.place(matrix, storage);
   }
 
-  place(matrix: MatrixLike): void {
-    const checked = readAffineMatrix(matrix);
+  /** The matrix is copied into `storage` or a new array, so the previous one stays as it was. */
+  place(matrix: MatrixLike, storage?: Float64Array): void {
+    const checked = readAffineMatrix(matrix, storage);
     if (this.tree.size > 0 && !isInRange(transformBox(checked, this.tree.source.box, scratch))) {
       throw new RangeError('The matrix takes the instance beyond ±3.4e38');
     }
