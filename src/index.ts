@@ -2,6 +2,7 @@ export type { Box } from './geometry/box.js';
 export type { MatrixLike } from './geometry/matrix.js';
 export {
   box,
+  capsule,
   convex,
   frustum,
   line,
@@ -12,6 +13,7 @@ export {
   sphere,
   triangle,
   type BoxQuery,
+  type CapsuleQuery,
   type ConvexQuery,
   type FlatQuery,
   type HalfSpace,
@@ -40,6 +42,8 @@ export {
 } from './tree/primitives/custom-primitives.js';
 export type { TreeStats } from './tree/data/statistics.js';
 export type { KernelStatus } from './tree/wasm/kernel-tree.js';
+export type { Contact, ContactOptions } from './tree/search/contact-search.js';
+export type { SweepHit, SweepOptions, SweepQuery } from './tree/search/sweep-search.js';
 export { DynamicTree } from './tree/dynamic-tree.js';
 export type { Enclosing } from './tree/enclosing.js';
 export {

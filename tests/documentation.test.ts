@@ -26,16 +26,19 @@ function programOf(page) {
 /** -0 reads as 0 on a page. */
 const asShown = (value) => JSON.stringify(value, (_, part) => (part === Infinity ? '∞' : part));
 
-test.each(['README.md', 'docs/api.md'])('the examples in %s give what they say', (page) => {
-  const program = programOf(page);
-  let checks = 0;
-  new Function('boxwood', 'check', program)(boxwood, (found, shown) => {
-    expect(asShown(found)).toBe(asShown(shown));
-    checks++;
-  });
-  expect(checks).toBeGreaterThan(0);
-  expect(program).not.toContain('→');
-});
+test.each(['README.md', 'docs/api.md', 'docs/collision.md'])(
+  'the examples in %s give what they say',
+  (page) => {
+    const program = programOf(page);
+    let checks = 0;
+    new Function('boxwood', 'check', program)(boxwood, (found, shown) => {
+      expect(asShown(found)).toBe(asShown(shown));
+      checks++;
+    });
+    expect(checks).toBeGreaterThan(0);
+    expect(program).not.toContain('→');
+  },
+);
 
 // These runners download a package if they do not find its command, and `boxwood` is not the name
 // of our package.

@@ -26,11 +26,15 @@ export function printModel({ name, triangles, results, bytes }: ModelReport): vo
   );
 }
 
-export function printSummary(title: string, reports: { name: string; results: Result[] }[]): void {
+export function printSummary(
+  title: string,
+  reports: { name: string; results: Result[] }[],
+  peer = 'three-mesh-bvh',
+): void {
   const rowsOf = ({ results }: (typeof reports)[0]): string[] => results.map(({ name }) => name);
   const names = [...new Set(reports.flatMap(rowsOf))];
   printTable(
-    `${title}: times as fast as three-mesh-bvh`,
+    `${title}: times as fast as ${peer}`,
     ['Work', ...reports.map(({ name }) => name), 'Geometric mean'],
     names.map((name) => {
       const ratios = reports.map(({ results }) => {

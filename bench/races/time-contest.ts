@@ -33,7 +33,11 @@ export function timeContest(name: string, { ours, peers, tolerance = 1e-7 }: Con
   const [found, expected] = [ours, peer].map(answersOf);
   const [oursMs, peerMs] = leastTimes([ours, peer], trial < 20 ? 12 : trial < 200 ? 6 : 3);
   const differs = (value: number, at: number): boolean =>
-    value !== expected[at] && !(Math.abs(value - expected[at]) <= tolerance * Math.abs(value));
+    value !== expected[at] &&
+    !(
+      Math.abs(value - expected[at]) <=
+      tolerance * Math.min(Math.abs(value), Math.abs(expected[at]))
+    );
   const differences = found.filter(differs).length + Math.max(expected.length - found.length, 0);
   return { name, oursMs, peerMs, peerSetting, queries: found.length, differences };
 }

@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import { closedRooms } from './closed-rooms.js';
 import { contextLost, memoryRunsOut, texturesTooSmall, workerKilled } from './failures.js';
 import { growth } from './growth.js';
 import { manyModels } from './many-models.js';
@@ -12,6 +13,7 @@ const TRIALS: Record<string, Trial> = {
   'many-trees': manyTrees,
   growth,
   seams,
+  'closed-rooms': closedRooms,
   'many-models': manyModels,
   'worker-killed': workerKilled,
   'context-lost': contextLost,

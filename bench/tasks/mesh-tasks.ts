@@ -1,6 +1,7 @@
 import { intersectionCurve, plane, type Shape } from 'boxwood-bvh';
 import { Line3, Plane, Vector3 } from 'three';
 import { answers } from '../races/race.js';
+import { characterInLevel, characterOnModel } from './character.js';
 import { lasso } from './lasso.js';
 import { sculpt } from './sculpt.js';
 import type { Contest, Task, TaskContext } from './task.js';
@@ -96,4 +97,6 @@ export const MESH_TASKS: Task[] = [
   { name: 'cut edges', onModel: cutEdges },
   { name: 'intersectionCurve', onModel: curve },
   { name: 'lasso', onModel: lasso },
+  { name: "a character's step", onModel: characterOnModel },
+  { name: "a character's step in a level", alone: characterInLevel },
 ];

@@ -1,10 +1,27 @@
-// The kernel knows five simple shapes. A search that can describe its query by one of them has its
+// The kernel knows six simple shapes. A search that can describe its query by one of them has its
 // boxes and primitives culled four at a time, and tests only the primitives that remain.
 
 import type { Vec3 } from './vector.js';
 
-/** The ray or the point from which a nearest-first search measures. */
+/**
+ * A solid that moves from `position` along `vector`, which has length 1. The solid is a segment, grown
+ * by a box and by a sphere. Any of the three may have no size.
+ */
+export interface SweptShape {
+  type: 'swept';
+  position: Vec3;
+  vector: Vec3;
+  /** From the solid's centre to one end of the segment. */
+  halfAxis: Vec3;
+  halfSize: Vec3;
+  radius: number;
+  /** How far it moves in an overlap walk. In a nearest-first walk, the visitor's limit says that. */
+  length: number;
+}
+
+/** The shape from which a nearest-first search measures. */
 export type NearestShape =
+  | SweptShape
   | { type: 'ray'; position: Vec3; /** Of length 1. */ vector: Vec3 }
   | {
       type: 'point';

@@ -1,6 +1,20 @@
 import type { Arithmetic, Ratio } from './arithmetic/arithmetic.js';
+import { exactly } from './arithmetic/exactly.js';
 import type { Corners } from './corners.js';
 import { equal, type Vec3 } from './vector.js';
+
+/** Whether a point is within a finite distance of a primitive. */
+export function isWithinExactly(point: Vec3, corners: Corners, distance: number): boolean {
+  return exactly((math) => {
+    const limit = math.of(distance);
+    return (
+      math.compare(exactSquaredDistance(math, point, corners), [
+        math.multiply(limit, limit),
+        math.of(1),
+      ]) <= 0
+    );
+  });
+}
 
 /** The squared distance from a point to a primitive, without rounding. */
 export function exactSquaredDistance(math: Arithmetic, point: Vec3, [a, b, c]: Corners): Ratio {

@@ -46,6 +46,14 @@ export interface SphereQuery {
   radius: number;
 }
 
+/** All the points within `radius` of the segment from `a` to `b`. */
+export interface CapsuleQuery {
+  type: 'capsule';
+  a: VectorLike;
+  b: VectorLike;
+  radius: number;
+}
+
 /** The points `p` with `normal · p + constant ≥ 0`, as in a three.js frustum. */
 export interface HalfSpace {
   normal: VectorLike;
@@ -63,7 +71,7 @@ export type FlatQuery =
   RayQuery | LineQuery | SegmentQuery | TriangleQuery | PlaneQuery | BoxQuery | ConvexQuery;
 
 /** A closed set to test primitives against. Plain data, so it crosses to workers. */
-export type Query = FlatQuery | SphereQuery;
+export type Query = FlatQuery | SphereQuery | CapsuleQuery;
 
 /** What a query and a primitive share. A polygon is convex, with its corners in order. */
 export interface Shape {
@@ -104,6 +112,11 @@ export function box(min: VectorLike, max: VectorLike): BoxQuery {
 /** A solid sphere, or a disc in 2D. */
 export function sphere(center: VectorLike, radius: number): SphereQuery {
   return { type: 'sphere', center, radius };
+}
+
+/** A solid capsule: all the points within `radius` of the segment from `a` to `b`. */
+export function capsule(a: VectorLike, b: VectorLike, radius: number): CapsuleQuery {
+  return { type: 'capsule', a, b, radius };
 }
 
 /** The solid that lies within all of the given half-spaces. */

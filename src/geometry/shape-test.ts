@@ -1,6 +1,7 @@
 import type { Box, Overlap } from './box.js';
+import { CapsuleTest } from './collision/capsule-test.js';
 import type { Corners } from './corners.js';
-import type { OverlapShape } from './culling-shape.js';
+import type { OverlapShape, SweptShape } from './culling-shape.js';
 import type { Query } from './queries.js';
 import { regionOfQuery } from './region.js';
 import { RegionTest } from './region-test.js';
@@ -13,7 +14,7 @@ export interface ShapeTest {
   locate(box: Box): Overlap;
   meets(corners: Corners): boolean;
   /** The query as a shape that the kernel knows, if it is one. */
-  readonly cullingShape?: OverlapShape;
+  readonly cullingShape?: OverlapShape | SweptShape;
   /** For a curved shape: tests a custom primitive that offers only its closest point to a point. */
   meetsByClosestPoint?(closestPoint: (point: Vec3) => Vec3): boolean;
 }
@@ -23,6 +24,8 @@ export function shapeTestOf(query: Query, dimensions: Dimensions): ShapeTest {
   switch (query.type) {
     case 'sphere':
       return new SphereTest(query, dimensions);
+    case 'capsule':
+      return new CapsuleTest().read(query, dimensions);
     default:
       return new RegionTest(regionOfQuery(query, dimensions));
   }

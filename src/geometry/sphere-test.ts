@@ -1,12 +1,11 @@
-import { exactly } from './arithmetic/exactly.js';
 import { Overlap, maxDistanceTo, minDistanceTo, type Box } from './box.js';
 import { ClosestPoint } from './closest-point.js';
 import type { Corners } from './corners.js';
 import type { OverlapShape } from './culling-shape.js';
-import { exactSquaredDistance } from './exact-distance.js';
+import { isWithinExactly } from './exact-distance.js';
 import type { SphereQuery } from './queries.js';
 import type { ShapeTest } from './shape-test.js';
-import { readVector, subtract, type Dimensions, type Vec3 } from './vector.js';
+import { readRadius, readVector, subtract, type Dimensions, type Vec3 } from './vector.js';
 
 const closest = new ClosestPoint();
 
@@ -17,10 +16,8 @@ export class SphereTest implements ShapeTest {
   private readonly radius: number = NaN;
 
   constructor({ center, radius }: SphereQuery, dimensions: Dimensions) {
-    if (!(radius >= 0))
-      throw new RangeError(`The sphere's radius is ${radius}: it must be 0 or more`);
     this.center = readVector(center, dimensions, "The sphere's center");
-    this.radius = radius;
+    this.radius = readRadius(radius, 'sphere');
     this.cullingShape = { type: 'sphere', position: this.center, vector: [radius, radius, radius] };
   }
 
@@ -34,11 +31,7 @@ export class SphereTest implements ShapeTest {
     const excess = Math.sqrt(squaredDistance) - this.radius;
     if (Math.abs(excess) > error) return excess < 0;
 
-    return exactly((math) => {
-      const radius = math.of(this.radius);
-      const squared = exactSquaredDistance(math, this.center, corners);
-      return math.compare(squared, [math.multiply(radius, radius), math.of(1)]) <= 0;
-    });
+    return isWithinExactly(this.center, corners, this.radius);
   }
 
   meetsByClosestPoint(closestPoint: (point: Vec3) => Vec3): boolean {

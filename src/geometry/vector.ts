@@ -40,6 +40,17 @@ export function unitOf(a: Vec3): Vec3 {
   return [a[0] / length, a[1] / length, a[2] / length];
 }
 
+/** Scales a vector to length 1 in place. Zero becomes NaN, and -0 becomes 0. */
+export function normalize(a: Vec3): Vec3 {
+  const length = Math.sqrt(a[0] * a[0] + a[1] * a[1] + a[2] * a[2]);
+  for (let axis = 0; axis < 3; axis++) a[axis] = a[axis] / length + 0;
+  return a;
+}
+
+export function flip(a: Vec3): void {
+  for (let axis = 0; axis < 3; axis++) a[axis] = 0 - a[axis];
+}
+
 export const equal = (a: Vec3, b: Vec3): boolean => a[0] === b[0] && a[1] === b[1] && a[2] === b[2];
 
 export const maxAbs = (x: number, y: number, z: number): number =>
@@ -111,4 +122,9 @@ function rescale(vector: Vec3, name: string): void {
 export function badCoordinates(name: string, coordinates: VectorLike): RangeError {
   const shown = Array.from(coordinates, String).join(', ');
   return new RangeError(`${name} is (${shown}): coordinates must be finite and within ±3.4e38`);
+}
+
+export function readRadius(radius: number, shape: string): number {
+  if (typeof radius === 'number' && radius >= 0) return radius;
+  throw new RangeError(`The ${shape}'s radius is ${radius}: it must be 0 or more`);
 }

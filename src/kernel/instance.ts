@@ -15,6 +15,7 @@ export interface Kernel {
   closestPointBatch(nodes: number, leaves: number, cornerCount: number, count: number): void;
   walkRay: Walk;
   walkPoint: Walk;
+  walkSweep: Walk;
   walkOverlaps: Walk;
 }
 

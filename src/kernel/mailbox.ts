@@ -48,8 +48,14 @@ export const ROUNDING_SLOPE = 21;
 export const MATRIX = 22;
 export const INVERSE_MATRIX = 38;
 
+// For a sweep: a segment grown by a box and by a sphere, which moves from `POSITION` along `DIRECTION`.
+/** Three numbers each. */
+export const HALF_AXIS = 54;
+export const HALF_SIZE = 57;
+export const RADIUS = 60;
+
 /** Room for two of the measurements that `assembly/point/closest-point.ts` lays out. */
-export const SCRATCH = 54;
+export const SCRATCH = 61;
 export const MEASUREMENT_SIZE = 22;
 
 // A batch of rays (six numbers each) or points (three each), followed by a hit record for each.

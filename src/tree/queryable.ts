@@ -1,6 +1,14 @@
 import { exportBox, type Box } from '../geometry/box.js';
 import { blankCorners } from '../geometry/corners.js';
-import type { FlatQuery, Query, RayQuery, SegmentQuery, Shape } from '../geometry/queries.js';
+import type {
+  CapsuleQuery,
+  FlatQuery,
+  Query,
+  RayQuery,
+  SegmentQuery,
+  Shape,
+  SphereQuery,
+} from '../geometry/queries.js';
 import { exportVector, type Dimensions, type VectorLike } from '../geometry/vector.js';
 import {
   anyHits,
@@ -12,10 +20,13 @@ import {
   type RayBatchOptions,
 } from './search/batches.js';
 import {
+  checkContactOptions,
   checkDistanceOptions,
   checkOverlapOptions,
   checkRayOptions,
+  checkSweepOptions,
 } from './search/check-options.js';
+import { ContactSearch, type Contact, type ContactOptions } from './search/contact-search.js';
 import { OverlapSearch, shapeMaker } from './search/overlap-search.js';
 import {
   PointSearch,
@@ -24,6 +35,12 @@ import {
 } from './search/point-search.js';
 import { Pool } from './search/pool.js';
 import { RaySearch, hasRayOptions, type RayOptions } from './search/ray-search.js';
+import {
+  SweepSearch,
+  type SweepHit,
+  type SweepOptions,
+  type SweepQuery,
+} from './search/sweep-search.js';
 import { tightBounds } from './search/tight-bounds.js';
 import { traverse, type Visitor } from './search/traverse.js';
 import type { Hit, OnFound, QueryOptions, TreeSource, Vector } from './search/tree-source.js';
@@ -42,12 +59,18 @@ type NumberArray = number[] | Float32Array | Float64Array;
 const scratchCorners = blankCorners();
 const raySearches = new Pool(() => new RaySearch());
 const pointSearches = new Pool(() => new PointSearch());
+const sweepSearches = new Pool(() => new SweepSearch());
+const contactSearches = new Pool(() => new ContactSearch());
 
 /**
  * The queries that `AabbTree`, `SceneTree` and `DynamicTree` share. Shapes are closed, so touching
  * counts, and whether two meet is decided exactly. The lowest id wins a tie.
  */
-export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
+export abstract class Queryable<
+  D extends Dimensions = 3,
+  Found = Hit<D>,
+  Place = Omit<Found, keyof Hit>,
+> {
   /** @internal */
   abstract readonly source: TreeSource;
 
@@ -175,6 +198,43 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
     return hits.map((hit) => this.toResult(hit));
   }
 
+  /**
+   * Moves a sphere, a capsule or a box along a direction, and returns its first contact. Nothing
+   * tunnels, at any speed. A shape that starts in contact is stopped only if it moves inward, so it
+   * can slide along a floor and leave a wall.
+   *
+   * @example
+   * const hit = level.sweep(sphere(position, 0.3), velocity, { far: speed * seconds });
+   */
+  sweep(
+    shape: SweepQuery,
+    direction: VectorLike,
+    options?: SweepOptions,
+  ): (SweepHit<D> & Place) | null {
+    checkSweepOptions(options);
+    const search = sweepSearches.acquire();
+    const hit = search.run(this.source, shape, direction, options);
+    sweepSearches.release(search);
+    if (hit) this.addPlace?.(hit);
+    return hit as (SweepHit<D> & Place) | null;
+  }
+
+  /**
+   * Every primitive that a sphere or a capsule meets, deepest first, with the way out of each.
+   *
+   * @example
+   * const [deepest] = level.contacts(capsule(feet, head, 0.3));
+   * if (deepest) position.addScaledVector(new Vector3(...deepest.normal), deepest.depth);
+   */
+  contacts(shape: SphereQuery | CapsuleQuery, options?: ContactOptions): (Contact<D> & Place)[] {
+    checkContactOptions(options);
+    const search = contactSearches.acquire();
+    const found = search.run(this.source, shape, options);
+    contactSearches.release(search);
+    for (let at = 0; this.addPlace && at < found.length; at++) this.addPlace(found[at]);
+    return found as (Contact<D> & Place)[];
+  }
+
   /** `firstIntersection` for many rays, each an origin and then a direction: 6 numbers, 4 in 2D. */
   castRays(
     rays: ArrayLike<number>,
@@ -241,6 +301,9 @@ export abstract class Queryable<D extends Dimensions = 3, Found = Hit<D>> {
     }
     return target;
   }
+
+  /** A scene adds the instance and its primitive to a result. @internal */
+  protected addPlace?(result: { id: number }): void;
 
   /** Converts a new hit into the result that the caller gets. @internal */
   protected toResult(hit: Hit): Found {

@@ -199,6 +199,11 @@ export class SceneTree extends Enclosing<3, SceneHit> {
     return matrix;
   }
 
+  /** @internal */
+  protected override addPlace(result: { id: number }): void {
+    Object.assign(result, this.locate(result.id));
+  }
+
   private instanceAt(index: number): PlacedSource {
     const instance = this.source.instances[index];
     if (!instance) throw new RangeError(`There is no instance ${index}`);

@@ -12,6 +12,7 @@ export { closestPointBatch } from './point/point-batch';
 export { walkPoint } from './point/point-walk';
 export { castRayBatch } from './ray/ray-batch';
 export { castRay, walkRay } from './ray/ray-walk';
+export { walkSweep } from './sweep/sweep-walk';
 
 /** The first byte that the kernel does not use itself. */
 export function heapStart(): usize {

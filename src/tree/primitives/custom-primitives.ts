@@ -17,7 +17,7 @@ export interface CustomInput<D extends Dimensions = Dimensions> {
   dimensions?: D;
   /** A box that holds all of the primitive. */
   box: (id: number) => Box<VectorLike>;
-  /** Defaults to whether `intersection` finds one or, for a sphere, to `closestPoint`. */
+  /** Defaults to whether `intersection` finds one or, for a sphere, to `closestPoint`. A capsule needs it. */
   intersects?: (id: number, query: Query) => boolean;
   /** What the primitive shares with the query. For a ray, its first point is the hit. */
   intersection?: (id: number, query: FlatQuery) => Shape | null;
@@ -89,7 +89,7 @@ export function customClosestPoint(primitives: CustomPrimitives, id: number, poi
 }
 
 /** Returns one of the optional functions, or throws an error that names it. */
-export function required<Name extends 'intersection' | 'closestPoint'>(
+export function required<Name extends 'intersects' | 'intersection' | 'closestPoint'>(
   primitives: CustomPrimitives,
   name: Name,
 ): NonNullable<CustomPrimitives[Name]> {

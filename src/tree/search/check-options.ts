@@ -33,6 +33,22 @@ export function checkDistanceOptions(options: object | undefined): void {
   }
 }
 
+/** For `sweep`, which always starts where its shape is. */
+export function checkSweepOptions(options: object | undefined): void {
+  if (!isGiven(options)) return;
+  if (options.near !== undefined)
+    throw new TypeError('near does not apply to a sweep: move the shape instead');
+  if (options.maxDistance !== undefined)
+    throw new TypeError('maxDistance does not apply to a sweep: use far');
+}
+
+export function checkContactOptions(options: object | undefined): void {
+  if (!isGiven(options)) return;
+  if ((options.near ?? options.far ?? options.side ?? options.maxDistance) !== undefined) {
+    throw new TypeError('near, far, side and maxDistance do not apply to contacts');
+  }
+}
+
 /** For `closestPair`, which takes `maxDistance` but has no single id to skip. */
 export function checkPairOptions(options: object | undefined): void {
   if (!isGiven(options)) return;

@@ -1,6 +1,5 @@
 import type { Box, Overlap } from '../../geometry/box.js';
 import { blankCorners } from '../../geometry/corners.js';
-import type { OverlapShape } from '../../geometry/culling-shape.js';
 import type { FlatQuery, Query, Shape } from '../../geometry/queries.js';
 import { RegionTest } from '../../geometry/region-test.js';
 import { shapeTestOf, type ShapeTest } from '../../geometry/shape-test.js';
@@ -16,7 +15,7 @@ import type { Counts, OverlapVisitor } from './walks.js';
 /** Reports the primitives that meet a query, in no order, until `onFound` returns true. */
 export class OverlapSearch implements OverlapVisitor {
   private readonly test: ShapeTest;
-  readonly cullingShape: OverlapShape | undefined;
+  readonly cullingShape: ShapeTest['cullingShape'];
   private readonly corners = blankCorners();
 
   constructor(
@@ -48,9 +47,10 @@ export class OverlapSearch implements OverlapVisitor {
   private meetsCustom(custom: CustomPrimitives, id: number): boolean {
     const { query, test } = this;
     if (custom.intersects) return custom.intersects(id, query);
-    return test.meetsByClosestPoint
-      ? test.meetsByClosestPoint((point) => customClosestPoint(custom, id, point))
-      : Boolean(required(custom, 'intersection')(id, query as FlatQuery));
+    if (test instanceof RegionTest)
+      return Boolean(required(custom, 'intersection')(id, query as FlatQuery));
+    if (!test.meetsByClosestPoint) return required(custom, 'intersects')(id, query);
+    return test.meetsByClosestPoint((point) => customClosestPoint(custom, id, point));
   }
 }
 

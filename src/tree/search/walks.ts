@@ -3,7 +3,7 @@
 
 import { Overlap, emptyBox, type Box } from '../../geometry/box.js';
 import type { Corners } from '../../geometry/corners.js';
-import type { NearestShape, OverlapShape } from '../../geometry/culling-shape.js';
+import type { NearestShape, OverlapShape, SweptShape } from '../../geometry/culling-shape.js';
 import { CHILDREN, LINK, NO_CHILD } from '../../kernel/node-format.js';
 import { firstSlot, leafSize, leafStart, readChildBox, type TreeData } from '../data/tree-data.js';
 
@@ -19,7 +19,7 @@ export interface OverlapVisitor {
   /** `isInside` means that the primitive is known to meet the query. Returns true to stop. */
   visit(id: number, isInside: boolean): boolean;
   /** If given, the kernel may walk the tree for this shape, and `locate` is then not called. */
-  readonly cullingShape?: OverlapShape;
+  readonly cullingShape?: OverlapShape | SweptShape;
   /** Orders the children of each node, lowest first. */
   readonly priority?: (box: Box) => number;
   readonly counts?: Counts;

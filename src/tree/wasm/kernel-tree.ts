@@ -1,7 +1,7 @@
 // This class decides whether the kernel serves a tree, and which walks it takes. When it declines, the
 // caller walks the same tree in TypeScript and gets the same answer.
 
-import type { NearestShape, OverlapShape } from '../../geometry/culling-shape.js';
+import type { NearestShape, OverlapShape, SweptShape } from '../../geometry/culling-shape.js';
 import { maxAbs, maxNorm, subtract, type Vec3 } from '../../geometry/vector.js';
 import type { Allocation } from '../../kernel/allocations.js';
 import { BuildInstance, type PackedTree } from '../../kernel/build-instance.js';
@@ -9,10 +9,13 @@ import {
   BOX,
   CULL_RATIO,
   DIRECTION,
+  HALF_AXIS,
+  HALF_SIZE,
   IS_PLACED,
   MAX_SCALE,
   PLANE,
   POSITION,
+  RADIUS,
   ROUNDING_ERROR,
   SHAPE,
   SPHERE,
@@ -90,14 +93,19 @@ export class KernelTree implements TreeLayout {
   walkNearest(visitor: NearestVisitor, placement: Placement | null): boolean {
     const shape = visitor.cullingShape;
     if (!shape || visitor.counts) return false;
-    const isRay = shape.type === 'ray';
+    const isPoint = shape.type === 'point';
     const anisotropy = placement ? placement.anisotropy : 1;
-    if (!(anisotropy < (isRay ? MAX_ANISOTROPY : MAX_ANISOTROPY_FOR_POINTS))) return false;
+    if (!(anisotropy < (isPoint ? MAX_ANISOTROPY_FOR_POINTS : MAX_ANISOTROPY))) return false;
     if (!this.writeShape(shape, placement)) return false;
+    if (shape.type === 'swept' && !this.writeSolid(shape, placement)) return false;
 
     const { kernel, mailbox } = instance;
-    if (!isRay) mailbox[CULL_RATIO] = shape.isNearestOnly ? anisotropy : Infinity;
-    const walk = isRay ? kernel.walkRay : kernel.walkPoint;
+    if (isPoint) mailbox[CULL_RATIO] = shape.isNearestOnly ? anisotropy : Infinity;
+    const walk = isPoint
+      ? kernel.walkPoint
+      : shape.type === 'ray'
+        ? kernel.walkRay
+        : kernel.walkSweep;
     instance.walkNearest(walk, this, visitor, placement);
     return true;
   }
@@ -106,6 +114,7 @@ export class KernelTree implements TreeLayout {
   walkOverlaps(visitor: OverlapVisitor, placement: Placement | null): boolean | typeof DECLINED {
     const shape = visitor.cullingShape;
     if (!shape || visitor.counts) return DECLINED;
+    if (shape.type === 'swept') return this.walkSweptVolume(shape, visitor, placement);
     // A matrix keeps a plane flat, but it distorts a sphere or a box.
     const isUsable = placement
       ? shape.type === 'plane' && placement.anisotropy < MAX_ANISOTROPY
@@ -247,6 +256,45 @@ export class KernelTree implements TreeLayout {
     mailbox[ROUNDING_ERROR] = roundingError;
     mailbox[MAX_SCALE] = placement ? placement.maxScale : 1;
     return true;
+  }
+
+  /** Call this after `writeShape`. Returns false if float32 would be too coarse for the solid. */
+  private writeSolid(shape: SweptShape, placement: Placement | null): boolean {
+    const { mailbox } = instance;
+    if (placement) {
+      placement.moveSolid(shape, mailbox);
+    } else {
+      for (let axis = 0; axis < 3; axis++) {
+        mailbox[HALF_AXIS + axis] = shape.halfAxis[axis];
+        mailbox[HALF_SIZE + axis] = shape.halfSize[axis];
+      }
+      mailbox[RADIUS] = shape.radius;
+    }
+    let size = mailbox[RADIUS];
+    for (let axis = 0; axis < 3; axis++) {
+      size +=
+        Math.abs(mailbox[POSITION + axis]) +
+        Math.abs(mailbox[HALF_AXIS + axis]) +
+        mailbox[HALF_SIZE + axis];
+    }
+    return size < Math.min(MAX_SHAPE_DISTANCE * this.extent, MAX_EXTENT);
+  }
+
+  /** An overlap walk for a swept solid is a nearest-first walk whose limit stays at the solid's length. */
+  private walkSweptVolume(
+    shape: SweptShape,
+    visitor: OverlapVisitor,
+    placement: Placement | null,
+  ): boolean | typeof DECLINED {
+    const forwarder = {
+      cullingShape: shape,
+      limit: shape.length,
+      distanceTo: () => 0,
+      visit(id: number): void {
+        if (visitor.visit(id, false)) forwarder.limit = -1;
+      },
+    };
+    return this.walkNearest(forwarder, placement) ? forwarder.limit < 0 : DECLINED;
   }
 
   private allocate(isEvictable: boolean): void {

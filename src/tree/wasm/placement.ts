@@ -1,4 +1,4 @@
-import type { NearestShape, OverlapShape } from '../../geometry/culling-shape.js';
+import type { NearestShape, OverlapShape, SweptShape } from '../../geometry/culling-shape.js';
 import {
   determinant,
   invertMatrix,
@@ -10,9 +10,12 @@ import {
 import { ROUNDOFF } from '../../geometry/rounding.js';
 import { blankVector, maxAbs, maxNorm, type Vec3 } from '../../geometry/vector.js';
 import {
+  HALF_AXIS,
+  HALF_SIZE,
   INVERSE_MATRIX,
   IS_PLACED,
   MATRIX,
+  RADIUS,
   ROUNDING_ERROR,
   ROUNDING_SLOPE,
 } from '../../kernel/mailbox.js';
@@ -56,6 +59,20 @@ export class Placement {
   localVector({ type, vector }: { type: string; vector: Vec3 }): Vec3 {
     if (type === 'plane') return pullBackNormal(this.matrix, vector);
     return transformDirection(this.inverse!, vector, direction);
+  }
+
+  /** Replaces the solid in the mailbox by one that holds it, in the mesh's space. */
+  moveSolid({ halfAxis, halfSize, radius }: SweptShape, mailbox: Float64Array): void {
+    const inverse = this.inverse!;
+    transformDirection(inverse, halfAxis, direction);
+    for (let row = 0; row < 3; row++) {
+      mailbox[HALF_AXIS + row] = direction[row];
+      mailbox[HALF_SIZE + row] =
+        Math.abs(inverse[row]) * halfSize[0] +
+        Math.abs(inverse[row + 4]) * halfSize[1] +
+        Math.abs(inverse[row + 8]) * halfSize[2];
+    }
+    mailbox[RADIUS] = radius * this.maxScale;
   }
 
   /** Bounds, in the mesh's space, the rounding of the transformed corners and of the query. */

@@ -28,7 +28,13 @@ export function prepareBoxTest(
   inline.always(prepareSlabTest(ray, 2, z, dz, pad));
 }
 
-function prepareSlabTest(ray: usize, axis: usize, origin: f64, direction: f64, pad: f64): void {
+export function prepareSlabTest(
+  ray: usize,
+  axis: usize,
+  origin: f64,
+  direction: f64,
+  pad: f64,
+): void {
   // Not zero, so that no slab gives NaN. The padding covers the drift of a ray bent by this little.
   const slope = <f32>copysign(max(abs(direction), 1e-18), direction);
   const isBackward = reinterpret<u32>(slope) >>> 31;
