@@ -1,3 +1,5 @@
+import { transfer } from 'comlink';
+
 /** The items of a batch from `start` to just before `end`. */
 export interface Range {
   start: number;
@@ -17,6 +19,17 @@ export function splitIntoRanges(count: number, workers: number): Range[] {
     start: index * size,
     end: Math.min((index + 1) * size, count),
   }));
+}
+
+/** A copy of one range of the items. As an argument of a call, it is moved to the worker. */
+export function sliceRange(
+  numbers: ArrayLike<number>,
+  stride: number,
+  { start, end }: Range,
+): Float64Array {
+  const copy = new Float64Array(stride * (end - start));
+  for (let at = 0; at < copy.length; at++) copy[at] = numbers[stride * start + at];
+  return transfer(copy, [copy.buffer]);
 }
 
 /** Concatenates the results of the ranges. Each result is an object of typed arrays. */

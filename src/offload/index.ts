@@ -1,7 +1,12 @@
 // The package bundles Comlink, and only the bundled copy's `proxy` and `transfer` work with it.
 export { proxy, transfer } from 'comlink';
 export { exposeService, reportProgress } from './expose-service.js';
-export { QueryPool, type BatchOptions, type QueryPoolOptions } from './query-pool.js';
+export {
+  QueryPool,
+  type BatchOptions,
+  type PoolRayOptions,
+  type QueryPoolOptions,
+} from './query-pool.js';
 export { serveQueries } from './query-service.js';
 export { WorkerStoppedError, type StageProgress, type WorkerFactory } from './running-worker.js';
 export { sendTrees } from './send-trees.js';

@@ -1,4 +1,4 @@
-import { transfer, type Remote } from 'comlink';
+import type { Remote } from 'comlink';
 import { reportDeviation } from '../analysis/deviation/deviation.js';
 import type {
   AnyTree,
@@ -8,12 +8,14 @@ import type {
   HealthReport,
   SamplingOptions,
   WallThickness,
+  thinnestWall,
 } from '../analysis/index.js';
 import { resolutionOf } from '../analysis/resolution.js';
-import { AabbTree, points, type PointBatch, type RayBatch, type RayOptions } from '../index.js';
-import { countOf } from '../tree/search/batches.js';
+import type { WeldOptions } from '../analysis/surface-of.js';
+import type { PointBatch, RayBatch, RayOptions } from '../index.js';
+import { countOf, readSkips } from '../tree/search/batches.js';
 import { checkDistanceOptions, checkRayOptions } from '../tree/search/check-options.js';
-import { joinColumns, splitIntoRanges, type Range } from './batch-ranges.js';
+import { joinColumns, sliceRange, splitIntoRanges, type Range } from './batch-ranges.js';
 import { startEmbeddedWorker } from './embedded-worker.js';
 import type { QueryArguments, QueryName, QueryResult, QueryService } from './query-service.js';
 import type { WorkerFactory } from './running-worker.js';
@@ -33,12 +35,26 @@ export interface BatchOptions {
   onProgress?: (fraction: number) => void;
 }
 
+/** The options of `QueryPool.anyHits` and `QueryPool.castRays`. */
+export interface PoolRayOptions extends BatchOptions, Pick<RayOptions, 'near' | 'far' | 'side'> {
+  /** One id for all the rays, or an array with an id for each. An id of -1 skips nothing. */
+  skip?: number | ArrayLike<number>;
+}
+
 /**
  * The fraction of a deviation's progress that sampling takes. Finding the extremes takes the rest.
  */
 const SAMPLING_WEIGHT = 0.6;
 
 type Service = Remote<QueryService>;
+type RayBatchName = 'castRays' | 'anyHits';
+type BatchName =
+  | RayBatchName
+  | 'closestPoints'
+  | 'containsPoints'
+  | 'signedDistances'
+  | 'signedOffsets'
+  | 'unsignedOffsets';
 
 const createEmbeddedWorker: WorkerFactory = async () => {
   const { default: script } = await import('../../workers/queries.ts?embedded');
@@ -61,15 +77,30 @@ export class QueryPool {
     this.workers = new WorkerPool(createWorker, options);
   }
 
-  async castRays(
+  castRays(
     tree: SendableTree,
     rays: ArrayLike<number>,
-    options: BatchOptions & Pick<RayOptions, 'near' | 'far' | 'side'> & { skip?: number } = {},
+    options: PoolRayOptions & { barycentrics: true },
+  ): Promise<Required<RayBatch>>;
+  castRays(
+    tree: SendableTree,
+    rays: ArrayLike<number>,
+    options?: PoolRayOptions & { barycentrics?: boolean },
+  ): Promise<RayBatch>;
+  castRays(
+    tree: SendableTree,
+    rays: ArrayLike<number>,
+    options: PoolRayOptions = {},
   ): Promise<RayBatch> {
-    checkRayOptions(options);
-    const { near, far, side } = options;
-    const skip = sendableSkip(options.skip);
-    return this.runBatch('castRays', tree, rays, options, { near, far, side, skip });
+    return this.runRays('castRays', tree, rays, options);
+  }
+
+  async anyHits(
+    tree: SendableTree,
+    rays: ArrayLike<number>,
+    options: PoolRayOptions = {},
+  ): Promise<Uint8Array> {
+    return (await this.runRays('anyHits', tree, rays, options)).values;
   }
 
   async closestPoints(
@@ -79,7 +110,23 @@ export class QueryPool {
   ): Promise<PointBatch> {
     checkDistanceOptions(options);
     const sent = { maxDistance: options.maxDistance, skip: sendableSkip(options.skip) };
-    return this.runBatch('closestPoints', tree, points, options, sent);
+    return this.runBatch('closestPoints', tree, points, options, () => sent);
+  }
+
+  async containsPoints(
+    tree: SendableTree,
+    points: ArrayLike<number>,
+    options: BatchOptions = {},
+  ): Promise<Uint8Array> {
+    return (await this.runBatch('containsPoints', tree, points, options)).values;
+  }
+
+  async signedDistances(
+    tree: SendableTree,
+    points: ArrayLike<number>,
+    options: BatchOptions = {},
+  ): Promise<Float64Array> {
+    return (await this.runBatch('signedDistances', tree, points, options)).values;
   }
 
   /** Runs in one worker. */
@@ -88,6 +135,14 @@ export class QueryPool {
     options: BatchOptions & SamplingOptions = {},
   ): Promise<WallThickness> {
     return this.run('wallThickness', [tree], [{ spacing: options.spacing }], options);
+  }
+
+  /** Runs in one worker. */
+  thinnestWall(
+    tree: AnyTree,
+    options: BatchOptions & WeldOptions = {},
+  ): Promise<ReturnType<typeof thinnestWall>> {
+    return this.run('thinnestWall', [tree], [{ weld: options.weld }], options);
   }
 
   async deviation(
@@ -105,7 +160,8 @@ export class QueryPool {
       return { signal, onProgress: (fraction) => onProgress?.(from + fraction * (to - from)) };
     };
     const { values } = await this.runBatch('signedOffsets', reference, points, stage(0, halfway));
-    const back = await this.closestPoints(
+    const back = await this.runBatch(
+      'unsignedOffsets',
       measured,
       vertices.points,
       stage(halfway, SAMPLING_WEIGHT),
@@ -113,10 +169,10 @@ export class QueryPool {
 
     const extremes = await Promise.all([
       this.run('findExtremes', [measured, reference], [values, true], { signal }),
-      this.run('findExtremes', [reference, measured], [back.distances, false], { signal }),
+      this.run('findExtremes', [reference, measured], [back.values, false], { signal }),
     ]);
     const toReference = { values, ...extremes[0] };
-    const fromReference = { values: back.distances, ...extremes[1] };
+    const fromReference = { ...back, ...extremes[1] };
     onProgress?.(1);
     const resolution = Math.max(resolutionOf(reference), resolutionOf(measured));
     return reportDeviation(samples, toReference, fromReference, resolution);
@@ -165,50 +221,44 @@ export class QueryPool {
     return this.workers.call(task, { signal, onProgress: (_, fraction) => onProgress?.(fraction) });
   }
 
+  private async runRays<Name extends RayBatchName>(
+    name: Name,
+    tree: SendableTree,
+    rays: ArrayLike<number>,
+    options: PoolRayOptions & { barycentrics?: boolean },
+  ): Promise<QueryResult<Name>> {
+    checkRayOptions(options);
+    const { near, far, side, barycentrics } = options;
+    const skip = sendableSkip(options.skip);
+    const skips = readSkips(skip, countOf(rays, 2 * tree.source.dimensions, 'ray'));
+    return this.runBatch(name, tree, rays, options, (range) => {
+      return { near, far, side, barycentrics, skip: skips ? sliceRange(skips, 1, range) : skip };
+    });
+  }
+
   /** Splits a batch of rays or points into ranges, and runs each in the next free worker. */
-  private async runBatch<Name extends 'castRays' | 'closestPoints' | 'signedOffsets'>(
+  private async runBatch<Name extends BatchName>(
     name: Name,
     tree: SendableTree,
     numbers: ArrayLike<number>,
     { signal, onProgress }: BatchOptions,
-    options?: object,
+    optionsOf?: (range: Range) => object,
   ): Promise<QueryResult<Name>> {
     const { revision, source } = tree;
-    const kind = name === 'castRays' ? 'ray' : 'point';
+    const kind = name === 'castRays' || name === 'anyHits' ? 'ray' : 'point';
     const stride = kind === 'ray' ? 2 * source.dimensions : source.dimensions;
     const ranges = splitIntoRanges(countOf(numbers, stride, kind), this.workers.size);
     const run = async (remote: Service, range: Range): Promise<QueryResult<Name>> => {
       if (tree.revision !== revision) throw new Error('The tree changed during the batch');
       const keys = await sendTrees(remote, [tree]);
-      const slice = sliceRange(numbers, stride, range);
-      return remote.run(name, keys, slice, options) as Promise<QueryResult<Name>>;
+      const args = [sliceRange(numbers, stride, range), optionsOf?.(range)];
+      return remote.runRange(name, keys, range.start, ...args) as Promise<QueryResult<Name>>;
     };
-    try {
-      return joinColumns(await this.workers.map(ranges, run, { signal, onProgress }));
-    } catch (error) {
-      // A worker numbers an invalid query from the start of its own range. An empty tree only
-      // validates a batch, so it throws the same error with the index in the whole batch.
-      if (error instanceof Error && error.name === 'RangeError') {
-        const empty = AabbTree.build(points({ positions: [], dimensions: source.dimensions }));
-        empty[kind === 'ray' ? 'castRays' : 'closestPoints'](numbers);
-      }
-      throw error;
-    }
+    return joinColumns(await this.workers.map(ranges, run, { signal, onProgress }));
   }
 }
 
-function sendableSkip(skip: number | undefined): number | undefined {
+function sendableSkip<Skip>(skip: Skip): Skip {
   if (typeof skip === 'function') throw new TypeError('A skip function cannot run in a worker');
   return skip;
-}
-
-/** A copy of one range of the items, to be moved to a worker. */
-function sliceRange(
-  numbers: ArrayLike<number>,
-  stride: number,
-  { start, end }: Range,
-): Float64Array {
-  const copy = new Float64Array(stride * (end - start));
-  for (let at = 0; at < copy.length; at++) copy[at] = numbers[stride * start + at];
-  return transfer(copy, [copy.buffer]);
 }

@@ -1,17 +1,21 @@
 import { transfer } from 'comlink';
 import { deviationSamples, vertexSamples } from '../analysis/deviation/deviation.js';
 import { findExtremes } from '../analysis/deviation/extremes.js';
+import { fastestQueriesOf } from '../analysis/fastest-queries.js';
 import {
   clearance,
   meshHealth,
   shellClearance,
   signedOffsets,
+  thinnestWall,
   wallThickness,
   type AnyTree,
   type HealthOptions,
   type SamplingOptions,
 } from '../analysis/index.js';
-import type { DistanceOptions, RayOptions } from '../index.js';
+import type { WeldOptions } from '../analysis/surface-of.js';
+import type { CastRaysOptions, DistanceOptions, RayBatchOptions } from '../index.js';
+import { BatchError } from '../tree/search/batches.js';
 import { exposeService, reportProgress } from './expose-service.js';
 import { transferList } from './transfer-list.js';
 import { TreeShelf } from './tree-shelf.js';
@@ -20,14 +24,28 @@ const onProgress = (fraction: number): void => reportProgress('analysing', fract
 
 /** What a pool's workers can run. Each takes its trees first, and returns an object or null. */
 const QUERIES = {
-  castRays: (tree: AnyTree, rays: Float64Array, options: RayOptions) =>
+  castRays: (tree: AnyTree, rays: Float64Array, options: CastRaysOptions) =>
     tree.castRays(rays, options),
+  anyHits: (tree: AnyTree, rays: Float64Array, options: RayBatchOptions) => ({
+    values: tree.anyHits(rays, options),
+  }),
+  containsPoints: (tree: AnyTree, points: Float64Array) => ({
+    values: tree.containsPoints(points),
+  }),
+  signedDistances: (tree: AnyTree, points: Float64Array) => ({
+    values: tree.signedDistances(points),
+  }),
   closestPoints: (tree: AnyTree, points: Float64Array, options: DistanceOptions) =>
     tree.closestPoints(points, options),
   signedOffsets: (tree: AnyTree, points: Float64Array) => ({ values: signedOffsets(tree, points) }),
+  unsignedOffsets: (tree: AnyTree, points: Float64Array) => ({
+    values: fastestQueriesOf(tree).closestPoints(points).distances,
+  }),
   vertexSamples: (tree: AnyTree) => ({ points: vertexSamples(tree) }),
   wallThickness: (tree: AnyTree, options: SamplingOptions) =>
     wallThickness(tree, { ...options, onProgress }),
+  thinnestWall: (tree: AnyTree, options: WeldOptions) =>
+    thinnestWall(tree, { ...options, onProgress }),
   meshHealth: (tree: AnyTree, options: HealthOptions) =>
     meshHealth(tree, { ...options, onProgress }),
   deviationSamples,
@@ -50,6 +68,16 @@ export class QueryService extends TreeShelf {
     const result = query(...keys.map((key) => this.treeAt(key)), ...args);
     if (!result) return null;
     return transfer(result, transferList([result, result.cells ?? {}].flatMap(Object.values)));
+  }
+
+  /** Runs the range of a batch that begins at `start`. An error gives the index in the whole batch. */
+  runRange(name: QueryName, keys: number[], start: number, ...args: unknown[]): unknown {
+    try {
+      return this.run(name, keys, ...args);
+    } catch (error) {
+      if (!(error instanceof BatchError)) throw error;
+      throw new BatchError(error.kind, start + error.index, error.cause);
+    }
   }
 }
 

@@ -1,7 +1,7 @@
 import { blankCorners } from '../../geometry/corners.js';
 import { blankVector } from '../../geometry/vector.js';
 import { areaNormal, readFace } from '../../tree/surface/welded-mesh.js';
-import { partsOf, trianglePartsOf, type AnyTree } from '../any-tree.js';
+import { partsOf, trianglePartsOf, type AnyTree, type ProgressOptions } from '../any-tree.js';
 import { fastestQueriesOf } from '../fastest-queries.js';
 import { distributionOf, type Distribution, type Field } from '../fields/distribution.js';
 import type { SamplingOptions } from '../fields/spacing.js';
@@ -39,16 +39,21 @@ export interface Deviation extends DeviationSamples, Field, Distribution {
 export function deviation(
   reference: AnyTree,
   measured: AnyTree,
-  options: SamplingOptions = {},
+  options: SamplingOptions & ProgressOptions = {},
 ): Deviation {
-  const samples = deviationSamples(measured, options);
-  const vertices = vertexSamples(reference);
-  const values = signedOffsets(reference, samples.points);
-  const back = fastestQueriesOf(measured).closestPoints(vertices).distances;
+  let stepsDone = 0;
+  const step = <Result>(result: Result): Result => {
+    options.onProgress?.(++stepsDone / 6);
+    return result;
+  };
+  const samples = step(deviationSamples(measured, options));
+  const vertices = step(vertexSamples(reference));
+  const values = step(signedOffsets(reference, samples.points));
+  const back = step(fastestQueriesOf(measured).closestPoints(vertices).distances);
   return reportDeviation(
     samples,
-    { values, ...findExtremes(measured, reference, values, true) },
-    { values: back, ...findExtremes(reference, measured, back, false) },
+    { values, ...step(findExtremes(measured, reference, values, true)) },
+    { values: back, ...step(findExtremes(reference, measured, back, false)) },
     Math.max(resolutionOf(reference), resolutionOf(measured)),
   );
 }

@@ -61,9 +61,9 @@ export function wallThickness(tree: AnyTree, options: ThicknessOptions = {}): Wa
  */
 export function thinnestWall(
   tree: AnyTree,
-  { weld }: WeldOptions = {},
+  { weld, onProgress }: WeldOptions & ProgressOptions = {},
 ): { thickness: number; ends: [Vec3, Vec3] } | null {
-  const { boundary, search } = searchWalls(tree, { weld, spacing: Infinity }, false);
+  const { boundary, search } = searchWalls(tree, { weld, onProgress, spacing: Infinity }, false);
   boundary.tree.dispose();
   return search.thinnest && { thickness: search.length, ends: search.thinnest };
 }

@@ -158,6 +158,17 @@ function emptyBatch(numbers: ArrayLike<number>, each: number, name: string): Ray
   return { ids: new Int32Array(count), distances: new Float64Array(count) };
 }
 
+/** Says which ray or point of a batch is invalid. */
+export class BatchError extends RangeError {
+  constructor(
+    readonly kind: string,
+    readonly index: number,
+    override readonly cause: RangeError,
+  ) {
+    super(`${kind} ${index} of the batch: ${cause.message}`);
+  }
+}
+
 /** Calls `answer` for each query, and says where in the batch a bad one is. */
 function answerAll(
   count: number,
@@ -170,7 +181,7 @@ function answerAll(
     for (let turn = 0; turn < count; turn++) answer((index = order ? order[turn] : turn));
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    throw new RangeError(`${name} ${index} of the batch: ${error.message}`, { cause: error });
+    throw new BatchError(name, index, error);
   }
 }
 

@@ -4,6 +4,7 @@ import {
   deviation,
   meshHealth,
   shellClearance,
+  thinnestWall,
   wallThickness,
 } from 'boxwood-bvh/analysis';
 import { QueryPool, sendTrees, WorkerPool } from 'boxwood-bvh/worker';
@@ -55,6 +56,7 @@ export async function compareAnswers() {
       pool.deviation(scene, cloud, { ...sampling, onProgress }),
       deviation(scene, cloud, sampling),
     ],
+    wall: [pool.thinnestWall(box, { weld: 0 }), thinnestWall(box, { weld: 0 })],
     health: [pool.meshHealth(scene), meshHealth(scene)],
     clearance: [pool.clearance(tree, box), clearance(tree, box)],
     shells: [pool.shellClearance(scene, [0, tree.size]), shellClearance(scene, [0, tree.size])],
