@@ -1,6 +1,5 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig, type UserConfig } from 'vite';
-import manifest from './package.json' with { type: 'json' };
 import { embedWorkers } from './scripts/embed-workers.js';
 
 const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
@@ -43,7 +42,7 @@ const library: UserConfig['build'] = {
 
 /** With its own three.js, for glTF, so that it runs where that is not installed. */
 const command: UserConfig = {
-  ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
+  ssr: { noExternal: true, external: ['draco3dgltf'] },
   build: { license, ssr: fromRoot('src/cli/boxwood.ts'), outDir: 'dist/cli', minify: true },
 };
 

@@ -1,5 +1,5 @@
 import type { Vec3 } from 'boxwood-bvh';
-import { meshHealth, resolutionOf, thinnestWall } from 'boxwood-bvh/analysis';
+import { resolutionOf } from 'boxwood-bvh/analysis';
 import {
   decimalsFor,
   formatCount,
@@ -7,7 +7,9 @@ import {
   formatNumber,
   formatVector,
 } from '../text/format-number.js';
+import type { ShowProgress } from './progress-line.js';
 import type { ReadModel } from './read-model.js';
+import { findHealthAndWall, type ThinnestWall } from './run-analyses.js';
 import { paragraphs, textTable } from './text-table.js';
 
 const LABELS = {
@@ -65,11 +67,16 @@ export interface CheckResult {
   warnings: string[];
 }
 
-export function checkModel(model: ReadModel, options: CheckOptions = {}): CheckResult {
+export async function checkModel(
+  model: ReadModel,
+  options: CheckOptions,
+  show: ShowProgress,
+): Promise<CheckResult> {
   const { path, tree, summary } = model;
   const { allow: allowed = [], weld } = options;
-  const health = meshHealth(tree, { weld });
-  const walls = checkWalls(model, options);
+  const withWall = options.minWall !== undefined;
+  const [health, wall] = await findHealthAndWall(model, { weld, withWall }, show);
+  const walls = checkWalls(model, wall, options);
   const faults = {
     openEdges: health.openEdges.count,
     nonManifoldEdges: health.nonManifoldEdges.count,
@@ -113,10 +120,13 @@ export function checkModel(model: ReadModel, options: CheckOptions = {}): CheckR
 
 type WallCheck = Pick<CheckResult, 'minWall' | 'thinnestWall' | 'thinnestWallAt' | 'isTooThin'>;
 
-function checkWalls({ tree }: ReadModel, { minWall, weld }: CheckOptions): WallCheck {
+function checkWalls(
+  { tree }: ReadModel,
+  wall: ThinnestWall,
+  { minWall, weld }: CheckOptions,
+): WallCheck {
   const none = { minWall: minWall ?? null, thinnestWall: null, thinnestWallAt: null };
   if (minWall === undefined) return { ...none, isTooThin: false };
-  const wall = thinnestWall(tree, { weld });
   // A model without walls fails any minimum above zero.
   if (!wall) return { ...none, isTooThin: minWall > 0 };
   // A large weld distance only closes cracks. It does not widen the tolerance for walls.

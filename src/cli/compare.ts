@@ -1,5 +1,5 @@
 import type { Vec3 } from 'boxwood-bvh';
-import { deviation, shareWithin } from 'boxwood-bvh/analysis';
+import { shareWithin } from 'boxwood-bvh/analysis';
 import {
   aboveNoise,
   decimalsFor,
@@ -8,7 +8,9 @@ import {
   formatPercent,
   formatVector,
 } from '../text/format-number.js';
+import type { ShowProgress } from './progress-line.js';
 import type { ReadModel } from './read-model.js';
+import { findDeviation } from './run-analyses.js';
 import { paragraphs, textTable } from './text-table.js';
 
 export interface CompareOptions {
@@ -54,12 +56,13 @@ const dimensionOf = (model: ReadModel): number =>
 const lossesOf = (model: ReadModel): number =>
   model.leftOut.filter((cause) => cause !== 'notFinite' || dimensionOf(model) > 0).length;
 
-export function compareModels(
+export async function compareModels(
   reference: ReadModel,
   measured: ReadModel,
   { tolerance, oneWay = false, allow = [] }: CompareOptions,
-): Comparison {
-  const field = deviation(reference.tree, measured.tree);
+  show: ShowProgress,
+): Promise<Comparison> {
+  const field = await findDeviation(reference, measured, show);
   const { min, max, mean, rms, hausdorff, error, resolution } = field;
   // From a surface to lines or points, the distance only tells how sparse those are.
   const excess = dimensionOf(reference) - dimensionOf(measured);

@@ -1,9 +1,10 @@
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import open from 'open';
 import { version } from '../../package.json';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { FORMAT_NAMES } from '../models/index.js';
-import { checkModel, describeCheck, FAULTS, type CheckOptions, type Fault } from './check.js';
+import { FAULTS, checkModel, describeCheck, type CheckOptions, type Fault } from './check.js';
 import { compareModels, describeComparison, type CompareOptions } from './compare.js';
+import { ProgressLine, type ShowProgress, type Terminal } from './progress-line.js';
 import { readModel } from './read-model.js';
 import { DEFAULT_PORT, movedPortNote, portsFrom, serveViewer } from './serve-viewer.js';
 
@@ -14,6 +15,8 @@ export interface CommandEnvironment {
   defaultPort?: number;
   print: (text: string) => void;
   printError: (text: string) => void;
+  /** Where progress is shown. Without it, there is none. */
+  terminal?: Terminal;
 }
 
 interface JsonOption {
@@ -30,6 +33,9 @@ wrong arguments or a file that cannot be read.`;
 export async function runCommand(args: string[], environment: CommandEnvironment): Promise<number> {
   const print = (text: string): void => environment.print(printable(text));
   const printError = (text: string): void => environment.printError(printable(text));
+  const progress = new ProgressLine(environment.terminal);
+  const show: ShowProgress = (stage, fraction) =>
+    progress.show(printable(stage).replaceAll('\n', ' '), fraction);
   let status = EXIT.passed;
 
   /** With `--json`, the output is one object even if a file cannot be read. */
@@ -39,7 +45,7 @@ export async function runCommand(args: string[], environment: CommandEnvironment
     { json }: JsonOption,
   ): Promise<void> {
     try {
-      const result = await work();
+      const result = await work().finally(() => progress.clear());
       print(json ? JSON.stringify(result, null, 2) : describe(result));
       status = result.ok ? EXIT.passed : EXIT.failed;
     } catch (error) {
@@ -83,7 +89,11 @@ export async function runCommand(args: string[], environment: CommandEnvironment
     .addOption(allowOption(FAULTS))
     .option('--json', 'print JSON')
     .action((file: string, options: JsonOption & CheckOptions) =>
-      report(async () => checkModel(await readModel(file), options), describeCheck, options),
+      report(
+        async () => checkModel(await readModel(file, show), options, show),
+        describeCheck,
+        options,
+      ),
     );
 
   program
@@ -96,8 +106,13 @@ export async function runCommand(args: string[], environment: CommandEnvironment
     .addOption(allowOption(['leftOut']))
     .option('--json', 'print JSON')
     .action((reference: string, measured: string, options: JsonOption & CompareOptions) => {
-      const work = async (): Promise<ReturnType<typeof compareModels>> =>
-        compareModels(await readModel(reference), await readModel(measured), options);
+      const work = async (): ReturnType<typeof compareModels> =>
+        compareModels(
+          await readModel(reference, show),
+          await readModel(measured, show),
+          options,
+          show,
+        );
       return report(work, describeComparison, options);
     });
 
