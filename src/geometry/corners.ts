@@ -1,5 +1,5 @@
 import type { Box } from './box.js';
-import { blankVector, maxNorm, normalize, type Vec3 } from './vector.js';
+import { blankVector, maxNorm, normalize, squaredDistanceBetween, type Vec3 } from './vector.js';
 
 /**
  * Any built-in primitive. A segment repeats its last corner and a point repeats its only one, so
@@ -32,14 +32,33 @@ export function clampToCorners(corners: Corners, point: Vec3): void {
   }
 }
 
-/** Writes the unit normal of a triangle's front, or NaN if it has no area. */
+/**
+ * Writes the unit normal of a triangle's front, or NaN if it has no area. The longest edge is crossed with
+ * the height over it, not with another edge, so that the normal is square to the edges even of a sliver.
+ */
 export function faceNormal(corners: Corners, target: Vec3): Vec3 {
-  const a = corners[0];
-  const b = corners[1];
-  const c = corners[2];
-  target[0] = (b[1] - a[1]) * (c[2] - a[2]) - (b[2] - a[2]) * (c[1] - a[1]);
-  target[1] = (b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2]);
-  target[2] = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+  const ab = squaredDistanceBetween(corners[0], corners[1]);
+  const bc = squaredDistanceBetween(corners[1], corners[2]);
+  const ca = squaredDistanceBetween(corners[2], corners[0]);
+  const first = ab >= bc && ab >= ca ? 0 : bc >= ca ? 1 : 2;
+  const start = corners[first];
+  const end = corners[(first + 1) % 3];
+  const apex = corners[(first + 2) % 3];
+  const edgeX = end[0] - start[0];
+  const edgeY = end[1] - start[1];
+  const edgeZ = end[2] - start[2];
+  const toApexX = apex[0] - start[0];
+  const toApexY = apex[1] - start[1];
+  const toApexZ = apex[2] - start[2];
+  const along =
+    (toApexX * edgeX + toApexY * edgeY + toApexZ * edgeZ) /
+    (edgeX * edgeX + edgeY * edgeY + edgeZ * edgeZ);
+  const heightX = toApexX - along * edgeX;
+  const heightY = toApexY - along * edgeY;
+  const heightZ = toApexZ - along * edgeZ;
+  target[0] = edgeY * heightZ - edgeZ * heightY;
+  target[1] = edgeZ * heightX - edgeX * heightZ;
+  target[2] = edgeX * heightY - edgeY * heightX;
   return normalize(target);
 }
 

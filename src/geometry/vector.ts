@@ -30,9 +30,12 @@ export const advance = (start: Vec3, step: Vec3, t: number): Vec3 => [
   start[2] + t * step[2],
 ];
 
-export function distanceBetween(a: Vec3, b: Vec3): number {
-  return Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
+export function squaredDistanceBetween(a: Vec3, b: Vec3): number {
+  return (a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2;
 }
+
+export const distanceBetween = (a: Vec3, b: Vec3): number =>
+  Math.sqrt(squaredDistanceBetween(a, b));
 
 /** The direction as a unit vector. Zero stays zero. */
 export function unitOf(a: Vec3): Vec3 {

@@ -11,7 +11,7 @@ import {
   triangles,
 } from 'boxwood-bvh';
 import fc from 'fast-check';
-import { IcosahedronGeometry, Matrix4, PlaneGeometry, Vector3 } from 'three';
+import { CylinderGeometry, IcosahedronGeometry, Matrix4, PlaneGeometry, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { meetsGrown, meetsOnPath, moved } from '../support/collision-oracle.js';
 import { kernelCallsOf } from '../support/kernel-spy.js';
@@ -245,4 +245,34 @@ test('bad input is refused', () => {
   expect(() => room.sweep(ball, [1, 0, 0], { maxDistance: 1 })).toThrow('use far');
   expect(room.sweep(box([0.1, 0, 0], [0, 0.1, 0.1]), [1, 0, 0])).toBeNull();
   expect(room.sweep(ball, [1, 0, 0], { far: -1 })).toBeNull();
+});
+
+test.each(NAMES)(
+  'a %s of no size stays in a cone of slivers, along whose edges it slides',
+  (name) => {
+    const random = randomVectors(11);
+    const cone = new CylinderGeometry(0, 2, 1, 3000, 1).rotateX(0.7).rotateY(0.3);
+    const room = AabbTree.build(primitivesOf(cone));
+    let [centre, normal] = [
+      [0, 0, 0],
+      [0, 0, 0],
+    ];
+    for (let turn = 0; turn < 600; turn++) {
+      const [a, b] = room.corners(3000 + ((turn * 37) % 3000));
+      let direction = turn % 3 ? random() : minus(plus(scaled(a, 0.3), scaled(b, 0.7)), centre);
+      if (turn % 3 === 1) direction = minus(direction, scaled(normal, dot(direction, normal)));
+      const hit = room.sweep(SHAPES[name](centre, 0, [0, 0, 0]), direction);
+      [centre, normal] = [plus(centre, scaled(unitOf(direction), hit.distance)), hit.normal];
+      expect(room.contains(centre)).toBe(true);
+    }
+  },
+);
+
+test('a tiny sphere that slides off one face is stopped by the next, which rises by a millionth', () => {
+  const room = AabbTree.build(primitivesOf(new CylinderGeometry(2, 1, 3, 64).rotateX(0.7)));
+  const start = [0.4234897143958889, -1.09517320567354, -1.0281700187193217];
+  const direction = [0.44925547331451854, -0.5755472265252609, 0.6833117222293408];
+  const crossing = room.firstIntersection(ray(start, direction));
+  expect(room.sweep(sphere(start, 0), direction).id).toBe(crossing.id);
+  expect(room.sweep(sphere(start, 0), direction).distance).toBeLessThan(crossing.distance);
 });

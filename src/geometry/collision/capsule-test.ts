@@ -45,7 +45,7 @@ export class CapsuleTest implements ShapeTest {
     capsule.measure(corners, isMirrored);
     if (closest.distance + closest.error < radius) return true;
     const error = DISTANCE_ERROR * (3 * capsule.extent + radius);
-    if (capsule.gapAlong(capsule.normal, corners) > error + SMALLEST_LENGTH) return false;
+    if (capsule.gap > error + SMALLEST_LENGTH) return false;
     return this.meetsExactly(corners);
   }
 

@@ -20,6 +20,9 @@ import { SegmentDistance } from './segment-distance.js';
 /** Within this fraction of the coordinates, rounding hides which way two closest points lie apart. */
 const TOUCHING = 2 ** -40;
 
+/** Within this fraction, that direction has too few digits to clear the far end of the primitive. */
+const CLOSE = 2 ** -16;
+
 const OUT_OF_PLANE: Vec3 = [0, 0, 1];
 const UP: Vec3 = [0, 1, 0];
 
@@ -60,7 +63,6 @@ export class Capsule {
     if (closest.distance <= TOUCHING * this.extent + SMALLEST_LENGTH)
       return this.findWayOut(corners, isMirrored);
 
-    this.gap = closest.distance - this.radius;
     const { onSegment, onPrimitive } = closest;
     if (closest.isOnFace) {
       faceNormal(corners, normal);
@@ -69,6 +71,9 @@ export class Capsule {
       for (let axis = 0; axis < 3; axis++) normal[axis] = onSegment[axis] - onPrimitive[axis];
       normalize(normal);
     }
+    this.gap = this.gapAlong(normal, corners);
+    if (!(closest.distance > CLOSE * this.extent && this.gap > -this.radius))
+      this.refineNormal(corners);
   }
 
   /** How far the capsule is clear of a primitive along a unit vector. It is never more than their distance. */
@@ -80,13 +85,36 @@ export class Capsule {
     return -support - this.radius;
   }
 
+  /** The true normal gives the widest gap. It is square to the face, or to an edge or the axis that it meets. */
+  private refineNormal(corners: Corners): void {
+    const rough: Vec3 = [...this.normal];
+    const axis = subtract(this.b, this.a);
+    const edges = edgesOf(corners);
+    if (this.dimensions === 3) this.tryBothWays(faceNormal(corners, blankVector()), corners, 0);
+    for (const edge of [...edges, axis]) {
+      this.tryBothWays(cross(cross(edge, rough), edge), corners, 0);
+      if (this.dimensions === 3) this.tryBothWays(cross(edge, axis), corners, 0);
+    }
+  }
+
+  /** Takes a direction, or its opposite, as the normal if it widens the gap by more than `margin`. */
+  private tryBothWays(direction: Vec3, corners: Corners, margin: number): void {
+    const unit = normalize([direction[0], direction[1], direction[2]]);
+    for (let side = 0; side < 2; side++, flip(unit)) {
+      const gap = this.gapAlong(unit, corners);
+      if (Number.isNaN(gap) || gap <= this.gap + margin) continue;
+      this.gap = gap;
+      copyVector(unit, this.normal);
+    }
+  }
+
   /**
    * For an axis that lies on the primitive or passes through it. A triangle is left along its normal,
    * because a shorter way, past one of its edges, would mostly lead into its neighbour.
    */
   private findWayOut(corners: Corners, isMirrored: boolean): void {
     const axis = subtract(this.b, this.a);
-    const edges = corners.map((corner, at) => subtract(corners[(at + 1) % 3], corner));
+    const edges = edgesOf(corners);
     const front = faceNormal(corners, blankVector());
     if (isMirrored) flip(front);
     let ways: Vec3[];
@@ -95,15 +123,11 @@ export class Capsule {
     else ways = [...edges, axis].flatMap((edge) => [cross(edge, axis), cross(edge, OUT_OF_PLANE)]);
 
     this.gap = -Infinity;
-    for (const way of ways[0] === front ? ways : [...ways, UP]) {
-      const unit = normalize([way[0], way[1], way[2]]);
-      for (let side = 0; side < 2; side++, flip(unit)) {
-        const gap = this.gapAlong(unit, corners);
-        // The margin keeps rounding from choosing the back of a face over its front.
-        if (!(gap > this.gap + DISTANCE_ERROR * this.extent)) continue;
-        this.gap = gap;
-        copyVector(unit, this.normal);
-      }
-    }
+    // The margin keeps rounding from choosing the back of a face over its front.
+    for (const way of ways[0] === front ? ways : [...ways, UP])
+      this.tryBothWays(way, corners, DISTANCE_ERROR * this.extent);
   }
 }
+
+const edgesOf = (corners: Corners): Vec3[] =>
+  corners.map((corner, at) => subtract(corners[(at + 1) % 3], corner));

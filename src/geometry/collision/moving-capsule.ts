@@ -69,6 +69,7 @@ export class MovingCapsule extends MovingShape {
   findImpact(corners: Corners): number {
     const { capsule, impact, near, far, frame, normal } = this;
     impact.radius = capsule.radius;
+    impact.outerRadius = capsule.radius + (GRAZING_DEPTH / 2) * this.extent;
     impact.distance = Infinity;
     this.tryTriangle(corners, capsule.a, near);
     if (!equal(capsule.a, capsule.b)) {

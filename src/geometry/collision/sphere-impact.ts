@@ -7,15 +7,21 @@ import { blankVector, type Vec3 } from '../vector.js';
 /** Keeps the earliest impact among the features that it is given. Made to be reused. */
 export class SphereImpact {
   radius = NaN;
+  /**
+   * The radius plus a bound on rounding. A path that passes a corner or an edge within this touches it.
+   * Otherwise a path that is tangent to an edge could slip in under a face that rises from it.
+   */
+  outerRadius = NaN;
   /** The z of the sphere's centre at the impact, or Infinity if there is none so far. */
   distance = NaN;
   /** From the polytope toward the sphere. */
   readonly normal = blankVector();
 
   tryCorner(corner: Vec3): void {
-    const { radius, normal } = this;
-    const lead = Math.sqrt(radius * radius - (corner[0] * corner[0] + corner[1] * corner[1]));
-    // A miss gives NaN.
+    const { radius, outerRadius, normal } = this;
+    const squaredOffset = corner[0] * corner[0] + corner[1] * corner[1];
+    if (squaredOffset > outerRadius * outerRadius) return;
+    const lead = Math.sqrt(Math.max(radius * radius - squaredOffset, 0));
     if (!(corner[2] - lead < this.distance)) return;
     this.distance = corner[2] - lead;
     normal[0] = -corner[0] / radius;
@@ -24,13 +30,13 @@ export class SphereImpact {
   }
 
   tryEdge(start: Vec3, end: Vec3): void {
-    const { radius, normal } = this;
+    const { radius, outerRadius, normal } = this;
     const x = end[0] - start[0];
     const y = end[1] - start[1];
     const z = end[2] - start[2];
     const squaredWidth = x * x + y * y;
     const moment = start[0] * y - start[1] * x;
-    if (!(moment * moment < radius * radius * squaredWidth)) return;
+    if (!(moment * moment < outerRadius * outerRadius * squaredWidth)) return;
 
     // The path passes the edge's line at `offset`. The sphere touches the line `lead` before that.
     const width = Math.sqrt(squaredWidth);
