@@ -18,8 +18,8 @@ import type { Primitives } from '../primitives/primitives.js';
 export interface RefitChange {
   /** The slots of the leaves whose primitives were read again. */
   leafSlots: number[];
-  /** The first slots of the nodes in which a box was rewritten, in descending order. */
-  nodes: Uint32Array;
+  /** The first slots of the nodes in which a box was rewritten. Each comes after its parent. */
+  nodes: number[];
 }
 
 const box = emptyBox();
@@ -64,9 +64,10 @@ export class PartialRefit {
     const { leafSlots } = change;
     this.readLeaves(data, leafSlots);
     if (!this.suitsOrigin(data.origin, leafSlots.length)) return null;
-    leafSlots.forEach((slot, index) => this.writeLeafBox(data, slot, 6 * index));
-    for (const node of change.nodes) {
-      if (node === 0) break;
+    for (let at = 0; at < leafSlots.length; at++) this.writeLeafBox(data, leafSlots[at], 6 * at);
+    // The first node is the root, which has no parent.
+    for (let at = change.nodes.length - 1; at > 0; at--) {
+      const node = change.nodes[at];
       const slot = this.parentSlots[node / NODE_WORDS];
       mergeChildBoxes(data.boxes, node, slot);
       if (data.preciseBoxes) mergeChildBoxes(data.preciseBoxes, node, slot);
@@ -88,17 +89,18 @@ export class PartialRefit {
         if (marks[node] & leafMark) continue;
         marks[node] |= leafMark;
         leafSlots.push(slot);
+        const chainStart = nodes.length;
         // The root is its own parent in the table, so this loop ends there.
         for (; !(marks[node] & NODE_MARK); node = (parentSlots[node] / NODE_WORDS) | 0) {
           marks[node] |= NODE_MARK;
           nodes.push(node * NODE_WORDS);
         }
+        reverseFrom(nodes, chainStart);
       }
     } finally {
       for (const node of nodes) marks[node / NODE_WORDS] = 0;
     }
-    // Parents precede their children, so in descending order each node is finished before its parent.
-    return { leafSlots, nodes: new Uint32Array(nodes).sort().reverse() };
+    return { leafSlots, nodes };
   }
 
   private readLeaves({ links, order }: TreeData, slots: number[]): void {
@@ -108,11 +110,11 @@ export class PartialRefit {
       this.coordinates = new Float64Array(2 * 9 * MAX_LEAF_SIZE * slots.length);
     }
     let to = 0;
-    slots.forEach((slot, index) => {
-      const link = links[slot + LINK];
+    for (let index = 0; index < slots.length; index++) {
+      const link = links[slots[index] + LINK];
       if (primitives.kind === 'custom') this.readCustomLeaf(primitives, order, link, 6 * index);
       else to = this.readMeshLeaf(primitives, order, link, 6 * index, to);
-    });
+    }
   }
 
   /** Appends the leaf's corners to `coordinates` at `to`, and returns where they end. */
@@ -126,8 +128,12 @@ export class PartialRefit {
     const { coordinates, leafBoxes } = this;
     const { positions, indices, dimensions } = mesh;
     const cornerCount = cornerCountOf(mesh);
-    let [lowX, lowY, lowZ] = [Infinity, Infinity, Infinity];
-    let [highX, highY, highZ] = [-Infinity, -Infinity, -Infinity];
+    let lowX = Infinity;
+    let lowY = Infinity;
+    let lowZ = Infinity;
+    let highX = -Infinity;
+    let highY = -Infinity;
+    let highZ = -Infinity;
     const end = leafStart(link) + leafSize(link);
     for (let place = leafStart(link); place < end; place++) {
       const first = order[place] * cornerCount;
@@ -196,6 +202,14 @@ export class PartialRefit {
 }
 
 const NODE_MARK = 1 << CHILDREN;
+
+function reverseFrom(list: number[], start: number): void {
+  for (let end = list.length - 1; start < end; start++, end--) {
+    const first = list[start];
+    list[start] = list[end];
+    list[end] = first;
+  }
+}
 
 /** Sets the box in `slot` to the union of a node's four boxes. */
 function mergeChildBoxes(boxes: Float32Array | Float64Array, node: number, slot: number): void {

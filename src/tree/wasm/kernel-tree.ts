@@ -24,13 +24,14 @@ import {
 import { CHILDREN, LINK, NO_CHILD } from '../../kernel/node-format.js';
 import { QueryInstance, type TreeLayout } from '../../kernel/query-instance.js';
 import type { RefitChange } from '../build/partial-refit.js';
-import { leafSize, leafStart, type TreeData } from '../data/tree-data.js';
+import type { TreeData } from '../data/tree-data.js';
 import { cornerCountOf, type MeshPrimitives } from '../primitives/mesh-primitives.js';
 import { isFloat32, type Primitives } from '../primitives/primitives.js';
 import type { QueryOptions } from '../search/tree-source.js';
 import type { NearestVisitor, OverlapVisitor } from '../search/walks.js';
 import { kernelMeshOf } from './kernel-build.js';
 import { kernelFailure } from './kernel-support.js';
+import { copyLeaves, copyNodes } from './partial-copy.js';
 import type { Placement } from './placement.js';
 
 /** Whether the WebAssembly kernel speeds up a tree's queries. Answers are the same either way. */
@@ -165,36 +166,17 @@ export class KernelTree implements TreeLayout {
    * Updates part of the copy after TypeScript has fitted those boxes. `coordinates` holds the corners
    * of each primitive of each changed leaf in turn, three numbers to a corner.
    */
-  updatePart({ leafSlots, nodes }: RefitChange, coordinates: Float64Array): void {
+  updatePart(change: RefitChange, coordinates: Float64Array): void {
     // An evicted copy is made afresh when it is next needed.
     if (!this.allocation || this.allocation.isFreed) return;
-    const { links, origin } = this.data;
-    const { words, floats } = instance;
-    for (const node of nodes) {
-      const copy = this.nodes / 4;
-      for (let at = node; at < node + LINK; at++) words[copy + at] = links[at];
+    const { data, primitives } = this;
+    copyNodes(instance.words, this, data, change.nodes);
+    const count = copyLeaves(instance.floats, this, data, change.leafSlots, coordinates);
+    if (!((primitives as MeshPrimitives).positions instanceof Float32Array)) {
+      this.isExact &&= coordinates
+        .subarray(0, count)
+        .every((value) => Math.fround(value) === value);
     }
-    const [originX, originY, originZ] = origin;
-    const rowCount = 3 * this.cornerCount;
-    let roundingError = 0;
-    let from = 0;
-    // This writes the layout of `kernel/assembly/leaf.ts`.
-    for (const slot of leafSlots) {
-      const size = leafSize(links[slot + LINK]);
-      const leaf = this.leaves / 4 + leafStart(links[slot + LINK]) * (1 + rowCount);
-      for (let column = leaf; column < leaf + size; column++) {
-        for (let at = column + size; at <= column + rowCount * size; at += 3 * size, from += 3) {
-          const x = coordinates[from] - originX;
-          const y = coordinates[from + 1] - originY;
-          const z = coordinates[from + 2] - originZ;
-          floats[at] = x;
-          floats[at + size] = y;
-          floats[at + 2 * size] = z;
-          roundingError += maxAbs(x - Math.fround(x), y - Math.fround(y), z - Math.fround(z));
-        }
-      }
-    }
-    if (roundingError > 0) this.isExact = false;
     this.measureExtent();
   }
 
