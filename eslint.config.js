@@ -16,6 +16,7 @@ const layers = [
   'models',
   'gpu',
   'webgl',
+  'webgpu',
   'plan',
   'viewer',
   'cli',

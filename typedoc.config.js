@@ -9,6 +9,7 @@ const ENTRY_POINTS = {
   'src/plan/index.ts': 'boxwood-bvh/plan',
   'src/three/index.ts': 'boxwood-bvh/three',
   'src/webgl/index.ts': 'boxwood-bvh/webgl',
+  'src/webgpu/index.ts': 'boxwood-bvh/webgpu',
 };
 
 /** TypeDoc would name each module for its folder, which is not what users import. */

@@ -12,6 +12,7 @@ const entryPoints = {
   formats: fromRoot('src/formats/index.ts'),
   three: fromRoot('src/three/index.ts'),
   webgl: fromRoot('src/webgl/index.ts'),
+  webgpu: fromRoot('src/webgpu/index.ts'),
   plan: fromRoot('src/plan/index.ts'),
 };
 

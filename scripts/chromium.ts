@@ -43,6 +43,14 @@ export function ensureChromium(): string {
   return path;
 }
 
+/** These give Chromium a software-rendered WebGPU. Without Vulkan, it cannot draw to a canvas. */
+export const WEBGPU_ARGUMENTS = [
+  '--enable-unsafe-webgpu',
+  '--use-webgpu-adapter=swiftshader',
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+];
+
 /** A headless browser whose WebGL2 is software-rendered, so that it is alike on every machine. */
 export function launchChromium(extraArguments: string[] = []): Promise<Browser> {
   return chromium.launch({

@@ -24,7 +24,7 @@ function exportsOf(path) {
   });
 }
 
-const FOLDERS = ['', 'analysis/', 'formats/', 'offload/', 'three/', 'webgl/', 'plan/'];
+const FOLDERS = ['', 'analysis/', 'formats/', 'offload/', 'three/', 'webgl/', 'webgpu/', 'plan/'];
 
 test.each(FOLDERS.map((folder) => `src/${folder}index.ts`))(
   'the docs name every export of %s',

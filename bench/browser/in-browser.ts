@@ -13,9 +13,12 @@ export type CallPage = <Result>(
 export const SOFTWARE_RENDERED = 'software-rendered by SwiftShader';
 
 /** Runs `work` with one headless browser. */
-export async function inBrowser(work: (callPage: CallPage) => Promise<void>): Promise<void> {
+export async function inBrowser(
+  work: (callPage: CallPage) => Promise<void>,
+  browserArguments?: string[],
+): Promise<void> {
   const server = await serveSource('built');
-  const browser = await launchChromium();
+  const browser = await launchChromium(browserArguments);
   try {
     await work(async (module, name, model, argument) => {
       const page = await browser.newPage();

@@ -68,9 +68,11 @@ export class PackedTree<Records extends RecordArray> {
     return tree.data;
   }
 
-  /** The top level may have been changed in place, so it is compared with its copy. */
   private copyScene(scene: SceneTree): TreeData {
-    const trees = [...new Set(scene.instances.map(({ tree }) => tree))].filter(trianglesOf);
+    // A removed instance has an empty tree, which must not count as a new mesh.
+    const trees = [...new Set(scene.instances.map(({ tree }) => tree))].filter(
+      (tree) => tree.size > 0 && trianglesOf(tree),
+    );
     const { topLevel } = scene;
     this.meshes.update(trees);
     this.placements.replace(packPlacements(scene, this.meshes), PLACEMENT_ROWS);

@@ -1,5 +1,6 @@
 /** A row is four words: one RGBA32UI texel, or one `vec4u`. */
 export const ROW_WORDS = 4;
+export const ROW_BYTES = 4 * ROW_WORDS;
 
 /** Words from `start` up to, but not including, `end`. */
 export type WordRange = [start: number, end: number];

@@ -1,10 +1,6 @@
+export type { GpuClosestPoints, GpuHits, GpuQueryOptions } from '../gpu/query-batch.js';
 export { shaderError } from './driver-checks.js';
-export {
-  GpuQueries,
-  type GpuClosestPoints,
-  type GpuHits,
-  type GpuQueryOptions,
-} from './gpu-queries.js';
+export { GpuQueries } from './gpu-queries.js';
 export type { StillOptions } from './path-tracer/accumulate-still.js';
 export {
   PathTracer,

@@ -14,6 +14,8 @@ export function sideBits(renderer: WebGLRenderer): number {
 
 export function wordTexture(words: Uint32Array, width: number, height: number): DataTexture {
   const texture = new DataTexture(words, width, height, RGBAIntegerFormat, UnsignedIntType);
+  // Older versions of three.js do not derive this from the format and the type.
+  texture.internalFormat = 'RGBA32UI';
   texture.needsUpdate = true;
   return texture;
 }

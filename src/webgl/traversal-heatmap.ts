@@ -1,13 +1,14 @@
-import { AlwaysDepth, Color, type WebGLRenderer } from 'three';
 import colorGlsl from '../../shaders/color.glsl?raw';
 import colorizeMain from '../../shaders/heatmap/colorize.glsl?raw';
 import countMain from '../../shaders/heatmap/count.glsl?raw';
 import view from '../../shaders/view.glsl?raw';
+import { AlwaysDepth, Color, type WebGLRenderer } from 'three';
 import type { AabbTree, SceneTree } from '../index.js';
 import { AccumulationBuffer } from './accumulation-buffer.js';
+import { MULTIPLE_TARGETS_REVISION, checkRenderer } from './check-renderer.js';
 import { assertFloatTargets, readFloats } from './float-target.js';
-import { ProgressiveImage } from './progressive-image.js';
 import { Pass } from './pass.js';
+import { ProgressiveImage } from './progressive-image.js';
 import { rayCastGlsl } from './tree-glsl.js';
 import { TreeTextures } from './tree-textures.js';
 import { rayStart, viewUniforms, type CutPlane, type ViewCamera } from './view-uniforms.js';
@@ -50,6 +51,7 @@ export class TraversalHeatmap {
     tree: AabbTree | SceneTree,
     public camera: ViewCamera,
   ) {
+    checkRenderer('TraversalHeatmap', renderer, MULTIPLE_TARGETS_REVISION);
     assertFloatTargets(renderer);
     this.textures = new TreeTextures(renderer, tree);
     this.count = new Pass(renderer, rayCastGlsl + view + countMain);

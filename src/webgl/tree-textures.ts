@@ -3,6 +3,7 @@ import { layoutRows, linkConstants } from '../gpu/layout-constants.js';
 import type { PackedMeshes } from '../gpu/packed-meshes.js';
 import { PackedTree } from '../gpu/packed-tree.js';
 import type { AabbTree, SceneTree } from '../index.js';
+import { checkRenderer } from './check-renderer.js';
 import { RecordTexture, sideBits } from './record-texture.js';
 
 function layoutDefines(): Record<string, string | number> {
@@ -40,6 +41,7 @@ export class TreeTextures {
     private readonly renderer: WebGLRenderer,
     readonly tree: AabbTree | SceneTree,
   ) {
+    checkRenderer('TreeTextures', renderer);
     this.packed = new PackedTree(tree, (contents) => new RecordTexture(renderer, contents));
     this.update();
   }

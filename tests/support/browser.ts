@@ -2,10 +2,10 @@ import { afterAll, beforeAll, inject } from 'vitest';
 import { launchChromium } from '../../scripts/chromium.js';
 
 /** Gives a test file one browser. Returns a function that opens a page of the project in it. */
-export function useBrowser() {
+export function useBrowser(extraArguments = []) {
   let browser;
   beforeAll(async () => {
-    browser = await launchChromium();
+    browser = await launchChromium(extraArguments);
   });
   afterAll(() => browser?.close());
 

@@ -1,11 +1,12 @@
 import type { Scene, WebGLRenderer } from 'three';
 import { SceneIndex } from '../../three/scene-index.js';
-import type { DrawSample, AccumulationBuffer } from '../accumulation-buffer.js';
+import type { AccumulationBuffer, DrawSample } from '../accumulation-buffer.js';
+import { MULTIPLE_TARGETS_REVISION, checkRenderer } from '../check-renderer.js';
 import { ProgressiveImage } from '../progressive-image.js';
 import type { ViewCamera } from '../view-uniforms.js';
-import { PostProcessor, type ToneMappingOptions } from './post-processor.js';
 import { accumulateStill, type StillOptions } from './accumulate-still.js';
 import { BUFFER_ATTACHMENTS, Integrator } from './integrator.js';
+import { PostProcessor, type ToneMappingOptions } from './post-processor.js';
 import { DEFAULT_SETTINGS, type PathTracerSettings } from './settings.js';
 
 export interface PathTracerOptions extends Partial<PathTracerSettings> {
@@ -49,6 +50,7 @@ export class PathTracer {
     public camera: ViewCamera,
     { index, ...settings }: PathTracerOptions = {},
   ) {
+    checkRenderer('PathTracer', renderer, MULTIPLE_TARGETS_REVISION);
     this.settings = { ...DEFAULT_SETTINGS, ...settings };
     this.currentIndex = index ?? SceneIndex.build(scene);
     this.ownsIndex = !index;

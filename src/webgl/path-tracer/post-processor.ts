@@ -1,21 +1,21 @@
-import {
-  ACESFilmicToneMapping,
-  AgXToneMapping,
-  CineonToneMapping,
-  Color,
-  HalfFloatType,
-  NeutralToneMapping,
-  ReinhardToneMapping,
-  WebGLRenderTarget,
-  type Scene,
-  type ToneMapping,
-  type WebGLRenderer,
-} from 'three';
 import colorGlsl from '../../../shaders/color.glsl?raw';
 import denoiseMain from '../../../shaders/path-tracer/denoise.glsl?raw';
 import displayMain from '../../../shaders/path-tracer/display.glsl?raw';
 import estimateMain from '../../../shaders/path-tracer/estimate-noise.glsl?raw';
 import lightingGlsl from '../../../shaders/path-tracer/lighting.glsl?raw';
+import {
+  ACESFilmicToneMapping,
+  CineonToneMapping,
+  Color,
+  HalfFloatType,
+  ReinhardToneMapping,
+  WebGLRenderTarget,
+  type AgXToneMapping,
+  type NeutralToneMapping,
+  type Scene,
+  type ToneMapping,
+  type WebGLRenderer,
+} from 'three';
 import type { AccumulationBuffer } from '../accumulation-buffer.js';
 import { readFloats } from '../float-target.js';
 import { Pass } from '../pass.js';
@@ -26,12 +26,17 @@ export interface ToneMappingOptions {
   toneMappingExposure?: number;
 }
 
+// The oldest supported three.js does not export these two, and importing them would stop the whole
+// entry point from loading.
+const AGX_TONE_MAPPING: typeof AgXToneMapping = 6;
+const NEUTRAL_TONE_MAPPING: typeof NeutralToneMapping = 7;
+
 const TONE_MAPPINGS: Record<number, string | undefined> = {
   [ReinhardToneMapping]: 'ReinhardToneMapping',
   [CineonToneMapping]: 'CineonToneMapping',
   [ACESFilmicToneMapping]: 'ACESFilmicToneMapping',
-  [AgXToneMapping]: 'AgXToneMapping',
-  [NeutralToneMapping]: 'NeutralToneMapping',
+  [AGX_TONE_MAPPING]: 'AgXToneMapping',
+  [NEUTRAL_TONE_MAPPING]: 'NeutralToneMapping',
 };
 
 /** The filter's taps lie this many pixels apart, step by step. */

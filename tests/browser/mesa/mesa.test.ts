@@ -47,7 +47,8 @@ const near = (values, digits) => values.map((value) => expect.closeTo(value, dig
 describeInMesaBrowsers((page) => {
   describe('the shaders', () => {
     beforeAll(() => page.gotoBlank());
-    const ask = (...args) => page.callModule('tests/browser/webgl/queries-page.ts', ...args);
+    const ask = (name, ...args) =>
+      page.callModule('tests/browser/gpu/conformance-page.ts', name, 'GLSL', ...args);
 
     test.each([false, true])('let no ray through a seam (instanced: %s)', async (isInstanced) => {
       const noMisses = { misses: 0, anyMisses: 0 };

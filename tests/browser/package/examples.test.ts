@@ -1,7 +1,8 @@
 import { afterEach, expect, inject, test } from 'vitest';
+import { WEBGPU_ARGUMENTS } from '../../../scripts/chromium.js';
 import { useBrowser } from '../../support/browser.js';
 
-const openPage = useBrowser();
+const openPage = useBrowser(WEBGPU_ARGUMENTS);
 const SIZE = { width: 400, height: 300 };
 let page;
 let errors;
@@ -59,4 +60,29 @@ test("a user's shader traces a shadow, which follows the mesh", async () => {
   const [shaded, lit] = [Math.round(255 * 0.9 * 0.3), 229];
   expect(await floorAfterMoving(-3)).toEqual([shaded, lit]);
   expect(await floorAfterMoving(3)).toEqual([lit, shaded]);
+});
+
+test('a node material traces a shadow and a reflection, which follow the mesh', async () => {
+  await openExample('webgpu');
+  await page.locator('[data-ready]').waitFor();
+  // What a column of floor shows, to the left of the middle and to the right.
+  const floorAfterMoving = (x) =>
+    page.evaluate((value) => {
+      Object.assign(document.querySelector('input'), { value }).dispatchEvent(new Event('input'));
+      const context = new OffscreenCanvas(400, 300).getContext('2d');
+      context.drawImage(document.querySelector('canvas'), 0, 0);
+      return [110, 290].map((left) => {
+        const { data } = context.getImageData(left, 140, 1, 85);
+        const pixels = Array.from({ length: 85 }, (_, at) => data.slice(4 * at, 4 * at + 4));
+        return {
+          isDrawn: pixels.every(([, , , alpha]) => alpha === 255),
+          hasShadow: pixels.some(([red, , blue]) => red < 130 && red < blue),
+          hasReflection: pixels.some(([red, , blue]) => red > blue + 20),
+        };
+      });
+    }, x);
+  const under = { isDrawn: true, hasShadow: true, hasReflection: true };
+  const clear = { isDrawn: true, hasShadow: false, hasReflection: false };
+  expect(await floorAfterMoving(-3)).toEqual([under, clear]);
+  expect(await floorAfterMoving(3)).toEqual([clear, under]);
 });

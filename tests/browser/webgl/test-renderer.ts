@@ -61,3 +61,18 @@ export function modestRenderer(side = 4096) {
     },
   };
 }
+
+/** The bytes of integer textures that `work` uploads, in the pieces whose size `counts`. */
+export async function countUploads(renderer, work, counts = (width, height) => width * height > 0) {
+  const gl = renderer.getContext();
+  const { texSubImage2D } = gl;
+  let bytes = 0;
+  gl.texSubImage2D = (...args) => {
+    const [, , , , width, height, format] = args;
+    if (format === gl.RGBA_INTEGER && counts(width, height)) bytes += width * height * 16;
+    texSubImage2D.apply(gl, args);
+  };
+  await work();
+  delete gl.texSubImage2D;
+  return bytes;
+}

@@ -2,24 +2,11 @@ import { ray, sphere } from 'boxwood-bvh';
 import { SceneIndex } from 'boxwood-bvh/three';
 import { GpuQueries, PathTracer } from 'boxwood-bvh/webgl';
 import * as THREE from 'three';
-import { modestRenderer } from './test-renderer.js';
+import { countUploads, modestRenderer } from './test-renderer.js';
 
 // Narrow textures have many lines, so that some changes run from one line into the next.
 const { renderer, assertSound } = modestRenderer(512);
-const gl = renderer.getContext();
-
-/** The bytes of integer textures that `work` uploads. */
-async function bytesUploaded(work) {
-  const { texSubImage2D } = gl;
-  let bytes = 0;
-  gl.texSubImage2D = (...args) => {
-    if (args[6] === gl.RGBA_INTEGER) bytes += args[4] * args[5] * 16;
-    texSubImage2D.apply(gl, args);
-  };
-  await work();
-  delete gl.texSubImage2D;
-  return bytes;
-}
+const bytesUploaded = (work) => countUploads(renderer, work);
 
 /** A floor of 20,000 triangles, which lies after another mesh in the textures. */
 function floorScene() {

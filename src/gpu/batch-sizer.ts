@@ -4,7 +4,7 @@ const MAX_BUDGET = 1000;
 const MAX_GROWTH = 8;
 
 /**
- * Chooses how many rows of pixels a synchronous draw may have, from the time that the last one
+ * Chooses how many rows of queries a draw or a dispatch may have, from the time that the last one
  * took.
  */
 export class BatchSizer {
