@@ -41,6 +41,11 @@ export function buildNodes(idCount: number, boxOf: BoxReader): Nodes {
     );
   }
   new NodeCopier(buildTreeData(segments({ positions })), ids, corners, nodes).copyNode(0, 0);
+  // A few instances are built as one leaf, which would leave the root with a single child.
+  if (nodes.childCount(0) === 1 && nodes.nodeAt(0)) {
+    nodes.dissolve(nodes.nodeAt(0));
+    nodes.fit(0);
+  }
   return nodes;
 }
 
