@@ -130,11 +130,12 @@ export class PlacedSource {
 
   walkNearest(visitor: NearestVisitor): void {
     const { matrix, firstId } = this;
-    if (this.tree.source.kernel.walkNearest(visitor, this.placement)) return;
+    const source = this.tree.source.forVisitor(visitor);
+    if (source.kernel.walkNearest(visitor, this.placement)) return;
     const world = emptyBox();
     const visit = (id: number): void => visitor.visit(firstId + id);
     const distanceTo = (box: Box): number => visitor.distanceTo(transformBox(matrix, box, world));
-    walkNearest(this.tree.source.data, new ForwardingVisitor(visitor, visit, distanceTo));
+    walkNearest(source.data, new ForwardingVisitor(visitor, visit, distanceTo));
   }
 
   /** A mirrored solid winds about its inside the same way as the solid itself. */

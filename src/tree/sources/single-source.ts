@@ -1,6 +1,7 @@
 import type { Box } from '../../geometry/box.js';
 import type { Corners } from '../../geometry/corners.js';
 import type { Dimensions } from '../../geometry/vector.js';
+import { dropRepeats } from '../build/drop-repeats.js';
 import { fitBoxes } from '../build/fit-boxes.js';
 import { PartialRefit, type RefitChange } from '../build/partial-refit.js';
 import { rootBox, type TreeData } from '../data/tree-data.js';
@@ -47,6 +48,9 @@ export class PrimitiveReader {
   }
 }
 
+/** Looking for repeated points reads every node, so it waits for this many queries after a change. */
+const QUERIES_BEFORE_LOOKING = 16;
+
 /** One tree as searches see it: walked by the kernel where it can be, otherwise in TypeScript. */
 export class SingleSource extends PrimitiveReader implements TreeSource {
   private static made = 0;
@@ -55,6 +59,9 @@ export class SingleSource extends PrimitiveReader implements TreeSource {
   readonly kernel: KernelTree;
   readonly directTarget: DirectTarget | null;
   private isDisposed = false;
+  /** For a cloud, the result of `forClosestPoints`, once it is known. */
+  private withoutRepeats: SingleSource | null = null;
+  private closestQueries = 0;
   private knownBox: Box | null = null;
   private partialRefit: PartialRefit | null = null;
   private customIds: Set<number> | null = null;
@@ -65,7 +72,11 @@ export class SingleSource extends PrimitiveReader implements TreeSource {
   ) {
     super(primitives);
     this.kernel = new KernelTree(primitives, tree);
-    this.directTarget = this.dimensions === 3 ? { tree: this.kernel, placement: null } : null;
+    const target: DirectTarget = { tree: this.kernel, placement: null };
+    if (primitives.kind === 'points') {
+      target.forClosestPoints = (count) => this.forClosestPoints(count).directTarget!;
+    }
+    this.directTarget = this.dimensions === 3 ? target : null;
   }
 
   get data(): TreeData {
@@ -102,7 +113,31 @@ export class SingleSource extends PrimitiveReader implements TreeSource {
   }
 
   walkNearest(visitor: NearestVisitor): void {
-    if (!this.kernel.walkNearest(visitor, null)) walkNearest(this.data, visitor);
+    const source = this.forVisitor(visitor);
+    if (!source.kernel.walkNearest(visitor, null)) walkNearest(source.data, visitor);
+  }
+
+  /** The source that a visitor should walk: this one, unless it wants only a cloud's closest point. */
+  forVisitor({ cullingShape: shape }: NearestVisitor): SingleSource {
+    return shape?.type === 'point' && shape.isNearestOnly ? this.forClosestPoints(1) : this;
+  }
+
+  /** This source or, for a cloud that repeats a point many times, one without those repeats. */
+  private forClosestPoints(queries: number): SingleSource {
+    const { mesh } = this;
+    if (mesh?.kind !== 'points') return this;
+    const { data } = this;
+    if (!this.withoutRepeats && (this.closestQueries += queries) >= QUERIES_BEFORE_LOOKING) {
+      const pruned = dropRepeats(data, mesh);
+      this.withoutRepeats = pruned ? new SingleSource(mesh, pruned) : this;
+    }
+    return this.withoutRepeats ?? this;
+  }
+
+  private forgetRepeats(): void {
+    if (this.withoutRepeats !== this) this.withoutRepeats?.dispose();
+    this.withoutRepeats = null;
+    this.closestQueries = 0;
   }
 
   /** Returns null, which stands for a change to the whole tree. */
@@ -129,12 +164,14 @@ export class SingleSource extends PrimitiveReader implements TreeSource {
 
   dispose(): void {
     this.partialRefit = null;
+    this.forgetRepeats();
     this.kernel.dispose();
     this.isDisposed = true;
   }
 
   private noteRefit(): void {
     this.knownBox = null;
+    this.forgetRepeats();
     logRefit(this.serial);
   }
 }

@@ -29,7 +29,7 @@ export function directClosestPoint(
   point: VectorLike,
   options: ClosestPointOptions | undefined,
 ): Hit | null | typeof DECLINED {
-  const mailbox = target && findClosest(target, point, options);
+  const mailbox = target && findClosest(quickest(target, 1), point, options);
   return mailbox ? readHit(mailbox) : DECLINED;
 }
 
@@ -38,19 +38,20 @@ export function directSquaredDistance(
   point: VectorLike,
   options: ClosestPointOptions | undefined,
 ): number | typeof DECLINED {
-  const mailbox = target && findClosest(target, point, options);
+  const mailbox = target && findClosest(quickest(target, 1), point, options);
   if (!mailbox || mailbox[HITS + HIT_ID] === UNDECIDED) return DECLINED;
   return mailbox[HITS + HIT_ID] < 0 ? Infinity : mailbox[HITS + HIT_SQUARE];
 }
 
 /** Fills in the batch, in the given order. A point that is declined gets the id `DECLINED_ID`. */
 export function directPointBatch(
-  target: DirectTarget | null,
+  given: DirectTarget | null,
   points: ArrayLike<number>,
   order: Uint32Array | null,
   options: DistanceOptions | undefined,
   batch: PointBatch,
 ): void {
+  const target = given && quickest(given, batch.ids.length);
   const mailbox = target && writeOptions(target, options);
   if (!mailbox) {
     batch.ids.fill(DECLINED_ID);
@@ -60,6 +61,9 @@ export function directPointBatch(
     answerChunk(target, mailbox, points, order, start, batch);
   }
 }
+
+const quickest = (target: DirectTarget, count: number): DirectTarget =>
+  target.forClosestPoints?.(count) ?? target;
 
 function findClosest(
   target: DirectTarget,

@@ -44,6 +44,8 @@ export const DECLINED = Symbol('declined');
 export interface DirectTarget {
   readonly tree: KernelTree;
   readonly placement: Placement | null;
+  /** For a cloud: the target that is quickest for so many closest points. Its answers are the same. */
+  forClosestPoints?: (count: number) => DirectTarget;
 }
 
 /** Float32 squares and their sums stay finite for coordinates up to this. */
