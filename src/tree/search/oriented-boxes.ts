@@ -10,6 +10,8 @@ import { ENTRY_SIZE, LOW, type BoxHierarchy } from './box-hierarchy.js';
 
 /** A box is first considered when its entry has had this many tests, and again at each doubling. */
 const FIRST_USES = 32;
+/** The same, while most of the entries considered so far have been slivers. */
+const FIRST_USES_AMONG_SLIVERS = 8;
 /** A triangle that is this many times longer than wide is a sliver. */
 const SLIVER = 8;
 /** The tests that an entry must have had for each of its primitives, if those are not slivers. */
@@ -29,6 +31,8 @@ export class OrientedBoxes {
   /** For each entry, the number of its tests so far, or the complement of its place in `bounds`. */
   private uses = new Int32Array(0);
   private end = 0;
+  /** How many more of the entries considered were slivers than were not. */
+  private sliverLead = 0;
 
   constructor(private readonly hierarchy: BoxHierarchy) {}
 
@@ -60,11 +64,14 @@ export class OrientedBoxes {
     const state = this.uses[entry];
     if (state < 0) return ~state;
     const uses = (this.uses[entry] = state + 1);
-    return uses >= FIRST_USES && (uses & state) === 0 ? this.fit(entry, uses) : -1;
+    const first = this.sliverLead > 0 ? FIRST_USES_AMONG_SLIVERS : FIRST_USES;
+    return uses >= first && (uses & state) === 0 ? this.fit(entry, uses) : -1;
   }
 
   private fit(entry: number, uses: number): number {
-    const affordable = this.startsWithSliver(entry) ? uses : uses / ORDINARY_USES;
+    const isSliver = this.startsWithSliver(entry);
+    this.sliverLead += isSliver ? 1 : -1;
+    const affordable = isSliver ? uses : uses / ORDINARY_USES;
     const coordinates: number[] = [];
     if (affordable < 1 || !this.gather(entry, coordinates, 9 * affordable)) return -1;
     if (coordinates.length === 0) return -1;
