@@ -2,11 +2,11 @@ import { AabbTree, ray, triangles, type MeshPrimitives } from 'boxwood-bvh';
 import { BoxGeometry, TorusKnotGeometry, type BufferGeometry } from 'three';
 import { megabytes, type Finding } from './trial.js';
 
-const primitivesOf = ({ attributes, index }: BufferGeometry): MeshPrimitives<3> =>
+export const primitivesOf = ({ attributes, index }: BufferGeometry): MeshPrimitives<3> =>
   triangles({ positions: attributes.position.array, indices: index?.array });
 
 /** It counts WebAssembly memory, which the heap's own figures leave out. */
-function residentBytes(): number {
+export function residentBytes(): number {
   gc!();
   return process.memoryUsage.rss();
 }

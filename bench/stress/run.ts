@@ -2,6 +2,7 @@ import { parseArgs } from 'node:util';
 import { closedRooms } from './closed-rooms.js';
 import { contextLost, memoryRunsOut, texturesTooSmall, workerKilled } from './failures.js';
 import { growth } from './growth.js';
+import { manyCopies } from './many-copies.js';
 import { manyModels } from './many-models.js';
 import { droppedTrees, manyTrees } from './many-trees.js';
 import { seams } from './seams.js';
@@ -12,6 +13,7 @@ const TRIALS: Record<string, Trial> = {
   'dropped-trees': droppedTrees,
   'many-trees': manyTrees,
   growth,
+  'many-copies': manyCopies,
   seams,
   'closed-rooms': closedRooms,
   'many-models': manyModels,

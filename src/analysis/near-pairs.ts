@@ -3,7 +3,6 @@ import { buildTreeData } from '../tree/build/build-tree-data.js';
 import { triangles } from '../tree/primitives/mesh-primitives.js';
 import { BoxHierarchy } from '../tree/search/box-hierarchy.js';
 import { PairWalk } from '../tree/search/pair-walk.js';
-import type { WeldedMesh } from '../tree/surface/welded-mesh.js';
 import { fanTest, type FanMesh } from './fans.js';
 
 const FACES_PER_REPORT = 2 ** 14;
@@ -34,9 +33,9 @@ export function walkNearPairs(
   });
 }
 
-/** `walkNearPairs` for the faces of one shell. It costs no more than a mesh of only those would. */
+/** `walkNearPairs` for some of a mesh's faces. It costs no more than a mesh of only those would. */
 export function walkNearPairsAmong(
-  mesh: WeldedMesh,
+  mesh: Required<FanMesh>,
   faces: number[],
   margin: number,
   visit: (first: number, second: number) => boolean,
@@ -46,6 +45,7 @@ export function walkNearPairsAmong(
     const vertex = mesh.faces[3 * faces[Math.floor(corner / 3)] + (corner % 3)];
     return table.indexOf(...vectorAt(mesh.positions, vertex));
   });
-  const own = { positions: table.positions.subarray(0, 3 * table.count), faces: vertices };
+  const shellOf = Int32Array.from(faces, (face) => mesh.shellOf[face]);
+  const own = { positions: table.positions.subarray(0, 3 * table.count), faces: vertices, shellOf };
   walkNearPairs(own, margin, (first, second) => visit(faces[first], faces[second]));
 }

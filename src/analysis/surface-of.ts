@@ -21,23 +21,29 @@ export interface WeldOptions {
  * The welded surface that the analyses work on. The default one is cached until the tree changes.
  */
 export function surfaceOf(tree: AnyTree, { weld }: WeldOptions = {}): Surface {
-  if (weld === undefined) return atResolution(tree);
-  if (!(weld >= 0 && weld < Infinity)) throw new RangeError(`weld is ${weld}: it must be a length`);
-  return surfaceAt(tree, weld);
+  checkWeld(weld);
+  return weld === undefined ? atResolution(tree) : surfaceOfMesh(tree, joinedMeshOf(tree, weld));
 }
 
-const atResolution = perRevision((tree: AnyTree) => surfaceAt(tree));
+export function checkWeld(weld: number | undefined): void {
+  if (weld === undefined || (weld >= 0 && weld < Infinity)) return;
+  throw new RangeError(`weld is ${weld}: it must be a length`);
+}
 
-function surfaceAt(tree: AnyTree, weld?: number): Surface {
-  const mesh = joinedMeshOf(tree, weld);
-  if (mesh.joinedCorners === 0)
-    return surfaceOver(mesh, crossingsThrough(fastestQueriesOf(tree), mesh));
+const atResolution = perRevision((tree: AnyTree) => surfaceOfMesh(tree, joinedMeshOf(tree)));
+
+/** `mesh` is made of some or all of the tree's instances. */
+export const surfaceOfMesh = (tree: AnyTree, mesh: JoinedMesh): Surface =>
+  surfaceOver(mesh, crossingsOf(tree, mesh));
+
+export function crossingsOf(tree: AnyTree, mesh: JoinedMesh): Surface['crossingsFrom'] {
+  if (mesh.joinedCorners === 0) return crossingsThrough(fastestQueriesOf(tree), mesh);
   // The tree itself still has the cracks, and a ray could slip through one.
   let closed: AabbTree | undefined;
-  return surfaceOver(mesh, (point) => {
+  return (point) => {
     closed ??= AabbTree.build(triangles({ positions: mesh.positions, indices: mesh.faces }));
     return crossingsFrom(fastestQueriesOf(closed), point);
-  });
+  };
 }
 
 /** The welded mesh and its adjacency, without shells. It is not cached. */

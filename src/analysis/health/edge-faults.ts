@@ -34,13 +34,19 @@ export function nonManifoldEdges(surface: Surface): number[] {
   return [...edgesOfKind(surface, EdgeKind.NonManifold), ...shared];
 }
 
-export function listEdges({ positions, faces, ids }: Surface, edges: number[]): EdgeList {
-  const ends = new Float64Array(6 * edges.length);
-  edges.forEach((edge, place) => {
-    for (let axis = 0; axis < 3; axis++) {
-      ends[6 * place + axis] = positions[3 * faces[edge] + axis];
-      ends[6 * place + 3 + axis] = positions[3 * faces[nextEdge(edge)] + axis];
+/** Lists some half-edges of each of several surfaces. */
+export function listEdges(groups: [surface: Surface, edges: number[]][]): EdgeList {
+  const count = groups.reduce((sum, [, edges]) => sum + edges.length, 0);
+  const list = { count, ends: new Float64Array(6 * count), ids: new Uint32Array(count) };
+  let place = 0;
+  for (const [{ positions, faces, ids }, edges] of groups) {
+    for (const edge of edges) {
+      for (let axis = 0; axis < 3; axis++) {
+        list.ends[6 * place + axis] = positions[3 * faces[edge] + axis];
+        list.ends[6 * place + 3 + axis] = positions[3 * faces[nextEdge(edge)] + axis];
+      }
+      list.ids[place++] = ids[faceOfEdge(edge)];
     }
-  });
-  return { count: edges.length, ends, ids: Uint32Array.from(edges, (at) => ids[faceOfEdge(at)]) };
+  }
+  return list;
 }

@@ -11,7 +11,7 @@ import { faceOfId } from '../../tree/surface/world-mesh.js';
 import { toleranceBetween } from '../surface-of.js';
 
 /** The ids of the faces without area, but for those that only rounding has flattened. */
-export function degenerateFaces(surface: Surface): Uint32Array {
+export function degenerateFaces(surface: Surface): number[] {
   const stored = { positions: surface.positions, faces: surface.storedFaces };
   const corners = blankCorners();
   const flat: number[] = [];
@@ -35,10 +35,7 @@ export function degenerateFaces(surface: Surface): Uint32Array {
   listed.forEach((own, part) =>
     own?.forEach((id) => roundedFlat.add(faceOfId(surface, parts[part].firstId + id))),
   );
-  return Uint32Array.from(
-    flat.filter((face) => !roundedFlat.has(face)),
-    (face) => ids[face],
-  );
+  return flat.filter((face) => !roundedFlat.has(face)).map((face) => ids[face]);
 }
 
 /** Whether a face uses one vertex index twice, which rounding cannot have caused. */
@@ -76,10 +73,10 @@ function flattenedByRounding({ faces, rings, positions }: Surface, flat: number[
 }
 
 /**
- * The ids of the faces that have the vertices of an earlier one, in any order. Closed bodies that
+ * The faces that have the vertices of an earlier one, in any order. Closed bodies that
  * touch may have faces in common; those count only if one body is wholly a copy of the other.
  */
-export function duplicateFaces(surface: Surface): Uint32Array {
+export function duplicateFaces(surface: Surface): number[] {
   const { faces, rings, ids, shells, shellOf, partOf } = surface;
   const isShared = new Set(surface.sharedEdges.flat());
   const seen = new PositionTable();
@@ -110,7 +107,7 @@ export function duplicateFaces(surface: Surface): Uint32Array {
   for (const own of copies.values()) {
     if (own.length === shells[shellOf[own[0]]].faces) for (const face of own) found.add(face);
   }
-  return Uint32Array.from(found, (face) => ids[face]).sort();
+  return [...found].sort((a, b) => a - b);
 }
 
 /** Two faces back to back are closed too, but enclose nothing. */

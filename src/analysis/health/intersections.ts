@@ -1,24 +1,17 @@
 import { blankCorners, type Corners } from '../../geometry/corners.js';
 import { planeOf } from '../../geometry/polygon.js';
 import { vectorAt } from '../../geometry/position-table.js';
-import { advance, dot, type Vec3 } from '../../geometry/vector.js';
+import { advance, dot } from '../../geometry/vector.js';
 import { outwardNormal, type Surface } from '../../tree/surface/surface.js';
-import { faceOfEdge, leastHeightOf, readFace } from '../../tree/surface/welded-mesh.js';
-import { pointOver, windingsAt } from '../../tree/surface/windings.js';
+import { faceOfEdge, readFace } from '../../tree/surface/welded-mesh.js';
+import { windingsAt } from '../../tree/surface/windings.js';
 import type { ProgressOptions } from '../any-tree.js';
-import { flatOverlap, penetrationDepth } from '../triangle-contact.js';
 import { walkNearPairs, walkNearPairsAmong } from '../near-pairs.js';
 import { facesOfShells } from '../shell-tree.js';
 import { largestToleranceOf, toleranceBetween } from '../surface-of.js';
-import { crossingTest, testOf } from './faces-cross.js';
-
-/**
- * Winding numbers are sampled this many tolerances off a face, beyond anything that only touches
- * it.
- */
-const PROBE_HEIGHT = 2;
-/** A face that is fewer tolerances wide than this is too narrow to probe from. */
-const PROBED_WIDTH = 16;
+import { flatOverlap, penetrationDepth } from '../triangle-contact.js';
+import { PROBE_HEIGHT, depthOfContact, faceSameWay, probePoints } from './face-contact.js';
+import { crossingTest } from './faces-cross.js';
 
 /** Neighbours whose normals have a lower cosine than this may be folded onto each other. */
 const FOLDED = -0.9;
@@ -32,7 +25,7 @@ export class Intersections {
   /** Shells that were taken to lie in another, but that pass through its surface. */
   readonly protruding = new Set<number>();
   /** There were too many contacts to look at them all. Faults within a shell are all there. */
-  hasMoreContacts = false;
+  private hasMoreContacts = false;
 
   private readonly a = blankCorners();
   private readonly b = blankCorners();
@@ -114,7 +107,7 @@ export class Intersections {
     if (!middle) return false;
     const shell = this.surface.shellOf[first];
     const { isClosed, volume } = this.surface.shells[shell];
-    if (!isClosed || this.faceSameWay(first, second)) return true;
+    if (!isClosed || faceSameWay(this.surface, first, this.surface, second)) return true;
     return [PROBE_HEIGHT, -PROBE_HEIGHT].some((height) => {
       const beside = advance(middle, planeOf(a).normal, height * tolerance);
       // Within a cavity's own shell there is no material.
@@ -143,8 +136,8 @@ export class Intersections {
     const { surface } = this;
     const tolerance = toleranceBetween(surface, first, second);
     const [a, b] = this.load(first, second);
-    const depth = penetrationDepth(a, b, -tolerance);
-    if (tolerance === 0 ? !testOf(a).meets(b) : depth < -tolerance) return;
+    const depth = depthOfContact(a, b, tolerance);
+    if (depth === null) return;
 
     const [one, other] = [first, second].map((face) => surface.shellOf[face]);
     const areClosed = [one, other].every((shell) => surface.shells[shell].isClosed);
@@ -158,7 +151,7 @@ export class Intersections {
     const inner = this.liesIn(one, other) ? one : this.liesIn(other, one) ? other : null;
     if (inner === null ? this.hasOverlaps : this.protruding.has(inner)) return;
     const isFlush = (): boolean =>
-      this.faceSameWay(first, second) && flatOverlap(a, b, tolerance) !== null;
+      faceSameWay(surface, first, surface, second) && flatOverlap(a, b, tolerance) !== null;
     const overlap =
       crosses ||
       this.isMisplaced(first, other) ||
@@ -190,11 +183,6 @@ export class Intersections {
     return this.surface.containers[inner].includes(outer);
   }
 
-  private faceSameWay(first: number, second: number): boolean {
-    const normalOf = (face: number): Vec3 => outwardNormal(this.surface, face, [0, 0, 0]);
-    return dot(normalOf(first), normalOf(second)) > 0;
-  }
-
   /**
    * The winding numbers just in front of a face and just behind it. Empty for a face that is too
    * narrow.
@@ -202,11 +190,7 @@ export class Intersections {
   private probe(face: number): Map<number, number>[] {
     const { surface, probes } = this;
     if (!probes.has(face)) {
-      const width = leastHeightOf(readFace(surface, face, blankCorners()));
-      const tolerance = toleranceBetween(surface, face) || width * 2 ** -24;
-      const heights = width > PROBED_WIDTH * tolerance ? [PROBE_HEIGHT, -PROBE_HEIGHT] : [];
-      const points = heights.map((height) => pointOver(surface, face, height * tolerance));
-      const windings = points.map((point) => windingsAt(surface, point));
+      const windings = probePoints(surface, face).map((point) => windingsAt(surface, point));
       probes.set(face, windings);
     }
     return probes.get(face)!;

@@ -1,18 +1,15 @@
-import { emptyBox, growBox } from '../../geometry/box.js';
-import { blankCorners } from '../../geometry/corners.js';
-import { advance, blankVector, subtract } from '../../geometry/vector.js';
-import { EdgeKind } from '../../tree/surface/edge-rings.js';
-import { coneVolume } from '../../tree/surface/patches.js';
+import { vectorAt } from '../../geometry/position-table.js';
 import type { Shell } from '../../tree/surface/shells.js';
 import type { Surface } from '../../tree/surface/surface.js';
-import { areaNormal, readFace } from '../../tree/surface/welded-mesh.js';
 import type { AnyTree } from '../any-tree.js';
 import { resolutionOf } from '../resolution.js';
-import { surfaceOf, type WeldOptions } from '../surface-of.js';
-import { edgesOfKind, listEdges, nonManifoldEdges, type EdgeList } from './edge-faults.js';
-import { degenerateFaces, duplicateFaces } from './face-faults.js';
-import { Intersections } from './intersections.js';
-import { pinchedVertices, type VertexList } from './pinches.js';
+import { checkWeld, type WeldOptions } from '../surface-of.js';
+import { checkParts } from './check-parts.js';
+import { listEdges, type EdgeList } from './edge-faults.js';
+import { degenerateFaces } from './face-faults.js';
+import type { Checked } from './findings.js';
+import { joinShells } from './join-shells.js';
+import type { VertexList } from './pinches.js';
 import { checkLimit, sortPairs, type IntersectionOptions } from './self-intersections.js';
 
 /**
@@ -70,60 +67,67 @@ export interface HealthReport {
 export function meshHealth(tree: AnyTree, options: HealthOptions = {}): HealthReport {
   const { limit = PAIR_LIMIT } = options;
   checkLimit(limit);
-  const surface = surfaceOf(tree, options);
-  const { ids } = surface;
-  const shellOfId = new Int32Array(tree.size).fill(-1);
-  ids.forEach((id, face) => (shellOfId[id] = surface.shellOf[face]));
-  const intersections = new Intersections(surface, limit, options);
-  const idPairs = (pairs: [number, number][]): [number, number][] =>
-    sortPairs(pairs.map((pair) => [ids[Math.min(...pair)], ids[Math.max(...pair)]]));
-  const shells = structuredClone(surface.shells);
-  for (const shell of intersections.protruding) shells[shell].isBuried = false;
-  const nonManifold = nonManifoldEdges(surface);
+  checkWeld(options.weld);
+  const { pieces, between } = checkParts(tree, limit, options);
+  const sumOf = (figureOf: (surface: Surface) => number): number =>
+    pieces.reduce((sum, { surface }) => sum + figureOf(surface), 0);
+  const edgesOf = (name: `${'open' | 'nonManifold' | 'inconsistent'}Edges`): EdgeList =>
+    listEdges(pieces.map(({ surface, findings }) => [surface, findings[name]]));
+  const { shells, shellOfId, volume } = joinShells(pieces, tree.size);
+  const pinches = pieces.flatMap(({ surface, findings }) =>
+    findings.pinchedVertices.flatMap((vertex) => vectorAt(surface.positions, vertex)),
+  );
+  const duplicates = pieces.flatMap(({ surface, findings }) =>
+    findings.duplicateFaces.map((face) => surface.ids[face]),
+  );
+  const selfIntersections = listPairs(pieces, 'faults', [], limit);
+  const contacts = listPairs(pieces, 'contacts', between.contacts, limit);
+  const hasMoreContacts = contacts.length >= limit;
+  const hasOverlaps = between.hasOverlaps || pieces.some(({ findings }) => findings.hasOverlaps);
 
-  const findings = {
-    triangles: ids.length,
-    vertices: surface.positions.length / 3 - surface.mergedVertices,
+  const report = {
+    triangles: sumOf(({ ids }) => ids.length),
+    vertices: sumOf(({ positions, mergedVertices }) => positions.length / 3 - mergedVertices),
     weld: options.weld ?? resolutionOf(tree),
-    joinedCorners: surface.joinedCorners,
-    area: surface.shells.reduce((sum, shell) => sum + shell.area, 0),
-    volume: volumeOf(surface, shells),
-    openEdges: listEdges(surface, edgesOfKind(surface, EdgeKind.Open)),
-    nonManifoldEdges: listEdges(surface, nonManifold),
-    inconsistentEdges: listEdges(surface, edgesOfKind(surface, EdgeKind.Inconsistent)),
-    pinchedVertices: pinchedVertices(surface, nonManifold),
-    degenerateFaces: degenerateFaces(surface),
-    duplicateFaces: duplicateFaces(surface),
+    joinedCorners: sumOf(({ joinedCorners }) => joinedCorners),
+    area: shells.reduce((sum, shell) => sum + shell.area, 0),
+    volume,
+    openEdges: edgesOf('openEdges'),
+    nonManifoldEdges: edgesOf('nonManifoldEdges'),
+    inconsistentEdges: edgesOf('inconsistentEdges'),
+    pinchedVertices: { count: pinches.length / 3, points: Float64Array.from(pinches) },
+    degenerateFaces: Uint32Array.from(
+      pieces.flatMap(({ surface }) => degenerateFaces(surface)),
+    ).sort(),
+    duplicateFaces: Uint32Array.from(duplicates).sort(),
     shells,
     shellOfId,
-    selfIntersections: idPairs(intersections.faults),
-    contacts: idPairs(intersections.contacts),
-    isCutShort: intersections.hasMoreContacts || intersections.faults.length >= limit,
+    selfIntersections,
+    contacts,
+    isCutShort: hasMoreContacts || selfIntersections.length >= limit,
   };
-  return { ...findings, volumeDoubts: doubtsAbout(findings, intersections) };
+  return { ...report, volumeDoubts: doubtsAbout(report, hasOverlaps, hasMoreContacts) };
 }
 
-/**
- * Sums tetrahedra with one common apex, so that the shells of a cracked solid still add up to its
- * volume.
- */
-function volumeOf(surface: Surface, shells: Shell[]): number {
-  const { shellOf } = surface;
-  const whole = emptyBox();
-  for (const { bounds } of shells) growBox(whole, bounds.min, bounds.max);
-  const centre = advance(whole.min, subtract(whole.max, whole.min), 0.5);
-  const corners = blankCorners();
-  const normal = blankVector();
-  return surface.facing.reduce((sum, facing, face) => {
-    if (shellOf[face] < 0 || shells[shellOf[face]].isBuried) return sum;
-    areaNormal(readFace(surface, face, corners), normal);
-    return sum + facing * coneVolume(centre, corners[0], normal);
-  }, 0);
+/** Adds the pieces' pairs of faces to some pairs of ids, up to the limit, and sorts them. */
+function listPairs(
+  pieces: Checked[],
+  name: 'faults' | 'contacts',
+  pairs: [number, number][],
+  limit: number,
+): [number, number][] {
+  for (const { surface, findings } of pieces) {
+    for (const [first, second] of findings[name]) {
+      if (pairs.length < limit) pairs.push([surface.ids[first], surface.ids[second]]);
+    }
+  }
+  return sortPairs(pairs);
 }
 
 function doubtsAbout(
   report: Omit<HealthReport, 'volumeDoubts'>,
-  { hasOverlaps, hasMoreContacts }: Intersections,
+  hasOverlaps: boolean,
+  hasMoreContacts: boolean,
 ): string[] {
   const doubts: [holds: number | boolean, reason: string][] = [
     [report.openEdges.count, 'The surface is open, so it encloses no definite volume.'],

@@ -16,10 +16,15 @@ export interface VertexList {
  * several fans.
  *
  * @param faultyEdges Half-edges that are reported already. Their ends are not reported again.
+ * @param distance Vertices that are this near are at one place.
  */
-export function pinchedVertices(surface: Surface, faultyEdges: number[]): VertexList {
+export function pinchedVertices(
+  surface: Surface,
+  faultyEdges: number[],
+  distance = leastOf(surface.weldDistances),
+): number[] {
   const { faces, positions, shellOf } = surface;
-  const placeOf = joinUnrelatedVertices(surface);
+  const placeOf = joinUnrelatedVertices(surface, distance);
   const isReported = new Set(
     faultyEdges.flatMap((edge) => [faces[edge], faces[nextEdge(edge)]].map(placeOf)),
   );
@@ -41,9 +46,11 @@ export function pinchedVertices(surface: Surface, faultyEdges: number[]): Vertex
     if (isBack && !isReported.has(place)) pinched.add(place);
     laterShells.add(key);
   }
-  const points = [...pinched].flatMap((at) => [...positions.subarray(3 * at, 3 * at + 3)]);
-  return { count: pinched.size, points: Float64Array.from(points) };
+  return [...pinched];
 }
+
+export const leastOf = (distances: number[]): number =>
+  distances.reduce((least, own) => Math.min(least, own), Infinity);
 
 const waiting: number[] = [];
 
@@ -67,13 +74,12 @@ function markFan({ faces, rings }: Surface, start: number, isDone: Uint8Array): 
  * Gives one number to vertices that are at one place, to the weld distance. Those that have a
  * neighbour in common are fine detail of one sheet, and keep their own numbers.
  */
-function joinUnrelatedVertices(surface: Surface): (vertex: number) => number {
-  const { faces, positions, weldDistances } = surface;
+function joinUnrelatedVertices(surface: Surface, distance: number): (vertex: number) => number {
+  const { faces, positions } = surface;
   const vertexCount = positions.length / 3;
   const isUsed = new Uint8Array(vertexCount);
   for (const vertex of faces) isUsed[vertex] = 1;
   const used = Uint32Array.from(isUsed.keys()).filter((vertex) => isUsed[vertex]);
-  const distance = weldDistances.reduce((least, own) => Math.min(least, own), Infinity);
   const clusters = new DisjointSets(vertexCount);
   const neighbours = new Map<number, number[]>();
   forEachNearPair(positions, used, distance, (first, second) => {

@@ -74,8 +74,9 @@ export class WallSearch {
     onProgress?.(2 / 3);
 
     if (this.limit <= 0) return;
-    const { points, count } = pinchedVertices(boundary.surface, []);
-    if (count > 0) return this.record([vectorAt(points, 0), vectorAt(points, 0)], 0);
+    const { positions } = boundary.surface;
+    const [pinch] = pinchedVertices(boundary.surface, []);
+    if (pinch >= 0) return this.record([vectorAt(positions, pinch), vectorAt(positions, pinch)], 0);
     // Edges that are slight by themselves may still meet in a sharp point, as a drill's do.
     const edges = findEdges(boundary, 0);
     const corners = findConcaveCorners(boundary, edges);

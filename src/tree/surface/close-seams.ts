@@ -5,7 +5,7 @@ import { vectorAt } from '../../geometry/position-table.js';
 import { distanceBetween, dot, type Vec3 } from '../../geometry/vector.js';
 import { EdgeKind, NO_RING, edgeRings, forEachNonManifoldEdge, kindOfEdge } from './edge-rings.js';
 import { forEachNearPair } from './near-vertices.js';
-import { faceOfEdge, nextEdge, readFace } from './welded-mesh.js';
+import { faceOfEdge, nextEdge, readFace, type WeldedMesh } from './welded-mesh.js';
 import type { WorldMesh } from './world-mesh.js';
 
 /** A mesh in which corners across a hairline seam are one vertex. */
@@ -35,14 +35,20 @@ export function closeSeams(mesh: WorldMesh, weldDistances: number[]): JoinedMesh
   const joined = { ...mesh, ...counts, rings, weldDistances, storedFaces: mesh.faces };
   const open = openEdgesOf(rings);
   if (open.length === 0) return joined;
-  // A corner used only by a collapsed face may still need joining to another corner of its part.
-  const collapsed = edgesWhere(rings, (edge) => rings[edge] === NO_RING);
-  joinGroups(joined, [...open, ...collapsed], (part) => part);
+  joinGroups(joined, [...open, ...collapsedEdgesOf(rings)], (part) => part);
   if (mesh.parts.length > 1) {
     joinGroups(joined, openEdgesOf(joined.rings), (part) => mesh.parts[part].model);
     separateCopies(joined);
   }
   return joined;
+}
+
+/** The vertices that `closeSeams` could join to another, at any distance. */
+export function seamVerticesOf(mesh: WeldedMesh): number[] {
+  const rings = edgeRings(mesh);
+  const open = openEdgesOf(rings);
+  const edges = open.length > 0 ? [...open, ...collapsedEdgesOf(rings)] : [];
+  return [...new Set(edges.flatMap((edge) => [mesh.faces[edge], mesh.faces[nextEdge(edge)]]))];
 }
 
 /** Joins the near ends of some half-edges, if their parts are in one group. */
@@ -89,6 +95,10 @@ function openEdgesOf(rings: Int32Array): number[] {
   });
   return edges;
 }
+
+/** A corner used only by a collapsed face may still need joining to another corner of its part. */
+const collapsedEdgesOf = (rings: Int32Array): number[] =>
+  edgesWhere(rings, (edge) => rings[edge] === NO_RING);
 
 function edgesWhere(rings: Int32Array, test: (edge: number) => boolean): number[] {
   const edges: number[] = [];

@@ -1,4 +1,4 @@
-import { boxHolds } from '../../geometry/box.js';
+import { boxHolds, type Box } from '../../geometry/box.js';
 import { blankCorners } from '../../geometry/corners.js';
 import { maxNorm, subtract, type Vec3 } from '../../geometry/vector.js';
 import type { Shell } from './shells.js';
@@ -69,19 +69,20 @@ function findContainers(mesh: ShellMesh, outerFirst: (a: number, b: number) => n
     // An open shell may be a piece of a cracked solid. Its box alone says if it holds a cavity.
     return [...around, ...(shell.volume < 0 ? unclosed : [])]
       .filter((outer) => outerFirst(outer, index) < 0)
-      .filter((outer) => holdsBoxOf(shells[outer], shell, margin))
+      .filter((outer) => holdsBoxOf(shells[outer].bounds, shell, margin))
       .sort(outerFirst);
   });
 }
 
 /** How far rounding may have moved a shell's faces past those of another. */
-function marginOf(mesh: ShellMesh, shell: number): number {
+export function marginOf(mesh: ShellMesh, shell: number): number {
   const { min, max } = mesh.shells[shell].bounds;
   const weldDistance = mesh.weldDistances[mesh.partOfShell[shell]];
   return 2 * Math.max(weldDistance, ROUNDING * maxNorm(subtract(max, min)));
 }
 
-function holdsBoxOf({ bounds }: Shell, { bounds: { min, max } }: Shell, margin: number): boolean {
+/** A shell can lie in another only if this holds for the other's box. */
+export function holdsBoxOf(bounds: Box, { bounds: { min, max } }: Shell, margin: number): boolean {
   const low = min.map((value) => value + margin) as Vec3;
   return boxHolds(bounds, low, max.map((value) => value - margin) as Vec3);
 }

@@ -77,9 +77,15 @@ function shellFrom(patches: Patch[]): Shell {
     sizes.volume += patch.volume + coneVolume(patches[0].apex, patch.apex, patch.opening);
     opening = advance(opening, patch.opening, 1);
   }
-  const isSheet = sizes.openEdges > 0 && Math.hypot(...opening) > MOST_OPENING * sizes.area;
+  const isSheet = isTooOpen(sizes, opening);
   return { ...sizes, isClosed: true, isSheet, isInsideOut: false, isBuried: false };
 }
+
+/** `opening` is the sum of the shell's area normals. */
+export const isTooOpen = (
+  { openEdges, area }: Pick<Shell, 'openEdges' | 'area'>,
+  opening: Vec3,
+): boolean => openEdges > 0 && Math.hypot(...opening) > MOST_OPENING * area;
 
 /** On a closed shell, as many faces run along each edge one way as the other. */
 function markUnclosed(

@@ -30,11 +30,31 @@ export interface WorldMesh extends WeldedMesh {
   partOf: Uint32Array;
 }
 
-export function placeParts(parts: Part[]): WorldMesh {
+/** Throws if there are too many to analyse. */
+export function countFaces(parts: Part[]): number {
   const faceCount = parts.reduce((sum, part) => sum + part.tree.size, 0);
   if (faceCount > MAX_FACES) {
     throw new RangeError(`An analysis takes ${MAX_FACES} triangles at most, not ${faceCount}`);
   }
+  return faceCount;
+}
+
+/** Writes the world positions of a mesh's vertices, from the vertex `first` of the target on. */
+export function placeVertices(
+  own: Float64Array,
+  matrix: Float64Array,
+  target: Float64Array,
+  first = 0,
+): void {
+  const point = blankVector();
+  for (let at = 0; 3 * at < own.length; at++) {
+    transformPoint(matrix, vectorAt(own, at, point), point);
+    for (let axis = 0; axis < 3; axis++) target[3 * (first + at) + axis] = point[axis];
+  }
+}
+
+export function placeParts(parts: Part[]): WorldMesh {
+  const faceCount = countFaces(parts);
   const meshes = new Map<Part['tree'], WeldedMesh>();
   for (const { tree } of parts) {
     if (!meshes.has(tree)) meshes.set(tree, weld(tree.primitives as MeshPrimitives));
@@ -46,7 +66,6 @@ export function placeParts(parts: Part[]): WorldMesh {
   const faces = new Uint32Array(3 * faceCount);
   const ids = new Uint32Array(faceCount);
   const partOf = new Uint32Array(faceCount);
-  const point = blankVector();
   let [face, vertex] = [0, 0];
   parts.forEach(({ tree, matrix, firstId }, part) => {
     const own = meshes.get(tree)!;
@@ -59,10 +78,8 @@ export function placeParts(parts: Part[]): WorldMesh {
       faces[3 * face + 1] = vertex + own.faces[3 * primitive + second];
       faces[3 * face + 2] = vertex + own.faces[3 * primitive + 3 - second];
     }
-    for (let at = 0; 3 * at < own.positions.length; at++, vertex++) {
-      transformPoint(matrix, vectorAt(own.positions, at, point), point);
-      for (let axis = 0; axis < 3; axis++) positions[3 * vertex + axis] = point[axis];
-    }
+    placeVertices(own.positions, matrix, positions, vertex);
+    vertex += own.positions.length / 3;
   });
   return { parts, positions, faces, ids, partOf };
 }
