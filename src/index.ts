@@ -41,7 +41,7 @@ export {
   type CustomPrimitives,
 } from './tree/primitives/custom-primitives.js';
 export type { TreeStats } from './tree/data/statistics.js';
-export type { KernelStatus } from './tree/wasm/kernel-tree.js';
+export type { KernelStatus } from './tree/wasm/kernel-copy.js';
 export type { Contact, ContactOptions } from './tree/search/contact-search.js';
 export type { SweepHit, SweepOptions, SweepQuery } from './tree/search/sweep-search.js';
 export { DynamicTree } from './tree/dynamic-tree.js';
@@ -57,7 +57,8 @@ export {
 } from './tree/primitives/mesh-primitives.js';
 export type { ClosestPointOptions, DistanceOptions } from './tree/search/point-search.js';
 export type { Primitives } from './tree/primitives/primitives.js';
-export type { Intersection, Queryable } from './tree/queryable.js';
+export type { Queryable } from './tree/queryable.js';
+export type { Intersection } from './tree/search/intersection-search.js';
 export type { RayOptions } from './tree/search/ray-search.js';
 export {
   SceneTree,

@@ -22,7 +22,7 @@ export interface Kernel {
 /** The imports of `assembly/host.ts`. An instance needs only those of the exports that it runs. */
 export interface Host {
   visitPrimitive?: (address: number, rowBytes: number) => void;
-  visitLanes?: (column: number, sure: number, doubtful: number) => boolean;
+  visitLanes?: (column: number, rowBytes: number, sure: number, doubtful: number) => boolean;
   reportProgress?: (count: number) => void;
 }
 

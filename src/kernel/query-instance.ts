@@ -18,7 +18,8 @@ interface NearestReceiver {
 
 /** Receives the primitives that an overlap walk in the kernel could not cull. */
 interface OverlapReceiver {
-  visit(id: number, isInside: boolean): boolean;
+  readonly corners?: Corners;
+  visit(id: number, isInside: boolean, isLoaded?: boolean): boolean;
 }
 
 /** For an instance of a scene: what is added to each id, and the matrix that moves each corner. */
@@ -39,7 +40,8 @@ export interface TreeLayout {
 export class QueryInstance {
   readonly kernel = instantiateKernel({
     visitPrimitive: (address, rowBytes) => this.visitPrimitive(address >>> 2, rowBytes >>> 2),
-    visitLanes: (column, sure, possible) => this.visitLanes(column >>> 2, sure, possible),
+    visitLanes: (column, rowBytes, sure, possible) =>
+      this.visitLanes(column >>> 2, rowBytes >>> 2, sure, possible),
   });
   // Views of the memory, renewed when it grows.
   words = new Uint32Array();
@@ -89,6 +91,7 @@ export class QueryInstance {
   walkOverlaps(layout: TreeLayout, collector: OverlapReceiver, place: Place | null): boolean {
     this.collector = collector;
     this.isStopped = false;
+    this.loadedCount = layout.isExact && collector.corners ? layout.cornerCount : 0;
     this.run(this.kernel.walkOverlaps, layout, place);
     return this.isStopped;
   }
@@ -110,14 +113,16 @@ export class QueryInstance {
   private visitPrimitive(at: number, row: number): void {
     const { loadedCount } = this;
     const visitor = this.visitor!;
-    if (loadedCount > 0) {
-      const corners = visitor.corners!;
-      this.loadCorner(at + row, row, corners[0]);
-      this.loadCorner(at + (1 + 3 * (loadedCount >> 1)) * row, row, corners[1]);
-      this.loadCorner(at + (3 * loadedCount - 2) * row, row, corners[2]);
-    }
+    if (loadedCount > 0) this.loadCorners(at, row, visitor.corners!);
     visitor.visit(this.firstId + this.words[at], loadedCount > 0);
     this.mailbox[LIMIT] = visitor.limit;
+  }
+
+  private loadCorners(at: number, row: number, corners: Corners): void {
+    const { loadedCount } = this;
+    this.loadCorner(at + row, row, corners[0]);
+    this.loadCorner(at + (1 + 3 * (loadedCount >> 1)) * row, row, corners[1]);
+    this.loadCorner(at + (3 * loadedCount - 2) * row, row, corners[2]);
   }
 
   private loadCorner(at: number, row: number, target: Vec3): void {
@@ -128,11 +133,14 @@ export class QueryInstance {
     if (this.matrix) transformPoint(this.matrix, target, target);
   }
 
-  private visitLanes(column: number, sure: number, possible: number): boolean {
+  private visitLanes(column: number, row: number, sure: number, possible: number): boolean {
+    const collector = this.collector!;
+    const isLoaded = this.loadedCount > 0;
     for (let lanes = sure | possible; lanes; lanes &= lanes - 1) {
       const bit = lanes & -lanes;
-      const id = this.firstId + this.words[column + 31 - Math.clz32(bit)];
-      this.isStopped = this.collector!.visit(id, (sure & bit) !== 0);
+      const at = column + 31 - Math.clz32(bit);
+      if (isLoaded) this.loadCorners(at, row, collector.corners!);
+      this.isStopped = collector.visit(this.firstId + this.words[at], (sure & bit) !== 0, isLoaded);
       if (this.isStopped) return true;
     }
     return false;

@@ -6,7 +6,6 @@ import type {
   Query,
   RayQuery,
   SegmentQuery,
-  Shape,
   SphereQuery,
 } from '../geometry/queries.js';
 import { exportVector, type Dimensions, type VectorLike } from '../geometry/vector.js';
@@ -27,7 +26,8 @@ import {
   checkSweepOptions,
 } from './search/check-options.js';
 import { ContactSearch, type Contact, type ContactOptions } from './search/contact-search.js';
-import { OverlapSearch, shapeMaker } from './search/overlap-search.js';
+import { IntersectionSearch, sortById, type Intersection } from './search/intersection-search.js';
+import { OverlapSearch } from './search/overlap-search.js';
 import {
   PointSearch,
   type ClosestPointOptions,
@@ -47,12 +47,6 @@ import type { Hit, OnFound, QueryOptions, TreeSource, Vector } from './search/tr
 import { directClosestPoint, directSquaredDistance } from './wasm/direct-points.js';
 import { directFirstHit, directHitIds } from './wasm/direct-rays.js';
 import { DECLINED } from './wasm/kernel-tree.js';
-
-/** A primitive and what it shares with a query. */
-export interface Intersection {
-  id: number;
-  shape: Shape;
-}
 
 type NumberArray = number[] | Float32Array | Float64Array;
 
@@ -114,28 +108,12 @@ export abstract class Queryable<
   }
 
   anyIntersection(query: FlatQuery, options?: QueryOptions): Intersection | null {
-    const shapeAt = shapeMaker(this.source, query);
-    let found: Intersection | null = null;
-    // A custom primitive may have no shape although it meets the query, so one id may not be enough.
-    this.search(query, options, this.source.custom ? Infinity : 1, (id) => {
-      const shape = shapeAt(id);
-      if (shape) found = { id, shape };
-      return found !== null;
-    });
-    return found;
+    return this.intersections(query, options, 1)[0] ?? null;
   }
 
   /** By ascending id. Points are the exact ones, rounded. */
   allIntersections(query: FlatQuery, options?: QueryOptions): Intersection[] {
-    const shapeAt = shapeMaker(this.source, query);
-    const found: Intersection[] = [];
-    const ids = new Int32Array(this.intersectedIds(query, options)).sort();
-    for (let at = 0; at < ids.length; at++) {
-      const id = ids[at];
-      const shape = shapeAt(id);
-      if (shape) found.push({ id, shape });
-    }
-    return found;
+    return sortById(this.intersections(query, options, Infinity));
   }
 
   /**
@@ -332,5 +310,24 @@ export abstract class Queryable<
     } else {
       source.walkOverlaps(new OverlapSearch(source, query, options?.counts, onFound));
     }
+  }
+
+  private intersections(
+    query: FlatQuery,
+    options: QueryOptions | undefined,
+    maxCount: number,
+  ): Intersection[] {
+    const { source } = this;
+    const search = new IntersectionSearch(source, query, options?.counts, maxCount);
+    if (query.type === 'ray' || query.type === 'segment') {
+      // A custom primitive may meet the query and yet have no shape, so one hit may not be enough.
+      this.search(query, options, source.custom ? Infinity : maxCount, (id) =>
+        search.visit(id, true),
+      );
+    } else {
+      checkOverlapOptions(options);
+      source.walkOverlaps(search);
+    }
+    return search.found;
   }
 }

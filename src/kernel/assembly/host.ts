@@ -32,7 +32,12 @@ export declare function visitPrimitive(address: usize, rowBytes: usize): void;
  * Reports up to four primitives, starting at `column`. Those in `sureLanes` meet the query, and those
  * in `possibleLanes` may meet it. Returns whether to stop.
  */
-export declare function visitLanes(column: usize, sureLanes: i32, possibleLanes: i32): bool;
+export declare function visitLanes(
+  column: usize,
+  rowBytes: usize,
+  sureLanes: i32,
+  possibleLanes: i32,
+): bool;
 
 /** Reports how many primitives the builder has placed in leaves. */
 export declare function reportProgress(count: u32): void;

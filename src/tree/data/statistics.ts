@@ -1,7 +1,8 @@
 import { emptyBox, type Box } from '../../geometry/box.js';
 import { subtract } from '../../geometry/vector.js';
 import { CHILDREN, LINK, NODE_WORDS, NO_CHILD } from '../../kernel/node-format.js';
-import type { KernelStatus, KernelTree } from '../wasm/kernel-tree.js';
+import type { KernelStatus } from '../wasm/kernel-copy.js';
+import type { KernelTree } from '../wasm/kernel-tree.js';
 import {
   firstSlot,
   forEachChild,

@@ -1,7 +1,7 @@
 import type { Shape } from '../../geometry/queries.js';
 import type { Dimensions } from '../../geometry/vector.js';
 import { checkOverlapOptions } from './check-options.js';
-import { shapeOf } from './overlap-search.js';
+import { shapeOf } from './intersection-search.js';
 import { PairSearch } from './pair-search.js';
 import type { Placed } from './pair-sides.js';
 import type { QueryOptions } from './tree-source.js';

@@ -17,7 +17,9 @@ export interface OverlapVisitor {
   /** The box is only valid during the call. The root's children have depth 1. */
   locate(box: Box, depth: number): Overlap;
   /** `isInside` means that the primitive is known to meet the query. Returns true to stop. */
-  visit(id: number, isInside: boolean): boolean;
+  visit(id: number, isInside: boolean, isLoaded?: boolean): boolean;
+  /** If given, the kernel may copy each primitive into this before it is visited, and say so by `isLoaded`. */
+  readonly corners?: Corners;
   /** If given, the kernel may walk the tree for this shape, and `locate` is then not called. */
   readonly cullingShape?: OverlapShape | SweptShape;
   /** Orders the children of each node, lowest first. */

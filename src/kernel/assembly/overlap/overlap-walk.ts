@@ -24,7 +24,8 @@ export function walkOverlaps(nodes: usize, leaves: usize, cornerCount: u32): voi
         const lanes = isInside ? 15 : testPrimitives(column, rowBytes, cornerCount, live);
         const sureLanes = lanes & live;
         const possibleLanes = (lanes >> 4) & live & ~sureLanes;
-        if (sureLanes | possibleLanes && visitLanes(column, sureLanes, possibleLanes)) return;
+        if (sureLanes | possibleLanes && visitLanes(column, rowBytes, sureLanes, possibleLanes))
+          return;
       }
       continue;
     }
