@@ -1,5 +1,20 @@
-import { defineConfig, mergeConfig } from 'vitest/config';
+import { defineConfig, mergeConfig, type TestProjectConfiguration } from 'vitest/config';
 import viteConfig from './vite.config.js';
+
+/** The adapter's tests again, with `three` standing for an older release. The others use the newest. */
+const olderThree = (name: string): TestProjectConfiguration => ({
+  extends: true,
+  resolve: { alias: [{ find: /^three(?=$|\/)/, replacement: name }] },
+  test: {
+    name,
+    include: ['tests/three/*.test.ts'],
+    // These use packages that need a newer release, or a feature of one.
+    exclude: ['tests/three/{csg,react}.test.ts'],
+    // Their own imports of three.js must go through the alias too.
+    server: { deps: { inline: ['three-mesh-bvh', /examples\/jsm/] } },
+    testTimeout: 60_000,
+  },
+});
 
 export default defineConfig((environment) =>
   mergeConfig(viteConfig(environment), {
@@ -12,9 +27,13 @@ export default defineConfig((environment) =>
             name: 'node',
             include: ['tests/**/*.test.ts'],
             exclude: ['tests/browser/**'],
+            // A test replaces the first one's import of three-mesh-bvh, and Node cannot load the second.
+            server: { deps: { inline: ['three-bvh-csg', '@react-three/fiber'] } },
             testTimeout: 60_000,
           },
         },
+        olderThree('three-r159'),
+        olderThree('three-middle'),
         {
           extends: true,
           test: {

@@ -2,15 +2,19 @@ import { Vector3 } from 'three';
 import type { MeshBVH } from 'three-mesh-bvh';
 import { answers, type Race, type RaceMaker } from './race.js';
 
-function racesOver(points: Float64Array, where: string): Race[] {
-  const count = points.length / 3;
+export function closestByPeer(points: Float64Array): (bvh: MeshBVH) => Float64Array {
   const peerPoint = new Vector3();
   const target = { point: new Vector3(), distance: 0, faceIndex: 0 };
-  const peer = (bvh: MeshBVH): Float64Array =>
+  return (bvh) =>
     answers(
-      count,
+      points.length / 3,
       (at) => bvh.closestPointToPoint(peerPoint.fromArray(points, 3 * at), target)!.distance,
     );
+}
+
+function racesOver(points: Float64Array, where: string): Race[] {
+  const count = points.length / 3;
+  const peer = closestByPeer(points);
   return [
     {
       name: `closestPoint, ${where}`,

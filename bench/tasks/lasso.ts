@@ -89,8 +89,11 @@ class Lasso {
   }
 }
 
+export const lassosOf = (workload: Workload): Lasso[] =>
+  Array.from({ length: LASSOS }, () => new Lasso(workload));
+
 export function lasso({ workload, tree, eachPeer }: TaskContext): Contest {
-  const lassos = Array.from({ length: LASSOS }, () => new Lasso(workload));
+  const lassos = lassosOf(workload);
   const corners = new Float64Array(9);
   const centroid = new Vector3();
   return {
@@ -116,7 +119,7 @@ export function lasso({ workload, tree, eachPeer }: TaskContext): Contest {
   };
 }
 
-function lassoByShapecast(bvh: MeshBVH, lassos: Lasso[]): Contender {
+export function lassoByShapecast(bvh: MeshBVH, lassos: Lasso[]): Contender {
   const centroid = new Vector3();
   return () =>
     answers(LASSOS, (index) => {

@@ -1,10 +1,12 @@
 import { intersectionCurve, plane, type Shape } from 'boxwood-bvh';
 import { Line3, Plane, Vector3 } from 'three';
+import type { MeshBVH } from 'three-mesh-bvh';
 import { answers } from '../races/race.js';
+import type { Workload } from '../races/workload.js';
 import { characterInLevel, characterOnModel } from './character.js';
 import { lasso } from './lasso.js';
 import { sculpt } from './sculpt.js';
-import type { Contest, Task, TaskContext } from './task.js';
+import type { Contender, Contest, Task, TaskContext } from './task.js';
 
 function lengthOf({ type, points }: Shape): number {
   if (type !== 'segment') return 0;
@@ -12,15 +14,21 @@ function lengthOf({ type, points }: Shape): number {
   return Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);
 }
 
-/** Each side writes the cut's segments to a buffer, as for drawing. The answer is the cut's length. */
-function cutEdges({ model, workload, tree, eachPeer }: TaskContext): Contest {
-  const cuts = Array.from({ length: 20 }, () => ({
+interface Cut {
+  point: Vector3;
+  normal: Vector3;
+}
+
+export const cutsOf = (workload: Workload): Cut[] =>
+  Array.from({ length: 20 }, () => ({
     point: workload.someVertex().lerp(workload.inBox(), 0.5),
     normal: workload.direction(),
   }));
+
+/** Each side writes the cut's segments to a buffer, as for drawing. The answer is the cut's length. */
+function cutEdges({ model, workload, tree, eachPeer }: TaskContext): Contest {
+  const cuts = cutsOf(workload);
   const buffer = new Float32Array(2 * model.indices.length);
-  const edge = new Line3();
-  const ends = [new Vector3(), new Vector3(), new Vector3()];
   return {
     ours: () =>
       answers(cuts.length, (index) => {
@@ -35,33 +43,37 @@ function cutEdges({ model, workload, tree, eachPeer }: TaskContext): Contest {
         }
         return length;
       }),
-    peers: eachPeer(
-      (bvh) => () =>
-        answers(cuts.length, (index) => {
-          const cutter = new Plane().setFromNormalAndCoplanarPoint(
-            cuts[index].normal,
-            cuts[index].point,
-          );
-          let length = 0;
-          let at = 0;
-          bvh.shapecast({
-            intersectsBounds: (box) => cutter.intersectsBox(box),
-            intersectsTriangle({ a, b, c }) {
-              let count = 0;
-              if (cutter.intersectLine(edge.set(a, b), ends[count])) count++;
-              if (cutter.intersectLine(edge.set(b, c), ends[count])) count++;
-              if (cutter.intersectLine(edge.set(c, a), ends[count])) count++;
-              if (count !== 2) return;
-              ends[0].toArray(buffer, at);
-              ends[1].toArray(buffer, at + 3);
-              at += 6;
-              length += ends[0].distanceTo(ends[1]);
-            },
-          });
-          return length;
-        }),
-    ),
+    peers: eachPeer((bvh) => cutByShapecast(bvh, cuts, buffer)),
   };
+}
+
+export function cutByShapecast(bvh: MeshBVH, cuts: Cut[], buffer: Float32Array): Contender {
+  const edge = new Line3();
+  const ends = [new Vector3(), new Vector3(), new Vector3()];
+  return () =>
+    answers(cuts.length, (index) => {
+      const cutter = new Plane().setFromNormalAndCoplanarPoint(
+        cuts[index].normal,
+        cuts[index].point,
+      );
+      let length = 0;
+      let at = 0;
+      bvh.shapecast({
+        intersectsBounds: (box) => cutter.intersectsBox(box),
+        intersectsTriangle({ a, b, c }) {
+          let count = 0;
+          if (cutter.intersectLine(edge.set(a, b), ends[count])) count++;
+          if (cutter.intersectLine(edge.set(b, c), ends[count])) count++;
+          if (cutter.intersectLine(edge.set(c, a), ends[count])) count++;
+          if (count !== 2) return;
+          ends[0].toArray(buffer, at);
+          ends[1].toArray(buffer, at + 3);
+          at += 6;
+          length += ends[0].distanceTo(ends[1]);
+        },
+      });
+      return length;
+    });
 }
 
 /** The model against itself, turned. The answer is the curve's length. */

@@ -17,5 +17,6 @@ export async function printTasks(
     printResults(model.name, results);
   }
   if (reports.length > 0) printSummary(title, reports);
-  printResults(`${title}: tasks on generated input`, await run(null));
+  const generated = await run(null);
+  if (generated.length > 0) printResults(`${title}: tasks on generated input`, generated);
 }

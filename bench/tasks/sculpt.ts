@@ -3,6 +3,7 @@ import { Sphere, Vector3, type Box3 } from 'three';
 import { CONTAINED, INTERSECTED, NOT_INTERSECTED, type MeshBVH } from 'three-mesh-bvh';
 import { collectInto } from '../races/overlap-races.js';
 import { answers } from '../races/race.js';
+import type { Workload } from '../races/workload.js';
 import type { Contender, Contest, TaskContext } from './task.js';
 
 const STROKES = 100;
@@ -38,12 +39,12 @@ export class Brush {
   }
 }
 
+export const strokesOf = (workload: Workload): Sphere[] =>
+  Array.from({ length: STROKES }, () => new Sphere(workload.someVertex(), workload.diagonal / 40));
+
 /** The answers are the numbers of triangles under the brush, which depend on the earlier refits. */
 export function sculpt({ model, workload, eachPeer }: TaskContext): Contest {
-  const spheres = Array.from(
-    { length: STROKES },
-    () => new Sphere(workload.someVertex(), workload.diagonal / 40),
-  );
+  const spheres = strokesOf(workload);
   const positions = model.positions.slice();
   const tree = AabbTree.build(triangles({ positions, indices: model.indices }));
   const brush = new Brush(positions, model.indices);
@@ -61,7 +62,7 @@ export function sculpt({ model, workload, eachPeer }: TaskContext): Contest {
   return { ours, peers: eachPeer((bvh) => sculptByShapecast(bvh, spheres)) };
 }
 
-function sculptByShapecast(bvh: MeshBVH, spheres: Sphere[]): Contender {
+export function sculptByShapecast(bvh: MeshBVH, spheres: Sphere[]): Contender {
   const positions = bvh.geometry.attributes.position.array as Float32Array;
   const original = positions.slice();
   const brush = new Brush(positions, bvh.geometry.index!.array);

@@ -3,7 +3,7 @@ import type { BuildOptions } from '../index.js';
 import { TreeWorker, type TreeSettings } from '../offload/index.js';
 import type { BoundsTree } from './bounds-tree.js';
 import { disposeObjectTrees, treesInUse } from './bounds-tree-of.js';
-import type { Drawable } from './drawn-attribute.js';
+import { POSES_ALL_ATTRIBUTES, type Drawable } from './drawn-attribute.js';
 import { acceleratedRaycast } from './mesh-bvh-names.js';
 import { listDrawables } from './scene-part.js';
 import { ORIGINAL_RAYCASTS, treeRaycast, type Raycast } from './tree-raycast.js';
@@ -18,12 +18,13 @@ export interface AccelerateAsyncOptions extends TreeSettings {
 }
 
 /**
- * Whether a mesh overrides `getVertexAttribute`, as one does that repeats its vertex shader for
- * picking. A tree cannot tell when such vertices move.
+ * Whether a mesh overrides the method through which three.js reads its vertices, as one does that
+ * repeats its vertex shader for picking. A tree cannot tell when such vertices move.
  */
 function computesOwnVertices(object: Drawable): boolean {
   const { prototype } = 'isSkinnedMesh' in object ? SkinnedMesh : Mesh;
-  return 'isMesh' in object && object.getVertexAttribute !== prototype.getVertexAttribute;
+  const name = POSES_ALL_ATTRIBUTES ? 'getVertexAttribute' : 'getVertexPosition';
+  return 'isMesh' in object && object[name] !== prototype[name];
 }
 
 /**

@@ -1,10 +1,12 @@
-import { Vector3, type BatchedMesh, type BatchedMeshGeometryRange } from 'three';
+import { Vector3, type BatchedMesh } from 'three';
 import { triangles, type MeshPrimitives } from '../index.js';
+import { batchRange, type BatchRange } from './batch-layout.js';
 import { GeometryWatch, type Change, type GeometryReader } from './geometry-reader.js';
 
 /** One geometry of a `BatchedMesh`, copied out so that its tree costs no more than its own size. */
 export class BatchReader implements GeometryReader {
   readonly isPosed = false;
+  readonly updatedRanges = null;
   private readonly watch = new GeometryWatch();
   private lastRead: MeshPrimitives<3> | undefined;
 
@@ -38,8 +40,8 @@ export class BatchReader implements GeometryReader {
   /** Only one tree uses this reader, and the caller refits it, so there is nothing to notify. */
   markEdited(): void {}
 
-  private range(): BatchedMeshGeometryRange {
-    return this.object.getGeometryRangeAt(this.geometryId);
+  private range(): BatchRange {
+    return batchRange(this.object, this.geometryId);
   }
 
   private copyOut(): MeshPrimitives<3> {

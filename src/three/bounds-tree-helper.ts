@@ -12,10 +12,8 @@ import type { AabbTree, Box } from '../index.js';
 import { boundsTreeOf } from './bounds-tree-of.js';
 import { checkDrawable } from './check-object.js';
 import type { Drawable } from './drawn-attribute.js';
+import { EDGE_ENDS } from './mesh-bvh/oriented-box.js';
 import { isInstanceDrawn, partsOf } from './scene-part.js';
-
-/** The ends of a box's edges. Bits 0, 1 and 2 of a corner choose the high x, y and z. */
-const EDGE_ENDS = [0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7];
 
 /**
  * Draws the boxes at one level of an object's tree. It follows the object's place wherever in the
@@ -67,11 +65,23 @@ export class BoundsTreeHelper extends LineSegments<BufferGeometry, LineBasicMate
     return helper.copy(this, recursive) as this;
   }
 
+  /** The matrix is the object's own, which an older three.js would overwrite here. */
+  override updateMatrixWorld(force?: boolean): void {
+    for (const child of this.children) child.updateMatrixWorld(force);
+  }
+
+  override updateWorldMatrix(updateParents?: boolean, updateChildren?: boolean): boolean {
+    const hasChanged = this.object.updateWorldMatrix(updateParents, false);
+    if (updateChildren) this.updateMatrixWorld(true);
+    return hasChanged;
+  }
+
   /** The helper is never picked. */
   override raycast(): void {}
 
   override dispose(): void {
-    super.dispose();
+    // Older releases of three.js lack this method.
+    super.dispose?.();
     this.geometry.dispose();
     this.material.dispose();
   }

@@ -11,9 +11,10 @@ import {
 import { BatchReader } from './batch-reader.js';
 import { BoundsTree } from './bounds-tree.js';
 import { checkDrawable } from './check-object.js';
-import { isPosed, type Drawable } from './drawn-attribute.js';
 import { DrawRangeReader } from './draw-range-reader.js';
-import { drawMode, type DrawMode } from './geometry-primitives.js';
+import { isPosed, type Drawable } from './drawn-attribute.js';
+import { drawMode, type DrawMode, type DrawRange } from './geometry-primitives.js';
+import { stateOf } from './geometry-state.js';
 import { InstanceTree } from './instance-tree.js';
 import { PoseReader } from './pose-reader.js';
 import { isBatched, isInstanced, partsOf } from './scene-part.js';
@@ -42,9 +43,39 @@ function insert<Key extends object, Value>(
   return value;
 }
 
-export function restTreeOf(geometry: BufferGeometry, mode: DrawMode): BoundsTree {
-  const trees = restTrees.get(geometry) ?? insert(restTrees, geometry, {});
-  return (trees[mode] ??= new BoundsTree(new DrawRangeReader(new PROXY_CLASSES[mode](geometry))));
+export const proxyOf = (geometry: BufferGeometry, mode: DrawMode): Drawable =>
+  new PROXY_CLASSES[mode](geometry);
+
+const restTreesOf = (geometry: BufferGeometry): Partial<Record<DrawMode, BoundsTree>> =>
+  restTrees.get(geometry) ?? insert(restTrees, geometry, {});
+
+const batchTreesOf = (batch: BatchedMesh): BoundsTree[] =>
+  batchTrees.get(batch) ?? insert(batchTrees, batch, []);
+
+function restTreeOf(geometry: BufferGeometry, mode: DrawMode): BoundsTree {
+  return (restTreesOf(geometry)[mode] ??= new BoundsTree(
+    new DrawRangeReader(proxyOf(geometry, mode)),
+  ));
+}
+
+/** Makes every object that draws a tree's geometry use that tree, or at least its range. */
+export function setRestTree(tree: BoundsTree, range: DrawRange | null): void {
+  const { object } = tree.reader;
+  restTreesOf(object.geometry)[drawMode(object)] = tree;
+  stateOf(object.geometry).range = range;
+}
+
+export function setBatchTree(batch: BatchedMesh, geometryId: number, tree: BoundsTree): void {
+  const trees = batchTreesOf(batch);
+  trees[geometryId]?.dispose();
+  trees[geometryId] = tree;
+}
+
+/** Frees a geometry's trees, and undoes `setRestTree`. */
+export function forgetGeometryTrees(geometry: BufferGeometry): void {
+  disposeGeometryTrees(geometry);
+  restTrees.delete(geometry);
+  stateOf(geometry).range = null;
 }
 
 /**
@@ -58,8 +89,9 @@ export function restTreeOf(geometry: BufferGeometry, mode: DrawMode): BoundsTree
 export function boundsTreeOf(object: Drawable, geometryId = 0): BoundsTree {
   checkDrawable(object);
   if (isBatched(object)) {
-    const trees = batchTrees.get(object) ?? insert(batchTrees, object, []);
-    return (trees[geometryId] ??= new BoundsTree(new BatchReader(object, geometryId)));
+    return (batchTreesOf(object)[geometryId] ??= new BoundsTree(
+      new BatchReader(object, geometryId),
+    ));
   }
   const mode = drawMode(object);
   // three.js's own raycast poses neither lines, nor points, nor instances.
@@ -79,7 +111,7 @@ export function treesInUse(object: Drawable): BoundsTree[] {
   return [...new Set(partsOf(object).map(({ geometryId }) => boundsTreeOf(object, geometryId)))];
 }
 
-export function disposeGeometryTrees(geometry: BufferGeometry): void {
+function disposeGeometryTrees(geometry: BufferGeometry): void {
   for (const tree of Object.values(restTrees.get(geometry) ?? {})) tree.dispose();
 }
 

@@ -1,7 +1,9 @@
 import { Box3, Sphere, type Matrix4, type Ray } from 'three';
 import { AabbTree, type BuildOptions, type MeshPrimitives } from '../index.js';
-import { matchesIndex, spreadIds, withIndexCopy } from './index-copy.js';
+import { rootBox } from '../tree/data/tree-data.js';
 import type { GeometryReader } from './geometry-reader.js';
+import { matchesIndex, spreadIds, withIndexCopy } from './index-copy.js';
+import { MovedPrimitives, type MovedLeaves } from './moved-primitives.js';
 
 /** Sorting an index moves nearly every primitive, so a few of them are enough to notice it. */
 const SAMPLE_SIZE = 8;
@@ -22,6 +24,7 @@ export class BoundsTree {
   /** Whether their positions are a private copy, which a refit may overwrite. */
   private isCopy = false;
   private built: AabbTree | null = null;
+  private moved: MovedPrimitives | null = null;
   private sampleIds: Uint32Array = new Uint32Array();
   /** Why no tree can be built for the geometry as it is now. */
   private buildError: RangeError | null = null;
@@ -54,16 +57,15 @@ export class BoundsTree {
     const { reader, primitives } = this;
     reader.markEdited();
     const isSameMesh = reader.poll() !== 'reshaped' && primitives !== null;
-    this.refitOrRebuild(
-      isSameMesh && matchesIndex(reader, primitives, spreadIds(primitives.count)),
-    );
+    const canRefit = isSameMesh && matchesIndex(reader, primitives, spreadIds(primitives.count));
+    this.refitOrRebuild(canRefit);
     if (this.buildError) throw this.buildError;
   }
 
   /** Frees the tree. A later query builds it again. */
   dispose(): void {
     this.built?.dispose();
-    this.primitives = this.built = this.buildError = null;
+    this.primitives = this.built = this.buildError = this.moved = null;
   }
 
   /**
@@ -71,8 +73,8 @@ export class BoundsTree {
    */
   update(): AabbTree | null {
     const change = this.reader.poll();
-    if (change !== 'none' || !(this.built ?? this.buildError))
-      this.refitOrRebuild(change === 'moved');
+    if (change === 'moved') this.refitOrRebuild(true, this.built && this.moved?.find());
+    else if (change === 'reshaped' || !(this.built ?? this.buildError)) this.refitOrRebuild(false);
     return this.built;
   }
 
@@ -103,6 +105,25 @@ export class BoundsTree {
     else tree.dispose();
   }
 
+  /** Takes the tree from `open` instead of building it. @internal */
+  protected openWith(open: (primitives: MeshPrimitives<3>) => AabbTree): void {
+    this.reader.poll();
+    this.adopt(open(this.read()));
+  }
+
+  /**
+   * Refits a tree that is built, on the caller's word that only these leaves have moved.
+   * @param leaves Null for all of them.
+   * @internal
+   */
+  protected refitLeaves(leaves: MovedLeaves | null): void {
+    this.reader.markEdited();
+    const canRefit = this.reader.poll() !== 'reshaped';
+    if (canRefit) this.moved!.follow(leaves?.ids ?? []);
+    this.refitOrRebuild(canRefit, canRefit ? leaves?.firstIds : null);
+    if (this.buildError) throw this.buildError;
+  }
+
   /** False only if a ray surely misses the primitives, once they are placed by a matrix. @internal */
   mayIntersect({ origin, direction }: Ray, { elements: m }: Matrix4): boolean {
     const { center, radius } = this.sphere;
@@ -120,13 +141,20 @@ export class BoundsTree {
     const { geometry } = this.reader.object;
     this.primitives = withIndexCopy(this.reader.read(), geometry);
     this.isCopy = this.primitives.positions !== geometry.attributes.position?.array;
+    if (!this.reader.isPosed) {
+      this.moved = new MovedPrimitives(this.reader, this.primitives, this.isCopy);
+    }
     this.sampleIds = spreadIds(this.primitives.count, SAMPLE_SIZE);
     return this.primitives;
   }
 
-  private refitOrRebuild(canRefit: boolean): void {
+  /** @param ids The primitives that have moved, if they are known. */
+  private refitOrRebuild(canRefit: boolean, ids?: number[] | null): void {
     try {
-      if (!(canRefit && this.refitBuilt())) {
+      if (ids) {
+        this.built!.refit(ids);
+        this.adopt(this.built!);
+      } else if (!(canRefit && this.refitBuilt())) {
         this.dispose();
         this.adopt(AabbTree.build(this.read(), this.options));
       }
@@ -147,13 +175,14 @@ export class BoundsTree {
       held.set(positions);
     }
     this.built.refit();
+    this.moved?.followAll();
     this.adopt(this.built);
     return true;
   }
 
   private adopt(tree: AabbTree): void {
     this.built = tree;
-    const { min, max } = tree.bounds() ?? { min: [0, 0, 0], max: [0, 0, 0] };
+    const { min, max } = tree.size > 0 ? rootBox(tree.data) : { min: [0, 0, 0], max: [0, 0, 0] };
     this.box.setFromArray([...min, ...max]);
     // Copied positions are rounded to float32, and the box must also hold the unrounded ones.
     this.box.expandByScalar(2 ** -22 * Math.max(...min.concat(max).map(Math.abs)));

@@ -1,14 +1,8 @@
 /** Compares a sequence of values with the previous sequence, without allocating. */
 export class ChangeCounter {
-  /** Goes up whenever a value differs from the one that was in its place before. */
-  version = 0;
+  private version = 0;
   private readonly values: unknown[] = [];
   private place = 0;
-
-  /** Starts the sequence again. */
-  restart(): void {
-    this.place = 0;
-  }
 
   /** Compares and stores the next values of the sequence. */
   compare(next: unknown[]): void {
@@ -19,5 +13,15 @@ export class ChangeCounter {
       this.version++;
     }
     this.place += next.length;
+  }
+
+  /** Ends the sequence. The number that it returns goes up if a value or the length has changed. */
+  finish(): number {
+    if (this.values.length > this.place) {
+      this.values.length = this.place;
+      this.version++;
+    }
+    this.place = 0;
+    return this.version;
   }
 }

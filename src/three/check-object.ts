@@ -16,6 +16,11 @@ export function checkDrawable(value: unknown): void {
   throw wrongArgument('a Mesh, a Line or Points', value);
 }
 
+export function checkGeometry(value: unknown, expected: string): void {
+  if (!(value as Partial<BufferGeometry> | null | undefined)?.isBufferGeometry)
+    throw wrongArgument(expected, value);
+}
+
 export function wrongArgument(expected: string, value: unknown): TypeError {
   return new TypeError(`Expected ${expected}, but got ${describe(value)}`);
 }

@@ -1,4 +1,4 @@
-import { Vector3, type Intersection, type Object3D, type Vector3Like } from 'three';
+import { Vector3, type Intersection, type Object3D } from 'three';
 import { SceneTree, type Hit } from '../index.js';
 import { checkDistanceOptions } from '../tree/search/check-options.js';
 import { listPickable } from './accelerate-raycasts.js';
@@ -8,6 +8,9 @@ import { wrongArgument } from './check-object.js';
 import { HitTriangle } from './hit-triangle.js';
 import { lineOrPointFields } from './raycast-lines-or-points.js';
 import { groupAt, isInstanceDrawn, partsOf, worldMatrixOf, type ScenePart } from './scene-part.js';
+
+/** Older releases of three.js's types lack this one. */
+type Vector3Like = Readonly<Pick<Vector3, 'x' | 'y' | 'z'>>;
 
 const triangle = /* @__PURE__ */ new HitTriangle();
 const centre = /* @__PURE__ */ new Vector3();

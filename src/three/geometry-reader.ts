@@ -1,6 +1,7 @@
 import type { BufferAttribute, BufferGeometry, InterleavedBufferAttribute } from 'three';
 import type { MeshPrimitives } from '../index.js';
 import type { Drawable } from './drawn-attribute.js';
+import type { DrawRange } from './geometry-primitives.js';
 
 export type Attribute = BufferAttribute | InterleavedBufferAttribute;
 
@@ -16,6 +17,8 @@ export interface GeometryReader {
   readonly start: number;
   /** The vertex of the geometry that is vertex 0 of what `read` returns. */
   readonly firstVertex: number;
+  /** If the last `poll` gave `'moved'`: the parts of the positions' array that did, if known. */
+  readonly updatedRanges: DrawRange[] | null;
   read(): MeshPrimitives<3>;
   /** What has happened since the last call. */
   poll(): Change;
@@ -34,9 +37,10 @@ export function versionOf(attribute: Attribute | null | undefined): number {
  * allocates nothing.
  */
 export class GeometryWatch {
+  /** As of the last `poll`. */
+  positionVersion = -2;
   private position: Attribute | undefined = undefined;
   private array: ArrayLike<number> | undefined = undefined;
-  private positionVersion = -2;
   private index: BufferAttribute | null = null;
   private indexVersion = -2;
 

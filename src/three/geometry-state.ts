@@ -3,7 +3,7 @@ import type { DrawRange } from './geometry-primitives.js';
 
 /** What all the trees of one geometry share, whichever object they serve. */
 export interface GeometryState {
-  /** The `range` given to `computeBoundsTree`, which overrides the draw range. */
+  /** The `range` of the geometry's `boundsTree`, which overrides the draw range. */
   range: DrawRange | null;
   /** Counts the calls of `refit`, each of which has the effect of `needsUpdate`. */
   refits: number;

@@ -1,6 +1,10 @@
-import { Vector2, Vector3, type Intersection, type Mesh, type Ray } from 'three';
+import { REVISION, Vector2, Vector3, type Intersection, type Mesh, type Ray } from 'three';
+import { POSES_ALL_ATTRIBUTES } from './drawn-attribute.js';
 import type { Attribute } from './geometry-reader.js';
 import type { PrimitivePlace } from './raycast-tree.js';
+
+/** The old name of `uv1`. */
+const HITS_HAVE_UV2 = /* @__PURE__ */ parseInt(REVISION) < 162;
 
 const value = /* @__PURE__ */ new Vector3();
 
@@ -25,7 +29,8 @@ class CornerValues {
         values[3 * corner + 1] = array[at + 1];
         values[3 * corner + 2] = itemSize > 2 ? array[at + 2] : 0;
       } else {
-        if (posed) posed.getVertexAttribute(this.name, vertices[corner], value);
+        if (posed && this.name === 'position') posed.getVertexPosition(vertices[corner], value);
+        else if (posed) posed.getVertexAttribute(this.name, vertices[corner], value);
         else value.fromBufferAttribute(attribute, vertices[corner]);
         value.setZ(itemSize > 2 ? value.z : 0).toArray(values, 3 * corner);
       }
@@ -96,9 +101,10 @@ export class HitTriangle {
     }
     const posed = reader.isPosed ? (reader.object as Mesh) : null;
     this.positions.read(attributes.position, vertices, posed);
-    this.normals.read(attributes.normal, vertices, posed);
-    this.uvs.read(attributes.uv, vertices, posed);
-    this.secondUvs.read(attributes.uv1, vertices, posed);
+    const posedOthers = POSES_ALL_ATTRIBUTES ? posed : null;
+    this.normals.read(attributes.normal, vertices, posedOthers);
+    this.uvs.read(attributes.uv, vertices, posedOthers);
+    this.secondUvs.read(attributes.uv1, vertices, posedOthers);
 
     const p = this.positions.values;
     const { toB, toC, normal } = this;
@@ -153,7 +159,10 @@ export class HitTriangle {
     const faceIndex = Math.floor(this.element / 3);
     const hit: Intersection = { distance, point, object, face, barycoord, faceIndex };
     if (uvs.isPresent) hit.uv = uvs.toVector2(barycoord);
-    if (secondUvs.isPresent) hit.uv1 = secondUvs.toVector2(barycoord);
+    if (secondUvs.isPresent) {
+ hit.uv1 = secondUvs.toVector2(barycoord);
+ if (HITS_HAVE_UV2) Object.assign(hit, { uv2: hit.uv1 });
+}
     if (normals.isPresent) hit.normal = normals.toVector3(barycoord);
     return hit;
   }

@@ -5,7 +5,7 @@
 import type { BufferGeometry, TypedArray } from 'three';
 import type { MeshPrimitives } from '../index.js';
 import { cornerCountOf } from '../tree/primitives/mesh-primitives.js';
-import { STRIDES, drawMode } from './geometry-primitives.js';
+import { drawMode } from './geometry-primitives.js';
 import type { PrimitivePlace } from './raycast-tree.js';
 
 /** The same primitives, with a copy of their indices if those are the geometry's own array. */
@@ -28,7 +28,7 @@ export function matchesIndex(
   const { indices } = primitives;
   const corners = cornerCountOf(primitives);
   // The segments of a strip or a loop share their indices, so sorting cannot renumber them.
-  if (!current || !indices || corners !== STRIDES[drawMode(object)]) return true;
+  if (!current || !indices || (corners === 2 && drawMode(object) !== 'segments')) return true;
   for (let at = 0; at < ids.length; at++) {
     const first = corners * ids[at];
     for (let corner = first; corner < first + corners; corner++) {

@@ -17,7 +17,25 @@ export {
   computeBoundsTree,
   disposeBatchedBoundsTree,
   disposeBoundsTree,
-  type BoundsTreeOptions,
 } from './mesh-bvh-names.js';
+export type { BVHCastCallbacks } from './mesh-bvh/bvhcast.js';
+export {
+  AVERAGE,
+  CENTER,
+  CONTAINED,
+  INTERSECTED,
+  NOT_INTERSECTED,
+  SAH,
+  STOP_TRAVERSAL,
+  type ShapecastIntersection,
+  type SplitStrategy,
+} from './mesh-bvh/constants.js';
+export { getBVHExtremes, validateBounds, type ExtremeInfo } from './mesh-bvh/diagnostics.js';
+export { ExtendedTriangle } from './mesh-bvh/extended-triangle.js';
+export { MeshBVH, type HitPointInfo, type SerializedBVH } from './mesh-bvh/mesh-bvh.js';
+export type { BoundsTreeOptions, BoundsTreeOptions as BVHOptions } from './mesh-bvh/options.js';
+export { OrientedBox } from './mesh-bvh/oriented-box.js';
+export type { ShapecastCallbacks } from './mesh-bvh/shapecast.js';
+export { getTriangleHitPointInfo, type HitTriangleInfo } from './mesh-bvh/triangle-hit-info.js';
 export { SceneIndex, type TreeBuilder } from './scene-index.js';
 export type { ScenePart } from './scene-part.js';

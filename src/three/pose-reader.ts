@@ -10,6 +10,7 @@ export class PoseReader extends DrawRangeReader {
   override readonly isPosed = true;
   private readonly attributes = new ChangeCounter();
   private readonly pose = poseOf(this.object);
+  private edits = 0;
   private seenVersions = { attributes: -1, pose: -1 };
   /** Whether the vertices have moved since the last `poll`. */
   private hasMoved = false;
@@ -33,6 +34,7 @@ export class PoseReader extends DrawRangeReader {
     this.followPose();
     const isMoved = this.hasMoved && change === 'none';
     this.hasMoved = false;
+    this.updatedRanges = null;
     return isMoved ? 'moved' : change;
   }
 
@@ -40,7 +42,7 @@ export class PoseReader extends DrawRangeReader {
    * Marks only this object, so that the others in a crowd with one geometry are not refitted too.
    */
   override markEdited(): void {
-    this.attributes.version++;
+    this.edits++;
   }
 
   private followPose(): void {
@@ -59,15 +61,15 @@ export class PoseReader extends DrawRangeReader {
     const { attributes, morphAttributes, morphTargetsRelative } = this.object.geometry;
     const { position, skinIndex, skinWeight } = attributes;
     const used = [position, skinIndex, skinWeight, ...(morphAttributes.position ?? [])];
-    this.attributes.restart();
     this.attributes.compare([
       used.length,
       morphTargetsRelative,
       position?.array,
       this.state.refits,
+      this.edits,
     ]);
     this.attributes.compare(used);
     this.attributes.compare(used.map(versionOf));
-    return this.attributes.version;
+    return this.attributes.finish();
   }
 }

@@ -17,14 +17,13 @@ class PoseTracker {
   get version(): number {
     const { inputs } = this;
     const { skeleton, bindMatrix, bindMatrixInverse } = this.object as SkinnedMesh;
-    inputs.restart();
     inputs.compare(this.object.morphTargetInfluences ?? []);
-    if (!skeleton) return inputs.version;
+    if (!skeleton) return inputs.finish();
     inputs.compare(bindMatrix.elements);
     inputs.compare(bindMatrixInverse.elements);
     for (const bone of skeleton.bones) if (bone) inputs.compare(bone.matrixWorld.elements);
     for (const inverse of skeleton.boneInverses) inputs.compare(inverse.elements);
-    return inputs.version;
+    return inputs.finish();
   }
 
   /**

@@ -7,9 +7,10 @@ import {
   type Points,
   type Raycaster,
 } from 'three';
-import type { AabbTree, MeshPrimitives } from '../index.js';
+import { MAX_COORDINATE, type AabbTree, type MeshPrimitives } from '../index.js';
 import { vertexAt } from '../tree/primitives/mesh-primitives.js';
 import { STRIDES, drawMode } from './geometry-primitives.js';
+import { lineConventions } from './line-conventions.js';
 import { RANGE_SLACK, toLocalRay } from './local-ray.js';
 import { RayWalk } from './ray-walk.js';
 import type { RaycastTree } from './raycast-tree.js';
@@ -51,7 +52,9 @@ export class LineOrPointCaster {
     const primitives = tree.primitives as MeshPrimitives;
     const isPoints = primitives.kind === 'points';
     const { threshold } = isPoints ? params.Points : params.Line;
-    const radius = Math.abs(threshold) / matrix.getMaxScaleOnAxis();
+    const radius = localThreshold(threshold, object, matrix);
+    const isLeftOpen = lineConventions().leavesLoopOpen && drawMode(object) === 'loop';
+    const unpicked = isLeftOpen ? primitives.count - 1 : -1;
     const isFirstOnly = wantsFirstOnly(raycaster);
 
     const ids: number[] = [];
@@ -60,7 +63,7 @@ export class LineOrPointCaster {
     walk.near = near > 0 ? near * scale * (1 - RANGE_SLACK) : 0;
     walk.far = far < Infinity ? far * scale * (1 + RANGE_SLACK) : Infinity;
     walk.run(tree.source.data, localRay, radius, (id) => {
-      if (this.isSurelyMissed(primitives, id)) return;
+      if (id === unpicked || this.isSurelyMissed(primitives, id)) return;
       const distance = this.measure(object, primitives, id, matrix, ray);
       // As in three.js, the threshold itself counts for a line and not for a point.
       const isMissed = isPoints
@@ -155,9 +158,17 @@ export class LineOrPointCaster {
   }
 }
 
+/** The raycaster's threshold in the object's own units, as three.js converts it. */
+export function localThreshold(threshold: number, { scale }: Line | Points, matrix: Matrix4): number {
+  const unit = lineConventions().usesMeanScale ? (scale.x + scale.y + scale.z) / 3 : matrix.getMaxScaleOnAxis();
+  // The mean of a mirrored scale can be negative or zero.
+  return Math.min(Math.abs(threshold / unit), MAX_COORDINATE);
+}
+
 /** As in three.js, this is a point's vertex, or the place in the index of a segment's first end. */
 function indexOf({ reader }: RaycastTree, primitives: MeshPrimitives, id: number): number {
   if (primitives.kind === 'points') return vertexAt(primitives, id);
+  if (lineConventions().reportsVertex) return vertexAt(primitives, 2 * id);
   return reader.start + id * STRIDES[drawMode(reader.object)];
 }
 

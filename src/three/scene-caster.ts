@@ -1,22 +1,26 @@
-import { Matrix4, Object3D, Raycaster, type Intersection } from 'three';
+import { Matrix4, Object3D, REVISION, Raycaster, type Intersection } from 'three';
 import type { AabbTree, SceneTree } from '../index.js';
 import { TopLevel } from '../tree/top-level/top-level.js';
 import { isPickedByGeometry } from './accelerate-raycasts.js';
+import { batchInstances } from './batch-layout.js';
 import { isDrawable } from './drawn-attribute.js';
 import { IndexedTree } from './indexed-tree.js';
 import { RANGE_SLACK } from './local-ray.js';
 import { RayWalk } from './ray-walk.js';
-import { LineOrPointCaster } from './raycast-lines-or-points.js';
-import { batchInstances, isBatched, isInstanceDrawn, type ScenePart } from './scene-part.js';
+import { LineOrPointCaster, localThreshold } from './raycast-lines-or-points.js';
+import { isBatched, isInstanceDrawn, type ScenePart } from './scene-part.js';
 import { treeKeys } from './tree-keys.js';
 import { treeRaycast, type Raycast } from './tree-raycast.js';
 import { TriangleCaster, wantsFirstOnly } from './triangle-caster.js';
 
 /**
- * A threshold is divided by the matrix's longest column and applied in the object's own space. No
- * matrix stretches a length by more than this many times that column.
+ * A threshold is applied in the object's own space. No matrix stretches a length by more than this
+ * many times its longest column.
  */
-const THRESHOLD_STRETCH = Math.sqrt(3);
+const COLUMN_STRETCH = Math.sqrt(3);
+
+/** Older releases of three.js ignore what `raycast` returns. */
+const FALSE_BLOCKS = /* @__PURE__ */ parseInt(REVISION) >= 165;
 
 const KINDS = ['triangles', 'segments', 'points'] as const;
 
@@ -37,6 +41,9 @@ export class SceneCaster {
   private readonly ranks = new Map<Object3D, number>();
   /** The objects that the index cannot answer for, and that every ray is therefore cast at. */
   private readonly unindexed = new Set<Object3D>();
+
+  /** How far a threshold of 1 has reached in world space, at most, for any line or points so far. */
+  private thresholdStretch = 0;
 
   private readonly walk = new RayWalk();
   private readonly triangles = new TriangleCaster();
@@ -85,6 +92,11 @@ export class SceneCaster {
   /** Looks for changes that the part's tree does not follow. A ray checks only the parts that it nears. */
   checkPart(at: number): void {
     this.treeOf(at);
+    const { object } = this.parts[at];
+    if ('isMesh' in object) return;
+    const matrix = this.matrix.fromArray(this.scene.instances[at].matrix);
+    const stretch = COLUMN_STRETCH * matrix.getMaxScaleOnAxis() * localThreshold(1, object, matrix);
+    if (stretch > this.thresholdStretch) this.thresholdStretch = stretch;
   }
 
   cast(raycaster: Raycaster): Intersection[] {
@@ -113,7 +125,8 @@ export class SceneCaster {
       if (!object.layers.test(raycaster.layers) || !this.isReached(object, blockers)) continue;
       if (isDrawable(object) && isPickedByGeometry(object))
         treeRaycast.call(object, raycaster, hits);
-      else if ((object.raycast(raycaster, hits) as unknown) === false) blockers.push(object);
+      else if ((object.raycast(raycaster, hits) as unknown) === false && FALSE_BLOCKS)
+        blockers.push(object);
     }
     return blockers;
   }
@@ -152,9 +165,9 @@ export class SceneCaster {
     const [meshes, lines, points] = this.topLevels;
     if (meshes) walk.run(meshes.data, ray, 0, visit);
     if (lines)
-      walk.run(lines.data, ray, THRESHOLD_STRETCH * Math.abs(params.Line.threshold), visit);
+      walk.run(lines.data, ray, this.thresholdStretch * Math.abs(params.Line.threshold), visit);
     if (points) {
-      walk.run(points.data, ray, THRESHOLD_STRETCH * Math.abs(params.Points.threshold), visit);
+      walk.run(points.data, ray, this.thresholdStretch * Math.abs(params.Points.threshold), visit);
     }
   }
 

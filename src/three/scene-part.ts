@@ -7,6 +7,7 @@ import {
   type Material,
   type Object3D,
 } from 'three';
+import { batchInstances, batchRange, type BatchInstance } from './batch-layout.js';
 import { checkObject } from './check-object.js';
 import { isDrawable, type Drawable } from './drawn-attribute.js';
 import type { DrawRange } from './geometry-primitives.js';
@@ -20,22 +21,9 @@ export interface ScenePart {
   geometryId?: number;
 }
 
-interface BatchInstance {
-  active: boolean;
-  visible: boolean;
-  geometryIndex: number;
-}
-
 export const isInstanced = (object: Object3D): object is InstancedMesh =>
   'isInstancedMesh' in object;
 export const isBatched = (object: Object3D): object is BatchedMesh => 'isBatchedMesh' in object;
-
-/**
- * The instances by id. This reads a private field, because the public API reveals a deleted
- * instance only by throwing.
- */
-export const batchInstances = (batch: BatchedMesh): BatchInstance[] =>
-  (batch as unknown as { _instanceInfo: BatchInstance[] })._instanceInfo;
 
 export function partsOf(object: Drawable): ScenePart[] {
   if (isBatched(object)) {
@@ -60,7 +48,7 @@ export function listDrawables(root: Object3D): Drawable[] {
 /** The indices or vertices that the part draws. */
 export function rangeOf({ object, geometryId }: ScenePart): DrawRange {
   if (geometryId === undefined) return object.geometry.drawRange;
-  return (object as BatchedMesh).getGeometryRangeAt(geometryId);
+  return batchRange(object as BatchedMesh, geometryId);
 }
 
 const instanceMatrix = /* @__PURE__ */ new Matrix4();

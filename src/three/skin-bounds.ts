@@ -1,9 +1,11 @@
-import { Box3, Matrix4, Vector3, type SkinnedMesh } from 'three';
+import { Box3, Matrix4, Vector3, Vector4, type BufferAttribute, type SkinnedMesh } from 'three';
 
 const INFLUENCES = 4;
 
 const vertex = /* @__PURE__ */ new Vector3();
 const offset = /* @__PURE__ */ new Vector3();
+const weights = /* @__PURE__ */ new Vector4();
+const bones = /* @__PURE__ */ new Vector4();
 const boneMatrix = /* @__PURE__ */ new Matrix4();
 const boneBox = /* @__PURE__ */ new Box3();
 
@@ -63,11 +65,14 @@ export class SkinBounds {
   /** Adds `vertex`, which has the number `at`, to the box of each bone that moves it. */
   private addToBones(at: number): void {
     const { skinIndex, skinWeight } = this.skin.geometry.attributes;
+    // In older releases of three.js, an interleaved attribute has no `getComponent`.
+    weights.fromBufferAttribute(skinWeight as BufferAttribute, at);
+    bones.fromBufferAttribute(skinIndex as BufferAttribute, at);
     let sum = 0;
     for (let influence = 0; influence < INFLUENCES; influence++) {
-      const weight = skinWeight.getComponent(at, influence);
+      const weight = weights.getComponent(influence);
       if (weight === 0) continue;
-      const bone = skinIndex.getComponent(at, influence);
+      const bone = bones.getComponent(influence);
       if (!this.restBoxes.has(bone)) this.restBoxes.set(bone, new Box3());
       this.restBoxes.get(bone)!.expandByPoint(vertex);
       this.hasNegativeWeight ||= weight < 0;

@@ -5,8 +5,14 @@ import { versionOf, type Attribute } from './geometry-reader.js';
 import { poseOf } from './pose-tracker.js';
 import type { ScenePart } from './scene-part.js';
 
-export const attributeKey = (attribute: Attribute): string =>
-  `${'data' in attribute ? attribute.data.uuid : attribute.id}.${versionOf(attribute)}`;
+export /** Older releases of three.js give an attribute no id. */
+const attributeIds = new WeakMap<Attribute, number>();
+let nextId = 0;
+
+export function attributeKey(attribute: Attribute): string {
+  if (!attributeIds.has(attribute)) attributeIds.set(attribute, nextId++);
+  return `${attributeIds.get(attribute)}.${versionOf(attribute)}`;
+}
 
 /** Changes with any edit that three.js would upload. */
 function geometryKey(geometry: BufferGeometry): string {

@@ -12,13 +12,14 @@ import {
   type Object3D,
   type Raycaster,
 } from 'three';
+import { batchInstances } from './batch-layout.js';
 import type { BoundsTree } from './bounds-tree.js';
 import { boundsTreeOf, instanceTreeOf } from './bounds-tree-of.js';
 import type { Drawable } from './drawn-attribute.js';
 import { roundingMargin, toLocalRay } from './local-ray.js';
 import { PoseReader } from './pose-reader.js';
 import { LineOrPointCaster } from './raycast-lines-or-points.js';
-import { batchInstances, isBatched, isInstanced } from './scene-part.js';
+import { isBatched, isInstanced } from './scene-part.js';
 import { TriangleCaster, hasMisalignedGroup, wantsFirstOnly } from './triangle-caster.js';
 
 export type Raycast = Object3D['raycast'];
@@ -65,9 +66,30 @@ export function treeRaycast(this: Drawable, raycaster: Raycaster, hits: Intersec
     hits.length = before;
     originalRaycast(this, raycaster, hits);
   }
-  if (hits.length > before + 1 && wantsFirstOnly(raycaster)) {
-    hits.push(hits.splice(before).reduce((a, b) => (b.distance < a.distance ? b : a)));
-  }
+  applyFirstHitOnly(raycaster, hits, before);
+}
+
+/** Adds the hits on the given tree, placed as the object is. Instances and poses are not considered. */
+export function raycastWith(
+  bounds: BoundsTree,
+  object: Drawable,
+  raycaster: Raycaster,
+  hits: Intersection[],
+): void {
+  if (object.material === undefined) return;
+  const before = hits.length;
+  if (!bounds.update()) originalRaycast(object, raycaster, hits);
+  else if ('isMesh' in object) caster.cast(object, bounds, object.matrixWorld, raycaster, hits);
+  else linesOrPoints.cast(object, bounds, object.matrixWorld, raycaster, hits);
+  applyFirstHitOnly(raycaster, hits, before);
+}
+
+export const nearestOf = (hits: Intersection[]): Intersection | null =>
+  hits.length < 2 ? (hits[0] ?? null) : hits.reduce((a, b) => (b.distance < a.distance ? b : a));
+
+function applyFirstHitOnly(raycaster: Raycaster, hits: Intersection[], start: number): void {
+  if (hits.length > start + 1 && wantsFirstOnly(raycaster))
+    hits.push(nearestOf(hits.splice(start))!);
 }
 
 function tryTrees(object: Drawable, raycaster: Raycaster, hits: Intersection[]): boolean {

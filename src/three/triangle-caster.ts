@@ -4,10 +4,10 @@ import {
   Ray,
   Vector3,
   type Intersection,
-  type Material,
   type Matrix4,
   type Mesh,
   type Raycaster,
+  type Side,
 } from 'three';
 import { blankVector } from '../geometry/vector.js';
 import { ray, type RayOptions } from '../index.js';
@@ -84,7 +84,7 @@ export class TriangleCaster {
     const scale = toLocalRay(ray, matrix, localRay);
     localRay.origin.toArray(this.origin);
     localRay.direction.toArray(this.direction);
-    options.side = Array.isArray(material) ? 'both' : sideOf(material);
+    options.side = Array.isArray(material) ? 'both' : sideOf(material.side);
     options.near = near > 0 ? near * scale * (1 - RANGE_SLACK) : 0;
     options.far = far < Infinity ? Math.max(far, 0) * scale * (1 + RANGE_SLACK) : Infinity;
     return scale > 0;
@@ -134,12 +134,14 @@ export class TriangleCaster {
         );
       }
     }
-    // As in three.js, the interpolated normal is flipped to face the ray.
-    for (let at = before; at < hits.length; at++) {
-      const smooth = hits[at].normal;
-      if (smooth && smooth.dot(this.localRay.direction) > 0) smooth.negate();
-    }
+    for (let at = before; at < hits.length; at++) faceRay(hits[at], this.localRay);
   }
+}
+
+/** As in three.js, the interpolated normal is flipped to face the ray. */
+export function faceRay(hit: Intersection, { direction }: Ray): Intersection {
+  if (hit.normal && hit.normal.dot(direction) > 0) hit.normal.negate();
+  return hit;
 }
 
 const precedes = (a: Intersection, b: Intersection): boolean =>
@@ -158,6 +160,6 @@ function sortByInsertion(hits: Intersection[], start: number): void {
   }
 }
 
-function sideOf({ side }: Material): RayOptions['side'] {
+export function sideOf(side: Side): RayOptions['side'] {
   return side === FrontSide ? 'front' : side === BackSide ? 'back' : 'both';
 }

@@ -6,6 +6,7 @@ import { beforeEach, describe, expect, test, vi } from 'vitest';
 import {
   OBJECTS,
   batched,
+  deleteInstance,
   knot,
   material,
   morphed,
@@ -100,6 +101,9 @@ test("calls an object's own raycast, which may hide its descendants", () => {
   const sprite = new THREE.Sprite();
   const root = new THREE.Group().add(open, closed, sprite);
   closed.raycast = () => false;
+  // Before r188, the true sphere is too small for the threshold of a mirrored line.
+  for (const { children } of [open, closed])
+    children[0].geometry.boundingSphere = new THREE.Sphere(undefined, 1000);
   open.children[0].raycast = () => {};
   const index = SceneIndex.build(root);
   const raycasters = randomRaycasters(60);
@@ -144,9 +148,11 @@ describe.each(['before', 'after'])('follows a change %s the first ray:', (when) 
     ],
     'deleted and shown instances': [
       batched,
-      (batch) => batch.deleteInstance(2).setVisibleAt(4, true),
+      (batch) => deleteInstance(batch, 2).setVisibleAt(4, true),
     ],
-    "an instance's geometry": [batched, (batch) => batch.setGeometryIdAt(0, 2)],
+    ...('setGeometryIdAt' in THREE.BatchedMesh.prototype && {
+      "an instance's geometry": [batched, (batch) => batch.setGeometryIdAt(0, 2)],
+    }),
   };
   test.each(Object.keys(CHANGES))('%s', (name) => {
     const [make, change] = CHANGES[name];

@@ -60,14 +60,33 @@ export function instanced(count, size) {
   return mesh;
 }
 
+/** Up to r165 a batch has no instances: each of its geometries is drawn once. */
+const HAS_INSTANCES = 'addInstance' in THREE.BatchedMesh.prototype;
+
+export const deleteInstance = (batch, id) =>
+  HAS_INSTANCES ? batch.deleteInstance(id) : batch.deleteGeometry(id);
+
+export function addToBatch(batch, geometry) {
+  const id = batch.addGeometry(geometry);
+  return HAS_INSTANCES ? batch.addInstance(id) : id;
+}
+
+/** Frees the first geometry and closes the gap, as far as this release of three.js can. */
+export function compactBatch(batch) {
+  if (Number(THREE.REVISION) >= 170) batch.deleteGeometry(0).optimize();
+  else deleteInstance(batch, 0);
+  return batch;
+}
+
 export function batched(convert = (geometry) => geometry) {
-  const batch = new THREE.BatchedMesh(20, 6000, 6000, material());
+  const room = HAS_INSTANCES ? 6000 : 15000;
+  const batch = new THREE.BatchedMesh(20, room, room, material());
   const shapes = [new THREE.BoxGeometry(), knot(12), new THREE.SphereGeometry(0.7, 8, 6)];
-  for (const shape of shapes) batch.addGeometry(convert(shape), 1000, 1000);
   for (let id = 0; id < 12; id++) {
-    batch.setMatrixAt(batch.addInstance(id % 3), randomMatrix(1, 0.6));
+    if (id < 3 || !HAS_INSTANCES) batch.addGeometry(convert(shapes[id % 3]), 1000, 1000);
+    batch.setMatrixAt(HAS_INSTANCES ? batch.addInstance(id % 3) : id, randomMatrix(1, 0.6));
   }
-  return batch.setVisibleAt(4, false).deleteInstance(7);
+  return deleteInstance(batch.setVisibleAt(4, false), 7);
 }
 
 export function morphed(isRelative = true) {

@@ -1,4 +1,4 @@
-import { Raycaster, Sphere } from 'three';
+import { Raycaster, REVISION, Sphere } from 'three';
 import { expect } from 'vitest';
 import { random, randomVector } from './objects.js';
 
@@ -29,14 +29,21 @@ export function stockHits(root, raycasters) {
     const bounded = object.boundingSphere === null ? [object, object.geometry] : [object.geometry];
     for (const owner of bounded.filter(Boolean)) {
       owner.computeBoundingSphere();
-      owner.boundingSphere.radius *= 2;
+      // Before r188 it also grows it by too little for the threshold of a mirrored line.
+      owner.boundingSphere.radius *= object.isMesh ? 2 : 1000;
     }
     for (const range of object._geometryInfo ?? []) range.boundingSphere = EVERYWHERE;
+    for (const bounds of object._bounds ?? [])
+      Object.assign(bounds, { sphere: EVERYWHERE.clone(), sphereInitialized: true });
   });
   const hits = raycasters.map((raycaster) => raycaster.intersectObject(root));
   for (const [object, raycast] of own) object.raycast = raycast;
   return hits;
 }
+
+/** Our hits have these fields on every release, and three.js's own have them from r169. */
+const isNewerField = (key, expected) =>
+  Number(REVISION) < 169 && ['barycoord', 'faceIndex'].includes(key) && !(key in expected);
 
 /** The path of the first difference, with the same keys and classes throughout. */
 export function difference(found, expected, path = 'hits') {
@@ -46,7 +53,9 @@ export function difference(found, expected, path = 'hits') {
     expected instanceof Object &&
     !expected.isObject3D &&
     found?.constructor === expected.constructor &&
-    `${Object.keys(found).sort()}` === `${Object.keys(expected).sort()}`;
+    `${Object.keys(found)
+      .filter((key) => !isNewerField(key, expected))
+      .sort()}` === `${Object.keys(expected).sort()}`;
   if (!isComparable) {
     const show = (value) => (value instanceof Object ? `{${Object.keys(value)}}` : value);
     return `${path} is ${show(found)}, not ${show(expected)}`;
@@ -62,7 +71,8 @@ export const inFixedOrder = (hits) =>
   hits.toSorted((a, b) =>
     Math.abs(a.distance - b.distance) > 1e-9
       ? a.distance - b.distance
-      : (a.index ?? a.faceIndex) - (b.index ?? b.faceIndex) ||
+      : a.object.id - b.object.id ||
+        (a.index ?? a.faceIndex) - (b.index ?? b.faceIndex) ||
         a.face?.materialIndex - b.face?.materialIndex ||
         0,
   );

@@ -134,8 +134,7 @@ describe('no stale hits', () => {
       make.batched,
       (batch) => {
         batch.setGeometryAt(2, new THREE.ConeGeometry(1, 1, 6));
-        batch.deleteGeometry(0).optimize();
-        batch.addInstance(batch.addGeometry(new THREE.TorusGeometry(0.6, 0.2, 5, 9)));
+        make.addToBatch(make.compactBatch(batch), new THREE.TorusGeometry(0.6, 0.2, 5, 9));
       },
     ],
   };
@@ -148,6 +147,25 @@ describe('no stale hits', () => {
     change(object);
     root.updateMatrixWorld();
     expectStockHits(root);
+  });
+
+  test('a skeleton that is removed, or a list of weights that gets shorter, is noticed', () => {
+    const skin = make.skinned();
+    skin.updateMatrixWorld();
+    const weights = [0.6, 0.2];
+    const mesh = Object.assign(make.morphed(), { morphTargetInfluences: weights });
+    const { tree } = boundsTreeOf(accelerateRaycasts(mesh));
+    // The unused weight keeps the shorter list valid for three.js.
+    weights.push(0.5);
+    const { revision } = boundsTreeOf(mesh).tree;
+    weights.pop();
+    expect(boundsTreeOf(mesh).tree).toBe(tree);
+    expect(tree.revision).toBe(revision + 1);
+
+    const posed = boundsTreeOf(skin).tree.bounds();
+    skin.skeleton = undefined;
+    skin.applyBoneTransform = (_, vertex) => vertex;
+    expect(boundsTreeOf(skin).tree.bounds()).not.toEqual(posed);
   });
 
   test('moved positions are refitted once, and not rebuilt', () => {
@@ -169,7 +187,7 @@ describe('no stale hits', () => {
   test('a batch keeps the trees of the geometries that did not change', () => {
     const batch = accelerateRaycasts(make.batched());
     const { tree } = boundsTreeOf(batch, 1);
-    batch.deleteGeometry(0).optimize().addGeometry(new THREE.BoxGeometry());
+    make.compactBatch(batch).addGeometry(new THREE.BoxGeometry());
     expect(boundsTreeOf(batch, 1).tree).toBe(tree);
   });
 
@@ -246,7 +264,7 @@ describe('a skin that has left its bounding sphere', () => {
       const face = new THREE.Triangle(
         ...[0, 1, 2].map((corner) => {
           const vertex = mesh.geometry.index.getX(33 * pose + corner);
-          return mesh.localToWorld(mesh.getVertexAttribute('position', vertex, new Vector3()));
+          return mesh.localToWorld(mesh.getVertexPosition(vertex, new Vector3()));
         }),
       );
       const normal = face.getNormal(new Vector3());
@@ -304,9 +322,11 @@ test('objects with a raycast of their own keep it, and restoreRaycasts undoes th
 });
 
 test('a mesh that computes its own vertices is picked where it puts them', () => {
+  const method =
+    'getVertexAttribute' in Mesh.prototype ? 'getVertexAttribute' : 'getVertexPosition';
   class Squashed extends Mesh {
-    getVertexAttribute(name, vertex, target) {
-      return super.getVertexAttribute(name, vertex, target).multiplyScalar(0.8);
+    [method](...args) {
+      return super[method](...args).multiplyScalar(0.8);
     }
   }
   const mesh = accelerateRaycasts(new Squashed(make.knot(), make.material()));

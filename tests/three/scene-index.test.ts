@@ -91,7 +91,9 @@ function sampleScene() {
   crate.scale.set(-1, 2, 0.5);
   const copies = new THREE.InstancedMesh(box, materials[0], 3);
   for (const copy of [0, 1, 2]) {
-    copies.setMatrixAt(copy, new THREE.Matrix4().makeRotationX(copy).setPosition(1.5, copy - 1, 0));
+    // Faces in one plane would tie, and three.js would choose between them by rounding.
+    const x = 1.5 + copy / 64;
+    copies.setMatrixAt(copy, new THREE.Matrix4().makeRotationX(copy).setPosition(x, copy - 1, 0));
   }
 
   const limb = new THREE.SkinnedMesh(new THREE.SphereGeometry(0.6), materials[1]);

@@ -7,7 +7,15 @@ import {
 } from 'boxwood-bvh/three';
 import * as THREE from 'three';
 import { beforeEach, expect, test } from 'vitest';
-import { batched, instanced, knot, OBJECTS, placed, randomVector } from './objects.js';
+import {
+  batched,
+  deleteInstance,
+  instanced,
+  knot,
+  OBJECTS,
+  placed,
+  randomVector,
+} from './objects.js';
 import { difference, randomRaycasters, stockHits } from './oracle.js';
 
 const { Box3, Matrix4, Mesh, Vector3 } = THREE;
@@ -18,7 +26,9 @@ beforeEach(() => void THREE.MathUtils.seededRandom(7));
 function worldTriangles(mesh) {
   const { index, attributes } = mesh.geometry;
   const matrices = mesh.isInstancedMesh
-    ? Array.from({ length: mesh.count }, (_, id) => mesh.getMatrixAt(id, new Matrix4()))
+    ? Array.from({ length: mesh.count }, (_, id) =>
+        new Matrix4().fromArray(mesh.instanceMatrix.array, 16 * id),
+      )
     : [new Matrix4()];
   const corner = (at) => mesh.getVertexPosition(index?.getX(at) ?? at, new Vector3());
   return matrices.flatMap((matrix) =>
@@ -45,7 +55,7 @@ test.each(['a mesh without an index', 'a few instances', 'a skin', 'relative mor
       const found = closestPointToObject(root, point);
       expect(found.distance).toBeCloseTo(least, 6);
       expect(found.point.distanceTo(point)).toBeCloseTo(least, 6);
-      const perInstance = faces.length / mesh.count;
+      const perInstance = faces.length / (mesh.count ?? 1);
       expect(gapTo(faces[(found.instanceId ?? 0) * perInstance + found.faceIndex])).toBeCloseTo(
         least,
         6,
@@ -86,7 +96,7 @@ test('the closest point may be on a line or a point', () => {
 test('a SceneIndex covers the instances of a batch, and follows their removal', () => {
   const batch = batched();
   const index = SceneIndex.build(placed(batch));
-  batch.deleteInstance(0).setVisibleAt(4, true);
+  deleteInstance(batch, 0).setVisibleAt(4, true);
   index.update();
   const raycasters = randomRaycasters(90).filter(({ near }) => near === 0);
   const expected = stockHits(batch, raycasters).map(([hit]) => hit && [hit.batchId, hit.distance]);

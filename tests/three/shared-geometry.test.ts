@@ -19,7 +19,10 @@ beforeEach(() => void MathUtils.seededRandom(4));
 function sortIndex(object) {
   const { geometry } = object;
   const before = geometry.index?.array.slice();
-  if (object.isBatchedMesh) computeBatchedBoundsTree.call(object);
+  // Up to r165 the peer refuses a batch, but it still sorts the range of one of its geometries.
+  if (object.isBatchedMesh && !object.addInstance)
+    new MeshBVH(geometry, { range: object._drawRanges[0], targetLeafSize: 1 });
+  else if (object.isBatchedMesh) computeBatchedBoundsTree.call(object);
   else new (object.isMesh ? MeshBVH : object.isPoints ? PointsBVH : LineSegmentsBVH)(geometry);
   expect(geometry.index.array).not.toEqual(before);
 }

@@ -45,14 +45,16 @@ export async function copySource(folder) {
   symlinkSync(join(checkout, 'node_modules'), join(source, 'node_modules'));
 
   // The declared dependencies come as tarballs, so that no registry is asked for them.
-  const names = Object.keys(manifest.dependencies).map((name) => `./node_modules/${name}`);
-  const dependencies = await pack(checkout, folder, '--ignore-scripts', ...names);
+  const packInstalled = (...names) =>
+    pack(checkout, folder, '--ignore-scripts', ...names.map((name) => `./node_modules/${name}`));
+  const dependencies = await packInstalled(...Object.keys(manifest.dependencies));
 
   return {
     gitUrl: `git+${pathToFileURL(source)}`,
     pack: async () => (await pack(source, folder))[0],
+    packInstalled,
     /** Into a new, empty project. A build from git finds its tools in the cache of `npm ci`. */
-    async install(name, specifier) {
+    async install(name, ...specifiers) {
       const project = join(folder, name);
       mkdirSync(project);
       writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
@@ -62,7 +64,7 @@ export async function copySource(folder) {
         'install',
         '--prefer-offline',
         '--no-audit',
-        specifier,
+        ...specifiers,
         ...dependencies,
       );
       cpSync(join(import.meta.dirname, 'consumer'), project, { recursive: true });

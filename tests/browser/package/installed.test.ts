@@ -24,6 +24,9 @@ const ENTRIES = Object.keys(manifest.exports)
   .filter((path) => path !== './package.json')
   .map((path) => manifest.name + path.slice(1));
 
+const STRICT = ['--strict', '--noEmit', '--module', 'nodenext', '--target', 'es2022'];
+
+let source;
 let tarball;
 let project;
 let installingFromGit;
@@ -33,7 +36,7 @@ const binOf = (root, name) => join(root, 'node_modules/.bin', name);
 const tool = (name, ...args) => run(project, binOf(checkout, name), ...args);
 
 beforeAll(async () => {
-  const source = await copySource(dirname(dirname(cube)));
+  source = await copySource(dirname(dirname(cube)));
   // This takes longest, so it runs beside the other tests. Its own test reports a failure.
   installingFromGit = source.install('from-git', source.gitUrl);
   installingFromGit.catch(() => {});
@@ -80,6 +83,45 @@ test('publint and arethetypeswrong find nothing', async () => {
   await tool('attw', tarball, '--profile', 'esm-only', '--no-definitely-typed');
 });
 
+describe('installed with no flags', () => {
+  const beside = async (name, ...packages) =>
+    source.install(name, ...(await source.packInstalled(...packages)), tarball);
+
+  test('beside three.js r159, it runs in Node and through a bundler', async () => {
+    const root = await beside('beside-r159', 'three-r159');
+    const build = { ssr: 'beside-three.js', outDir: 'bundled' };
+    await vite.build({
+      root,
+      configFile: false,
+      logLevel: 'error',
+      ssr: { noExternal: true },
+      build,
+    });
+    for (const program of ['beside-three.js', 'bundled/beside-three.js']) {
+      expect(JSON.parse(await run(root, 'node', program))).toEqual({
+        revision: '159',
+        isMeshBVH: true,
+        closest: 4,
+        hits: [3.5, 4],
+      });
+    }
+  });
+
+  test('beside three-bvh-csg, it serves that package, and the types of both compile', async () => {
+    const root = await beside('beside-csg', 'three', 'three-mesh-bvh', 'three-bvh-csg');
+    expect(Number(await run(root, 'node', 'beside-csg.js'))).toBeCloseTo(7);
+
+    borrow(root, '@types/three');
+    const imports = ["import 'boxwood-bvh/three';", "import 'three-mesh-bvh';"];
+    for (const order of [imports, imports.toReversed()]) {
+      write('beside-csg/first.ts', order.join('\n'));
+      expect(
+        await run(root, binOf(checkout, 'tsc'), ...STRICT, 'first.ts', 'typed-with-peer.ts'),
+      ).toBe('');
+    }
+  });
+});
+
 describe('with three.js', () => {
   beforeAll(() => ['three', '@types/three'].forEach((name) => borrow(project, name)));
 
@@ -92,8 +134,7 @@ describe('with three.js', () => {
 
   test('the declarations pass a strict check, libraries included', async () => {
     write('from-tarball/all.ts', ENTRIES.map((entry) => `import '${entry}';`).join('\n'));
-    const settings = ['--strict', '--noEmit', '--module', 'nodenext', '--target', 'es2022'];
-    expect(await tool('tsc', ...settings, 'all.ts', 'typed.ts')).toBe('');
+    expect(await tool('tsc', ...STRICT, 'all.ts', 'typed.ts')).toBe('');
   });
 
   /** Like a static host that has the project below a sub-path. */

@@ -13,7 +13,13 @@ Mesh.prototype.raycast = adapter.acceleratedRaycast;
 const mesh: Mesh = adapter.accelerateRaycasts(new Mesh());
 mesh.geometry.computeBoundsTree({ split: 'median', maxLeafTris: 4 });
 mesh.geometry.boundsTree?.refit();
+export const firstHitOnly: boolean | undefined = new Raycaster().firstHitOnly;
 new Raycaster().firstHitOnly = true;
+export const bounds: adapter.BoundsTree = mesh.geometry.computeBoundsTree();
+mesh.geometry.boundsTree = new adapter.MeshBVH(mesh.geometry, { strategy: adapter.SAH });
+export const distance = new BufferGeometry().boundsTree?.closestPointToPoint(
+  mesh.position,
+)?.distance;
 
 const tree: AabbTree = adapter.boundsTreeOf(mesh).tree;
 const hit = new SceneTree([{ tree }]).firstIntersection(ray([0, 0, 0], [0, 0, 1]));
