@@ -160,9 +160,9 @@ export class HitTriangle {
     const hit: Intersection = { distance, point, object, face, barycoord, faceIndex };
     if (uvs.isPresent) hit.uv = uvs.toVector2(barycoord);
     if (secondUvs.isPresent) {
- hit.uv1 = secondUvs.toVector2(barycoord);
- if (HITS_HAVE_UV2) Object.assign(hit, { uv2: hit.uv1 });
-}
+      hit.uv1 = secondUvs.toVector2(barycoord);
+      if (HITS_HAVE_UV2) Object.assign(hit, { uv2: hit.uv1 });
+    }
     if (normals.isPresent) hit.normal = normals.toVector3(barycoord);
     return hit;
   }

@@ -159,8 +159,14 @@ export class LineOrPointCaster {
 }
 
 /** The raycaster's threshold in the object's own units, as three.js converts it. */
-export function localThreshold(threshold: number, { scale }: Line | Points, matrix: Matrix4): number {
-  const unit = lineConventions().usesMeanScale ? (scale.x + scale.y + scale.z) / 3 : matrix.getMaxScaleOnAxis();
+export function localThreshold(
+  threshold: number,
+  { scale }: Line | Points,
+  matrix: Matrix4,
+): number {
+  const unit = lineConventions().usesMeanScale
+    ? (scale.x + scale.y + scale.z) / 3
+    : matrix.getMaxScaleOnAxis();
   // The mean of a mirrored scale can be negative or zero.
   return Math.min(Math.abs(threshold / unit), MAX_COORDINATE);
 }
