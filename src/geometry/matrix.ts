@@ -52,15 +52,20 @@ export function transformDirection(m: Float64Array, direction: Vec3, target: Vec
  * is monotonic, so it holds every moved point of the box without padding.
  */
 export function transformBox(m: Float64Array, { min, max }: Box, target: Box): Box {
+  const lowX = min[0];
+  const lowY = min[1];
+  const lowZ = min[2];
+  const highX = max[0];
+  const highY = max[1];
+  const highZ = max[2];
   for (let row = 0; row < 3; row++) {
-    let low = 0;
-    let high = 0;
-    for (let axis = 0; axis < 3; axis++) {
-      const fromMin = m[4 * axis + row] * min[axis];
-      const fromMax = m[4 * axis + row] * max[axis];
-      low += Math.min(fromMin, fromMax);
-      high += Math.max(fromMin, fromMax);
-    }
+    const x = m[row];
+    const y = m[4 + row];
+    const z = m[8 + row];
+    const low =
+      Math.min(x * lowX, x * highX) + Math.min(y * lowY, y * highY) + Math.min(z * lowZ, z * highZ);
+    const high =
+      Math.max(x * lowX, x * highX) + Math.max(y * lowY, y * highY) + Math.max(z * lowZ, z * highZ);
     target.min[row] = low + m[12 + row];
     target.max[row] = high + m[12 + row];
   }

@@ -10,7 +10,7 @@ import {
   transformPoint,
   type MatrixLike,
 } from '../../geometry/matrix.js';
-import { maxNorm, negate, type Vec3 } from '../../geometry/vector.js';
+import { copyVector, maxNorm, negate, type Vec3 } from '../../geometry/vector.js';
 import type { AabbTree } from '../aabb-tree.js';
 import type { Dipole, Estimate, Transform, WindingField } from '../search/inside/winding-number.js';
 import {
@@ -60,14 +60,15 @@ export class PlacedSource {
   /** The matrix is copied into `storage` or a new array, so the previous one stays as it was. */
   place(matrix: MatrixLike, storage?: Float64Array): void {
     const checked = readAffineMatrix(matrix, storage);
-    if (this.tree.size > 0 && !isInRange(transformBox(checked, this.tree.source.box, scratch))) {
+    const { source } = this.tree;
+    if (!isInRange(transformBox(checked, source.box, scratch)) && source.size > 0) {
       throw new RangeError('The matrix takes the instance beyond ±3.4e38');
     }
     this.matrix = checked;
     this.isMirrored = determinant(this.matrix) < 0;
     this.isUnmoved = isIdentity(checked);
     this.knownTransform = undefined;
-    this.fit();
+    this.setBox(scratch);
   }
 
   /** The box, or null for an empty tree. Throws if a refit has taken the box out of range. */
@@ -85,14 +86,15 @@ export class PlacedSource {
   /** Updates the box if the tree has been refitted, and returns whether it had been. */
   followRefit(): boolean {
     if (this.fittedRevision === this.tree.revision) return false;
-    this.fit();
+    this.setBox(transformBox(this.matrix, this.tree.source.box, scratch));
     return true;
   }
 
-  private fit(): void {
+  private setBox({ min, max }: Box): void {
     this.fittedRevision = this.tree.revision;
     this.knownPlacement = undefined;
-    transformBox(this.matrix, this.tree.source.box, this.box);
+    copyVector(min, this.box.min);
+    copyVector(max, this.box.max);
   }
 
   get directTarget(): DirectTarget | null {

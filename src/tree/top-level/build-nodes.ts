@@ -1,5 +1,5 @@
-import { emptyBox, growBox, type Box } from '../../geometry/box.js';
-import { MAX_COORDINATE, dominantAxis, subtract } from '../../geometry/vector.js';
+import { emptyBox, growBox, isInRange, type Box } from '../../geometry/box.js';
+import { MAX_COORDINATE, dominantAxis, maxNorm, subtract } from '../../geometry/vector.js';
 import { CHILDREN, LINK, MAX_LEAF_SIZE, NO_CHILD } from '../../kernel/node-format.js';
 import { buildTreeData } from '../build/build-tree-data.js';
 import { originFor } from '../build/fit-boxes.js';
@@ -34,11 +34,11 @@ export function buildNodes(idCount: number, boxOf: BoxReader): Nodes {
   // The builder sees only boxes, so their diagonals will do. Rounding them affects only the grouping.
   const origin = originFor(whole);
   const positions = new Float32Array(6 * ids.length);
-  for (let at = 0; at < positions.length; at++) {
-    positions[at] = Math.min(
-      Math.max(corners[at] - origin[at % 3], -MAX_COORDINATE),
-      MAX_COORDINATE,
-    );
+  positions.set(corners.subarray(0, positions.length));
+  const isPlain = maxNorm(origin) === 0 && isInRange(whole);
+  for (let at = 0; !isPlain && at < positions.length; at++) {
+    const value = corners[at] - origin[at % 3];
+    positions[at] = Math.min(Math.max(value, -MAX_COORDINATE), MAX_COORDINATE);
   }
   new NodeCopier(buildTreeData(segments({ positions })), ids, corners, nodes).copyNode(0, 0);
   // A few instances are built as one leaf, which would leave the root with a single child.
@@ -72,23 +72,28 @@ class NodeCopier {
 
   /** Fills a slot with a range of `order`, in as few nodes as will hold it. */
   private copyRange(start: number, count: number, slot: number): void {
-    const { nodes, corners } = this;
-    if (count === 1) {
-      const place = this.built.order[start];
-      for (let axis = 0; axis < 3; axis++) {
-        scratch.min[axis] = corners[6 * place + axis];
-        scratch.max[axis] = corners[6 * place + axis + 3];
-      }
-      return nodes.setLeaf(slot, this.ids[place], scratch);
-    }
+    const { nodes } = this;
+    if (count === 1) return this.copyLeaf(start, slot);
     const node = nodes.pushDown(slot);
     for (let child = 0, done = 0; done < count; child++) {
       const laterSlots = CHILDREN - 1 - child;
       const size = Math.min(Math.max(count - done - laterSlots, 1), CHILDREN);
-      this.copyRange(start + done, size, node + child);
+      if (size === 1) this.copyLeaf(start + done, node + child);
+      else this.copyRange(start + done, size, node + child);
       done += size;
     }
     nodes.fit(node);
+  }
+
+  private copyLeaf(at: number, slot: number): void {
+    const { corners } = this;
+    const { min, max } = scratch;
+    const place = this.built.order[at];
+    for (let axis = 0; axis < 3; axis++) {
+      min[axis] = corners[6 * place + axis];
+      max[axis] = corners[6 * place + axis + 3];
+    }
+    this.nodes.setLeaf(slot, this.ids[place], scratch);
   }
 
   /** Sorts a leaf's primitives along its longest axis, so that neighbours share a node. */
