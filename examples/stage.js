@@ -7,13 +7,19 @@ export const canvas = document.querySelector('canvas');
 export const renderer = new THREE.WebGLRenderer({ canvas, alpha: true, antialias: true });
 export const scene = new THREE.Scene();
 export const camera = new THREE.PerspectiveCamera(45);
+export const controls = new OrbitControls(camera, canvas);
 
-const sun = new THREE.DirectionalLight(0xffffff, 2);
+export const sun = new THREE.DirectionalLight(0xffffff, 2);
 sun.position.set(1, 3, 2);
 scene.add(sun, new THREE.HemisphereLight(0xffffff, 0x303040));
 camera.position.set(0, 7, 11);
+controls.update();
 
 export const draw = () => renderer.render(scene, camera);
+
+/** Where a pointer event is on the canvas, from -1 to 1. */
+export const pointerOf = ({ clientX, clientY }) =>
+  new THREE.Vector2((2 * clientX) / innerWidth - 1, 1 - (2 * clientY) / innerHeight);
 
 function resize() {
   renderer.setPixelRatio(devicePixelRatio);
@@ -24,6 +30,6 @@ function resize() {
   draw();
 }
 
-new OrbitControls(camera, canvas).addEventListener('change', draw);
+controls.addEventListener('change', draw);
 addEventListener('resize', resize);
 resize();
