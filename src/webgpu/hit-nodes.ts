@@ -1,5 +1,5 @@
+import { expression, Fn, uint } from 'three/tsl';
 import * as three from 'three/webgpu';
-import { Fn, expression, uint } from 'three/tsl';
 import type { Node } from 'three/webgpu';
 import { TreeCallNode, type TreeCodeNode } from './tree-code-node.js';
 

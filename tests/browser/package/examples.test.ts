@@ -108,20 +108,31 @@ test('the index shows every page, with a picture', async () => {
   expect(cards.sort()).toEqual(pages.sort().map((name) => [name, true]));
 });
 
+/** Moves the slider, and returns the pixels of some rectangles of the canvas. */
+function pixelsAfterMoving(x, rectangles) {
+  return page.evaluate(
+    ([value, areas]) => {
+      Object.assign(document.querySelector('input'), { value }).dispatchEvent(new Event('input'));
+      const context = new OffscreenCanvas(400, 300).getContext('2d');
+      context.drawImage(document.querySelector('canvas'), 0, 0);
+      return areas.map((area) => {
+        const { data } = context.getImageData(...area);
+        return Array.from({ length: data.length / 4 }, (_, at) => [
+          ...data.slice(4 * at, 4 * at + 4),
+        ]);
+      });
+    },
+    [x, rectangles],
+  );
+}
+
 test("a user's shader traces a shadow, which follows the mesh", async () => {
   await openExample('shadows');
   await page.locator('[data-ready]').waitFor();
   // The darkest red in a strip of floor, to the left of the middle and to the right.
-  const floorAfterMoving = (x) =>
-    page.evaluate((value) => {
-      Object.assign(document.querySelector('input'), { value }).dispatchEvent(new Event('input'));
-      const context = new OffscreenCanvas(400, 300).getContext('2d');
-      context.drawImage(document.querySelector('canvas'), 0, 0);
-      return [100, 250].map((left) => {
-        const { data } = context.getImageData(left, 150, 50, 1);
-        return Math.min(...data.filter((_, at) => at % 4 === 0));
-      });
-    }, x);
+  const strips = [100, 250].map((left) => [left, 150, 50, 1]);
+  const floorAfterMoving = async (x) =>
+    (await pixelsAfterMoving(x, strips)).map((pixels) => Math.min(...pixels.map(([red]) => red)));
   const [shaded, lit] = [Math.round(255 * 0.9 * 0.3), 229];
   expect(await floorAfterMoving(-3)).toEqual([shaded, lit]);
   expect(await floorAfterMoving(3)).toEqual([lit, shaded]);
@@ -131,21 +142,13 @@ test('a node material traces a shadow and a reflection, which follow the mesh', 
   await openExample('webgpu');
   await page.locator('[data-ready]').waitFor();
   // What a column of floor shows, to the left of the middle and to the right.
-  const floorAfterMoving = (x) =>
-    page.evaluate((value) => {
-      Object.assign(document.querySelector('input'), { value }).dispatchEvent(new Event('input'));
-      const context = new OffscreenCanvas(400, 300).getContext('2d');
-      context.drawImage(document.querySelector('canvas'), 0, 0);
-      return [110, 290].map((left) => {
-        const { data } = context.getImageData(left, 140, 1, 85);
-        const pixels = Array.from({ length: 85 }, (_, at) => data.slice(4 * at, 4 * at + 4));
-        return {
-          isDrawn: pixels.every(([, , , alpha]) => alpha === 255),
-          hasShadow: pixels.some(([red, , blue]) => red < 130 && red < blue),
-          hasReflection: pixels.some(([red, , blue]) => red > blue + 20),
-        };
-      });
-    }, x);
+  const columns = [110, 290].map((left) => [left, 140, 1, 85]);
+  const floorAfterMoving = async (x) =>
+    (await pixelsAfterMoving(x, columns)).map((pixels) => ({
+      isDrawn: pixels.every(([, , , alpha]) => alpha === 255),
+      hasShadow: pixels.some(([red, , blue]) => red < 130 && red < blue),
+      hasReflection: pixels.some(([red, , blue]) => red > blue + 20),
+    }));
   const under = { isDrawn: true, hasShadow: true, hasReflection: true };
   const clear = { isDrawn: true, hasShadow: false, hasReflection: false };
   expect(await floorAfterMoving(-3)).toEqual([under, clear]);

@@ -170,19 +170,29 @@ export async function useTwoTrees() {
   }).run();
 }
 
-/** Draws materials one after another into a pixel, and returns the red of each. */
-async function redsOf(materials) {
+/** The red that `draw` leaves in a target of one pixel. */
+async function redAfter(draw) {
   const target = new THREE.RenderTarget(1, 1, { type: THREE.FloatType });
-  const reds = [];
-  for (const material of materials) {
-    renderer.setRenderTarget(target);
-    new THREE.QuadMesh(material).render(renderer);
-    renderer.setRenderTarget(null);
-    reds.push((await renderer.readRenderTargetPixelsAsync(target, 0, 0, 1, 1))[0]);
-  }
+  renderer.setRenderTarget(target);
+  draw();
+  renderer.setRenderTarget(null);
+  const [red] = await renderer.readRenderTargetPixelsAsync(target, 0, 0, 1, 1);
   target.dispose();
   assertSound();
-  return reds;
+  return red;
+}
+
+/** A lit material that moves its vertices into view by one query, and takes its glow from another. */
+export async function useInBothStages() {
+  const buffers = new TreeBuffers(renderer, square());
+  const material = new THREE.MeshStandardNodeMaterial({
+    positionNode: buffers.closestPoint(TSL.positionLocal).point,
+    emissiveNode: vec3(buffers.firstHit(TSL.positionWorld.add(vec3(0, 0, 3)), DOWN).distance),
+  });
+  const behindCamera = new THREE.PlaneGeometry(4, 4).rotateZ(0.1).translate(0, 0, 9);
+  const mesh = Object.assign(new THREE.Mesh(behindCamera, material), { frustumCulled: false });
+  const camera = new THREE.OrthographicCamera(-1, 1, 1, -1).translateZ(2);
+  return redAfter(() => renderer.render(mesh, camera));
 }
 
 /**
@@ -199,7 +209,12 @@ export async function outgrowStack(layerCount) {
   const { kernel, run } = computeShader(1, 1, () => [tested()]);
   let inits = 0;
   kernel.onInit(() => inits++);
-  const ask = async () => [(await run())[0], ...(await redsOf(materials))];
+  const quads = materials.map((material) => new THREE.QuadMesh(material));
+  const ask = async () => [
+    (await run())[0],
+    await redAfter(() => quads[0].render(renderer)),
+    await redAfter(() => quads[1].render(renderer)),
+  ];
   const before = await ask();
 
   // The ray enters the box of every layer and hits none. So the stack fills up, and an entry that

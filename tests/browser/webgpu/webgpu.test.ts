@@ -54,6 +54,10 @@ describe("in a user's own shader", () => {
     expect(await run('useTwoTrees')).toEqual(about([10 + 3 + 10, 7, 0.5, 0]));
   });
 
+  test('a lit material queries in its vertex stage and in its fragment stage', async () => {
+    expect(await run('useInBothStages')).toBeCloseTo(3);
+  });
+
   test('shaders follow a scene that needs a larger stack', async () => {
     const layers = 2 ** 15;
     expect(await run('outgrowStack', layers)).toEqual({
