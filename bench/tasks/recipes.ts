@@ -56,6 +56,13 @@ function pushCapsules(workload: Workload): (bvh: MeshBVH) => Float64Array {
     });
 }
 
+const sculpting =
+  (byTriangle: boolean): Recipe =>
+  (workload) => {
+    const strokes = strokesOf(workload);
+    return (bvh) => sculptByShapecast(bvh, strokes, byTriangle);
+  };
+
 export const RECIPES: Record<string, Recipe> = {
   raycastFirst: (workload) => each(castByPeer(workload.rays(20_000))),
   'raycast, all hits': (workload) => each(countHits(workload.rays(10_000))),
@@ -67,10 +74,8 @@ export const RECIPES: Record<string, Recipe> = {
     return (bvh) => lassoByShapecast(bvh, lassos);
   },
   'shapecast: capsule': (workload) => each(pushCapsules(workload)),
-  'shapecast: sculpt stroke'(workload) {
-    const strokes = strokesOf(workload);
-    return (bvh) => sculptByShapecast(bvh, strokes);
-  },
+  'shapecast: sculpt stroke, by triangles': sculpting(true),
+  'shapecast: sculpt stroke, by ranges': sculpting(false),
   'shapecast: cut edges'(workload, model) {
     const cuts = cutsOf(workload);
     const buffer = new Float32Array(2 * model.indices.length);

@@ -1,5 +1,5 @@
 import { AabbTree, sphere, triangles } from 'boxwood-bvh';
-import { Sphere, Vector3, type Box3 } from 'three';
+import { Sphere, Vector3, type Box3, type Triangle } from 'three';
 import { CONTAINED, INTERSECTED, NOT_INTERSECTED, type MeshBVH } from 'three-mesh-bvh';
 import { collectInto } from '../races/overlap-races.js';
 import { answers } from '../races/race.js';
@@ -62,7 +62,8 @@ export function sculpt({ model, workload, eachPeer }: TaskContext): Contest {
   return { ours, peers: eachPeer((bvh) => sculptByShapecast(bvh, spheres)) };
 }
 
-export function sculptByShapecast(bvh: MeshBVH, spheres: Sphere[]): Contender {
+/** @param byTriangle Whether to take the triangles one by one, as the peer's example does, or as ranges. */
+export function sculptByShapecast(bvh: MeshBVH, spheres: Sphere[], byTriangle = false): Contender {
   const positions = bvh.geometry.attributes.position.array as Float32Array;
   const original = positions.slice();
   const brush = new Brush(positions, bvh.geometry.index!.array);
@@ -72,15 +73,18 @@ export function sculptByShapecast(bvh: MeshBVH, spheres: Sphere[]): Contender {
       const shape = spheres[index];
       const ids: number[] = [];
       const nodes = new Set<number>();
+      const meets = (each: Triangle): boolean =>
+        shape.containsPoint(each.closestPointToPoint(shape.center, closest));
       bvh.shapecast({
         intersectsBounds(box, _isLeaf, _score, _depth, node) {
           if (!shape.intersectsBox(box)) return NOT_INTERSECTED;
           nodes.add(node);
           return holdsBox(shape, box) ? CONTAINED : INTERSECTED;
         },
-        intersectsRange: collectInto(ids, bvh, (each) =>
-          shape.containsPoint(each.closestPointToPoint(shape.center, closest)),
-        ),
+        intersectsRange: byTriangle ? undefined : collectInto(ids, bvh, meets),
+        intersectsTriangle: byTriangle
+          ? (each, id, isContained) => void ((isContained || meets(each)) && ids.push(id))
+          : undefined,
       });
       brush.push(shape, ids);
       bvh.refit(nodes);

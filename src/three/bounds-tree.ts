@@ -1,9 +1,9 @@
 import { Box3, Sphere, type Matrix4, type Ray } from 'three';
 import { AabbTree, type BuildOptions, type MeshPrimitives } from '../index.js';
-import { rootBox } from '../tree/data/tree-data.js';
+import { leafStart, rootBox } from '../tree/data/tree-data.js';
 import type { GeometryReader } from './geometry-reader.js';
 import { matchesIndex, spreadIds, withIndexCopy } from './index-copy.js';
-import { MovedPrimitives, type MovedLeaves } from './moved-primitives.js';
+import { MovedPrimitives } from './moved-primitives.js';
 
 /** Sorting an index moves nearly every primitive, so a few of them are enough to notice it. */
 const SAMPLE_SIZE = 8;
@@ -113,14 +113,16 @@ export class BoundsTree {
 
   /**
    * Refits a tree that is built, on the caller's word that only these leaves have moved.
-   * @param leaves Null for all of them.
+   * @param leaves Their links, or null for all of them.
    * @internal
    */
-  protected refitLeaves(leaves: MovedLeaves | null): void {
+  protected refitLeaves(leaves: number[] | null): void {
     this.reader.markEdited();
     const canRefit = this.reader.poll() !== 'reshaped';
-    if (canRefit) this.moved!.follow(leaves?.ids ?? []);
-    this.refitOrRebuild(canRefit, canRefit ? leaves?.firstIds : null);
+    const { order } = this.built!.data;
+    if (canRefit) this.moved!.follow(leaves ?? [], order);
+    // A partial refit reads a whole leaf again, so one id is enough to name it.
+    this.refitOrRebuild(canRefit, canRefit ? leaves?.map((link) => order[leafStart(link)]) : null);
     if (this.buildError) throw this.buildError;
   }
 

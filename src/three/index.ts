@@ -30,9 +30,10 @@ export {
   type ShapecastIntersection,
   type SplitStrategy,
 } from './mesh-bvh/constants.js';
+export type { HitPointInfo } from './mesh-bvh/closest-points.js';
 export { getBVHExtremes, validateBounds, type ExtremeInfo } from './mesh-bvh/diagnostics.js';
 export { ExtendedTriangle } from './mesh-bvh/extended-triangle.js';
-export { MeshBVH, type HitPointInfo, type SerializedBVH } from './mesh-bvh/mesh-bvh.js';
+export { MeshBVH, type SerializedBVH } from './mesh-bvh/mesh-bvh.js';
 export type { BoundsTreeOptions, BoundsTreeOptions as BVHOptions } from './mesh-bvh/options.js';
 export { OrientedBox } from './mesh-bvh/oriented-box.js';
 export type { ShapecastCallbacks } from './mesh-bvh/shapecast.js';

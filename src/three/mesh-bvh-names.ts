@@ -84,13 +84,11 @@ export function acceleratedRaycast(
   intersects: Intersection[],
 ): void {
   const { boundsTree, boundsTrees } = holderOf(isBatched(this) ? this : this.geometry);
-  if (boundsTree instanceof MeshBVH) {
-    // It may have been made by `new MeshBVH` or `deserialize`, and assigned.
-    if (boundsTree.geometry === this.geometry) setRestTree(boundsTree, boundsTree.limits.range);
-    treeRaycast.call(this, raycaster, intersects);
-  } else if (boundsTrees?.some((tree) => tree instanceof MeshBVH)) {
-    treeRaycast.call(this, raycaster, intersects);
-  } else {
-    originalRaycast(this, raycaster, intersects);
+  // It may have been made by `new MeshBVH` or `deserialize`, and assigned.
+  if (boundsTree instanceof MeshBVH && boundsTree.geometry === this.geometry) {
+    setRestTree(boundsTree, boundsTree.limits.range);
   }
+  // For a tree of three-mesh-bvh, such as a brush of three-bvh-csg has, ours is built at the first ray.
+  if (boundsTree ?? boundsTrees?.some(Boolean)) treeRaycast.call(this, raycaster, intersects);
+  else originalRaycast(this, raycaster, intersects);
 }

@@ -1,16 +1,11 @@
 import type { MeshPrimitives } from '../index.js';
+import { leafSize, leafStart } from '../tree/data/tree-data.js';
 import { cornerCountOf, vertexAt } from '../tree/primitives/mesh-primitives.js';
 import type { DrawRange } from './geometry-primitives.js';
 import type { GeometryReader } from './geometry-reader.js';
 
 /** If more than this share of a mesh has moved, a whole refit is faster than a partial one. */
 export const PARTIAL_SHARE = 1 / 8;
-
-/** Whole leaves of a tree. A partial refit reads a whole leaf again, so one id is enough to name it. */
-export interface MovedLeaves {
-  ids: number[];
-  firstIds: number[];
-}
 
 /** The primitives that use vertex `v` are `ids` from `starts[v]` up to `starts[v + 1]`. */
 interface VertexUsers {
@@ -50,17 +45,19 @@ export class MovedPrimitives {
   }
 
   /**
-   * Takes note of primitives that the caller says have moved. Such a caller may also set
+   * Takes note of the leaves, given by their links, that the caller says have moved. Such a caller may also set
    * `needsUpdate` after the refit, without ranges. A snapshot then shows what has moved.
    */
-  follow(ids: number[]): void {
+  follow(leaves: number[], order: Uint32Array): void {
     const { primitives } = this;
     this.wantsSnapshot = !this.isCopy;
     if (!this.isCopy && !this.snapshot) return;
     const corners = cornerCountOf(primitives);
-    for (const id of ids) {
-      for (let corner = corners * id; corner < corners * (id + 1); corner++) {
-        this.readVertex(vertexAt(primitives, corner));
+    for (const link of leaves) {
+      for (let place = leafStart(link); place < leafStart(link) + leafSize(link); place++) {
+        for (let corner = 0; corner < corners; corner++) {
+          this.readVertex(vertexAt(primitives, corners * order[place] + corner));
+        }
       }
     }
   }

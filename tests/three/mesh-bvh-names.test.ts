@@ -120,6 +120,17 @@ test.each(['a front-sided mesh', 'a skin', 'points'])('a range limits the hits o
   expectStockHits(adapter.accelerateRaycasts(root), raycasters, whole);
 });
 
+test("a geometry that has the peer's tree is accelerated too", () => {
+  const mesh = new Mesh(knot(), material());
+  mesh.geometry.boundsTree = new peer.MeshBVH(mesh.geometry);
+  const raycasters = randomRaycasters(150);
+  const expected = stockHits(mesh, raycasters);
+  patch();
+  const bruteForce = vi.spyOn(mesh, '_computeIntersections');
+  expectStockHits(mesh, raycasters, expected);
+  expect(bruteForce).not.toHaveBeenCalled();
+});
+
 test('a wrong type, range or owner is named', () => {
   patch();
   expect(() => knot().computeBoundsTree({ type: 'quads' })).toThrow(/type must be 'triangles'/);

@@ -66,6 +66,8 @@ test('triangles that touch, overlap in a plane or have no area', () => {
   expect(toSegment(base, [1, 1, 3], [1, 1, 3])).toBe(3);
   const needle = new ExtendedTriangle(...vectors([0, 0, 0], [0, 0, 0], [4, 0, 0]));
   expect(toSegment(needle, [1, 2, 0], [9, 2, 0])).toBe(2);
+  const point = new Vector3(1, 3, 4);
+  expect([...needle.closestPointToPoint(point, point)]).toEqual([1, 0, 0]);
   expect(needle.distanceToPoint(new Vector3(1, 3, 4))).toBe(5);
 });
 

@@ -121,6 +121,16 @@ export function skinned() {
   return mesh;
 }
 
+function interleavedSkin() {
+  const mesh = skinned();
+  const { attributes } = mesh.geometry;
+  [attributes.skinIndex, attributes.skinWeight] = interleaveAttributes([
+    attributes.skinIndex,
+    attributes.skinWeight,
+  ]);
+  return mesh;
+}
+
 function withSecondUvs() {
   const geometry = knot();
   const uv1 = geometry.attributes.uv.clone();
@@ -176,6 +186,7 @@ export const OBJECTS = {
   'relative morph targets': () => morphed(true),
   'absolute morph targets': () => morphed(false),
   'a skin': skinned,
+  'a skin with interleaved weights': interleavedSkin,
   points: () => new THREE.Points(scatter()),
   'indexed, quantised points in a range': () => ranged(new THREE.Points(quantised()), 100, 900),
   'a line': () => ranged(new THREE.Line(scatter()), 5, 80),

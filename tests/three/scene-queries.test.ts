@@ -151,3 +151,14 @@ test('an instance that is hidden by a scale of zero is not the closest', () => {
   const nearest = closestPointToObject(mesh, new Vector3(1, 0, 0));
   expect(nearest).toMatchObject({ instanceId: 1, distance: 3.5 });
 });
+
+test("a helper does not overwrite its object's matrix, and can be disposed of", () => {
+  const mesh = new Mesh(knot());
+  const helper = new BoundsTreeHelper(mesh);
+  mesh.position.x = 3;
+  new THREE.Scene().add(mesh, helper).updateMatrixWorld();
+  expect(mesh.matrixWorld.elements[12]).toBe(3);
+  helper.updateWorldMatrix(true, true);
+  expect(mesh.matrixWorld.elements[12]).toBe(3);
+  helper.dispose();
+});

@@ -13,6 +13,7 @@ const closest = /* @__PURE__ */ new ClosestPoint();
 const nearest = /* @__PURE__ */ new NearestPair();
 const normal = /* @__PURE__ */ new Vector3();
 const offset = /* @__PURE__ */ new Vector3();
+const found = /* @__PURE__ */ new Vector3();
 const onPlane = /* @__PURE__ */ new Vector3();
 
 /** A `Triangle` with tests against other shapes. They also work if it has no area. */
@@ -34,7 +35,9 @@ export class ExtendedTriangle extends Triangle {
 
   /** Unlike three.js's own method, this never gives NaN for a triangle without area. */
   override closestPointToPoint(point: Vector3, target: Vector3): Vector3 {
-    return target.fromArray(this.measure(point).point);
+    // The target may be the point itself, which the second attempt still needs.
+    super.closestPointToPoint(point, found);
+    return Number.isNaN(found.x) ? target.fromArray(this.measure(point).point) : target.copy(found);
   }
 
   distanceToPoint(point: Vector3): number {

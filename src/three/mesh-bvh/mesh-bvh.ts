@@ -2,7 +2,6 @@ import {
   Box3,
   BufferAttribute,
   FrontSide,
-  Vector3,
   type BufferGeometry,
   type Intersection,
   type Matrix4,
@@ -10,18 +9,9 @@ import {
   type Ray,
   type Raycaster,
   type Sphere,
+  type Vector3,
 } from 'three';
-import { blankVector } from '../../geometry/vector.js';
-import {
-  closestPair,
-  loadTree,
-  orientedBox,
-  saveTree,
-  sphere,
-  treesMeet,
-  type AabbTree,
-  type Hit,
-} from '../../index.js';
+import { loadTree, orientedBox, saveTree, sphere, treesMeet, type AabbTree } from '../../index.js';
 import { BoundsTree } from '../bounds-tree.js';
 import { proxyOf } from '../bounds-tree-of.js';
 import { checkGeometry, wrongArgument } from '../check-object.js';
@@ -31,6 +21,7 @@ import { STRIDES, drawMode, type DrawMode, type DrawRange } from '../geometry-pr
 import type { GeometryReader } from '../geometry-reader.js';
 import { nearestOf, raycastWith } from '../tree-raycast.js';
 import { BvhCast, type BVHCastCallbacks, type OtherBVH } from './bvhcast.js';
+import { closestToPoint, closestToTree, type HitPointInfo } from './closest-points.js';
 import { FaceTree, nodeIndexOf } from './face-tree.js';
 import { firstLocalHit, localHits, type MaterialOrSide } from './local-raycast.js';
 import { leavesUnderNodes, traverseNodes, type TraverseCallback } from './nodes.js';
@@ -38,13 +29,6 @@ import { readMode, readRange, type BoundsTreeOptions } from './options.js';
 import { OrientedBox } from './oriented-box.js';
 import { shapecast, type ShapecastCallbacks } from './shapecast.js';
 import { VisitLog } from './visit-log.js';
-
-/** A closest point, and the face that it is on. */
-export interface HitPointInfo {
-  point: Vector3;
-  distance: number;
-  faceIndex: number;
-}
 
 /** Plain data, which `postMessage` can send. Only this package can open it. */
 export interface SerializedBVH {
@@ -64,8 +48,6 @@ type InternalOptions = BoundsTreeOptions & {
   [READER]?: GeometryReader;
   [SAVED_BYTES]?: ArrayBuffer;
 };
-
-const from = /* @__PURE__ */ blankVector();
 
 /**
  * A geometry's tree, with the methods of three-mesh-bvh's class of this name. Arguments and results are
@@ -109,7 +91,7 @@ export class MeshBVH extends BoundsTree {
       indirectBuffer: null,
       options: {
         type: drawMode(bvh.reader.object),
-        range: bvh.limits.range,
+        range: bvh.limits.range && { ...bvh.limits.range },
       },
     };
   }
@@ -191,10 +173,7 @@ export class MeshBVH extends BoundsTree {
     _minThreshold?: number,
     maxThreshold = Infinity,
   ): HitPointInfo | null {
-    const faces = this.faceTree();
-    const options = maxThreshold === Infinity ? undefined : { maxDistance: maxThreshold };
-    const hit = faces.tree.closestPoint(point.toArray(from), options);
-    return hit && fill(target, faces, hit);
+    return closestToPoint(this.faceTree(), point, target, maxThreshold);
   }
 
   /**
@@ -211,27 +190,9 @@ export class MeshBVH extends BoundsTree {
     maxThreshold = Infinity,
   ): HitPointInfo | null {
     const faces = this.faceTree();
-    return withTreeOf(geometry, (other) => {
-      const placed = { tree: other.tree, matrix: geometryToBvh.elements };
-      const pair = closestPair(faces.tree, placed, { maxDistance: maxThreshold });
-      if (!pair) return null;
-      if (target2) {
-        const toGeometry = geometryToBvh.clone().invert();
-        const [own, point] = pair.points.map((each) =>
-          new Vector3(...each).applyMatrix4(toGeometry),
-        );
-        fill(target2, other, {
-          id: pair.ids[1],
-          point: point.toArray(),
-          distance: point.distanceTo(own),
-        });
-      }
-      return fill(target1, faces, {
-        id: pair.ids[0],
-        point: pair.points[0],
-        distance: pair.distance,
-      });
-    });
+    return withTreeOf(geometry, (other) =>
+      closestToTree(faces, other, geometryToBvh, [target1, target2], maxThreshold),
+    );
   }
 
   intersectsSphere({ center, radius }: Sphere): boolean {
@@ -343,17 +304,6 @@ export class MeshBVH extends BoundsTree {
       throw new TypeError(`${method} needs a tree of triangles, not of ${kind}`);
     return faces;
   }
-}
-
-function fill(
-  target: Partial<HitPointInfo>,
-  faces: FaceTree,
-  hit: Omit<Hit, 'barycentric'>,
-): HitPointInfo {
-  target.point = (target.point ?? new Vector3()).fromArray(hit.point);
-  target.distance = hit.distance;
-  target.faceIndex = faces.faceOf(hit.id);
-  return target as HitPointInfo;
 }
 
 /** A tree that is built here is not kept, because its geometry may be edited without notice. */

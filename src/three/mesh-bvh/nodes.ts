@@ -2,8 +2,8 @@
 
 import { Box3 } from 'three';
 import { CHILDREN, LINK, NO_CHILD } from '../../kernel/node-format.js';
-import { firstSlot, leafSize, leafStart } from '../../tree/data/tree-data.js';
-import { PARTIAL_SHARE, type MovedLeaves } from '../moved-primitives.js';
+import { firstSlot, leafSize } from '../../tree/data/tree-data.js';
+import { PARTIAL_SHARE } from '../moved-primitives.js';
 import { splitAxisOf } from './diagnostics.js';
 import { nodeIndexOf, slotOf, type FaceTree } from './face-tree.js';
 import { Visit } from './visit-log.js';
@@ -18,10 +18,10 @@ export type TraverseCallback = (
 ) => unknown;
 
 /**
- * The leaves in the set, and those under the nodes that stand for all that is below them. Null
+ * The links of the leaves in the set, and of those under the nodes that stand for all that is below them. Null
  * if those are so many that a whole refit is faster.
  */
-export function leavesUnderNodes(tree: FaceTree, nodeIndices: Set<number>): MovedLeaves | null {
+export function leavesUnderNodes(tree: FaceTree, nodeIndices: Set<number>): number[] | null {
   const { links, order } = tree;
   const hasChildOf = (first: number): boolean => {
     const index = nodeIndexOf(first);
@@ -32,7 +32,8 @@ export function leavesUnderNodes(tree: FaceTree, nodeIndices: Set<number>): Move
       nodeIndices.has(index + 3)
     );
   };
-  const leaves: MovedLeaves = { ids: [], firstIds: [] };
+  const leaves: number[] = [];
+  let count = 0;
   const addLeaves = (link: number): void => {
     if (leafSize(link) === 0) {
       for (let slot = firstSlot(link); slot < firstSlot(link) + CHILDREN; slot++) {
@@ -40,8 +41,7 @@ export function leavesUnderNodes(tree: FaceTree, nodeIndices: Set<number>): Move
       }
       return;
     }
-    leaves.firstIds.push(order[leafStart(link)]);
-    for (let at = 0; at < leafSize(link); at++) leaves.ids.push(order[leafStart(link) + at]);
+    leaves.push(link);
   };
   for (const index of nodeIndices) {
     if (index === 0) {
@@ -58,8 +58,8 @@ export function leavesUnderNodes(tree: FaceTree, nodeIndices: Set<number>): Move
       if (visit === Visit.Fruitless) continue;
       if (visit !== Visit.Contained && hasChildOf(firstSlot(link))) continue;
     }
-    const count = tree.endOf(link) - tree.startOf(link);
-    if (leaves.ids.length + count > PARTIAL_SHARE * order.length) return null;
+    count += tree.endOf(link) - tree.startOf(link);
+    if (count > PARTIAL_SHARE * order.length) return null;
     addLeaves(link);
   }
   return leaves;
