@@ -1,4 +1,12 @@
 export type { AnyTree, ProgressOptions } from './any-tree.js';
+export type { Body } from './clash/bodies.js';
+export {
+  clashes,
+  clashReport,
+  type Clash,
+  type ClashOptions,
+  type ClashReport,
+} from './clash/clashes.js';
 export { clearance, shellClearance, type Clearance } from './clearance.js';
 export { deviation, type Deviation } from './deviation/deviation.js';
 export { histogram, shareWhere, type Distribution, type Field } from './fields/distribution.js';

@@ -2,6 +2,9 @@ import type { Remote } from 'comlink';
 import { reportDeviation } from '../analysis/deviation/deviation.js';
 import type {
   AnyTree,
+  Clash,
+  ClashOptions,
+  ClashReport,
   Clearance,
   Deviation,
   HealthOptions,
@@ -182,6 +185,17 @@ export class QueryPool {
   meshHealth(tree: AnyTree, options: BatchOptions & HealthOptions = {}): Promise<HealthReport> {
     const { limit, weld } = options;
     return this.run('meshHealth', [tree], [{ limit, weld }], options);
+  }
+
+  /** Runs in one worker. */
+  async clashes(scene: AnyTree, options?: BatchOptions & ClashOptions): Promise<Clash[]> {
+    return (await this.clashReport(scene, options)).clashes;
+  }
+
+  /** Runs in one worker. */
+  clashReport(scene: AnyTree, options: BatchOptions & ClashOptions = {}): Promise<ClashReport> {
+    const { tolerance, allowChordError } = options;
+    return this.run('clashReport', [scene], [{ tolerance, allowChordError }], options);
   }
 
   /** Runs in one worker. */

@@ -3,6 +3,7 @@ import { deviationSamples, vertexSamples } from '../analysis/deviation/deviation
 import { findExtremes } from '../analysis/deviation/extremes.js';
 import { fastestQueriesOf } from '../analysis/fastest-queries.js';
 import {
+  clashReport,
   clearance,
   meshHealth,
   shellClearance,
@@ -10,6 +11,7 @@ import {
   thinnestWall,
   wallThickness,
   type AnyTree,
+  type ClashOptions,
   type HealthOptions,
   type SamplingOptions,
 } from '../analysis/index.js';
@@ -48,6 +50,8 @@ const QUERIES = {
     thinnestWall(tree, { ...options, onProgress }),
   meshHealth: (tree: AnyTree, options: HealthOptions) =>
     meshHealth(tree, { ...options, onProgress }),
+  clashReport: (tree: AnyTree, options: ClashOptions) =>
+    clashReport(tree, { ...options, onProgress }),
   deviationSamples,
   findExtremes,
   clearance,

@@ -38,7 +38,7 @@ export interface Shells {
 }
 
 /** A shell still has an inside while its holes span no more than this fraction of its area. */
-const MOST_OPENING = 1 / 8;
+export const MOST_OPENING = 1 / 8;
 
 /** Each shell faces the way that most of its area is wound. `nestShells` may flip it later. */
 export function findShells(mesh: JoinedMesh): Shells {
