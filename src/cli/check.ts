@@ -1,5 +1,6 @@
 import type { Vec3 } from 'boxwood-bvh';
-import { resolutionOf } from 'boxwood-bvh/analysis';
+import { resolutionOf, type HealthReport } from 'boxwood-bvh/analysis';
+import { countClashes } from '../text/clash-wording.js';
 import {
   decimalsFor,
   formatCount,
@@ -7,12 +8,13 @@ import {
   formatNumber,
   formatVector,
 } from '../text/format-number.js';
+import { findClashes, type NamedClash } from './clash.js';
 import type { ShowProgress } from './progress-line.js';
 import type { ReadModel } from './read-model.js';
 import { findHealthAndWall, type ThinnestWall } from './run-analyses.js';
 import { paragraphs, textTable } from './text-table.js';
 
-const LABELS = {
+export const LABELS = {
   openEdges: 'Open edges',
   nonManifoldEdges: 'Non-manifold edges',
   inconsistentEdges: 'Inconsistently wound edges',
@@ -27,6 +29,9 @@ const LABELS = {
 
 const CUT_SHORT = 'So many faces meet that not all of them were counted.';
 const NO_SURFACE = 'The OBJ may be cut short. If it is a point cloud, add --allow noSurface.';
+
+/** Looking for clashes can take far longer than the check itself, so a larger assembly is left to `clash`. */
+const MAX_CLASH_TRIANGLES = 100_000;
 
 export type Fault = keyof typeof LABELS;
 export const FAULTS = Object.keys(LABELS) as Fault[];
@@ -57,6 +62,8 @@ export interface CheckResult {
   shells: number;
   /** Pairs of triangles of separate shells that touch. An assembly has them, so they are no fault. */
   contacts: number;
+  /** They do not fail the check. Null if shells touch, but the model is too large to look for clashes. */
+  clashes: NamedClash[] | null;
   minWall: number | null;
   /** Measured only with `minWall`. Null also for a model without walls, such as a sheet. */
   thinnestWall: number | null;
@@ -111,11 +118,34 @@ export async function checkModel(
     volumeDoubts: health.volumeDoubts,
     shells: health.shells.length,
     contacts: health.contacts.length,
+    clashes: clashesOf(model, health, show),
     ...walls,
     faults,
     allowed,
     warnings,
   };
+}
+
+function clashesOf(
+  model: ReadModel,
+  health: HealthReport,
+  show: ShowProgress,
+): NamedClash[] | null {
+  const mayClash = health.contacts.length > 0 || health.shells.some(({ isBuried }) => isBuried);
+  if (!mayClash) return [];
+  return health.triangles > MAX_CLASH_TRIANGLES ? null : findClashes(model, {}, show).clashes;
+}
+
+/** One sentence, which names the deepest clash if there is any. */
+export function checkVerdict({ ok, clashes }: CheckResult, reasons = ''): string {
+  const verdict = ok ? 'Passed' : `Failed${reasons && `: ${reasons}`}`;
+  const start = verdict + (ok ? ', but' : '. Also,');
+  if (!clashes) return `${start} parts touch or overlap. To see if they clash, run boxwood clash.`;
+  if (clashes.length === 0) return `${verdict}.`;
+  const [{ parts, depth }] = clashes;
+  const deepest = `${parts.join(' and ')} clash by ${formatNumber(depth, 3)}`;
+  const which = clashes.length > 1 ? `all ${countClashes(clashes.length)}` : 'the place';
+  return `${start} ${deepest}. For ${which}, run boxwood clash.`;
 }
 
 type WallCheck = Pick<CheckResult, 'minWall' | 'thinnestWall' | 'thinnestWallAt' | 'isTooThin'>;
@@ -179,6 +209,6 @@ export function describeCheck(result: CheckResult): string {
     ]),
     ...wallRows(result, decimals),
   ]);
-  const verdict = result.ok ? 'Passed.' : 'Failed.';
+  const verdict = checkVerdict(result);
   return paragraphs(`${result.file}\n${figures}`, health, result.warnings.join('\n'), verdict);
 }

@@ -2,7 +2,14 @@ import open from 'open';
 import { version } from '../../package.json';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { FORMAT_NAMES } from '../models/index.js';
-import { FAULTS, checkModel, describeCheck, type CheckOptions, type Fault } from './check.js';
+import { FAULTS, checkModel, describeCheck, type CheckOptions } from './check.js';
+import { checkMany, describeTotals, isFolder } from './check-many.js';
+import {
+  CLASH_ALLOWANCES,
+  describeClashes,
+  findClashes,
+  type ClashCommandOptions,
+} from './clash.js';
 import { compareModels, describeComparison, type CompareOptions } from './compare.js';
 import { ProgressLine, type ShowProgress, type Terminal } from './progress-line.js';
 import { readModel } from './read-model.js';
@@ -79,7 +86,7 @@ export async function runCommand(args: string[], environment: CommandEnvironment
   program
     .command('check')
     .description("print a model's size, volume and faults")
-    .argument('<file>', 'a model, or a zip of one')
+    .argument('<files...>', 'models, zips of one, or folders of them')
     .option('--min-wall <length>', "fail a wall that is thinner, in the file's unit", parseLength)
     .option(
       '--weld <length>',
@@ -88,13 +95,24 @@ export async function runCommand(args: string[], environment: CommandEnvironment
     )
     .addOption(allowOption(FAULTS))
     .option('--json', 'print JSON')
-    .action((file: string, options: JsonOption & CheckOptions) =>
-      report(
-        async () => checkModel(await readModel(file, show), options, show),
-        describeCheck,
-        options,
-      ),
-    );
+    .action(async (paths: string[], options: JsonOption & CheckOptions) => {
+      const check = async (path: string): ReturnType<typeof checkModel> => {
+        const model = await readModel(path, show);
+        return checkModel(model, options, show).finally(() => model.dispose());
+      };
+      if (paths.length === 1 && !(await isFolder(paths[0]))) {
+        return report(() => check(paths[0]), describeCheck, options);
+      }
+      const printLine = (line: string): void => {
+        progress.clear();
+        if (!options.json) print(line);
+      };
+      const results = await checkMany(paths, check, printLine);
+      await report(() => Promise.resolve(results), describeTotals, options);
+      const errors = results.files.filter((file) => 'error' in file);
+      for (const { error } of errors) printError(`error: ${error}`);
+      if (errors.length > 0) status = EXIT.error;
+    });
 
   program
     .command('compare')
@@ -115,6 +133,26 @@ export async function runCommand(args: string[], environment: CommandEnvironment
         );
       return report(work, describeComparison, options);
     });
+
+  program
+    .command('clash')
+    .description('list the parts of an assembly that penetrate each other')
+    .argument('<file>', 'a model, or a zip of one')
+    .option(
+      '--tolerance <length>',
+      "pass clashes up to this depth, in the file's unit",
+      parseLength,
+    )
+    .option('--strict', "also list overlap that a hole's chord error explains")
+    .addOption(allowOption(CLASH_ALLOWANCES))
+    .option('--json', 'print JSON')
+    .action((file: string, options: JsonOption & ClashCommandOptions) =>
+      report(
+        async () => findClashes(await readModel(file, show), options, show),
+        describeClashes,
+        options,
+      ),
+    );
 
   try {
     await program.parseAsync(args, { from: 'user' });
@@ -153,7 +191,7 @@ function parseLength(text: string): number {
   throw new InvalidArgumentError('It must be a number such as 0.05, without a unit.');
 }
 
-function allowOption(choices: Fault[]): Option {
+function allowOption<Fault extends string>(choices: readonly Fault[]): Option {
   const parse = (text: string, earlier: Fault[] = []): Fault[] => {
     const faults = text.split(',').map((name) => name.trim() as Fault);
     if (faults.every((fault) => choices.includes(fault))) return [...earlier, ...faults];
