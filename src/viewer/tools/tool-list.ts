@@ -1,4 +1,5 @@
 import type { Viewer } from '../viewer.js';
+import { clashesTool } from './clashes/clashes-tool.js';
 import { deviationTool } from './deviation/deviation-tool.js';
 import { healthTool } from './health/health-tool.js';
 import { heatmapTool } from './heatmap/heatmap-tool.js';
@@ -28,6 +29,7 @@ export function createTools(viewer: Viewer): Tool[] {
     { name: 'Thickness', mode: 'Inspect', key: 'W', ...thicknessTool(viewer) },
     { name: 'Deviation', mode: 'Inspect', key: 'D', ...deviationTool(viewer) },
     { name: 'Health', mode: 'Inspect', key: 'E', ...healthTool(viewer) },
+    { name: 'Clashes', mode: 'Inspect', key: 'Q', ...clashesTool(viewer) },
     { name: 'Heatmap', mode: 'Heatmap', key: 'H', ...heatmapTool(viewer) },
     { name: 'Path trace', mode: 'Path trace', key: 'T', ...pathTraceTool(viewer) },
     { name: 'Plan', mode: 'Plan', key: 'N', ...planTool(viewer) },
