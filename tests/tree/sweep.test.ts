@@ -276,3 +276,115 @@ test('a tiny sphere that slides off one face is stopped by the next, which rises
   expect(room.sweep(sphere(start, 0), direction).id).toBe(crossing.id);
   expect(room.sweep(sphere(start, 0), direction).distance).toBeLessThan(crossing.distance);
 });
+
+/** A grid of unit cells from -6 to 6, as triangles in 3D or as one row of segments in 2D. */
+function ramp(heightAt, dimensions = 3) {
+  const steps = Array.from({ length: 12 }, (_, at) => at - 6);
+  if (dimensions === 2) {
+    return AabbTree.build(
+      segments({
+        positions: steps.flatMap((x) => [x, heightAt(x, 0), x + 1, heightAt(x + 1, 0)]),
+        dimensions,
+      }),
+    );
+  }
+  const cell = (x, z) => [
+    [x, z],
+    [x, z + 1],
+    [x + 1, z + 1],
+    [x, z],
+    [x + 1, z + 1],
+    [x + 1, z],
+  ];
+  const corners = steps.flatMap((x) => steps.flatMap((z) => cell(x, z)));
+  return AabbTree.build(
+    triangles({ positions: corners.flatMap(([x, z]) => [x, heightAt(x, z), z]) }),
+  );
+}
+
+const closeTo = (vector) => vector.map((x) => expect.closeTo(x, 9));
+
+test.each([3, 2])(
+  'a box that rests on solid tiles in %dD, flush with a seam, slides under gravity',
+  (dimensions) => {
+    const square = (x) => [x, -1, x + 1, -1, x + 1, -1, x + 1, 0, x + 1, 0, x, 0, x, 0, x, -1];
+    const tile = AabbTree.build(cube());
+    const place = (at) =>
+      new Matrix4()
+        .makeScale(0.5, 0.5, 0.5)
+        .setPosition((at % 3) - 0.5, -0.5, Math.floor(at / 3) - 0.5);
+    const tiles =
+      dimensions === 2
+        ? AabbTree.build(segments({ positions: [-1, 0, 1].flatMap(square), dimensions }))
+        : new SceneTree(
+            Array.from({ length: 9 }, (_, at) => ({ tree: tile, matrix: place(at).elements })),
+          );
+    const cut = (vector) => vector.slice(0, dimensions);
+    const shape = box(cut([0, 0, 0]), cut([1, 1, 1]));
+    for (const [x, z] of [
+      [1, 0],
+      [-1, 0],
+      [0, 1],
+      [0, -1],
+      [1, -1],
+    ].filter(([x]) => x || dimensions === 3)) {
+      expect(tiles.sweep(shape, cut([x, -0.2, z]))).toMatchObject({
+        distance: 0,
+        normal: cut([0, 1, 0]),
+      });
+      expect(tiles.sweep(shape, cut([x, 0, z]))).toBeNull();
+    }
+  },
+);
+
+test.each([
+  [1, 0, 3],
+  [0.5, 0.25, 3],
+  [0.3, 0, 2],
+  [1, 0, 2],
+])(
+  'a box on the ramp y = %d x + %d z in %dD gets its normal, and slides along it',
+  (slopeX, slopeZ, dimensions) => {
+    const slope = ramp((x, z) => slopeX * x + slopeZ * z, dimensions);
+    const cut = (vector) => vector.slice(0, dimensions);
+    const normal = closeTo(cut(unitOf([-slopeX, 1, -slopeZ])));
+    const random = randomVectors(12);
+    for (let turn = 0; turn < 40; turn++) {
+      const [x, , z] = random(3).map((value) => (turn % 2 ? value : Math.round(2 * value) / 2));
+      const above = SHAPES.box(cut([x, 10, z]), 0.5);
+      const hit = slope.sweep(above, cut([0, -1, 0]));
+      expect(hit.normal).toEqual(normal);
+      const sunk = moved(above, cut([0, -hit.distance - 0.05, 0]));
+      expect(slope.sweep(sunk, cut([0.1, -1, 0]))).toMatchObject({ distance: 0, normal });
+      for (const sign of [1, -1])
+        expect(slope.sweep(sunk, cut([sign, sign * slopeX, 0]))).toBeNull();
+    }
+  },
+);
+
+test.each([1, 30])(
+  'a shape of no thickness that was dropped from %d slides over a flat floor',
+  (height) => {
+    const floor = ramp(() => 0);
+    for (const shape of [
+      sphere([0.3, height, 0.4], 0),
+      box([0.1, height, 0.1], [0.6, height, 0.6]),
+    ]) {
+      const landed = moved(shape, [0, -floor.sweep(shape, [0, -1, 0]).distance, 0]);
+      expect(floor.sweep(landed, [1, 0, 0])).toBeNull();
+    }
+  },
+);
+
+test.each([1, 0.25])(
+  'a shard through a capsule at height %d does not let it pass through a lower wall',
+  (y) => {
+    const shard = [-0.01, y, -0.01, -0.01, y, 0.01, 0.01, y, 0];
+    const tree = AabbTree.build(
+      triangles({ positions: [...shard, 20, -1, -5, 20, -1, 5, 20, y - 0.05, 0] }),
+    );
+    const shape = capsule([0, 0.3, 0], [0, 1.8, 0], 0.3);
+    expect(tree.sweep(shape, [1, 0, 0])).toEqual(tree.sweep(shape, [1, 0, 0], { skip: 0 }));
+    expect(tree.sweep(shape, [1, 0, 0]).id).toBe(1);
+  },
+);

@@ -18,10 +18,10 @@ import {
 import { SegmentDistance } from './segment-distance.js';
 
 /** Within this fraction of the coordinates, rounding hides which way two closest points lie apart. */
-const TOUCHING = 2 ** -40;
+const NO_DIRECTION = 2 ** -40;
 
 /** Within this fraction, that direction has too few digits to clear the far end of the primitive. */
-const CLOSE = 2 ** -16;
+const ROUGH_DIRECTION = 2 ** -16;
 
 const OUT_OF_PLANE: Vec3 = [0, 0, 1];
 const UP: Vec3 = [0, 1, 0];
@@ -60,7 +60,7 @@ export class Capsule {
     const { a, b, closest, normal } = this;
     closest.measure(a, b, corners);
     this.extent = Math.max(this.ownExtent, extentOfCorners(corners));
-    if (closest.distance <= TOUCHING * this.extent + SMALLEST_LENGTH)
+    if (closest.distance <= NO_DIRECTION * this.extent + SMALLEST_LENGTH)
       return this.findWayOut(corners, isMirrored);
 
     const { onSegment, onPrimitive } = closest;
@@ -72,7 +72,7 @@ export class Capsule {
       normalize(normal);
     }
     this.gap = this.gapAlong(normal, corners);
-    if (!(closest.distance > CLOSE * this.extent && this.gap > -this.radius))
+    if (!(closest.distance > ROUGH_DIRECTION * this.extent && this.gap > -this.radius))
       this.refineNormal(corners);
   }
 

@@ -65,8 +65,10 @@ export class MovingBox extends MovingShape {
     for (let at = 0; at < 2 * this.axisCount; at++) {
       const axis = this.axes[at >> 1];
       const gap = this.gapAlong(axis, corners);
-      if (gap > widest) copyVector(axis, this.normal);
-      widest = Math.max(widest, gap);
+      if (gap > widest + GRAZING_DEPTH * this.extent) {
+        copyVector(axis, this.normal);
+        widest = gap;
+      }
       flip(axis);
     }
     return widest;
@@ -98,7 +100,7 @@ export class MovingBox extends MovingShape {
       const approach = -dot(axis, this.direction);
       if (approach > 0) {
         entry = Math.max(entry, (gap + tolerance) / approach);
-        if (gap / approach > impact) copyVector(axis, this.normal);
+        if ((gap - tolerance) / approach > impact) copyVector(axis, this.normal);
         impact = Math.max(impact, gap / approach);
       } else if (approach < 0) {
         exit = Math.min(exit, (gap + tolerance) / approach);
@@ -131,11 +133,11 @@ export class MovingBox extends MovingShape {
     }
   }
 
-  /** The triangle's normal comes first, so that it wins a tie. In 2D, only axes in the plane count. */
+  /** The primitive's own normals come first, so that they win a tie. In 2D, only axes in the plane count. */
   private loadAxes(corners: Corners): void {
     const { axes, dimensions } = this;
     this.axisCount = dimensions === 3 && !Number.isNaN(faceNormal(corners, axes[0])[0]) ? 1 : 0;
-    for (let axis = 0; axis < dimensions; axis++) axes[this.axisCount++].fill(0)[axis] = 1;
+    if (dimensions === 3) this.addBoxAxes();
     for (let edge = 0; edge < 3; edge++) {
       const [start, end] = [corners[edge], corners[edge === 2 ? 0 : edge + 1]];
       for (let axis = dimensions === 3 ? 0 : 2; axis < 3; axis++) {
@@ -147,5 +149,11 @@ export class MovingBox extends MovingShape {
         if (Number.isFinite(normalize(across)[u])) this.axisCount++;
       }
     }
+    if (dimensions === 2) this.addBoxAxes();
+  }
+
+  private addBoxAxes(): void {
+    for (let axis = 0; axis < this.dimensions; axis++)
+      this.axes[this.axisCount++].fill(0)[axis] = 1;
   }
 }

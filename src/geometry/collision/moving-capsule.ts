@@ -26,8 +26,8 @@ export class MovingCapsule extends MovingShape {
   /** The axes of a frame in which the capsule moves along z. */
   private readonly frame = blankCorners();
   /** The prism's two ends, in that frame: the triangle as seen from each end of the capsule. */
-  private readonly near = blankCorners();
-  private readonly far = blankCorners();
+  private readonly fromA = blankCorners();
+  private readonly fromB = blankCorners();
   private readonly impact = new SphereImpact();
 
   read(query: SphereQuery | CapsuleQuery, dimensions: Dimensions): this {
@@ -67,16 +67,16 @@ export class MovingCapsule extends MovingShape {
   }
 
   findImpact(corners: Corners): number {
-    const { capsule, impact, near, far, frame, normal } = this;
+    const { capsule, impact, fromA, fromB, frame, normal } = this;
     impact.radius = capsule.radius;
     impact.outerRadius = capsule.radius + (GRAZING_DEPTH / 2) * this.extent;
     impact.distance = Infinity;
-    this.tryTriangle(corners, capsule.a, near);
+    this.tryTriangle(corners, capsule.a, fromA);
     if (!equal(capsule.a, capsule.b)) {
-      this.tryTriangle(corners, capsule.b, far);
+      this.tryTriangle(corners, capsule.b, fromB);
       for (let at = 0; at < 3; at++) {
-        impact.tryFace(near[at], near[at === 2 ? 0 : at + 1], far[at], false);
-        impact.tryEdge(near[at], far[at]);
+        impact.tryFace(fromA[at], fromA[at === 2 ? 0 : at + 1], fromB[at], false);
+        impact.tryEdge(fromA[at], fromB[at]);
       }
     }
     if (impact.distance === Infinity) return Infinity;

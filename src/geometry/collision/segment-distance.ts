@@ -54,9 +54,10 @@ export class SegmentDistance {
     const nX = uY * vZ - uZ * vY;
     const nY = uZ * vX - uX * vZ;
     const nZ = uX * vY - uY * vX;
-    const lead = (wY * vZ - wZ * vY) * nX + (wZ * vX - wX * vZ) * nY + (wX * vY - wY * vX) * nZ;
+    const numerator =
+      (wY * vZ - wZ * vY) * nX + (wZ * vX - wX * vZ) * nY + (wX * vY - wY * vX) * nZ;
     const uv = uX * vX + uY * vY + uZ * vZ;
-    const onLine = clampToUnit(lead / (nX * nX + nY * nY + nZ * nZ));
+    const onLine = clampToUnit(numerator / (nX * nX + nY * nY + nZ * nZ));
     const t = clampToUnit(
       (onLine * uv - (wX * vX + wY * vY + wZ * vZ)) / (vX * vX + vY * vY + vZ * vZ),
     );

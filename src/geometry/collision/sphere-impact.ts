@@ -21,12 +21,12 @@ export class SphereImpact {
     const { radius, outerRadius, normal } = this;
     const squaredOffset = corner[0] * corner[0] + corner[1] * corner[1];
     if (squaredOffset > outerRadius * outerRadius) return;
-    const lead = Math.sqrt(Math.max(radius * radius - squaredOffset, 0));
-    if (!(corner[2] - lead < this.distance)) return;
-    this.distance = corner[2] - lead;
+    const halfChord = Math.sqrt(Math.max(radius * radius - squaredOffset, 0));
+    if (!(corner[2] - halfChord < this.distance)) return;
+    this.distance = corner[2] - halfChord;
     normal[0] = -corner[0] / radius;
     normal[1] = -corner[1] / radius;
-    normal[2] = -lead / radius;
+    normal[2] = -halfChord / radius;
   }
 
   tryEdge(start: Vec3, end: Vec3): void {
@@ -38,19 +38,20 @@ export class SphereImpact {
     const moment = start[0] * y - start[1] * x;
     if (!(moment * moment < outerRadius * outerRadius * squaredWidth)) return;
 
-    // The path passes the edge's line at `offset`. The sphere touches the line `lead` before that.
+    // The path passes the edge's line at `offset`. The sphere touches the line `halfChord` before that.
     const width = Math.sqrt(squaredWidth);
     const length = Math.sqrt(squaredWidth + z * z);
     const offset = moment / width;
-    const lead = Math.sqrt(Math.max(radius * radius - offset * offset, 0));
-    const along = -(start[0] * x + start[1] * y) / squaredWidth - (lead * z) / (width * length);
+    const halfChord = Math.sqrt(Math.max(radius * radius - offset * offset, 0));
+    const along =
+      -(start[0] * x + start[1] * y) / squaredWidth - (halfChord * z) / (width * length);
     // Derived from `along`, the distance stays on the edge even if that nearly follows the path.
-    const distance = start[2] + along * z - lead * (width / length);
+    const distance = start[2] + along * z - halfChord * (width / length);
     if (!(along >= 0 && along <= 1 && distance < this.distance)) return;
     this.distance = distance;
-    normal[0] = ((lead * z * x) / length - offset * y) / (width * radius);
-    normal[1] = ((lead * z * y) / length + offset * x) / (width * radius);
-    normal[2] = (-lead * width) / (length * radius);
+    normal[0] = ((halfChord * z * x) / length - offset * y) / (width * radius);
+    normal[1] = ((halfChord * z * y) / length + offset * x) / (width * radius);
+    normal[2] = (-halfChord * width) / (length * radius);
   }
 
   /** The triangle abc, or the parallelogram that has the sides ab and ac. */

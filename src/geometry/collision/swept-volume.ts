@@ -5,8 +5,8 @@ import { maxNorm, type Vec3 } from '../vector.js';
 
 const grown = emptyBox();
 
-/** Covers the rounding of a grown box, and the least size that a sweep gives to its shape. */
-const MARGIN = 2 ** -34;
+/** Covers the rounding of a grown box, and the gap at which even the smallest shape touches. */
+const MARGIN = 2 ** -29;
 
 /** The space that a moving solid passes through, for culling. Made to be reused. */
 export class SweptVolume implements SweptShape {

@@ -1,17 +1,19 @@
-// A sweep takes two walks. The first finds what the shape touches at its start, and so which planes
-// support it. The second finds the first impact on anything that is not behind one of those.
+// A sweep takes two walks. The first finds what the shape touches at its start, and so the planes that it
+// may slide along. The second finds the first impact on anything that those planes do not exclude.
 
 import type { Box } from '../../geometry/box.js';
+import { exposedFirst, mergeFlatRegions } from '../../geometry/collision/box-touches.js';
+import { ContactPlanes } from '../../geometry/collision/contact-planes.js';
 import { MovingBox } from '../../geometry/collision/moving-box.js';
 import { MovingCapsule } from '../../geometry/collision/moving-capsule.js';
-import { MIN_THICKNESS, type MovingShape } from '../../geometry/collision/moving-shape.js';
+import type { MovingShape } from '../../geometry/collision/moving-shape.js';
+import { SweptVolume } from '../../geometry/collision/swept-volume.js';
 import {
   MAX_TOLERANCE,
-  Supports,
+  MIN_TOUCH_GAP,
   isTouching,
   type Touch,
-} from '../../geometry/collision/supports.js';
-import { SweptVolume } from '../../geometry/collision/swept-volume.js';
+} from '../../geometry/collision/touch.js';
 import { blankCorners, faceNormal, type Corners } from '../../geometry/corners.js';
 import { TIE_FACTOR } from '../../geometry/filter-bounds.js';
 import type { BoxQuery, CapsuleQuery, SphereQuery } from '../../geometry/queries.js';
@@ -64,7 +66,7 @@ export class SweepSearch implements NearestVisitor {
   private facing = 0;
   private isAtStart = false;
   private readonly touches = new Map<number, Touch>();
-  private supports: Supports | null = null;
+  private planes: ContactPlanes | null = null;
   private readonly first = {
     id: -1,
     distance: NaN,
@@ -92,7 +94,7 @@ export class SweepSearch implements NearestVisitor {
     this.shape = shape;
     this.source = source;
 
-    const radius = volume.radius + 4 * MIN_THICKNESS * maxNorm(volume.position);
+    const radius = volume.radius + 2 * MIN_TOUCH_GAP * maxNorm(volume.position);
     volume.radius = radius + 2 * MAX_TOLERANCE * (radius + maxNorm(volume.halfSize));
     this.walk(true, 0);
     volume.radius = radius;
@@ -115,7 +117,7 @@ export class SweepSearch implements NearestVisitor {
 
   /** Drops the references to the tree and to the caller's objects. */
   clear(): void {
-    this.source = this.supports = null;
+    this.source = this.planes = null;
     this.skip = this.counts = undefined;
     if (this.touches.size > 0) this.touches.clear();
   }
@@ -134,7 +136,7 @@ export class SweepSearch implements NearestVisitor {
 
     const distance = shape.findImpact(corners);
     if (distance < 0 || !this.wouldBeFirst(id, distance)) return;
-    if (this.supports?.hide(corners) || !this.allowsSide(id, corners)) return;
+    if (this.planes?.excludes(corners) || !this.allowsSide(id, corners)) return;
     if (!this.isSkipped(id)) this.keep(id, distance, shape.normal, corners);
   }
 
@@ -159,20 +161,31 @@ export class SweepSearch implements NearestVisitor {
     this.touches.set(id, { id, corners: copy, normal: [...shape.normal], gap });
   }
 
-  /** Finds the supports, and then any hit among the other touches. Returns whether that is at the start. */
+  /** Finds the contact planes, and then any hit among the other touches. Returns whether that is at the start. */
   private resolveTouches(): boolean {
     const { shape } = this;
-    this.supports = new Supports(shape, [...this.touches.values()]);
-    for (const { id, normal, gap, corners } of this.supports.opposing) {
-      shape.prepareFor(corners);
-      if (this.supports.hide(corners) || !this.allowsSide(id, corners)) continue;
-      const impact = shape.findImpact(corners);
-      const distance = gap <= 0 && impact < Infinity ? 0 : Math.max(impact, 0);
+    // In order of id, so that the result does not depend on the order of the walk.
+    const touches = [...this.touches.values()].sort((a, b) => a.id - b.id);
+    const isBox = shape === this.box;
+    if (isBox) mergeFlatRegions(shape, touches, this.source!.dimensions);
+    this.planes = new ContactPlanes(shape, touches);
+    const blocking = this.planes.opposing.flatMap((touch) => {
+      shape.prepareFor(touch.corners);
+      const impact = this.allowsSide(touch.id, touch.corners)
+        ? shape.findImpact(touch.corners)
+        : Infinity;
+      return impact < Infinity
+        ? { ...touch, distance: touch.gap <= 0 ? 0 : Math.max(impact, 0) }
+        : [];
+    });
+    for (const { id, normal, distance, corners } of isBox
+      ? exposedFirst(shape, blocking)
+      : blocking) {
       if (!this.wouldBeFirst(id, distance)) continue;
-      this.keep(id, distance, gap <= 0 ? normal : shape.normal, corners);
-      if (distance === 0) return true;
+      this.keep(id, distance, normal, corners);
+      if (distance === 0) break;
     }
-    return false;
+    return this.first.id >= 0 && this.first.distance === 0;
   }
 
   private allowsSide(id: number, corners: Corners): boolean {

@@ -22,7 +22,8 @@ export class TopLevel {
   private packedCopy: TreeData | null = null;
   /** Edits may deepen the tree up to this. */
   private maxDepth = 0;
-  private walks = 0;
+  /** The nodes of each walk in progress. They must not be edited. */
+  private readonly walked: Nodes[] = [];
 
   /** @param idCount The ids below this are read without a call of `markChanged`. */
   constructor(
@@ -57,12 +58,12 @@ export class TopLevel {
 
   /** Runs a walk whose visitor may change boxes and query again. Its nodes stay as they are. */
   walk<Visitor>(walk: (data: TreeData, visitor: Visitor) => unknown, visitor: Visitor): void {
-    const { data } = this;
-    this.walks++;
+    const nodes = this.update();
+    this.walked.push(nodes);
     try {
-      walk(data, visitor);
+      walk(nodes.data, visitor);
     } finally {
-      this.walks--;
+      this.walked.pop();
     }
   }
 
@@ -70,7 +71,7 @@ export class TopLevel {
   private update(): Nodes {
     const { nodes, changed } = this;
     if (nodes && changed.size === 0) return nodes;
-    if (!nodes || this.walks > 0) return this.build();
+    if (!nodes || this.walked.includes(nodes)) return this.build();
     for (const id of changed) {
       const box = this.boxOf(id);
       if (box) putLeaf(nodes, id, box);

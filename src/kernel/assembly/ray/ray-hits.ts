@@ -17,7 +17,10 @@ import { read, write } from '../host';
 import { POINT, hitOf, lengthAt, originOf } from './direct-ray';
 import { limitRay } from './ray-setup';
 
-/** In a ray's hit record: a bit for each axis, along which it moves, on which its point is exact. */
+/**
+ * A ray has no squared distance, so its record uses that field for a bit mask: the axes along which the ray
+ * moves, and on which its point's coordinate is exact.
+ */
 const EXACT_AXES = HIT_SQUARE;
 
 /**
@@ -46,10 +49,10 @@ export function offerHit(ray: usize, id: f64, isBack: bool, t: f64, exactAxes: i
       return false;
     }
     const axis = ctz(sharedAxes);
-    const lead =
+    const nearerBy =
       (read(hit + HIT_POINT + axis) - read(POINT + axis)) *
       copysign<f64>(1, read(direction + axis));
-    if (lead < 0 || (lead === 0 && id > read(hit + HIT_ID))) return false;
+    if (nearerBy < 0 || (nearerBy === 0 && id > read(hit + HIT_ID))) return false;
   }
   limitRay(ray, t * TIE_FACTOR);
   write(hit + HIT_ID, id);

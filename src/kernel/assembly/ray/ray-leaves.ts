@@ -75,7 +75,7 @@ export function mayIntersect(ray: usize, column: usize, rowBytes: usize, cornerC
   const weightA = difference(bu, cv, bv, cu);
   const weightB = difference(cu, av, cv, au);
   const weightC = difference(au, bv, av, bu);
-  // Each share has four factors, each off by the corner error; its own rounding is less again.
+  // Each weight has four factors, each off by the corner error; its own rounding is less again.
   const twiceError = f32x4.splat(2 * load<f32>(ray, CORNER_ERROR));
   const extent = add(
     add(add(f32x4.abs(au), f32x4.abs(av)), add(f32x4.abs(bu), f32x4.abs(bv))),

@@ -19,10 +19,10 @@ import { cornerOffset } from '../leaf';
 /** Keeps a squared length from underflowing. */
 const SMALLEST_SQUARE: f64 = 1e-37;
 
-// The solid: see the mailbox. `step` is its direction, and `lead` the part of that which is square to its axis.
+// The solid: see the mailbox. `step` is its direction, and `dual` the part of that which is square to its axis.
 let startX: v128, startY: v128, startZ: v128;
 let stepX: v128, stepY: v128, stepZ: v128;
-let leadX: v128, leadY: v128, leadZ: v128;
+let dualX: v128, dualY: v128, dualZ: v128;
 let axisX: v128, axisY: v128, axisZ: v128;
 let halfX: v128, halfY: v128, halfZ: v128;
 let perAxisSquare: v128, perStepSquare: v128;
@@ -62,10 +62,10 @@ export function loadSolid(scale: f64): void {
   // Slightly less than the whole projection, so that something is left of a step along the axis.
   const overlap = (0.999 * (dx * gx + dy * gy + dz * gz)) / axisSquare;
   const stepSquare = dx * dx + dy * dy + dz * dz;
-  const leadPerStep = stepSquare - overlap * (dx * gx + dy * gy + dz * gz);
-  leadX = splat((dx - overlap * gx) / leadPerStep);
-  leadY = splat((dy - overlap * gy) / leadPerStep);
-  leadZ = splat((dz - overlap * gz) / leadPerStep);
+  const dualPerStep = stepSquare - overlap * (dx * gx + dy * gy + dz * gz);
+  dualX = splat((dx - overlap * gx) / dualPerStep);
+  dualY = splat((dy - overlap * gy) / dualPerStep);
+  dualZ = splat((dz - overlap * gz) / dualPerStep);
   perAxisSquare = splat(1 / axisSquare);
   perStepSquare = splat(1 / stepSquare);
 
@@ -130,7 +130,7 @@ function chooseNormal(x: v128, y: v128, z: v128): v128 {
   const zero = splat(0);
   const one = splat(1);
   // Clamp to the path, then to the axis, and then to the path again.
-  let steps = clamp(dot(x, y, z, leadX, leadY, leadZ), zero, travel);
+  let steps = clamp(dot(x, y, z, dualX, dualY, dualZ), zero, travel);
   const fromPath = dot(
     sub(x, mul(steps, stepX)),
     sub(y, mul(steps, stepY)),

@@ -81,7 +81,7 @@ export class SceneInside {
     return winding !== 0;
   }
 
-  /** They are sorted out again only if one of them has changed, or there is a new one. */
+  /** The open instances are grouped again only if one of them has changed, or one has been added. */
   private openInstances(): OpenInstances {
     const { open, changed } = this;
     const { instances, listeners } = this.scene.source;
