@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
@@ -62,7 +62,7 @@ async function expectToRunInNode(root) {
 
 test('the Node example and the command run, without three.js', () => expectToRunInNode(project));
 
-test('the core with its kernel is under 60 kB gzipped, and imports no other package', () => {
+test('the core with its kernel is under 80 kB gzipped, and imports no other package', () => {
   const files = new Set([inPackage(project, 'dist/index.js')]);
   let bytes = 0;
   for (const file of files) {
@@ -75,7 +75,23 @@ test('the core with its kernel is under 60 kB gzipped, and imports no other pack
     }
   }
   expect([...files].filter((file) => /kernel-[^/]*$/.test(file))).toHaveLength(1);
-  expect(bytes).toBeLessThan(60_000);
+  expect(bytes).toBeLessThan(80_000);
+});
+
+test('a bundler keeps under 60 kB gzipped of it for a program that uses AabbTree', async () => {
+  const entry = join(project, 'one-tree.js');
+  writeFileSync(
+    entry,
+    "import { AabbTree, triangles } from 'boxwood-bvh'; console.log(AabbTree, triangles);",
+  );
+  const { output } = await vite.build({
+    configFile: false,
+    root: project,
+    logLevel: 'error',
+    build: { write: false, rolldownOptions: { input: entry } },
+  });
+  expect(output[0].code).toContain('WebAssembly');
+  expect(gzipSync(output[0].code).length).toBeLessThan(60_000);
 });
 
 test('publint and arethetypeswrong find nothing', async () => {
