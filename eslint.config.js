@@ -18,13 +18,16 @@ const layers = [
   'webgl',
   'webgpu',
   'plan',
+  'report',
   'viewer',
   'cli',
 ];
 const withoutThree = layers.slice(0, layers.indexOf('three')).concat('text', 'gpu', 'plan');
-const withoutDom = layers.slice(0, layers.indexOf('offload')).concat('text', 'models', 'gpu');
+const withoutDom = layers
+  .slice(0, layers.indexOf('offload'))
+  .concat('text', 'models', 'gpu', 'report');
 /** These are not published. They use the library by its package name, as its users do. */
-const unpublished = ['text', 'models', 'viewer', 'cli'];
+const unpublished = ['text', 'models', 'report', 'viewer', 'cli'];
 const applications = ['viewer', 'cli'];
 
 const importsOf = (folders) => `^(\\.\\./)+(${folders.join('|')})/`;
@@ -32,11 +35,11 @@ const importsOf = (folders) => `^(\\.\\./)+(${folders.join('|')})/`;
 function layerRules(layer, folder = layer, mayUseKernel = false) {
   const position = layers.indexOf(layer);
   const patterns = [];
-  if (applications.includes(layer)) {
-    const barred = layers.filter((other) => ![layer, 'text'].includes(other));
+  if (applications.includes(layer) || layer === 'report') {
+    const barred = layers.filter((other) => ![layer, 'text', 'report'].includes(other));
     patterns.push({
       regex: `(?!.*/models/index)${importsOf(barred)}`,
-      message: "Use the library's entry points and models/index, and not the other application.",
+      message: "Use the library's entry points and models/index, and no other application.",
     });
   } else {
     const isPublished = !unpublished.includes(layer);

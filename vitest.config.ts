@@ -27,6 +27,8 @@ export default defineConfig((environment) =>
             name: 'node',
             include: ['tests/**/*.test.ts'],
             exclude: ['tests/browser/**'],
+            // Vitest empties style sheets, but a report holds its own as text.
+            css: { include: [/\?raw$/] },
             // A test replaces the first one's import of three-mesh-bvh, and Node cannot load the second.
             server: { deps: { inline: ['three-bvh-csg', '@react-three/fiber'] } },
             testTimeout: 60_000,

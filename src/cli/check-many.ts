@@ -75,7 +75,7 @@ async function modelsUnder(folder: string): Promise<(string | Unread)[]> {
   }
 }
 
-function reasonsOf({ faults, allowed, isTooThin, thinnestWall }: CheckResult): string {
+export function reasonsOf({ faults, allowed, isTooThin, thinnestWall }: CheckResult): string {
   const reasons = FAULTS.filter((fault) => faults[fault] > 0 && !allowed.includes(fault)).map(
     (fault) => `${LABELS[fault].toLowerCase()} (${formatCount(faults[fault])})`,
   );

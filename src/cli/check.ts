@@ -1,5 +1,6 @@
 import type { Vec3 } from 'boxwood-bvh';
 import { resolutionOf, type HealthReport } from 'boxwood-bvh/analysis';
+import type { Row } from '../report/report.js';
 import { countClashes } from '../text/clash-wording.js';
 import {
   decimalsFor,
@@ -78,7 +79,7 @@ export async function checkModel(
   model: ReadModel,
   options: CheckOptions,
   show: ShowProgress,
-): Promise<CheckResult> {
+): Promise<[CheckResult, HealthReport]> {
   const { path, tree, summary } = model;
   const { allow: allowed = [], weld } = options;
   const withWall = options.minWall !== undefined;
@@ -101,7 +102,7 @@ export async function checkModel(
   if (health.isCutShort) warnings.push(CUT_SHORT);
   if (faults.noSurface && !allowed.includes('noSurface')) warnings.push(NO_SURFACE);
   const { min, max } = summary;
-  return {
+  const result = {
     file: path,
     ok: !walls.isTooThin && FAULTS.every((fault) => faults[fault] === 0 || allowed.includes(fault)),
     triangles: health.triangles,
@@ -124,6 +125,7 @@ export async function checkModel(
     allowed,
     warnings,
   };
+  return [result, health];
 }
 
 function clashesOf(
@@ -133,7 +135,9 @@ function clashesOf(
 ): NamedClash[] | null {
   const mayClash = health.contacts.length > 0 || health.shells.some(({ isBuried }) => isBuried);
   if (!mayClash) return [];
-  return health.triangles > MAX_CLASH_TRIANGLES ? null : findClashes(model, {}, show).clashes;
+  return health.triangles > MAX_CLASH_TRIANGLES
+    ? null
+    : findClashes(model, {}, show).result.clashes;
 }
 
 /** One sentence, which names the deepest clash if there is any. */
@@ -176,7 +180,7 @@ function wallRows(result: CheckResult, decimals: number): [string, string][] {
   ];
 }
 
-export function describeCheck(result: CheckResult): string {
+export function checkRows(result: CheckResult): { figures: Row[]; faults: Row[] } {
   const { size, min, max, faults, allowed, volumeDoubts } = result;
   const decimals = decimalsFor(Math.max(...size));
   const counts: [string, number][] = [
@@ -188,7 +192,7 @@ export function describeCheck(result: CheckResult): string {
     ['Shells', result.shells],
     ['Contacts', result.contacts],
   ];
-  const figures = textTable([
+  const figures: Row[] = [
     ...counts
       .filter(([, count], row) => count > 0 || row === 0)
       .map(([label, count]): [string, string] => [label, formatCount(count)]),
@@ -198,17 +202,26 @@ export function describeCheck(result: CheckResult): string {
     ['Volume', formatNumber(result.volume, 6) + (volumeDoubts.length > 0 ? ' (unreliable)' : '')],
     ...volumeDoubts.map((doubt): [string, string] => ['', doubt]),
     ['Judged to', result.weld > 0 ? formatNumber(result.weld, 2) : '0 (exactly)'],
-  ]);
+  ];
   const remark = (fault: Fault): string =>
     faults[fault] === 0 ? '' : allowed.includes(fault) ? ' (allowed)' : ' ✗';
   const listed = FAULTS.filter((fault) => fault !== 'noSurface' || faults.noSurface > 0);
-  const health = textTable([
+  const health: Row[] = [
     ...listed.map((fault): [string, string] => [
       LABELS[fault],
       formatCount(faults[fault]) + remark(fault),
     ]),
     ...wallRows(result, decimals),
-  ]);
-  const verdict = checkVerdict(result);
-  return paragraphs(`${result.file}\n${figures}`, health, result.warnings.join('\n'), verdict);
+  ];
+  return { figures, faults: health };
+}
+
+export function describeCheck(result: CheckResult): string {
+  const { figures, faults } = checkRows(result);
+  return paragraphs(
+    `${result.file}\n${textTable(figures)}`,
+    textTable(faults),
+    result.warnings.join('\n'),
+    checkVerdict(result),
+  );
 }

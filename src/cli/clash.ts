@@ -1,5 +1,6 @@
 import type { Vec3 } from 'boxwood-bvh';
-import { clashReport } from 'boxwood-bvh/analysis';
+import { clashReport, type Body, type Clash } from 'boxwood-bvh/analysis';
+import type { Row } from '../report/report.js';
 import {
   countClashes,
   countUnjudged,
@@ -49,11 +50,18 @@ export interface ClashResult {
   warnings: string[];
 }
 
+/** A result, and the bodies behind it, which a report draws. */
+export interface ClashSearch {
+  result: ClashResult;
+  found: Clash[];
+  names: Map<Body, string>;
+}
+
 export function findClashes(
   model: ReadModel,
   { tolerance = 0, strict = false, allow = [] }: ClashCommandOptions,
   show: ShowProgress,
-): ClashResult {
+): ClashSearch {
   const onProgress = (fraction: number): void => show('Looking for clashes', fraction);
   onProgress(0);
   const report = clashReport(model.tree, { tolerance, allowChordError: !strict, onProgress });
@@ -72,7 +80,7 @@ export function findClashes(
     .map((body) => names.get(body)!);
   const { segments, points } = model.summary;
   const leftOut = model.leftOut.length;
-  return {
+  const result = {
     file: model.path,
     ok:
       clashes.length === 0 &&
@@ -94,15 +102,20 @@ export function findClashes(
       openPartsNote(openParts),
     ].filter(Boolean),
   };
+  return { result, found: report.clashes, names };
+}
+
+export function clashRows({ parts, tolerance, strict, error }: ClashResult): Row[] {
+  const rows: Row[] = [
+    ['Parts', formatCount(parts)],
+    ['Tolerance', `${tolerance}${strict ? '' : ', and chord error is allowed'}`],
+  ];
+  if (error > 0) rows.push(['Depths are true to', formatNumber(error, 2)]);
+  return rows;
 }
 
 export function describeClashes(result: ClashResult): string {
   const { clashes, unjudged, error, resolution } = result;
-  const figures: [string, string][] = [
-    ['Parts', formatCount(result.parts)],
-    ['Tolerance', `${result.tolerance}${result.strict ? '' : ', and chord error is allowed'}`],
-  ];
-  if (error > 0) figures.push(['Depths are true to', formatNumber(error, 2)]);
   // The resolution is about a millionth of the parts' size.
   const decimals = decimalsFor(1e6 * resolution);
   const place = ({ parts, point }: Omit<NamedClash, 'depth'>): string =>
@@ -115,14 +128,21 @@ export function describeClashes(result: ClashResult): string {
     ...unjudged.map((pair): [string, string] => ['unknown', place(pair)]),
   ];
   return paragraphs(
-    `${result.file}\n${textTable(figures)}`,
+    `${result.file}\n${textTable(clashRows(result))}`,
     rows.length > 0 ? textTable([['Depth', 'Parts and place'], ...rows]) : '',
     result.warnings.join('\n'),
-    verdictOf(result),
+    clashVerdict(result),
   );
 }
 
-function verdictOf({ ok, clashes, unjudged, parts, openParts, allowed }: ClashResult): string {
+export function clashVerdict({
+  ok,
+  clashes,
+  unjudged,
+  parts,
+  openParts,
+  allowed,
+}: ClashResult): string {
   if (clashes.length > 0) return `Failed: ${countClashes(clashes.length)}.`;
   if (unjudged.length > 0 && !allowed.includes('openSheets')) {
     return `Failed: ${countUnjudged(unjudged.length)}. If they only touch, add --allow openSheets.`;

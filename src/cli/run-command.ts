@@ -2,17 +2,21 @@ import open from 'open';
 import { version } from '../../package.json';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { FORMAT_NAMES } from '../models/index.js';
-import { FAULTS, checkModel, describeCheck, type CheckOptions } from './check.js';
-import { checkMany, describeTotals, isFolder } from './check-many.js';
+import { escapeCharacter } from '../text/escape-character.js';
+import { FAULTS, checkModel, describeCheck, type CheckOptions, type CheckResult } from './check.js';
+import { checkMany, describeTotals, isFolder, type CheckResults } from './check-many.js';
+import { checkReport, summaryReport } from './check-report.js';
 import {
   CLASH_ALLOWANCES,
   describeClashes,
   findClashes,
   type ClashCommandOptions,
 } from './clash.js';
+import { reportOfClashes } from './clash-report.js';
 import { compareModels, describeComparison, type CompareOptions } from './compare.js';
 import { ProgressLine, type ShowProgress, type Terminal } from './progress-line.js';
 import { readModel } from './read-model.js';
+import { ReportFile } from './report-file.js';
 import { DEFAULT_PORT, movedPortNote, portsFrom, serveViewer } from './serve-viewer.js';
 
 export interface CommandEnvironment {
@@ -26,8 +30,9 @@ export interface CommandEnvironment {
   terminal?: Terminal;
 }
 
-interface JsonOption {
+interface OutputOptions {
   json?: boolean;
+  report?: string;
 }
 
 const EXIT = { passed: 0, failed: 1, error: 2 };
@@ -47,16 +52,24 @@ export async function runCommand(args: string[], environment: CommandEnvironment
 
   /** With `--json`, the output is one object even if a file cannot be read. */
   async function report<Result extends { ok: boolean }>(
-    work: () => Promise<Result>,
+    work: (file?: ReportFile) => Promise<Result>,
     describe: (result: Result) => string,
-    { json }: JsonOption,
+    { json, report: path }: OutputOptions,
+    inputs: string[],
   ): Promise<void> {
+    const file = path === undefined ? undefined : new ReportFile(path, show);
+    let result: Result | undefined;
     try {
-      const result = await work().finally(() => progress.clear());
-      print(json ? JSON.stringify(result, null, 2) : describe(result));
+      await file?.checkPath(inputs);
+      result = await work(file).finally(() => progress.clear());
+      // The result is printed even if the report then fails, as on a full disk.
+      if (!json) print(describe(result));
+      await file?.write();
+      if (json) print(JSON.stringify(result, null, 2));
       status = result.ok ? EXIT.passed : EXIT.failed;
     } catch (error) {
-      if (json) print(JSON.stringify({ ok: false, error: (error as Error).message }, null, 2));
+      if (json)
+        print(JSON.stringify({ ...result, ok: false, error: (error as Error).message }, null, 2));
       throw error;
     }
   }
@@ -94,23 +107,36 @@ export async function runCommand(args: string[], environment: CommandEnvironment
       parseLength,
     )
     .addOption(allowOption(FAULTS))
+    .addOption(reportOption())
     .option('--json', 'print JSON')
-    .action(async (paths: string[], options: JsonOption & CheckOptions) => {
-      const check = async (path: string): ReturnType<typeof checkModel> => {
+    .action(async (paths: string[], options: OutputOptions & CheckOptions) => {
+      const isSingle = paths.length === 1 && !(await isFolder(paths[0]));
+      const check = async (path: string, page?: ReportFile): Promise<CheckResult> => {
         const model = await readModel(path, show);
-        return checkModel(model, options, show).finally(() => model.dispose());
+        try {
+          const [result, health] = await checkModel(model, options, show);
+          // Among several files, only the folder may tell two apart.
+          const named = isSingle ? model : { ...model, name: path };
+          await page?.add(checkReport(named, result, health, options, show));
+          return result;
+        } finally {
+          model.dispose();
+        }
       };
-      if (paths.length === 1 && !(await isFolder(paths[0]))) {
-        return report(() => check(paths[0]), describeCheck, options);
-      }
+      if (isSingle) return report((page) => check(paths[0], page), describeCheck, options, paths);
       const printLine = (line: string): void => {
         progress.clear();
         if (!options.json) print(line);
       };
-      const results = await checkMany(paths, check, printLine);
-      await report(() => Promise.resolve(results), describeTotals, options);
-      const errors = results.files.filter((file) => 'error' in file);
-      for (const { error } of errors) printError(`error: ${error}`);
+      let errors: string[] = [];
+      const checkAll = async (page?: ReportFile): Promise<CheckResults> => {
+        const results = await checkMany(paths, (path) => check(path, page), printLine);
+        errors = results.files.flatMap((file) => ('error' in file ? file.error : []));
+        await page?.add(summaryReport(results), 'first');
+        return results;
+      };
+      await report(checkAll, describeTotals, options, paths);
+      for (const error of errors) printError(`error: ${error}`);
       if (errors.length > 0) status = EXIT.error;
     });
 
@@ -123,7 +149,7 @@ export async function runCommand(args: string[], environment: CommandEnvironment
     .option('--one-way', 'let the measured model cover only part of the reference')
     .addOption(allowOption(['leftOut']))
     .option('--json', 'print JSON')
-    .action((reference: string, measured: string, options: JsonOption & CompareOptions) => {
+    .action((reference: string, measured: string, options: OutputOptions & CompareOptions) => {
       const work = async (): ReturnType<typeof compareModels> =>
         compareModels(
           await readModel(reference, show),
@@ -131,7 +157,7 @@ export async function runCommand(args: string[], environment: CommandEnvironment
           options,
           show,
         );
-      return report(work, describeComparison, options);
+      return report(work, describeComparison, options, [reference, measured]);
     });
 
   program
@@ -145,12 +171,19 @@ export async function runCommand(args: string[], environment: CommandEnvironment
     )
     .option('--strict', "also list overlap that a hole's chord error explains")
     .addOption(allowOption(CLASH_ALLOWANCES))
+    .addOption(reportOption())
     .option('--json', 'print JSON')
-    .action((file: string, options: JsonOption & ClashCommandOptions) =>
+    .action((file: string, options: OutputOptions & ClashCommandOptions) =>
       report(
-        async () => findClashes(await readModel(file, show), options, show),
+        async (page) => {
+          const model = await readModel(file, show);
+          const search = findClashes(model, options, show);
+          await page?.add(reportOfClashes(model, search));
+          return search.result;
+        },
         describeClashes,
         options,
+        [file],
       ),
     );
 
@@ -169,9 +202,7 @@ export async function runCommand(args: string[], environment: CommandEnvironment
  * valid.
  */
 function printable(text: string): string {
-  const escape = (control: string): string =>
-    `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return text.replace(/[^\P{Cc}\n]/gu, escape).trimEnd();
+  return text.replace(/[^\P{Cc}\n]/gu, escapeCharacter).trimEnd();
 }
 
 /** A failure is not fatal: the server is still useful without a local browser, as over SSH. */
@@ -190,6 +221,9 @@ function parseLength(text: string): number {
   if (text.trim() !== '' && Number.isFinite(length) && length >= 0) return length;
   throw new InvalidArgumentError('It must be a number such as 0.05, without a unit.');
 }
+
+const reportOption = (): Option =>
+  new Option('--report <file.html>', 'also write a report with pictures, to send or print');
 
 function allowOption<Fault extends string>(choices: readonly Fault[]): Option {
   const parse = (text: string, earlier: Fault[] = []): Fault[] => {

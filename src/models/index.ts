@@ -1,3 +1,4 @@
+export { likelyUp } from './likely-up.js';
 export type { LoadOptions, SplitName } from './loaded-scene.js';
 export {
   FORMAT_NAMES,

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { SceneIndex } from 'boxwood-bvh/three';
 import { BufferGeometry, DoubleSide, Group, Mesh, MeshStandardMaterial, Vector3 } from 'three';
 import { STLLoader } from 'three/addons/loaders/STLLoader.js';
-import { cornersOf } from '../../src/viewer/stage/boxes.js';
+import { cornersOf } from '../../src/report/box-edges.js';
 import { CameraRig } from '../../src/viewer/stage/camera-rig.js';
 import { Stage } from '../../src/viewer/stage/stage.js';
 import { Workspace } from '../../src/viewer/workspace/workspace.js';

@@ -1,4 +1,5 @@
-import { diagonalOf, edgesOf } from '../stage/boxes.js';
+import { edgesOf } from '../../report/box-edges.js';
+import { diagonalOf } from '../stage/boxes.js';
 import { ACCENT, Stroke } from '../stage/marks.js';
 import type { Viewer } from '../viewer.js';
 import { keptSide } from '../workspace/cut.js';

@@ -1,9 +1,10 @@
+import { likelyUp } from '../../models/index.js';
 import type { Model, ModelSummary } from '../model/index.js';
 import type { Viewer } from '../viewer.js';
 import { isCancellation, type Job } from '../widgets/jobs.js';
 import { find } from '../widgets/markup.js';
-import { likelyUp, type UnitAndUpAxis } from './unit-and-up-axis.js';
 import type { Sample } from './samples.js';
+import type { UnitAndUpAxis } from './unit-and-up-axis.js';
 
 export type Source = File[] | string;
 

@@ -1,11 +1,7 @@
-import { formatByExtension } from '../../models/index.js';
+import { likelyUp } from '../../models/index.js';
 import type { Model } from '../model/index.js';
-import { centreOf, diagonalOf } from '../stage/boxes.js';
 import type { UpAxis } from '../stage/camera-rig.js';
 import type { Viewer } from '../viewer.js';
-
-/** A position counts as a map coordinate when it is this many model sizes from zero. */
-const MAP_DISTANCE = 50;
 
 /**
  * The unit and the up axis. A choice of the user's holds until other models replace the open ones.
@@ -45,15 +41,4 @@ export class UnitAndUpAxis {
     stage.rig.lookFrom();
     stage.frame();
   }
-}
-
-/**
- * The up axis of the model's format, if it has one. Otherwise z for map coordinates, and else y.
- */
-export function likelyUp({ name, summary }: Model): UpAxis {
-  const format = formatByExtension(name);
-  if (format !== 'zip' && format?.up) return format.up;
-  const [x, y, z] = centreOf(summary).toArray().map(Math.abs);
-  const isOnMap = Math.min(x, y) > Math.max(z, MAP_DISTANCE * diagonalOf(summary));
-  return isOnMap ? 'z' : 'y';
 }

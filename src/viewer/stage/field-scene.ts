@@ -1,6 +1,7 @@
 import {
   BufferAttribute,
   BufferGeometry,
+  Color,
   DataTexture,
   DoubleSide,
   HemisphereLight,
@@ -8,11 +9,11 @@ import {
   MeshLambertMaterial,
   Points,
   PointsMaterial,
-  Scene,
   SRGBColorSpace,
-  Color,
+  Scene,
 } from 'three';
-import { sampleScale, type ColourScale } from '../widgets/colour-scale.js';
+import { sampleScale, type ColourScale } from '../../report/colour-scale.js';
+import { UNMEASURED } from '../../report/field-scales.js';
 
 /** Points or triangles with a value on each. */
 export interface PaintedShape {
@@ -23,8 +24,6 @@ export interface PaintedShape {
   values: Float64Array;
   valuesAre: 'per vertex' | 'per face';
 }
-
-const UNMEASURED = '#8b9296';
 
 const RAMP_TEXELS = 1024;
 /** The middles of the ramp's rows: for values under an alarm's limit, for the rest, and for none. */

@@ -1,5 +1,6 @@
 import type { SceneTree, Vec3 } from 'boxwood-bvh';
-import { cornersOf, diagonalOf } from './boxes.js';
+import { cornersOf } from '../../report/box-edges.js';
+import { diagonalOf } from './boxes.js';
 
 /** A box smaller than this fraction of the scene is represented by its corners. */
 const FINE_SHARE = 1 / 16;

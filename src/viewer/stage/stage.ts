@@ -12,10 +12,10 @@ import {
   type Object3D,
   type Plane,
 } from 'three';
+import { cornersOf } from '../../report/box-edges.js';
 import { Emitter } from '../emitter.js';
-import { cornersOf } from './boxes.js';
-import { CutFaces } from './cut-faces.js';
 import { CameraRig, upAxisRotation, type UpAxis } from './camera-rig.js';
+import { CutFaces } from './cut-faces.js';
 import { depthCue } from './depth-cue.js';
 import { FloorGrid } from './floor-grid.js';
 import { freeArea } from './free-area.js';

@@ -1,7 +1,7 @@
 import { fieldToCsv, type Distribution, type Field } from 'boxwood-bvh/analysis';
+import { sampleScale, type ColourScale } from '../../report/colour-scale.js';
 import { FieldScene, type PaintedShape } from '../stage/field-scene.js';
 import type { Viewer } from '../viewer.js';
-import { sampleScale, type ColourScale } from '../widgets/colour-scale.js';
 import { download, exportName } from '../widgets/download.js';
 import { Histogram } from '../widgets/histogram.js';
 import { yieldToPage, type Job } from '../widgets/jobs.js';

@@ -1,10 +1,9 @@
-import { histogram, type Field } from 'boxwood-bvh/analysis';
-import { colourAt, type ColourScale } from './colour-scale.js';
-import { formatNumber, formatPercent } from '../../text/format-number.js';
 import markup from './histogram.html?raw';
+import type { Field } from 'boxwood-bvh/analysis';
+import type { ColourScale } from '../../report/colour-scale.js';
+import { histogramBars } from '../../report/histogram-bars.js';
+import { formatNumber, formatPercent } from '../../text/format-number.js';
 import { find, fromMarkup } from './markup.js';
-
-const BARS = 48;
 
 /** How a field's values are spread, in the colours of its map. The end bars hold all beyond. */
 export class Histogram {
@@ -12,25 +11,13 @@ export class Histogram {
 
   show(field: Field, scale: ColourScale): void {
     const { min, max } = scale;
-    const totals = Array.from(histogram(field, min, max, BARS));
-    // A bar takes the colour of its mean, since its middle may be across the alarm's limit from that.
-    const weights = field.weights.map((weight, at) => weight * field.values[at]);
-    const sums = histogram({ ...field, weights }, min, max, BARS);
-    const tallest = Math.max(...totals);
-    const whole = totals.reduce((sum, total) => sum + total, 0);
-    const valueAt = (share: number): number => min + share * (max - min);
-    const textAt = (share: number): string => formatNumber(valueAt(share), 3);
-
-    const bars = totals.map((total, bin) => {
+    const textAt = (share: number): string => formatNumber(min + share * (max - min), 3);
+    const bars = histogramBars(field, scale).map(({ share, height, colour }, bin, { length }) => {
       const bar = document.createElement('span');
-      const share = formatPercent(total / whole);
-      bar.title = `${textAt(bin / BARS)} to ${textAt((bin + 1) / BARS)}: ${share}`;
-      // Heights are square roots, or one flat face with a single value would dwarf all the other
-      // bars.
-      bar.style.setProperty('--height', String(Math.sqrt(total / tallest)));
-      const mean = total > 0 ? sums[bin] / total : valueAt((bin + 0.5) / BARS);
-      bar.style.setProperty('--colour', colourAt(scale, mean).getStyle());
-      bar.classList.toggle('filled', total > 0);
+      bar.title = `${textAt(bin / length)} to ${textAt((bin + 1) / length)}: ${formatPercent(share)}`;
+      bar.style.setProperty('--height', String(height));
+      bar.style.setProperty('--colour', colour);
+      bar.classList.toggle('filled', share > 0);
       return bar;
     });
     const chart = find(this.element, '.bars');

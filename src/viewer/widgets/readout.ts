@@ -1,11 +1,14 @@
+import type { Row } from '../../report/report.js';
 import { textElement } from './markup.js';
 
 /** A row that is `false` is left out, so that it can be written as `condition && row`. */
-export type ReadoutRow = [label: string, text: string] | false;
+export type ReadoutRow = Row | false;
 
 /** A table of labelled values. */
 export class Readout {
   readonly element = document.createElement('dl');
+  /** What is on show, for a report. */
+  rows: Row[] = [];
 
   constructor(parent?: Element) {
     this.element.className = 'readout';
@@ -14,9 +17,11 @@ export class Readout {
 
   /** Replaces the rows. */
   show(rows: ReadoutRow[]): void {
-    const cells = rows
-      .filter((row) => row !== false)
-      .flatMap(([label, text]) => [textElement('dt', label), textElement('dd', text)]);
+    this.rows = rows.filter((row) => row !== false);
+    const cells = this.rows.flatMap(([label, text]) => [
+      textElement('dt', label),
+      textElement('dd', text),
+    ]);
     this.element.replaceChildren(...cells);
   }
 }

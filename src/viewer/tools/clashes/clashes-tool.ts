@@ -1,5 +1,8 @@
 import type { Body, Clash, ClashOptions, ClashReport } from 'boxwood-bvh/analysis';
 import { MathUtils } from 'three';
+import { PART_COLOURS } from '../../../report/field-scales.js';
+import type { Row } from '../../../report/report.js';
+import { clashSection } from '../../../report/sections/clash-section.js';
 import {
   countClashes,
   countUnjudged,
@@ -14,9 +17,10 @@ import { createControls } from '../../widgets/controls.js';
 import { find, fromMarkup, fromTemplate } from '../../widgets/markup.js';
 import { Readout } from '../../widgets/readout.js';
 import { BackgroundAnalysis } from '../background-analysis.js';
+import { saveReport } from '../save-report.js';
 import type { ActiveTool, ToolBehaviour } from '../tool.js';
 import './clashes.css';
-import { framePair, PART_COLOURS, showPair } from './pair-view.js';
+import { framePair, showPair } from './pair-view.js';
 import markup from './panel.html?raw';
 
 /** The list has rows for this many pairs. Next reaches the others. */
@@ -100,6 +104,7 @@ class ClashesView {
     const verdict = find(this.panel, '.verdict');
     verdict.textContent = verdictOn(this.listed, report.bodies.length);
     verdict.classList.toggle('faulty', this.listed.length > 0);
+    find(this.panel, '.report').onclick = () => this.exportReport(report, names, note.textContent);
     find(this.panel, '.stepper').hidden = this.listed.length < 2;
     this.showChosen();
   }
@@ -142,6 +147,26 @@ class ClashesView {
       ['Depth', this.depthOf(clash)],
       ['Place', units.point(clash.point)],
     ]);
+  }
+
+  private exportReport(
+    { bodies, error }: ClashReport,
+    names: Map<Body, string>,
+    note: string,
+  ): void {
+    const { viewer, listed, choice } = this;
+    const rows: Row[] = [
+      ['Tolerance', viewer.units.length(choice.tolerance)],
+      ['Allow chord error', choice.allowChordError ? 'yes' : 'no'],
+      ['Depths are true to', viewer.units.length(Number(error.toPrecision(2)))],
+    ];
+    saveReport(viewer, 'clashes', {
+      title: 'Clashes',
+      verdict: { ok: listed.length === 0, text: `${verdictOn(listed, bodies.length)}.` },
+      tables: [{ title: 'Settings and figures', rows }],
+      notes: [note],
+      sections: [clashSection(viewer.workspace.tree, listed, names, error)],
+    });
   }
 
   private rowFor(clash: Clash, names: Map<Body, string>): HTMLElement {

@@ -15,11 +15,10 @@ import {
   MeshLambertMaterial,
   Scene,
 } from 'three';
+import { PART_COLOURS } from '../../../report/field-scales.js';
 import { boxAround, diagonalOf, toBox3 } from '../../stage/boxes.js';
 import { Dot, MARKED, setPoints, Stroke } from '../../stage/marks.js';
 import type { Stage } from '../../stage/stage.js';
-
-export const PART_COLOURS = ['#3d9bff', '#ffb02e'];
 
 /** The outline is found on the main thread, so it is left out if more triangles are near the overlap. */
 const MAX_OUTLINED = 40_000;

@@ -1,11 +1,14 @@
+import './deviation.css';
+import markup from './panel.html?raw';
 import type { SceneTree, Vec3 } from 'boxwood-bvh';
 import { shareWithin, type Deviation } from 'boxwood-bvh/analysis';
 import type { BatchOptions } from 'boxwood-bvh/worker';
+import { colourAt, magnitudeQuantile, roundUp } from '../../../report/colour-scale.js';
+import { pointAt } from '../../../report/point-at.js';
+import { aboveNoise, formatCount, formatPercent } from '../../../text/format-number.js';
 import type { Model } from '../../model/index.js';
 import { Dot } from '../../stage/marks.js';
 import type { Viewer } from '../../viewer.js';
-import { colourAt, roundUp, magnitudeQuantile } from '../../widgets/colour-scale.js';
-import { aboveNoise, formatCount, formatPercent } from '../../../text/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { Slider } from '../../widgets/slider.js';
@@ -14,11 +17,8 @@ import { subTree } from '../../workspace/sub-tree.js';
 import { BackgroundAnalysis } from '../background-analysis.js';
 import { closeUp, faceSurfaceAt } from '../close-up.js';
 import { ColourMap } from '../colour-map.js';
-import { pointAt } from '../point-at.js';
 import type { ActiveTool, ToolBehaviour } from '../tool.js';
-import './deviation.css';
 import { ModelPair } from './model-pair.js';
-import markup from './panel.html?raw';
 
 /** Blue is inside the reference, and red outside. */
 const RAMP = ['#2456b8', '#6aa7dc', '#f3f1ec', '#f0936a', '#c1272d'];

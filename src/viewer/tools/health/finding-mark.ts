@@ -1,6 +1,6 @@
 import { Group } from 'three';
-import { Dot, Patch, sidesOfPolygon, Stroke } from '../../stage/marks.js';
-import type { Piece } from './findings.js';
+import type { Piece } from '../../../report/findings.js';
+import { Dot, Patch, Stroke, sidesOfPolygon } from '../../stage/marks.js';
 
 const DEPTH_TESTED = {
   depthTest: true,

@@ -1,17 +1,20 @@
+import './health.css';
+import markup from './panel.html?raw';
 import type { HealthReport } from 'boxwood-bvh/analysis';
 import type { BatchOptions } from 'boxwood-bvh/worker';
 import { MathUtils } from 'three';
-import type { Viewer } from '../../viewer.js';
+import { MAX_DRAWN, listFindings, type Finding, type Piece } from '../../../report/findings.js';
+import type { Row } from '../../../report/report.js';
+import { healthSection } from '../../../report/sections/health-section.js';
 import { formatCount } from '../../../text/format-number.js';
+import type { Viewer } from '../../viewer.js';
 import { find, fromMarkup, fromTemplate, textElement } from '../../widgets/markup.js';
 import { Readout } from '../../widgets/readout.js';
 import { BackgroundAnalysis } from '../background-analysis.js';
 import { closeUp } from '../close-up.js';
+import { saveReport } from '../save-report.js';
 import type { ActiveTool, ToolBehaviour } from '../tool.js';
 import { FindingMark } from './finding-mark.js';
-import { listFindings, MAX_DRAWN, type Finding, type Piece } from './findings.js';
-import './health.css';
-import markup from './panel.html?raw';
 
 /** The row that the user has chosen, and the place of it that is in view. Null is none, and all. */
 interface Choice {
@@ -83,6 +86,20 @@ class HealthView {
     ]);
     const doubts = report.volumeDoubts.map((doubt) => textElement('li', doubt));
     find(this.panel, '.doubts').replaceChildren(...doubts);
+    find(this.panel, '.report').onclick = () =>
+      saveReport(this.viewer, 'health', {
+        title: 'Health',
+        verdict: { ok: faults.length === 0, text: `${verdictOn(faults, report)}.` },
+        tables: [
+          {
+            title: 'Findings',
+            rows: findings.map(({ name, count }): Row => [name, formatCount(count)]),
+          },
+          { title: 'Figures', rows: this.size.rows },
+        ],
+        notes: report.volumeDoubts,
+        sections: [healthSection(report, workspace.tree)],
+      });
   }
 
   private buttonFor(finding: Finding): HTMLElement {

@@ -1,6 +1,6 @@
 import type { Box, SceneTree } from 'boxwood-bvh';
 import { BufferAttribute, BufferGeometry, LineBasicMaterial, LineSegments } from 'three';
-import { edgesOf } from '../../stage/boxes.js';
+import { edgesOf } from '../../../report/box-edges.js';
 
 /** More than this are a solid mass of lines, and slow to collect. */
 export const MAX_BOXES = 20_000;

@@ -1,5 +1,7 @@
+import './measure.css';
+import markup from './panel.html?raw';
+import { edgesOf } from '../../../report/box-edges.js';
 import type { Shortcut } from '../../shortcut.js';
-import { edgesOf } from '../../stage/boxes.js';
 import type { Pointer, UndoClick } from '../../stage/pointer.js';
 import type { Viewer } from '../../viewer.js';
 import { bindChoice } from '../../widgets/choice.js';
@@ -9,11 +11,9 @@ import { nodeName } from '../../workspace/node-name.js';
 import type { ActiveTool } from '../tool.js';
 import { Anchor } from './anchor.js';
 import { findClearance } from './clearance.js';
-import './measure.css';
 import { keepInHistory, type MeasureLog } from './measure-log.js';
-import { displayOf, layoutOf, PROMPTS, type Kind, type Measurement } from './measurement.js';
+import { PROMPTS, displayOf, layoutOf, type Kind, type Measurement } from './measurement.js';
 import { MeasurementView } from './measurement-view.js';
-import markup from './panel.html?raw';
 import { faceAt, snapAt, type MeasureSnap } from './snap.js';
 
 /** The Measure tool while it is active. It turns clicks and keys into measurements. */

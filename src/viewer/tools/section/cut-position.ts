@@ -1,7 +1,7 @@
 import type { Box, Vec3 } from 'boxwood-bvh';
 import { planeAxes, type PlaneAxes } from 'boxwood-bvh/analysis';
 import { Vector3 } from 'three';
-import { cornersOf } from '../../stage/boxes.js';
+import { cornersOf } from '../../../report/box-edges.js';
 import type { Cut } from '../../workspace/cut.js';
 
 /** The axis that a direction is nearest to. */

@@ -2,9 +2,10 @@ import type { Box, Vec3 } from 'boxwood-bvh';
 import { planeAxes } from 'boxwood-bvh/analysis';
 import { Matrix4, Object3D, Vector3 } from 'three';
 import type { TransformControls } from 'three/addons/controls/TransformControls.js';
-import { centreOf, cornersOf, diagonalOf } from '../../stage/boxes.js';
+import { cornersOf } from '../../../report/box-edges.js';
+import { centreOf, diagonalOf } from '../../stage/boxes.js';
 import { dragGizmo } from '../../stage/gizmo.js';
-import { ACCENT, HOVERED, sidesOfPolygon, Stroke } from '../../stage/marks.js';
+import { ACCENT, HOVERED, Stroke, sidesOfPolygon } from '../../stage/marks.js';
 import type { Viewer } from '../../viewer.js';
 import { keptSide, type Cut } from '../../workspace/cut.js';
 

@@ -1,22 +1,21 @@
+import markup from './panel.html?raw';
 import { shareThinnerThan, type WallThickness } from 'boxwood-bvh/analysis';
 import type { BatchOptions } from 'boxwood-bvh/worker';
+import { roundUp } from '../../../report/colour-scale.js';
+import { thicknessScale, usualThickness } from '../../../report/field-scales.js';
+import { thicknessSection } from '../../../report/sections/thickness-section.js';
+import { aboveNoise, formatCount, formatPercent } from '../../../text/format-number.js';
 import { Dot, Stroke } from '../../stage/marks.js';
 import type { Viewer } from '../../viewer.js';
-import { roundUp, magnitudeQuantile } from '../../widgets/colour-scale.js';
-import { aboveNoise, formatCount, formatPercent } from '../../../text/format-number.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { Slider } from '../../widgets/slider.js';
 import { BackgroundAnalysis } from '../background-analysis.js';
 import { closeUp, faceSurfaceAt } from '../close-up.js';
 import { ColourMap } from '../colour-map.js';
+import { saveReport, type ToolReport } from '../save-report.js';
 import type { ActiveTool, ToolBehaviour } from '../tool.js';
-import markup from './panel.html?raw';
 
-const TOO_THIN = '#e5382f';
-const RAMP = ['#f7e26b', '#7fcf8f', '#3aa6b9', '#3f63c8'];
-/** The scale covers this share of the surface. The rest is mostly rays that run along a wall. */
-const SCALED_SHARE = 0.85;
 /** Until the user sets one, the threshold is this share of the scale. */
 const FIRST_THRESHOLD = 0.1;
 
@@ -45,6 +44,8 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
   let shown: WallThickness | null = null;
   let defaultMax = 1;
 
+  const threshold = (): number => state.threshold ?? roundUp(FIRST_THRESHOLD * defaultMax);
+
   function setThreshold(limit: number): void {
     state.threshold = limit;
     paint();
@@ -52,12 +53,9 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
 
   function paint(): void {
     if (!shown) return;
-    const limit = state.threshold ?? roundUp(FIRST_THRESHOLD * defaultMax);
-    const max = limit > defaultMax ? roundUp(2 * limit) : defaultMax;
-    // A wall that is at the limit, but for rounding, is not red.
-    const alarm = { limit: limit - shown.resolution, colour: TOO_THIN };
-    map.setScale({ title: 'Wall thickness', min: 0, max, ramp: RAMP, alarm });
-    // Not to `max`, which follows the threshold: a drag would chase the slider's own end.
+    const limit = threshold();
+    map.setScale(thicknessScale(defaultMax, limit, shown.resolution));
+    // Not to the scale's end, which follows the threshold: a drag would chase the slider's own end.
     slider.show(limit, 0, defaultMax, units.decimals);
     readout.show(rowsOf(viewer, shown, limit));
   }
@@ -66,7 +64,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     shown = result;
     for (const mark of [ends, line]) mark.show(result?.thinnest ?? []);
     if (!result) return map.hide();
-    defaultMax = roundUp(magnitudeQuantile(result, SCALED_SHARE));
+    defaultMax = usualThickness(result);
     find(panel, '.unmeasured').hidden = !result.values.includes(Infinity);
     map.show(result, { ...result.cells, values: result.values, valuesAre: 'per face' });
     paint();
@@ -77,6 +75,12 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     closeUp(viewer, shown!.thinnest!);
   };
   find(panel, '.csv').onclick = () => map.exportCsv(workspace.models[0].name, 'thickness');
+  find(panel, '.report').onclick = () =>
+    saveReport(
+      viewer,
+      'thickness',
+      reportOf(viewer, shown!, threshold(), state.threshold !== null),
+    );
   state.analysis.attach(panel, present, signal);
   return { panel };
 }
@@ -90,6 +94,33 @@ async function measure(
   return result.values.length > 0
     ? 'The surface is a sheet: it has no walls.'
     : 'No triangles are shown.';
+}
+
+/** The first threshold is only a guess, so a part passes or fails only once the user has set one. */
+function reportOf(
+  viewer: Viewer,
+  result: WallThickness,
+  limit: number,
+  isSet: boolean,
+): ToolReport {
+  const { units } = viewer;
+  const ok = result.min >= limit - result.resolution;
+  const thinnest = units.length(aboveNoise(result.min, result.resolution));
+  const text = isSet
+    ? `${ok ? 'Passed' : 'Failed'}: the thinnest wall is ${thinnest}, and the limit is ${units.length(limit)}.`
+    : `The thinnest wall is ${thinnest}. No limit was set.`;
+  return {
+    title: 'Wall thickness',
+    verdict: { ok: isSet ? ok : null, text },
+    tables: [
+      {
+        title: 'Settings',
+        rows: [['Too thin under', units.length(limit) + (isSet ? '' : ', by default')]],
+      },
+      { title: 'Figures', rows: rowsOf(viewer, result, limit).filter((row) => row !== false) },
+    ],
+    sections: [thicknessSection(result, limit)],
+  };
 }
 
 function rowsOf({ units }: Viewer, result: WallThickness, limit: number): ReadoutRow[] {

@@ -1,7 +1,7 @@
 import type { SceneTree, Vec3 } from 'boxwood-bvh';
 import type { EdgeList, HealthReport, Shell } from 'boxwood-bvh/analysis';
-import { edgesOf } from '../../stage/boxes.js';
-import { pointAt } from '../point-at.js';
+import { edgesOf } from './box-edges.js';
+import { pointAt } from './point-at.js';
 
 /** A point, a line or a triangle. */
 export type Piece = Vec3[];

@@ -1,0 +1,106 @@
+import { AabbTree, triangles, type Box, type SceneTree, type Vec3 } from 'boxwood-bvh';
+import type { Deviation } from 'boxwood-bvh/analysis';
+import { Box3, Vector3 } from 'three';
+import { aboveNoise, formatNumber } from '../../text/format-number.js';
+import { magnitudeQuantile, roundUp } from '../colour-scale.js';
+import { DEVIATION_SHARE, UNMEASURED, deviationScale } from '../field-scales.js';
+import { pointAt } from '../point-at.js';
+import { MAX_CLOSE_UPS, type Place, type Section } from '../report.js';
+import { paletteOf, plainDrawing, type Drawing } from '../views/drawing.js';
+import { worstSamples } from './worst-samples.js';
+
+export interface DeviationSettings {
+  tolerance?: number;
+  /** The end of the colour scale. By default it is twice the tolerance, or covers most samples. */
+  range?: number;
+  /** A point of the reference that has no measured point near it. */
+  unseenPoint?: Vec3 | null;
+}
+
+export function deviationSection(
+  result: Deviation,
+  reference: SceneTree,
+  { tolerance, range, unseenPoint }: DeviationSettings,
+): Section {
+  const { min, max, resolution, points, faces } = result;
+  const usual = magnitudeQuantile(result, DEVIATION_SHARE) || 0;
+  // A narrower range would colour nothing but rounding, as between a model and its copy.
+  const scale = deviationScale(
+    range ?? roundUp(Math.max(tolerance ? 2 * tolerance : usual, 10 * resolution) || 1),
+  );
+  const drawing = deviationDrawing(result, reference, paletteOf(scale), usual);
+  const [value, at] = -min > max ? [min, result.minAt] : [max, result.maxAt];
+  const worst = { point: pointAt(points, at), value };
+  const places = worstSamples(
+    worst,
+    result,
+    drawing.bounds,
+    Math.abs,
+    (tolerance ?? 0) + resolution,
+  )
+    .filter(({ value }) => Math.abs(value) > resolution)
+    .map(({ point, value }): Place => ({
+      point,
+      label: value > 0 ? 'Outside the reference' : 'Inside the reference',
+      value: (value > 0 ? '+' : '') + formatNumber(aboveNoise(value, resolution), 4),
+    }));
+  if (unseenPoint)
+    places.splice(MAX_CLOSE_UPS - 1, 1, { point: unseenPoint, label: 'Not measured', value: '' });
+  return {
+    title: 'Deviation',
+    caption: 'Red lies outside the reference, and blue inside.',
+    drawing,
+    key: [{ colour: UNMEASURED, label: 'The reference, where nothing measured covers it' }],
+    chart: {
+      field: result,
+      scale,
+      whole: faces.length > 0 ? 'the measured area' : 'the measured points',
+      limits: tolerance ? [-tolerance, tolerance] : [],
+    },
+    valueTitle: 'Deviation',
+    places,
+  };
+}
+
+function deviationDrawing(
+  result: Deviation,
+  reference: SceneTree,
+  colourAt: (value: number) => number,
+  usual: number,
+): Drawing {
+  const { points, faces, values, min, resolution } = result;
+  const drawing = plainDrawing(reference, UNMEASURED);
+  // A few stray points of a cloud must not shrink the part to a speck.
+  drawing.bounds = boundsWithin(result, drawing.bounds, faces.length > 0 ? Infinity : usual);
+  if (faces.length === 0) {
+    drawing.clouds.push({
+      points,
+      colourOf: (point) => colourAt(values[point]),
+      depthUnder: (point) => Math.max(-values[point], 0),
+      noise: 2 * usual,
+    });
+    return drawing;
+  }
+  // The reference must not hide what lies just inside it, even where both are seen at a slant.
+  drawing.surfaces[0].depthOffset = 20 * Math.max(-min, resolution);
+  drawing.surfaces.unshift({
+    tree: AabbTree.build(triangles({ positions: points, indices: faces })),
+    colourOf: (id, weights, at) =>
+      colourAt(
+        weights[at] * values[faces[3 * id]] +
+          weights[at + 1] * values[faces[3 * id + 1]] +
+          weights[at + 2] * values[faces[3 * id + 2]],
+      ),
+  });
+  return drawing;
+}
+
+/** A box, grown to hold the samples that deviate by no more than `reach`. */
+function boundsWithin({ points, values }: Deviation, { min, max }: Box, reach: number): Box {
+  const box = new Box3().setFromArray([...min, ...max]);
+  const point = new Vector3();
+  values.forEach((value, at) => {
+    if (Math.abs(value) <= reach) box.expandByPoint(point.fromArray(points, 3 * at));
+  });
+  return { min: box.min.toArray(), max: box.max.toArray() };
+}

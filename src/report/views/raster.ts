@@ -1,0 +1,37 @@
+/** A picture being drawn. Light is kept apart from colour, so that points take a surface's shading. */
+export class Raster {
+  readonly colours: Uint32Array;
+  readonly light: Float32Array;
+  readonly depths: Float64Array;
+
+  constructor(
+    readonly width: number,
+    readonly height: number,
+  ) {
+    this.colours = new Uint32Array(width * height).fill(0xffffff);
+    this.light = new Float32Array(width * height).fill(1);
+    this.depths = new Float64Array(width * height).fill(Infinity);
+  }
+
+  /** Visits the pixels of a square around a position. */
+  square(x: number, y: number, side: number, visit: (pixel: number) => void): void {
+    const [left, top] = [Math.round(x - side / 2), Math.round(y - side / 2)];
+    const [right, bottom] = [Math.min(left + side, this.width), Math.min(top + side, this.height)];
+    for (let row = Math.max(top, 0); row < bottom; row++) {
+      for (let column = Math.max(left, 0); column < right; column++)
+        visit(row * this.width + column);
+    }
+  }
+
+  /** Three bytes for each pixel. */
+  toRgb(): Uint8Array {
+    const bytes = new Uint8Array(3 * this.colours.length);
+    this.colours.forEach((colour, pixel) => {
+      const light = this.light[pixel];
+      bytes[3 * pixel] = Math.round((colour >> 16) * light);
+      bytes[3 * pixel + 1] = Math.round(((colour >> 8) & 0xff) * light);
+      bytes[3 * pixel + 2] = Math.round((colour & 0xff) * light);
+    });
+    return bytes;
+  }
+}

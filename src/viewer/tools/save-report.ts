@@ -1,0 +1,45 @@
+import { drawReport, reportPage } from '../../report/page/write-report.js';
+import type { Report } from '../../report/report.js';
+import { formatCount } from '../../text/format-number.js';
+import { listNames } from '../../text/list-names.js';
+import type { Viewer } from '../viewer.js';
+import { download, exportName } from '../widgets/download.js';
+import { yieldToPage, type Job } from '../widgets/jobs.js';
+import { nodeName } from '../workspace/node-name.js';
+
+/** What a tool knows of a report. Without `files`, it is about all the open models. */
+export type ToolReport = Pick<Report, 'title' | 'verdict' | 'tables' | 'sections'> &
+  Partial<Pick<Report, 'files' | 'notes'>>;
+
+/** Draws a report of a tool's result, and hands it to the user as `MODEL-topic.html`. */
+export function saveReport(viewer: Viewer, topic: string, own: ToolReport): void {
+  const { workspace, stage, units, jobs } = viewer;
+  const files = own.files ?? workspace.models.map((model) => ({ role: 'Model', model }));
+  const models = files.map(({ model }) => model);
+  const hidden = workspace.index.parts.filter(
+    ({ object }, at) =>
+      !workspace.tree.instances[at].visible && models.includes(workspace.modelOf(object)),
+  );
+  const moved = models.flatMap(({ root }) => workspace.movedUnder(root));
+  const notes = [
+    ...models.flatMap(({ notices }) => notices),
+    hidden.length > 0
+      ? `Parts that were hidden in the viewer, and so left out: ${formatCount(hidden.length)}.`
+      : '',
+    moved.length > 0
+      ? `Measured after being moved in the viewer: ${listNames(moved.map((node) => nodeName(workspace, node)))}.`
+      : '',
+    ...(own.notes ?? []),
+  ];
+  const report = { ...own, files, notes, unit: units.label, up: stage.up };
+
+  // The views are drawn from the workspace's trees, so they must be those that were measured.
+  const run = new AbortController();
+  workspace.on(['models', 'layout', 'trees'], () => run.abort(), run.signal);
+  const write = async (job: Job): Promise<void> => {
+    const drawn = await drawReport(report, (fraction) => yieldToPage(job, fraction));
+    const page = new Blob([reportPage([drawn])], { type: 'text/html' });
+    download(exportName(models.at(-1)!.name, `${topic}.html`), page);
+  };
+  jobs.start('Drawing the report', (job) => write(job).finally(() => run.abort()), run.signal);
+}

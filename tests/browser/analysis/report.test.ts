@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest';
+import { block } from '../../analysis/solids.js';
+import { useFolder } from '../../cli/files.js';
+import { readReport } from '../../cli/read-report.js';
+import { chooseTool, useViewer } from '../../support/viewer.js';
+import { downloadFrom, openFromFront, viewport } from './front-view.js';
+
+const openViewer = useViewer();
+const write = useFolder();
+
+test('each tool exports a report of what it shows, whose pictures a browser can read', async () => {
+  const page = await openViewer({ viewport });
+  const exported = async () => {
+    const { name, text } = await downloadFrom(page, 'Export a report');
+    return readReport(write(name, text));
+  };
+  await openFromFront(page, {
+    Sheet: block([0, 0, 0], [40, 30, 0.7]),
+    '<b>Post': block([5, 5, 0.5], [10, 10, 9]),
+  });
+  await chooseTool(page, 'Clashes');
+  expect((await exported()).places).toMatchObject([{ label: 'Sheet and <b>Post', value: 0.2 }]);
+
+  await chooseTool(page, 'Health');
+  expect((await exported()).verdicts).toEqual(['Closed, with no faults.']);
+
+  await chooseTool(page, 'Thickness');
+  await page.getByLabel('Threshold', { exact: true }).fill('0.8');
+  const walls = await exported();
+  expect(walls.verdicts).toEqual(['Failed: the thinnest wall is 0.7, and the limit is 0.8.']);
+
+  await page.setContent(walls.html);
+  const widths = await page.locator('image').evaluateAll((images) =>
+    Promise.all(
+      images.map(async ({ href }) => {
+        const image = Object.assign(new Image(), { src: href.baseVal });
+        await image.decode();
+        return image.width;
+      }),
+    ),
+  );
+  expect(widths).toEqual([800, 800, 480]);
+});
