@@ -70,6 +70,7 @@ export class BoundsTreeHelper extends LineSegments<BufferGeometry, LineBasicMate
     for (const child of this.children) child.updateMatrixWorld(force);
   }
 
+  /** Updates the object's matrix, which is also the helper's. */
   override updateWorldMatrix(updateParents?: boolean, updateChildren?: boolean): boolean {
     const hasChanged = this.object.updateWorldMatrix(updateParents, false);
     if (updateChildren) this.updateMatrixWorld(true);

@@ -105,7 +105,7 @@ export class SceneIndex {
   /**
    * Asks `buildTree` for the tree of every distinct geometry, all at once.
    *
-   * @param options.copyIndices False saves the copy of each index, if nothing will reorder it.
+   * `copyIndices: false` saves the copy of each index, if nothing will reorder it.
    */
   static async buildAsync(
     root: Object3D,

@@ -79,7 +79,7 @@ export class MeshBVH extends BoundsTree {
     if ((given.setBoundingBox ?? true) && !geometry.boundingBox) geometry.computeBoundingBox();
   }
 
-  /** @param options.cloneBuffers False shares the geometry's index instead of copying it. */
+  /** With `cloneBuffers: false`, the result shares the geometry's index instead of copying it. */
   static serialize(
     bvh: MeshBVH,
     { cloneBuffers = true }: { cloneBuffers?: boolean } = {},
@@ -98,7 +98,7 @@ export class MeshBVH extends BoundsTree {
 
   /**
    * Opens what `serialize` returned, without a build. Throws if it was made for other triangles.
-   * @param options.setIndex Whether a geometry without an index gets the saved one.
+   * Unless `setIndex` is false, a geometry without an index gets the saved one.
    */
   static deserialize(
     data: SerializedBVH,

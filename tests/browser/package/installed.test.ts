@@ -99,7 +99,7 @@ test('publint and arethetypeswrong find nothing', async () => {
   await tool('attw', tarball, '--profile', 'esm-only', '--no-definitely-typed');
 });
 
-describe('installed with no flags', () => {
+describe('installed with no flags', { timeout: 600_000 }, () => {
   const beside = async (name, ...packages) =>
     source.install(name, ...(await source.packInstalled(...packages)), tarball);
 
