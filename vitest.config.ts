@@ -20,6 +20,8 @@ export default defineConfig((environment) =>
   mergeConfig(viteConfig(environment), {
     test: {
       tags: [{ name: 'slow', description: 'Left out of test:quick', timeout: 180_000 }],
+      // The default leaves one core idle, which is half of a small machine.
+      maxWorkers: '100%',
       projects: [
         {
           extends: true,
