@@ -1,6 +1,7 @@
-import { AabbTree, plane, triangles } from 'boxwood-bvh';
-import { deviation, meshHealth, section, wallThickness } from 'boxwood-bvh/analysis';
-import { Vector3 } from 'three';
+import { AabbTree, SceneTree, plane, points, triangles } from 'boxwood-bvh';
+import { align, deviation, meshHealth, section, wallThickness } from 'boxwood-bvh/analysis';
+import { Euler, MathUtils, Matrix4, Mesh, Vector3 } from 'three';
+import { MeshSurfaceSampler } from 'three/addons/math/MeshSurfaceSampler.js';
 import { MeshBVH, SAH } from 'three-mesh-bvh';
 import { inBrowser } from '../browser/in-browser.js';
 import type { PoolRace } from '../browser/pool-page.js';
@@ -14,6 +15,9 @@ const ROUNDS = 2;
 const HEIGHTS = [0.25, 0.5, 0.75];
 /** How far the compared copy is bent, as a share of the model's size. */
 const BEND = 0.005;
+const SCAN_POINTS = 1_000_000;
+/** The width of a scan's noise on each axis, as a share of the model's size. */
+const NOISE = 0.002;
 
 const treeOf = (model: Model): AabbTree => AabbTree.build(triangles(model));
 const peerOf = (model: Model): MeshBVH => new MeshBVH(geometryOf(model), { strategy: SAH });
@@ -93,6 +97,39 @@ function deviationRow(model: Model): string[] {
   return [model.name, ...[count, ours, peer].map(figure), times(peer / ours)];
 }
 
+/** A noisy scan is aligned from a turned pose. Its deviation is then timed where it was put. */
+function alignmentRow(model: Model): string[] {
+  const reference = treeOf(model);
+  const { min, max } = reference.bounds()!;
+  const size = Math.hypot(...max.map((high, axis) => high - min[axis]));
+  MathUtils.seededRandom(1);
+  const random = (): number => MathUtils.seededRandom();
+  const sampler = Object.assign(new MeshSurfaceSampler(new Mesh(geometryOf(model))), {
+    randomFunction: random,
+  }).build();
+  const pose = new Matrix4().makeRotationFromEuler(new Euler(2, 1, -0.7)).setPosition(size, 0, 0);
+  const positions = new Float32Array(3 * SCAN_POINTS);
+  const point = new Vector3();
+  for (let at = 0; at < positions.length; at += 3) {
+    sampler.sample(point);
+    point.applyMatrix4(pose).toArray(positions, at);
+    for (let axis = 0; axis < 3; axis++) positions[at + axis] += NOISE * size * (random() - 0.5);
+  }
+  const scan = AabbTree.build(points({ positions }));
+
+  let found = align(reference, scan);
+  const placed = new SceneTree([{ tree: scan, matrix: found.matrix }]);
+  const [aligning, comparing] = leastTimes(
+    [() => (found = align(reference, scan)), () => deviation(reference, placed)],
+    ROUNDS,
+  );
+  // Even noise of width w has a standard deviation of w / √12.
+  const residual = found.rms / ((NOISE * size) / Math.sqrt(12));
+  if (residual > 1.1) throw new Error(`${model.name}: the scan did not come back to its noise`);
+  for (const tree of [reference, scan]) tree.dispose();
+  return [model.name, ...[aligning, comparing].map(figure), times(aligning / comparing), found.fit];
+}
+
 function checkRow(model: Model): string[] {
   const durations = [meshHealth, wallThickness].map((analyse) => {
     const tree = treeOf(model);
@@ -105,16 +142,19 @@ function checkRow(model: Model): string[] {
 
 /** Sections and deviation beside three-mesh-bvh, the other analyses alone, and the worker pool. */
 export default async function analysis(context: SuiteContext): Promise<void> {
-  const [sections, deviations, checks, pools]: string[][][] = [[], [], [], []];
+  const [sections, deviations, alignments, checks, pools]: string[][][] = [[], [], [], [], []];
   for await (const model of context.models()) {
     sections.push(sectionRow(model));
     deviations.push(deviationRow(model));
+    alignments.push(alignmentRow(model));
     checks.push(checkRow(model));
   }
   const sectionHeader = ['First call, ms', 'Slowest of 9, ms', "Peer's SAH build, ms", 'Share'];
   printTable('Sections', ['Model', ...sectionHeader], sections);
   const deviationHeader = ['Points', 'Boxwood, ms', 'closestPointToPoint loop, ms', 'Ratio'];
   printTable('Deviation, both ways, on one thread', ['Model', ...deviationHeader], deviations);
+  const alignmentHeader = ['Aligning, ms', 'Deviation, ms', 'Aligning / deviation', 'Fit'];
+  printTable('Aligning a million points, on one thread', ['Model', ...alignmentHeader], alignments);
   printTable(
     'Checks, on one thread',
     ['Model', 'Triangles', 'Health, ms', 'Thickness, ms'],

@@ -1,3 +1,5 @@
+export { align, type Alignment, type AlignOptions } from './align/align.js';
+export type { PointPair } from './align/fit-pairs.js';
 export type { AnyTree, ProgressOptions } from './any-tree.js';
 export type { Body } from './clash/bodies.js';
 export {
@@ -8,9 +10,11 @@ export {
   type ClashReport,
 } from './clash/clashes.js';
 export { clearance, shellClearance, type Clearance } from './clearance.js';
+export { coverage, type Coverage, type CoverageOptions } from './coverage.js';
 export { deviation, type Deviation } from './deviation/deviation.js';
 export { histogram, shareWhere, type Distribution, type Field } from './fields/distribution.js';
 export { fieldToCsv } from './fields/field-csv.js';
+export { percentiles } from './fields/percentiles.js';
 export { signedOffsets } from './deviation/signed-offsets.js';
 export type { SamplingOptions } from './fields/spacing.js';
 export type { Cells } from './fields/surface-cells.js';

@@ -1,5 +1,11 @@
 import type { Vec3 } from 'boxwood-bvh';
-import { shareWithin } from 'boxwood-bvh/analysis';
+import {
+  coverage,
+  percentiles,
+  shareWithin,
+  type Alignment,
+  type Coverage,
+} from 'boxwood-bvh/analysis';
 import {
   aboveNoise,
   decimalsFor,
@@ -8,6 +14,7 @@ import {
   formatPercent,
   formatVector,
 } from '../text/format-number.js';
+import { alignModel, describeAlignment } from './align-model.js';
 import type { ShowProgress } from './progress-line.js';
 import type { ReadModel } from './read-model.js';
 import { findDeviation } from './run-analyses.js';
@@ -15,6 +22,11 @@ import { paragraphs, textTable } from './text-table.js';
 
 export interface CompareOptions {
   tolerance?: number;
+  /** The percentage that must be within the tolerance. Without it, every point must be. */
+  percent?: number;
+  /** A percentage of the reference. */
+  minCoverage?: number;
+  align?: boolean;
   oneWay?: boolean;
   allow?: 'leftOut'[];
 }
@@ -29,6 +41,15 @@ export interface Comparison {
   max: number;
   mean: number;
   rms: number;
+  standardDeviation: number;
+  /** For 50, 90, 95 and 99 percent of the measured model, the distance that it is within. */
+  percentiles: Record<number, number>;
+  coverage: Coverage;
+  minCoverage: number | null;
+  /** Null unless it was asked for. All other figures are those of the aligned model. */
+  alignment: Alignment | null;
+  /** Whether `distance` leaves out the way from the reference, and so any missing piece. */
+  isOneWay: boolean;
   hausdorff: { toReference: number; fromReference: number };
   /** The Hausdorff distance that is compared with the tolerance. */
   distance: number;
@@ -41,11 +62,16 @@ export interface Comparison {
   tolerance: number | null;
   /** The share of the measured model's area, or of its points, that is within the tolerance. */
   withinTolerance: number | null;
+  percent: number | null;
+  /** The share that is compared with `percent`: the least over the ways that `distance` covers. */
+  judgedShare: number | null;
   /** Kinds of data that were not read, in either model. Unless allowed, they fail any tolerance. */
   leftOut: number;
   allowed: 'leftOut'[];
   warnings: string[];
 }
+
+const PERCENTAGES = [50, 90, 95, 99];
 
 const KINDS = ['points', 'segments', 'triangles'] as const;
 
@@ -56,40 +82,65 @@ const dimensionOf = (model: ReadModel): number =>
 const lossesOf = (model: ReadModel): number =>
   model.leftOut.filter((cause) => cause !== 'notFinite' || dimensionOf(model) > 0).length;
 
+/** 999 of 1,000 reach 99.9%, however the two round. Only the whole reaches 100%. */
+const reaches = (share: number, percent: number): boolean =>
+  percent === 100 ? share === 1 : share >= percent / 100 - 4 * Number.EPSILON;
+
 export async function compareModels(
   reference: ReadModel,
-  measured: ReadModel,
-  { tolerance, oneWay = false, allow = [] }: CompareOptions,
+  unaligned: ReadModel,
+  { tolerance, percent, minCoverage, align, oneWay = false, allow = [] }: CompareOptions,
   show: ShowProgress,
 ): Promise<Comparison> {
+  const [alignment, measured] = align ? alignModel(reference, unaligned, show) : [null, unaligned];
   const field = await findDeviation(reference, measured, show);
-  const { min, max, mean, rms, hausdorff, error, resolution } = field;
+  const { min, max, mean, rms, standardDeviation, hausdorff, error, resolution } = field;
   // From a surface to lines or points, the distance only tells how sparse those are.
   const excess = dimensionOf(reference) - dimensionOf(measured);
   let distance = Math.max(hausdorff.toReference, hausdorff.fromReference);
-  if (oneWay || excess > 0) distance = hausdorff.toReference;
+  const isOneWay = oneWay || excess > 0;
+  if (isOneWay) distance = hausdorff.toReference;
   else if (excess < 0) distance = hausdorff.fromReference;
 
+  const withinTolerance = tolerance === undefined ? null : shareWithin(field, tolerance);
+  let judgedShare = percent === undefined ? null : withinTolerance;
+  if (judgedShare !== null && !isOneWay) {
+    const back = shareWithin(await findDeviation(measured, reference, show), tolerance!);
+    judgedShare = excess < 0 ? back : Math.min(judgedShare, back);
+  }
+  const seen = coverage(reference.tree, measured.tree);
+  const distances = percentiles(field, PERCENTAGES, { absolute: true });
+
   const limit = (tolerance ?? Infinity) + resolution;
+  const isWithin =
+    judgedShare === null ? distance + error <= limit : reaches(judgedShare, percent!);
   const worst = Math.abs(min) > Math.abs(max) ? field.minAt : field.maxAt;
   const leftOut = lossesOf(reference) + lossesOf(measured);
   const isIncomplete = tolerance !== undefined && leftOut > 0 && !allow.includes('leftOut');
   return {
     reference: reference.path,
     measured: measured.path,
-    ok: distance + error <= limit && !isIncomplete,
+    ok: isWithin && reaches(seen.share, minCoverage ?? 0) && !isIncomplete,
     samples: field.values.length,
     min,
     max,
     mean,
     rms,
+    standardDeviation,
+    percentiles: Object.fromEntries(PERCENTAGES.map((each, at) => [each, distances[at]])),
+    coverage: seen,
+    minCoverage: minCoverage ?? null,
+    alignment,
+    isOneWay,
     hausdorff,
     distance,
     error,
     resolution,
     worstPoint: [...field.points.subarray(3 * worst, 3 * worst + 3)] as Vec3,
     tolerance: tolerance ?? null,
-    withinTolerance: tolerance === undefined ? null : shareWithin(field, tolerance),
+    withinTolerance,
+    percent: percent ?? null,
+    judgedShare,
     leftOut,
     allowed: allow,
     warnings: [...reference.notices, ...measured.notices],
@@ -105,6 +156,12 @@ export function describeComparison(result: Comparison): string {
     ['Maximum', length(result.max)],
     ['Mean', length(result.mean)],
     ['RMS', length(result.rms)],
+    ['Standard deviation', length(result.standardDeviation)],
+    ...PERCENTAGES.map((each): [string, string] => [
+      `${each}% are within`,
+      length(result.percentiles[each]),
+    ]),
+    ['Coverage of the reference', formatPercent(result.coverage.share)],
     ['Hausdorff, to the reference', length(hausdorff.toReference)],
     ['Hausdorff, from the reference', length(hausdorff.fromReference)],
     ['Extremes are true to', formatNumber(result.error, 2)],
@@ -113,14 +170,45 @@ export function describeComparison(result: Comparison): string {
   if (withinTolerance !== null) rows.push(['Within the tolerance', formatPercent(withinTolerance)]);
   return paragraphs(
     `${result.measured} against ${result.reference}\n${textTable(rows)}`,
+    result.alignment ? describeAlignment(result.alignment, result.resolution) : '',
     result.warnings.join('\n'),
     verdictOf(result),
   );
 }
 
 function verdictOf(result: Comparison): string {
-  const { ok, distance, tolerance, resolution, leftOut, allowed } = result;
-  if (tolerance === null) return '';
+  const {
+    coverage: { share, unseenPoint, radius },
+    minCoverage,
+    tolerance,
+    isOneWay,
+  } = result;
+  const place = unseenPoint && formatVector(unseenPoint, Math.max(decimalsFor(radius) - 4, 0));
+  const unseen = place
+    ? `${formatPercent(1 - share)} of the reference was not measured, such as at (${place}).`
+    : '';
+  if (minCoverage !== null && !reaches(share, minCoverage)) {
+    return `Failed: the coverage of ${percentUnder(share, minCoverage)} is under ${minCoverage}%.\n${unseen}`;
+  }
+  if (tolerance !== null) {
+    // A comparison both ways judges the whole reference, seen or not.
+    return `${toleranceVerdict(result, tolerance)}\n${isOneWay ? unseen : ''}`.trimEnd();
+  }
+  if (minCoverage === null) return '';
+  return `Passed: the coverage is at least ${minCoverage}%.\n${unseen}`.trimEnd();
+}
+
+/** Rounded down, so that a share that fails is never shown as its limit. */
+function percentUnder(share: number, limit: number): string {
+  const scale = 10 ** Math.max(String(limit).split('.')[1]?.length ?? 0, 2);
+  return `${Math.min(Math.floor(100 * scale * share + 1e-6), Math.round(limit * scale) - 1) / scale}%`;
+}
+
+function toleranceVerdict(result: Comparison, tolerance: number): string {
+  const { ok, distance, resolution, leftOut, allowed, percent, judgedShare } = result;
+  if (ok && percent !== null) {
+    return `Passed: at least ${percent}% is within ${tolerance}. The farthest is ${formatNumber(aboveNoise(distance, resolution))}.`;
+  }
   if (ok) {
     // A distance that passes may exceed the tolerance by rounding. It is shown as the tolerance.
     const shown = Math.min(aboveNoise(distance, resolution), tolerance);
@@ -128,6 +216,9 @@ function verdictOf(result: Comparison): string {
   }
   if (leftOut > 0 && !allowed.includes('leftOut')) {
     return 'Failed: data was left out. To compare the rest, add --allow leftOut.';
+  }
+  if (percent !== null) {
+    return `Failed: ${percentUnder(judgedShare!, percent)} is within ${tolerance}, and ${percent}% must be.`;
   }
   if (distance <= tolerance) return `Failed: it could not be shown to be within ${tolerance}.`;
   const isVisiblyPast = Number(formatNumber(distance)) > tolerance;

@@ -146,10 +146,16 @@ export async function runCommand(args: string[], environment: CommandEnvironment
     .argument('<reference>', 'the model as it should be')
     .argument('<measured>', 'a mesh or a point cloud')
     .option('--tolerance <length>', "fail past this distance, in the files' unit", parseLength)
+    .option('--percent <number>', 'pass if this percentage is within the tolerance', parsePercent)
+    .option('--min-coverage <percent>', 'fail if less of the reference was measured', parsePercent)
+    .option('--align', 'first turn and shift the measured model onto the reference')
     .option('--one-way', 'let the measured model cover only part of the reference')
     .addOption(allowOption(['leftOut']))
     .option('--json', 'print JSON')
     .action((reference: string, measured: string, options: OutputOptions & CompareOptions) => {
+      if (options.percent !== undefined && options.tolerance === undefined) {
+        program.error('error: --percent needs --tolerance, as in --percent 99 --tolerance 0.1');
+      }
       const work = async (): ReturnType<typeof compareModels> =>
         compareModels(
           await readModel(reference, show),
@@ -220,6 +226,12 @@ function parseLength(text: string): number {
   const length = Number(text);
   if (text.trim() !== '' && Number.isFinite(length) && length >= 0) return length;
   throw new InvalidArgumentError('It must be a number such as 0.05, without a unit.');
+}
+
+function parsePercent(text: string): number {
+  const percent = Number(text.replace(/%$/, ''));
+  if (percent > 0 && percent <= 100) return percent;
+  throw new InvalidArgumentError('It must be a percentage above 0 and up to 100, such as 99.');
 }
 
 const reportOption = (): Option =>

@@ -1,11 +1,15 @@
 import type { Remote } from 'comlink';
 import { reportDeviation } from '../analysis/deviation/deviation.js';
 import type {
+  AlignOptions,
+  Alignment,
   AnyTree,
   Clash,
   ClashOptions,
   ClashReport,
   Clearance,
+  Coverage,
+  CoverageOptions,
   Deviation,
   HealthOptions,
   HealthReport,
@@ -179,6 +183,24 @@ export class QueryPool {
     onProgress?.(1);
     const resolution = Math.max(resolutionOf(reference), resolutionOf(measured));
     return reportDeviation(samples, toReference, fromReference, resolution);
+  }
+
+  /** Runs in one worker. */
+  align(
+    reference: AnyTree,
+    measured: AnyTree,
+    options: BatchOptions & AlignOptions = {},
+  ): Promise<Alignment> {
+    return this.run('align', [reference, measured], [{ pairs: options.pairs }], options);
+  }
+
+  /** Runs in one worker. */
+  coverage(
+    reference: AnyTree,
+    measured: AnyTree,
+    options: BatchOptions & CoverageOptions = {},
+  ): Promise<Coverage> {
+    return this.run('coverage', [reference, measured], [{ radius: options.radius }], options);
   }
 
   /** Runs in one worker. */

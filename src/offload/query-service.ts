@@ -3,13 +3,16 @@ import { deviationSamples, vertexSamples } from '../analysis/deviation/deviation
 import { findExtremes } from '../analysis/deviation/extremes.js';
 import { fastestQueriesOf } from '../analysis/fastest-queries.js';
 import {
+  align,
   clashReport,
   clearance,
+  coverage,
   meshHealth,
   shellClearance,
   signedOffsets,
   thinnestWall,
   wallThickness,
+  type AlignOptions,
   type AnyTree,
   type ClashOptions,
   type HealthOptions,
@@ -50,6 +53,9 @@ const QUERIES = {
     thinnestWall(tree, { ...options, onProgress }),
   meshHealth: (tree: AnyTree, options: HealthOptions) =>
     meshHealth(tree, { ...options, onProgress }),
+  align: (reference: AnyTree, measured: AnyTree, options: AlignOptions) =>
+    align(reference, measured, { ...options, onProgress }),
+  coverage,
   clashReport: (tree: AnyTree, options: ClashOptions) =>
     clashReport(tree, { ...options, onProgress }),
   deviationSamples,

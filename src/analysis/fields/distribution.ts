@@ -15,6 +15,7 @@ export interface Distribution {
   max: number;
   mean: number;
   rms: number;
+  standardDeviation: number;
   /** Where in the field the least and the greatest value are. */
   minAt: number;
   maxAt: number;
@@ -34,7 +35,14 @@ export function distributionOf({ values, weights }: Weighted): Distribution {
     squares += weights[at] * value * value;
   }
   const [min, max] = [values[minAt] ?? NaN, values[maxAt] ?? NaN];
-  return { min, max, mean: sum / total, rms: Math.sqrt(squares / total), minAt, maxAt };
+  const mean = sum / total;
+  // A second pass keeps the digits that subtracting the squared mean would cancel.
+  let spread = 0;
+  for (let at = 0; at < values.length; at++) {
+    if (Number.isFinite(values[at])) spread += weights[at] * (values[at] - mean) ** 2;
+  }
+  const [rms, standardDeviation] = [Math.sqrt(squares / total), Math.sqrt(spread / total)];
+  return { min, max, mean, rms, standardDeviation, minAt, maxAt };
 }
 
 /** The share of the whole weight whose value passes a test. */

@@ -1,0 +1,49 @@
+import { SceneTree } from 'boxwood-bvh';
+import { align, type Alignment } from 'boxwood-bvh/analysis';
+import { Matrix4 } from 'three';
+import { FIT_NOTES } from '../text/fit-notes.js';
+import { aboveNoise, formatNumber, formatPercent, formatVector } from '../text/format-number.js';
+import type { ShowProgress } from './progress-line.js';
+import type { ReadModel } from './read-model.js';
+import { textTable } from './text-table.js';
+
+/** The alignment, and the measured model with a tree that lies on the reference. */
+export function alignModel(
+  reference: ReadModel,
+  measured: ReadModel,
+  show: ShowProgress,
+): [Alignment, ReadModel] {
+  const onProgress = (fraction: number): void => show('Aligning', fraction);
+  onProgress(0);
+  const alignment = align(reference.tree, measured.tree, { onProgress });
+  const motion = new Matrix4().fromArray(alignment.matrix);
+  const instances = measured.tree.instances.map(({ tree, matrix, visible, model }) => {
+    return {
+      tree,
+      visible,
+      model,
+      matrix: new Matrix4().fromArray(matrix).premultiply(motion).elements,
+    };
+  });
+  return [alignment, { ...measured, tree: new SceneTree(instances) }];
+}
+
+export function describeAlignment(
+  { matrix, rms, inlierShare, inlierDistance, fit }: Alignment,
+  resolution: number,
+): string {
+  const rowOf = (row: number): string =>
+    formatVector(
+      [0, 4, 8, 12].map((at) => matrix[at + row]),
+      6,
+    );
+  const table = textTable([
+    ['Fit', fit],
+    ['Residual, RMS', formatNumber(aboveNoise(rms, resolution), 3)],
+    ['Points that fit', `${formatPercent(inlierShare)}, within ${formatNumber(inlierDistance, 3)}`],
+    ['Matrix, by rows', rowOf(0)],
+    ['', rowOf(1)],
+    ['', rowOf(2)],
+  ]);
+  return `Alignment\n${table}\n${FIT_NOTES[fit]}`.trimEnd();
+}

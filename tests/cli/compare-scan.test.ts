@@ -1,0 +1,65 @@
+import { MathUtils } from 'three';
+import { expect, test } from 'vitest';
+import { fixturePath, moved, randomPose, scanOf, stlFaces, worstError } from '../analysis/scans.js';
+import { cubeFaces, toObj, toPlyCloud, useFolder } from './files.js';
+import { boxwood } from './run-boxwood.js';
+
+const write = useFolder();
+const faces = cubeFaces();
+const cube = write('cube.obj', toObj(faces));
+MathUtils.seededRandom(1);
+const scan = scanOf(faces, 2997, 0.001);
+
+test('a percentage lets stray points pass, up to exactly that share', async () => {
+  const file = write('strays.ply', toPlyCloud([...scan, [0, 0, 2], [0, 0, 3], [0, 0, 4]]));
+  const compare = (...more) => boxwood('compare', cube, file, '--tolerance', '0.01', ...more);
+  expect((await compare()).status).toBe(1);
+  const passed = await compare('--percent', '99.9%');
+  expect(passed.status).toBe(0);
+  expect(passed.out).toContain('Passed: at least 99.9% is within 0.01. The farthest is 3.');
+  const failed = await compare('--percent', '99.95');
+  expect(failed.status).toBe(1);
+  expect(failed.out).toContain('Failed: 99.9% is within 0.01, and 99.95% must be.');
+  const { percentiles } = await compare('--json');
+  expect(percentiles[95]).toBeCloseTo(0.00196, 3.5);
+});
+
+test('a percentage holds both ways between meshes', async () => {
+  const piece = write('piece.obj', toObj(faces.slice(0, 6)));
+  const args = ['compare', cube, piece, '--tolerance', '0.001', '--percent', '90', '--json'];
+  expect(await boxwood(...args)).toMatchObject({ status: 1, judgedShare: expect.closeTo(0.5, 1) });
+  expect(await boxwood(...args, '--one-way')).toMatchObject({ status: 0, judgedShare: 1 });
+});
+
+test('the verdict on a corner says what was not measured, and a least coverage fails it', async () => {
+  const corner = write('corner.ply', toPlyCloud(scan.filter((point) => Math.min(...point) > 0)));
+  const compare = (...more) => boxwood('compare', cube, corner, '--tolerance', '0.01', ...more);
+  expect((await compare()).out).toMatch(
+    /Passed: .*\n8\d(\.\d)?% of the reference was not measured, such as at \(-/,
+  );
+  const failed = await compare('--min-coverage', '80');
+  expect(failed).toMatchObject({
+    status: 1,
+    out: expect.stringMatching(/coverage of 1\d.* is under 80%/),
+  });
+  expect((await compare('--min-coverage', '10')).status).toBe(0);
+});
+
+test.each([['--percent=99'], ['--min-coverage=101'], ['--min-coverage=most']])(
+  '%s is refused',
+  async (option) => {
+    expect((await boxwood('compare', cube, cube, option)).status).toBe(2);
+  },
+);
+
+test('--align judges a scan where it fits, and reports the fit', async () => {
+  MathUtils.seededRandom(2);
+  const plate = fixturePath('plate.stl');
+  const [places, pose] = [scanOf(stlFaces(plate), 4000, 0.02), randomPose(100)];
+  const file = write('turned.ply', toPlyCloud(moved(places, pose)));
+  const result = await boxwood('compare', plate, file, '--align', '--tolerance', '0.12', '--json');
+  expect(result).toMatchObject({ status: 0, standardDeviation: expect.closeTo(0.02, 2) });
+  expect(worstError(places, pose, result.alignment.matrix)).toBeLessThan(0.02);
+  const { out } = await boxwood('compare', cube, write('all.ply', toPlyCloud(scan)), '--align');
+  expect(out).toMatch(/Fit +ambiguous[^]*Another pose fits as well/);
+});
