@@ -1,6 +1,7 @@
-import { Group, Vector3 } from 'three';
+import { Group, Matrix4, Vector3 } from 'three';
 import { expect, test } from 'vitest';
 import { drawingAxes } from '../../src/viewer/tools/section/cut-position.js';
+import { CarriedPoint } from '../../src/viewer/workspace/carried-point.js';
 import { block } from '../analysis/solids.js';
 import { meshOfFaces, modelOf, viewerOf } from './stand-in-viewer.js';
 
@@ -14,11 +15,38 @@ test('putting a model back returns every part of it to the same bits', () => {
   const matrix = () => [...workspace.tree.instances[0].matrix];
   const before = matrix();
 
-  for (const step of [1e6 + 0.1, 0.7, -3.3]) workspace.setOffset(part, new Vector3(step, step, 1));
-  workspace.setOffset(root, new Vector3(10, 0, 0));
+  for (const step of [1e6 + 0.1, 0.7, -3.3])
+    workspace.setMotion(part, new Matrix4().makeTranslation(step, step, 1));
+  workspace.setMotion(root, new Matrix4().makeTranslation(10, 0, 0));
   expect(matrix()[12]).toBeCloseTo(before[12] + 6.7, 12);
   workspace.putBack(root);
   expect([matrix(), workspace.movedUnder(root)]).toEqual([before, []]);
+});
+
+test('a part turns rigidly within a turned model and a stretched parent, and carries its points', () => {
+  const part = meshOfFaces(block());
+  part.rotateZ(0.4).position.set(1, 2, 3);
+  const holder = new Group().add(part).rotateX(0.7);
+  holder.scale.set(1, 2, 5);
+  const { workspace } = viewerOf(holder);
+  const [{ root }] = workspace.models;
+  const before = workspace.tree.corners(0);
+  const carried = new CarriedPoint(workspace, before[1], part);
+
+  const first = new Matrix4().makeRotationY(1).setPosition(4, 5, 6);
+  const second = new Matrix4().makeRotationX(2).setPosition(-1, 0, 2);
+  workspace.moveBy(root, first);
+  workspace.moveBy(part, second);
+  const expected = before.map((corner) =>
+    new Vector3(...corner)
+      .applyMatrix4(first)
+      .applyMatrix4(second)
+      .toArray()
+      .map((value) => expect.closeTo(value, 10)),
+  );
+  expect([workspace.tree.corners(0), carried.point]).toEqual([expected, expected[1]]);
+  workspace.putBack(root);
+  expect([workspace.tree.corners(0), carried.point]).toEqual([before, before[1]]);
 });
 
 test('tools hear that a model was closed, or all were replaced, before they hear of the new ones', () => {

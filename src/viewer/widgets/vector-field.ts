@@ -1,8 +1,8 @@
+import markup from './vector-field.html?raw';
 import type { Vec3 } from 'boxwood-bvh';
 import { formatFixed } from '../../text/format-number.js';
 import { fromMarkup } from './markup.js';
 import { NumberField } from './number-field.js';
-import markup from './vector-field.html?raw';
 
 /** Three inputs for typed coordinates. One that holds no usable number is marked and ignored. */
 export class VectorField {
@@ -27,8 +27,9 @@ export class VectorField {
   }
 
   show(value: Vec3, decimals: number): void {
-    this.value = value;
+    // What is being typed stays. Other angles may give the same turn, and must not take its place.
     if (this.isTyping) return;
+    this.value = value;
     const texts = value.map((coordinate) => formatFixed(coordinate, decimals));
     this.fields.forEach((field, axis) => field.show(texts[axis]));
     this.element.classList.toggle('long', texts.join('').length > 28);

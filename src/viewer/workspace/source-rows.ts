@@ -1,5 +1,5 @@
 import type { Vec3 } from 'boxwood-bvh';
-import { Vector3 } from 'three';
+import { Matrix4, Vector3 } from 'three';
 import type { Viewer } from '../viewer.js';
 import type { ReadoutRow } from '../widgets/readout.js';
 
@@ -11,8 +11,8 @@ export function sourceRows({ workspace, units }: Viewer, id: number, point: Vec3
   const { instance, primitive } = workspace.tree.locate(id);
   const kind = KIND_NAMES[workspace.tree.corners(id).length];
   const { model, node, instanceId, material, face } = workspace.describe(instance, primitive);
-  const offset = workspace.totalOffsetOf(workspace.index.parts[instance].object);
-  const unmoved = new Vector3(...point).sub(offset).toArray();
+  const motion = workspace.totalMotionOf(workspace.index.parts[instance].object);
+  const unmoved = new Vector3(...point).applyMatrix4(motion.clone().invert()).toArray();
   return [
     [`${kind} id`, String(id)],
     workspace.models.length > 1 && ['File', model.name],
@@ -20,6 +20,6 @@ export function sourceRows({ workspace, units }: Viewer, id: number, point: Vec3
     ['Instance', instanceId === undefined ? String(instance) : `${instance} (copy ${instanceId})`],
     ['Material', material || 'Unnamed'],
     [kind === 'Triangle' ? 'Face in file' : 'Element in file', String(face)],
-    offset.lengthSq() > 0 && ['Before the move', units.point(unmoved)],
+    !motion.equals(new Matrix4()) && ['Before the move', units.point(unmoved)],
   ];
 }

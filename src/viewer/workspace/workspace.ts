@@ -1,12 +1,12 @@
 import { SceneTree, type Box } from 'boxwood-bvh';
 import { SceneIndex } from 'boxwood-bvh/three';
-import { Box3, Group, Matrix3, Matrix4, Vector3, type Object3D } from 'three';
+import { Box3, Group, Matrix4, type Object3D } from 'three';
 import { Emitter } from '../emitter.js';
 import type { Model, ModelLoader, PrimitiveSource, SplitName } from '../model/index.js';
 import { toBox3 } from '../stage/boxes.js';
 import type { Job } from '../widgets/jobs.js';
-import type { Cut } from './cut.js';
 import { isWithin, selfAndAncestors } from './ancestors.js';
+import type { Cut } from './cut.js';
 import { separateGeometry } from './separate-geometry.js';
 
 /**
@@ -14,6 +14,10 @@ import { separateGeometry } from './separate-geometry.js';
  * of the earlier ones is left.
  */
 type Change = 'close' | 'replace' | 'models' | 'trees' | 'layout' | 'cut' | 'selection';
+
+const IDENTITY = new Matrix4();
+/** A tight box takes a scene of its own, which is quick enough during a drag for this many parts. */
+const MOST_TIGHT_PARTS = 100;
 
 /** The open models, the one index over them all, and how the user has arranged them. */
 export class Workspace extends Emitter<Change> {
@@ -27,8 +31,8 @@ export class Workspace extends Emitter<Change> {
   proposedCut: Cut | null = null;
   selection: Object3D | null = null;
 
-  /** For each node that the user has moved: how far, and its position in its file. */
-  private readonly moves = new WeakMap<Object3D, { offset: Vector3; rest: Vector3 }>();
+  /** For each node that the user has moved: its motion, and its matrix in its file. */
+  private readonly moves = new WeakMap<Object3D, { motion: Matrix4; rest: Matrix4 }>();
   private rebuilding = new AbortController();
 
   constructor(readonly loader: ModelLoader) {
@@ -89,36 +93,45 @@ export class Workspace extends Emitter<Change> {
     this.emit('layout');
   }
 
-  /** How far the user has moved `node` itself, in world coordinates. */
-  offsetOf(node: Object3D): Vector3 {
-    return this.moves.get(node)?.offset.clone() ?? new Vector3();
+  /**
+   * How the user has turned and shifted `node` itself, in the coordinates of its file. The motions
+   * of its ancestors come after it.
+   */
+  motionOf(node: Object3D): Matrix4 {
+    return (this.moves.get(node)?.motion ?? IDENTITY).clone();
   }
 
-  /** How far `node` is from where its file puts it, with the moves of its ancestors. */
-  totalOffsetOf(node: Object3D): Vector3 {
+  /** The motion from where its file puts `node` to where it is, with the moves of its ancestors. */
+  totalMotionOf(node: Object3D): Matrix4 {
     return selfAndAncestors(node).reduce(
-      (sum, member) => sum.add(this.offsetOf(member)),
-      new Vector3(),
+      (total, member) => total.premultiply(this.motionOf(member)),
+      new Matrix4(),
     );
   }
 
-  setOffset(node: Object3D, offset: Vector3): void {
-    this.place(node, offset);
+  setMotion(node: Object3D, motion: Matrix4): void {
+    this.place(node, motion);
     this.updateLayout();
+  }
+
+  /** Moves `node` on from where it is, by a motion in world coordinates. */
+  moveBy(node: Object3D, step: Matrix4): void {
+    const toParent = this.totalMotionOf(node.parent!).invert();
+    this.setMotion(node, toParent.multiply(step).multiply(this.totalMotionOf(node)));
   }
 
   /** `node` and the nodes under it, as far as the user has moved them. */
   movedUnder(node: Object3D): Object3D[] {
     const moved: Object3D[] = [];
     node.traverse((member) => {
-      if (this.offsetOf(member).lengthSq() > 0) moved.push(member);
+      if (!this.motionOf(member).equals(IDENTITY)) moved.push(member);
     });
     return moved;
   }
 
   /** Takes back the moves of `node` and of everything under it. */
   putBack(node: Object3D): void {
-    for (const member of this.movedUnder(node)) this.place(member, new Vector3());
+    for (const member of this.movedUnder(node)) this.place(member, IDENTITY);
     this.updateLayout();
   }
 
@@ -141,27 +154,50 @@ export class Workspace extends Emitter<Change> {
     return new SceneTree(instances.map(({ tree, matrix }) => ({ tree, matrix }))).bounds();
   }
 
-  /** A box around all under `node` but `except`, hidden or not. Loose around a turned part. */
-  boundsOf(node: Object3D, except?: Object3D): Box | null {
-    const bounds = new Box3();
-    this.tree.instances.forEach(({ tree, matrix }, instance) => {
+  /**
+   * A box around all under `node` but `except`, hidden or not. Around very many parts that are turned,
+   * it is a little loose.
+   * @param frame Applied to the parts before they are boxed.
+   */
+  boundsOf(node: Object3D, except?: Object3D, frame = IDENTITY): Box | null {
+    const members = this.tree.instances.flatMap(({ tree, matrix }, instance) => {
       const { object } = this.index.parts[instance];
-      if (!isWithin(object, node) || (except && isWithin(object, except))) return;
-      const own = tree.bounds();
-      if (own) bounds.union(toBox3(own).applyMatrix4(new Matrix4().fromArray(matrix)));
+      if (!isWithin(object, node) || (except && isWithin(object, except))) return [];
+      return { tree, placement: new Matrix4().fromArray(matrix).premultiply(frame) };
     });
+    if (members.length <= MOST_TIGHT_PARTS) {
+      return new SceneTree(
+        members.map(({ tree, placement }) => ({ tree, matrix: placement.elements })),
+      ).bounds();
+    }
+    const bounds = new Box3();
+    for (const { tree, placement } of members) {
+      const own = tree.bounds();
+      if (own) bounds.union(toBox3(own).applyMatrix4(placement));
+    }
     return bounds.isEmpty() ? null : { min: bounds.min.toArray(), max: bounds.max.toArray() };
   }
 
   /**
-   * Starts from the position in the file, so rounding cannot accumulate and a zero offset restores
-   * it exactly.
+   * Adds the motion's effect to the matrix in the file. So rounding cannot accumulate, a shift
+   * changes only the position, and the identity restores the matrix exactly.
    */
-  private place(node: Object3D, offset: Vector3): void {
-    const rest = this.moves.get(node)?.rest ?? new Vector3().setFromMatrixPosition(node.matrix);
-    const toParent = new Matrix3().setFromMatrix4(node.parent!.matrixWorld).invert();
-    node.matrix.setPosition(node.position.copy(offset).applyMatrix3(toParent).add(rest));
-    this.moves.set(node, { offset: offset.clone(), rest });
+  private place(node: Object3D, motion: Matrix4): void {
+    const rest = this.moves.get(node)?.rest ?? node.matrix.clone();
+    const unmovedParent = selfAndAncestors(node.parent!).reduce(
+      (total, member) => total.premultiply(this.moves.get(member)?.rest ?? member.matrix),
+      new Matrix4(),
+    );
+    const effect = new Matrix4()
+      .fromArray(motion.elements.map((entry, at) => entry - IDENTITY.elements[at]))
+      .multiply(unmovedParent)
+      .multiply(rest)
+      .premultiply(unmovedParent.invert());
+    node.matrix.fromArray(rest.elements.map((entry, at) => entry + effect.elements[at]));
+    // Under an unevenly scaled parent a turn is a shear, which a position and a rotation cannot hold.
+    node.matrixAutoUpdate = false;
+    node.matrixWorldNeedsUpdate = true;
+    this.moves.set(node, { motion: motion.clone(), rest });
   }
 
   private reindex(): void {

@@ -1,43 +1,62 @@
 import './deviation.css';
 import markup from './panel.html?raw';
-import type { SceneTree, Vec3 } from 'boxwood-bvh';
-import { shareWithin, type Deviation } from 'boxwood-bvh/analysis';
+import type { Vec3 } from 'boxwood-bvh';
+import { percentiles, shareWithin, type Deviation } from 'boxwood-bvh/analysis';
 import type { BatchOptions } from 'boxwood-bvh/worker';
 import { colourAt, magnitudeQuantile, roundUp } from '../../../report/colour-scale.js';
 import { pointAt } from '../../../report/point-at.js';
 import { aboveNoise, formatCount, formatPercent } from '../../../text/format-number.js';
-import type { Model } from '../../model/index.js';
 import { Dot } from '../../stage/marks.js';
 import type { Viewer } from '../../viewer.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { Slider } from '../../widgets/slider.js';
-import { isWithin } from '../../workspace/ancestors.js';
-import { subTree } from '../../workspace/sub-tree.js';
 import { BackgroundAnalysis } from '../background-analysis.js';
 import { closeUp, faceSurfaceAt } from '../close-up.js';
 import { ColourMap } from '../colour-map.js';
 import type { ActiveTool, ToolBehaviour } from '../tool.js';
+import { AlignControls, type AlignState } from './align-controls.js';
+import { AlignmentHistory } from './alignment-history.js';
 import { ModelPair } from './model-pair.js';
+import { PickedPairs } from './picked-pairs.js';
 
 /** Blue is inside the reference, and red outside. */
 const RAMP = ['#2456b8', '#6aa7dc', '#f3f1ec', '#f0936a', '#c1272d'];
 /** Until the user sets a range, it covers this share of the samples. */
 const SCALED_SHARE = 0.99;
+const PERCENTAGES = [50, 95, 99];
+/** Less coverage than this is pointed out. */
+const FULL_COVERAGE = 0.99;
 
-interface State {
-  analysis: BackgroundAnalysis<Deviation>;
-  pair: ModelPair;
+interface Figures extends Deviation {
+  coverage: number;
+  /** The distance that each of `PERCENTAGES` is within. */
+  within: number[];
+}
+
+interface State extends AlignState {
+  analysis: BackgroundAnalysis<Figures>;
+  /** Null while the tool is not active. */
+  controls: AlignControls | null;
   range: number | null;
 }
 
 /** Colours one model by how far it lies from another. */
 export function deviationTool(viewer: Viewer): ToolBehaviour {
   const pair = new ModelPair(viewer.workspace);
-  const analysis = new BackgroundAnalysis(viewer, 'Comparing', (_, options) =>
-    compare(viewer, pair, options),
+  const analysis = new BackgroundAnalysis(
+    viewer,
+    'Comparing',
+    async (_, options) => state.controls?.pause ?? compare(viewer, pair, options),
   );
-  const state: State = { analysis, pair, range: null };
+  const state: State = {
+    analysis,
+    pair,
+    picked: new PickedPairs(viewer.workspace, pair),
+    history: new AlignmentHistory(viewer.workspace, pair),
+    controls: null,
+    range: null,
+  };
   viewer.workspace.on('replace', () => (state.range = null));
   return { activate: (signal) => activate(viewer, state, signal) };
 }
@@ -52,7 +71,15 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
   const summary = new Readout(find(panel, '.summary'));
   const hausdorff = new Readout(find(panel, '.hausdorff'));
   const dot = stage.addOverlay(new Dot('white', 12), signal);
-  let shown: Deviation | null = null;
+  const controls = new AlignControls(
+    viewer,
+    state,
+    find(panel, '.alignment'),
+    () => restart(),
+    signal,
+  );
+  state.controls = controls;
+  let shown: Figures | null = null;
   let defaultRange = 1;
 
   function setRange(range: number): void {
@@ -75,14 +102,22 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     hausdorff.show(hausdorffRows(viewer, shown));
   }
 
-  function present(result: Deviation | null): void {
+  function present(result: Figures | null): void {
     shown = result;
     const hasTwo = workspace.models.length > 1;
     find(panel, '.pair').hidden = !hasTwo;
     find(panel, '.add').hidden = hasTwo;
-    pair.showIn(panel, () => restart());
+    pair.showIn(panel, () => {
+      controls.stop();
+      restart();
+    });
+    controls.show();
     dot.show(result ? [farthestOf(result)] : []);
     if (!result) return map.hide();
+    find(panel, '.unseen').textContent =
+      result.coverage < FULL_COVERAGE
+        ? `${formatPercent(1 - result.coverage)} of the reference has no measured point near it.`
+        : '';
     defaultRange = roundUp(magnitudeQuantile(result, SCALED_SHARE) || 10 ** -units.decimals);
     map.show(result, { ...result, positions: result.points, valuesAre: 'per vertex' });
     paint();
@@ -95,18 +130,30 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     closeUp(viewer, [farthestOf(shown!)]);
   };
   const restart = state.analysis.attach(panel, present, signal);
-  return { panel };
+  return {
+    panel,
+    click: (pointer) => controls.click(pointer),
+    dispose() {
+      state.controls = null;
+      controls.stop();
+    },
+  };
 }
 
 async function compare(
   { pool, workspace }: Viewer,
   pair: ModelPair,
   options: BatchOptions,
-): Promise<Deviation | string> {
+): Promise<Figures | string> {
   if (workspace.models.length < 2) return 'This takes a second mesh or a point cloud.';
-  const treeOf = ({ root }: Model): SceneTree =>
-    subTree(workspace, ({ object }) => isWithin(object, root));
-  return pool.deviation(treeOf(pair.reference), treeOf(pair.measured), options);
+  const trees = pair.trees();
+  const result = await pool.deviation(...trees, options);
+  const { share } = await pool.coverage(...trees, { signal: options.signal });
+  return {
+    ...result,
+    coverage: share,
+    within: percentiles(result, PERCENTAGES, { absolute: true }),
+  };
 }
 
 function farthestOf({ points, min, max, minAt, maxAt }: Deviation): Vec3 {
@@ -124,13 +171,19 @@ function hausdorffRows(viewer: Viewer, result: Deviation): ReadoutRow[] {
   ];
 }
 
-function rowsOf(viewer: Viewer, result: Deviation, range: number): ReadoutRow[] {
+function rowsOf(viewer: Viewer, result: Figures, range: number): ReadoutRow[] {
   return [
     ['Within the range', formatPercent(shareWithin(result, range))],
     ['Minimum', lengthText(viewer, result, result.min)],
     ['Maximum', lengthText(viewer, result, result.max)],
     ['Mean', lengthText(viewer, result, result.mean)],
     ['RMS', lengthText(viewer, result, result.rms)],
+    ['Standard deviation', lengthText(viewer, result, result.standardDeviation)],
+    ...PERCENTAGES.map((each, at): ReadoutRow => [
+      `${each}% are within`,
+      lengthText(viewer, result, result.within[at]),
+    ]),
+    ['Coverage', formatPercent(result.coverage)],
     ['Samples', formatCount(result.values.length)],
   ];
 }

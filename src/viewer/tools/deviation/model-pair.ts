@@ -1,5 +1,8 @@
+import type { SceneTree } from 'boxwood-bvh';
 import type { Model } from '../../model/index.js';
 import { find } from '../../widgets/markup.js';
+import { isWithin } from '../../workspace/ancestors.js';
+import { subTree } from '../../workspace/sub-tree.js';
 import type { Workspace } from '../../workspace/workspace.js';
 
 const ROLES = ['reference', 'measured'] as const;
@@ -19,6 +22,13 @@ export class ModelPair {
 
   get measured(): Model {
     return this.workspace.models[this.places[1]];
+  }
+
+  /** The two models, where they are now. */
+  trees(): [reference: SceneTree, measured: SceneTree] {
+    const treeOf = ({ root }: Model): SceneTree =>
+      subTree(this.workspace, ({ object }) => isWithin(object, root));
+    return [treeOf(this.reference), treeOf(this.measured)];
   }
 
   /** Fills a menu for each role. Choosing the other role's model swaps the two. */

@@ -24,7 +24,7 @@ export interface Measurement {
 }
 
 export const layoutOf = ({ anchors }: Measurement): string =>
-  anchors.flatMap(({ shift }) => shift.toArray()).join();
+  anchors.flatMap(({ motion }) => motion.elements).join();
 
 /** Null if the points define no value, or while a clearance is being found. */
 export function displayOf(viewer: Viewer, measurement: Measurement): MeasureDisplay | null {

@@ -1,6 +1,7 @@
 import { resolutionOf } from 'boxwood-bvh/analysis';
 import type { ScenePart } from 'boxwood-bvh/three';
 import { Vector3 } from 'three';
+import { CarriedPoint } from '../../workspace/carried-point.js';
 import { keptSide } from '../../workspace/cut.js';
 import type { PickHit } from '../../workspace/pick-at.js';
 import type { Workspace } from '../../workspace/workspace.js';
@@ -8,14 +9,14 @@ import type { Workspace } from '../../workspace/workspace.js';
 /** A hit that stays with its part, whose id and place change as models come, go and are moved. */
 export class PinnedHit {
   readonly part: ScenePart;
-  private readonly firstOffset: Vector3;
+  private readonly place: CarriedPoint;
 
   constructor(
     private readonly workspace: Workspace,
     private readonly hit: PickHit,
   ) {
     this.part = workspace.index.parts[hit.instance];
-    this.firstOffset = workspace.totalOffsetOf(this.part.object);
+    this.place = new CarriedPoint(workspace, hit.point, this.part.object);
   }
 
   /** The hit as it is now. Null while its part is hidden or its point is cut away. */
@@ -26,8 +27,7 @@ export class PinnedHit {
       ({ object, instanceId }) => object === part.object && instanceId === part.instanceId,
     );
     if (!tree.instances[instance]?.visible) return null;
-    const shift = workspace.totalOffsetOf(part.object).sub(this.firstOffset);
-    const point = shift.add(new Vector3(...hit.point));
+    const point = new Vector3(...this.place.point);
     if (cut && keptSide(cut).distanceToPoint(point) < -resolutionOf(tree)) return null;
     const id = tree.instances[instance].firstId + hit.primitive;
     return { ...hit, id, instance, point: point.toArray(), corners: tree.corners(id) };
