@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { defineConfig, type UserConfig } from 'vite';
 import { embedWorkers } from './scripts/embed-workers.js';
+import { serveDecoders } from './scripts/serve-decoders.js';
 
 const fromRoot = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
@@ -69,10 +70,10 @@ const sourceAliases = Object.entries(entryPoints).map(([name, replacement]) => (
 export default defineConfig(({ mode }) => ({
   base: './',
   publicDir: false,
-  plugins: [embedWorkers()],
+  plugins: [embedWorkers(), mode !== 'library' && mode !== 'command' && serveDecoders()],
   resolve: { alias: mode === 'built' ? [] : sourceAliases },
-  // Every dependency is an ES module. Pre-bundling would only reload the page when one is
-  // imported on demand.
+  // Every dependency that the page imports is an ES module. Pre-bundling would only reload the page
+  // when one is imported on demand.
   optimizeDeps: { noDiscovery: true },
   worker: { format: 'es' },
   build: mode === 'library' ? library : viewer,

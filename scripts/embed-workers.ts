@@ -20,7 +20,11 @@ export function embedWorkers(): Plugin {
           write: false,
           // Node may run the text as a script or as a module, and this form is both.
           lib: { entry: id.slice(0, -SUFFIX.length), formats: ['iife'], name: 'worker' },
-          rolldownOptions: { output: { minify: true, strict: true } },
+          rolldownOptions: {
+            // An embedded script has no address. zip.js asks for one only to start workers of its own.
+            transform: { define: { 'import.meta': '{}' } },
+            output: { minify: true, strict: true },
+          },
         },
       })) as Rolldown.RolldownOutput[];
       const [{ code, moduleIds }] = output;

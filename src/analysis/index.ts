@@ -26,7 +26,8 @@ export { resolutionOf } from './resolution.js';
 export { planeAxes, type PlaneAxes, type PlaneLike } from './section/cutting-plane.js';
 export { section, type Section, type SectionLoop } from './section/section.js';
 export { sectionCaps, solidsOf, type Cap } from './section/section-caps.js';
-export { sectionToDxf, sectionToSvg, type LengthUnit } from './section/section-drawing.js';
+export { LENGTH_UNITS, unitFactor, type LengthUnit } from './length-unit.js';
+export { sectionToDxf, sectionToSvg } from './section/section-drawing.js';
 export { shareThinnerThan, shareWithin } from './shares.js';
 export {
   thinnestWall,

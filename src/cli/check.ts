@@ -1,5 +1,5 @@
 import type { Vec3 } from 'boxwood-bvh';
-import { resolutionOf, type HealthReport } from 'boxwood-bvh/analysis';
+import { resolutionOf, type HealthReport, type LengthUnit } from 'boxwood-bvh/analysis';
 import type { Row } from '../report/report.js';
 import { countClashes } from '../text/clash-wording.js';
 import {
@@ -47,6 +47,9 @@ export interface CheckOptions {
 export interface CheckResult {
   file: string;
   ok: boolean;
+  unit: LengthUnit | null;
+  /** How far the triangles may lie from the true surfaces of a STEP or IGES file. */
+  chordError: number | null;
   triangles: number;
   segments: number;
   points: number;
@@ -105,6 +108,8 @@ export async function checkModel(
   const result = {
     file: path,
     ok: !walls.isTooThin && FAULTS.every((fault) => faults[fault] === 0 || allowed.includes(fault)),
+    unit: model.unit ?? null,
+    chordError: model.chordError ?? null,
     triangles: health.triangles,
     segments: summary.segments,
     points: summary.points,
@@ -196,7 +201,10 @@ export function checkRows(result: CheckResult): { figures: Row[]; faults: Row[] 
     ...counts
       .filter(([, count], row) => count > 0 || row === 0)
       .map(([label, count]): [string, string] => [label, formatCount(count)]),
-    ['Size', formatVector(size, decimals).replaceAll(',', ' ×')],
+    [
+      'Size',
+      formatVector(size, decimals).replaceAll(',', ' ×') + (result.unit ? ` ${result.unit}` : ''),
+    ],
     ['Box', `(${formatVector(min, decimals)}) to (${formatVector(max, decimals)})`],
     ['Area', formatNumber(result.area, 6)],
     ['Volume', formatNumber(result.volume, 6) + (volumeDoubts.length > 0 ? ' (unreliable)' : '')],

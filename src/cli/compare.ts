@@ -5,6 +5,7 @@ import {
   shareWithin,
   type Alignment,
   type Coverage,
+  type LengthUnit,
 } from 'boxwood-bvh/analysis';
 import {
   aboveNoise,
@@ -36,6 +37,9 @@ export interface Comparison {
   reference: string;
   measured: string;
   ok: boolean;
+  unit: LengthUnit | null;
+  /** How far tessellating STEP and IGES files may have changed a distance: the sum for both. */
+  chordError: number | null;
   samples: number;
   min: number;
   max: number;
@@ -121,6 +125,8 @@ export async function compareModels(
     reference: reference.path,
     measured: measured.path,
     ok: isWithin && reaches(seen.share, minCoverage ?? 0) && !isIncomplete,
+    unit: reference.unit ?? measured.unit ?? null,
+    chordError: (reference.chordError ?? 0) + (measured.chordError ?? 0) || null,
     samples: field.values.length,
     min,
     max,
@@ -169,7 +175,7 @@ export function describeComparison(result: Comparison): string {
   ];
   if (withinTolerance !== null) rows.push(['Within the tolerance', formatPercent(withinTolerance)]);
   return paragraphs(
-    `${result.measured} against ${result.reference}\n${textTable(rows)}`,
+    `${result.measured} against ${result.reference}${result.unit ? `, in ${result.unit}` : ''}\n${textTable(rows)}`,
     result.alignment ? describeAlignment(result.alignment, result.resolution) : '',
     result.warnings.join('\n'),
     verdictOf(result),

@@ -15,7 +15,8 @@ import {
 import { reportOfClashes } from './clash-report.js';
 import { compareModels, describeComparison, type CompareOptions } from './compare.js';
 import { ProgressLine, type ShowProgress, type Terminal } from './progress-line.js';
-import { readModel } from './read-model.js';
+import { readModel, readPair, type ReadSettings, type PairSettings } from './read-model.js';
+import { chordErrorOption, unitOption } from './read-options.js';
 import { ReportFile } from './report-file.js';
 import { DEFAULT_PORT, movedPortNote, portsFrom, serveViewer } from './serve-viewer.js';
 
@@ -107,12 +108,14 @@ export async function runCommand(args: string[], environment: CommandEnvironment
       parseLength,
     )
     .addOption(allowOption(FAULTS))
+    .addOption(unitOption('--unit', 'the file'))
+    .addOption(chordErrorOption())
     .addOption(reportOption())
     .option('--json', 'print JSON')
-    .action(async (paths: string[], options: OutputOptions & CheckOptions) => {
+    .action(async (paths: string[], options: OutputOptions & CheckOptions & ReadSettings) => {
       const isSingle = paths.length === 1 && !(await isFolder(paths[0]));
       const check = async (path: string, page?: ReportFile): Promise<CheckResult> => {
-        const model = await readModel(path, show);
+        const model = await readModel(path, show, options);
         try {
           const [result, health] = await checkModel(model, options, show);
           // Among several files, only the folder may tell two apart.
@@ -145,21 +148,23 @@ export async function runCommand(args: string[], environment: CommandEnvironment
     .description('print how far one model lies from another')
     .argument('<reference>', 'the model as it should be')
     .argument('<measured>', 'a mesh or a point cloud')
-    .option('--tolerance <length>', "fail past this distance, in the files' unit", parseLength)
+    .option('--tolerance <length>', "fail past this distance, in the reference's unit", parseLength)
     .option('--percent <number>', 'pass if this percentage is within the tolerance', parsePercent)
     .option('--min-coverage <percent>', 'fail if less of the reference was measured', parsePercent)
     .option('--align', 'first turn and shift the measured model onto the reference')
     .option('--one-way', 'let the measured model cover only part of the reference')
     .addOption(allowOption(['leftOut']))
+    .addOption(unitOption('--reference-unit', 'the reference'))
+    .addOption(unitOption('--measured-unit', 'the measured file'))
+    .addOption(chordErrorOption())
     .option('--json', 'print JSON')
-    .action((reference: string, measured: string, options: OutputOptions & CompareOptions) => {
+    .action((reference: string, measured: string, options: OutputOptions & CompareOptions & PairSettings) => {
       if (options.percent !== undefined && options.tolerance === undefined) {
         program.error('error: --percent needs --tolerance, as in --percent 99 --tolerance 0.1');
       }
       const work = async (): ReturnType<typeof compareModels> =>
         compareModels(
-          await readModel(reference, show),
-          await readModel(measured, show),
+          ...(await readPair([reference, measured], show, options)),
           options,
           show,
         );
@@ -177,12 +182,14 @@ export async function runCommand(args: string[], environment: CommandEnvironment
     )
     .option('--strict', "also list overlap that a hole's chord error explains")
     .addOption(allowOption(CLASH_ALLOWANCES))
+    .addOption(unitOption('--unit', 'the file'))
+    .addOption(chordErrorOption())
     .addOption(reportOption())
     .option('--json', 'print JSON')
-    .action((file: string, options: OutputOptions & ClashCommandOptions) =>
+    .action((file: string, options: OutputOptions & ClashCommandOptions & ReadSettings) =>
       report(
         async (page) => {
-          const model = await readModel(file, show);
+          const model = await readModel(file, show, options);
           const search = findClashes(model, options, show);
           await page?.add(reportOfClashes(model, search));
           return search.result;

@@ -4,8 +4,9 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from 'node:net';
 import { basename, dirname } from 'node:path';
 import send from 'send';
-import { unescapeUri } from '../models/index.js';
+import { DECODER_ROUTES, unescapeUri } from '../models/index.js';
 import { checkReadable, isSideFile } from './disk-file.js';
+import { installedFile } from './installed-file.js';
 import { modelRoutes, routeOf } from './model-routes.js';
 
 const LOOPBACK = '127.0.0.1';
@@ -59,9 +60,13 @@ export async function serveViewer(
     if (!OWN_HOST.test(request.headers.host ?? '')) return refuse(response, 403);
     if (request.method !== 'GET' && request.method !== 'HEAD') return refuse(response, 405);
     const [path] = request.url!.split('?');
-    if (!path.startsWith(prefix)) return sendViewerFile(request, response, viewerFolder, path);
-    const file = fileForRoute(unescapeUri(path.slice(prefix.length)));
-    if (file) sendModelFile(request, response, file);
+    const decoder = DECODER_ROUTES.get(path.slice(1));
+    if (!decoder && !path.startsWith(prefix))
+      return sendViewerFile(request, response, viewerFolder, path);
+    const file = decoder
+      ? installedFile(decoder)
+      : fileForRoute(unescapeUri(path.slice(prefix.length)));
+    if (file) sendBytes(request, response, file);
     else refuse(response, 404);
   });
   const port = await listen(server, ports);
@@ -102,7 +107,7 @@ function sendViewerFile(
 }
 
 /** Sends plain bytes, so that no file can run as a page of this origin. */
-function sendModelFile(request: IncomingMessage, response: ServerResponse, file: string): void {
+function sendBytes(request: IncomingMessage, response: ServerResponse, file: string): void {
   response.setHeader('Content-Type', 'application/octet-stream');
   const options = { root: dirname(file), dotfiles: 'allow' } as const;
   send(request, encodeURIComponent(basename(file)), options).pipe(response);

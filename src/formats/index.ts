@@ -1,6 +1,8 @@
+export type { CadOptions } from './cad/read-cad.js';
 export { FileError, type FilePlace } from './file-error.js';
 export type { FileContent, SourceOptions } from './input/byte-source.js';
 export { diagnoseContent } from './input/diagnose-content.js';
+export type { DecoderUrls } from './input/load-decoder.js';
 export { LIMITS } from './limits.js';
 export {
   partPrimitives,

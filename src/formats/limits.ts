@@ -10,6 +10,11 @@ export const LIMITS = {
   /** Ear clipping is quadratic at worst. */
   polygonCorners: 100_000,
   lineBytes: 64 * 2 ** 20,
+  /** Build items and components of a 3MF file, each time that they are placed. */
+  instances: 1_000_000,
+  /** The decoders hold a whole file, and what they make of it, in 2 GiB. */
+  cadBytes: 256 * 2 ** 20,
+  lazBytes: 2 ** 30,
 } as const;
 
 const NOUNS: Record<keyof typeof LIMITS, string> = {
@@ -18,6 +23,9 @@ const NOUNS: Record<keyof typeof LIMITS, string> = {
   vertices: 'vertices',
   polygonCorners: 'corners in one polygon',
   lineBytes: 'bytes in one line',
+  instances: 'instances',
+  cadBytes: 'bytes of STEP or IGES',
+  lazBytes: 'bytes of LAZ',
 };
 
 /** Throws a {@link FileError} if `amount` is past the limit. */

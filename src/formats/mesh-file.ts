@@ -1,3 +1,4 @@
+import type { LengthUnit } from '../analysis/length-unit.js';
 import {
   points,
   segments,
@@ -43,9 +44,13 @@ export interface MeshPart<Positions extends PartPositions = PartPositions> {
   materials: MaterialRange[];
 }
 
-/** What an OBJ, STL or PLY file holds. Plain data, so it can be sent from a worker. */
+/** What a file holds. Plain data, so it can be sent from a worker. */
 export interface MeshFile<Positions extends PartPositions = PartPositions> {
   parts: MeshPart<Positions>[];
+  /** The unit of the coordinates, if the file states one. STEP and IGES are read in millimetres. */
+  unit?: LengthUnit;
+  /** For STEP and IGES: how far the triangles may lie from the true surfaces, in millimetres. */
+  chordError?: number;
   /** The MTL files that an OBJ names. */
   materialLibraries: string[];
   /** The images that a PLY names. Each is the name of the material range that it covers. */

@@ -1,3 +1,5 @@
+export { assumedUnitNotice } from './convert-unit.js';
+export { DECODER_ROUTES } from './decoder-packages.js';
 export { likelyUp } from './likely-up.js';
 export type { LoadOptions, SplitName } from './loaded-scene.js';
 export {

@@ -1,4 +1,5 @@
 import type { AabbTree, FileRounding } from 'boxwood-bvh';
+import type { LengthUnit } from 'boxwood-bvh/analysis';
 import type { BufferGeometry, Group } from 'three';
 
 /** The splits that a worker can build with. */
@@ -12,6 +13,12 @@ export interface LoadOptions {
   onProgress?: (stage: LoadStage, fraction: number) => void;
   /** @defaultValue 'sah' */
   split?: SplitName;
+  /** For STEP and IGES, in millimetres. */
+  chordError?: number;
+  /** The unit of a file that states none. A file that states another is refused. */
+  unit?: LengthUnit;
+  /** The unit of the models that this one joins. It is converted if its own unit is known. */
+  convertTo?: LengthUnit;
 }
 
 /** What the reader of a format returns. */
@@ -27,6 +34,9 @@ export interface LoadedScene {
   built?: { trees: Map<BufferGeometry, AabbTree>; milliseconds: number };
   /** Set by a reader that rearranged the geometry for precision: the fingerprint before it did. */
   fingerprint?: string;
+  /** The unit that the file states, and the chord error of a tessellation in that unit. */
+  unit?: LengthUnit;
+  chordError?: number;
   /** Turns an error from building the trees into one that names the fault in the file. */
   explainError?: (error: unknown) => Promise<Error>;
 }

@@ -1,3 +1,5 @@
+import { EXTENSIONS, type MeshFormat } from '../formats/read-mesh.js';
+import type { DecoderName } from './decoder-packages.js';
 import { gltfReferences } from './gltf/gltf-json.js';
 import type { LoadedScene, LoadOptions } from './loaded-scene.js';
 import { meshReader } from './mesh-file/read-mesh-scene.js';
@@ -23,6 +25,11 @@ export interface ModelFormat {
   signature?: RegExp;
   /** The axis that points up, if the format has a rule or a custom for it. */
   up?: 'y' | 'z';
+  /**
+   * Downloads often hold such files beside a mesh, as its source or as a table of its parts. So among
+   * several files, one of these is chosen only if there is no other model.
+   */
+  isSecondary?: boolean;
   read: ModelReader;
   /** Lists the side files that a file names, so that the command can serve them to the viewer. */
   sideReferences?: (file: SourceFile) => Promise<SideReference[]>;
@@ -34,6 +41,11 @@ const GLTF = {
   read: async (...args) => (await import('./gltf/read-gltf-scene.js')).readGltfScene(...args),
   sideReferences: gltfReferences,
 } satisfies Partial<ModelFormat>;
+
+function secondary(format: MeshFormat, decoder?: DecoderName): Omit<ModelFormat, 'name'> {
+  const read = meshReader(format, decoder);
+  return { extensions: EXTENSIONS[format], up: 'z', isSecondary: true, read };
+}
 
 /** Every format that can be opened. Of one model in several formats, the earliest is chosen. */
 export const MODEL_FORMATS: ModelFormat[] = [
@@ -54,6 +66,16 @@ export const MODEL_FORMATS: ModelFormat[] = [
     sideReferences: plyReferences,
   },
   { name: 'STL', extensions: ['stl'], signature: /^\s*solid\s/i, up: 'z', read: meshReader('stl') },
+  { name: '3MF', ...secondary('3mf') },
+  { name: 'STEP', signature: /^\s*ISO-10303-21/, ...secondary('step', 'occt-import-js') },
+  { name: 'IGES', signature: /^.{72}S[ 0]{6}1/, ...secondary('iges', 'occt-import-js') },
+  { name: 'LAS', signature: /^LASF/, ...secondary('las', 'laz-perf'), extensions: ['las'] },
+  { name: 'LAZ', ...secondary('las', 'laz-perf'), extensions: ['laz'] },
+  ...EXTENSIONS.xyz.map((extension) => ({
+    ...secondary('xyz'),
+    name: extension.toUpperCase(),
+    extensions: [extension],
+  })),
 ];
 
 /** The types of side file that the command may serve: materials, glTF buffers and images. */
@@ -61,7 +83,7 @@ export const SIDE_EXTENSIONS = 'mtl bin glbin glbuf png jpg jpeg webp avif ktx2 
   ' ',
 );
 
-/** All the names, as in "GLB, glTF, OBJ, PLY and STL". */
+/** All the names, as a list in a sentence. */
 export const FORMAT_NAMES = new Intl.ListFormat('en-GB').format(
   MODEL_FORMATS.map(({ name }) => name),
 );

@@ -1,5 +1,6 @@
 import { FileError } from 'boxwood-bvh/formats';
 import type { SceneIndex } from 'boxwood-bvh/three';
+import { planConversion, scaleSummary } from './convert-unit.js';
 import { indexScene } from './index-scene.js';
 import type { LoadedScene, LoadOptions } from './loaded-scene.js';
 import { measureScene } from './measure-scene.js';
@@ -29,9 +30,18 @@ export async function openModel(
     const measured = await measureScene(index, options);
     if (!measured) throw new FileError(name, 'no geometry found');
     signal?.throwIfAborted();
+    // The fingerprint is taken first, so that it does not depend on the unit.
     const fingerprint = scene.fingerprint ?? measured.fingerprint;
-    const fields = { name, format, notices, leftOut, split, ...indexed, ...measured, fingerprint };
-    return createModel(fields, scene, platform, disposeScene);
+    const { factor, notices: unitNotices, ...units } = planConversion(name, scene, options);
+    notices.push(...unitNotices);
+    if (factor !== 1) {
+      scene.root.position.multiplyScalar(factor);
+      scene.root.scale.multiplyScalar(factor);
+      index.update();
+    }
+    const summary = scaleSummary(measured.summary, factor);
+    const fields = { name, format, notices, leftOut, split, summary, fingerprint };
+    return createModel({ ...fields, ...indexed, ...units }, scene, platform, disposeScene);
   } catch (error) {
     index?.dispose();
     disposeScene();

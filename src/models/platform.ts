@@ -1,7 +1,8 @@
 import type { AabbTree, MeshPrimitives } from 'boxwood-bvh';
-import type { MeshFile } from 'boxwood-bvh/formats';
+import type { DecoderUrls, MeshFile } from 'boxwood-bvh/formats';
 import type { WorkerBuildOptions, WorkerReadOptions } from 'boxwood-bvh/worker';
 import type { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import type { DecoderName } from './decoder-packages.js';
 import type { ImageDecoder } from './mesh-file/texture-cache.js';
 
 /**
@@ -15,6 +16,8 @@ export interface Platform {
     options: Omit<WorkerReadOptions, 'merge'>,
   ): Promise<{ file: MeshFile<Float32Array>; trees?: AabbTree[]; buildMilliseconds?: number }>;
   buildTree(primitives: MeshPrimitives<3>, options: WorkerBuildOptions): Promise<AabbTree>;
+  /** Where a decoder's files are. Undefined if its package is known not to be installed. */
+  locateDecoder(name: DecoderName): DecoderUrls | undefined;
   /** Makes a new loader, with the decoders that run on this platform. */
   createGltfLoader(): Promise<GLTFLoader>;
   /**

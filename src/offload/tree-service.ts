@@ -18,7 +18,8 @@ export interface TreeSettings {
   boxes?: BuildOptions['boxes'];
 }
 
-export type FileSettings = TreeSettings & Pick<ReadOptions, 'name' | 'format' | 'merge'>;
+export type FileSettings = TreeSettings &
+  Pick<ReadOptions, 'name' | 'format' | 'merge' | 'chordError' | 'decoder'>;
 
 export type ReadStage = 'reading' | 'building';
 

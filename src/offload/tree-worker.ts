@@ -88,17 +88,17 @@ export class TreeWorker {
     return AabbTree.fromData((built.primitives as MeshPrimitives<D>) ?? primitives, built.data);
   }
 
-  /** Reads an OBJ, STL or PLY file, and builds a tree for each of its parts. */
+  /** Reads a file as `readMesh` does, and builds a tree for each of its parts. */
   read(
     content: Blob,
     options: WorkerReadOptions & { merge?: false },
   ): Promise<ReadResult<Float32Array>>;
   read(content: Blob, options: WorkerReadOptions): Promise<ReadResult>;
   async read(content: Blob, options: WorkerReadOptions): Promise<ReadResult> {
-    const { name, format, merge, split, boxes, signal, onProgress } = options;
+    const { name, format, merge, chordError, decoder, split, boxes, signal, onProgress } = options;
+    const settings = { name, format, merge, chordError, decoder, split, boxes };
     const { file, data, buildMilliseconds } = await this.connection.call(
-      async (remote) =>
-        remote.read(await sendableBlob(content, signal), { name, format, merge, split, boxes }),
+      async (remote) => remote.read(await sendableBlob(content, signal), settings),
       { signal, onProgress: (stage, fraction) => onProgress?.(stage as ReadStage, fraction) },
     );
     const trees = file.parts.map((part, at) => AabbTree.fromData(partPrimitives(part), data[at]));

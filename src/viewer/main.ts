@@ -3,6 +3,7 @@ import { QueryPool } from 'boxwood-bvh/worker';
 import { ModelLoader } from './model/index.js';
 import { mountOutliner } from './outliner/outliner.js';
 import { UnitAndUpAxis } from './shell/unit-and-up-axis.js';
+import { mountFileSettings } from './shell/file-settings.js';
 import { followWorkspace } from './shell/follow-workspace.js';
 import { keepFocus } from './shell/keep-focus.js';
 import { mountKeyboard } from './shell/keyboard.js';
@@ -43,6 +44,7 @@ function start(stage: Stage, messages: Messages): void {
   mountViewControls(viewer, unitAndUpAxis);
   const toolbox = new Toolbox(viewer, createTools(viewer));
   const opener = new Opener(viewer, unitAndUpAxis);
+  mountFileSettings(viewer, opener);
   keepFocus(toolbox);
   mountKeyboard(viewer, toolbox);
   mountOpenControls(viewer, opener, toolbox);

@@ -30,7 +30,9 @@ test.each([
 
 test('a file of no known format is told what the formats are', async () => {
   const { error } = await boxwood('check', write('a.fbx', 'Kaydara'));
-  expect(error).toContain('GLB, glTF, OBJ, PLY and STL');
+  expect(error).toContain(
+    'GLB, glTF, OBJ, PLY, STL, 3MF, STEP, IGES, LAS, LAZ, XYZ, PTS, ASC and CSV',
+  );
 });
 
 test.each([

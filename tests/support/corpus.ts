@@ -9,8 +9,8 @@ export const hasCorpus = existsSync(join(folder, 'meshes/expected.json'));
 export const corpusPath = (path) => join(folder, path);
 
 /** `describe` for tests that need the corpus. Without it they are reported as skipped. */
-export function describeWithCorpus(name, body) {
-  if (hasCorpus) return describe(name, body);
+export function describeWithCorpus(name, body, subfolder = 'meshes') {
+  if (existsSync(join(folder, subfolder, 'expected.json'))) return describe(name, body);
   console.warn(`Skipping "${name}": there is no corpus in ../shared`);
   return describe(name, (test) => test.skip('needs ../shared', () => {}));
 }

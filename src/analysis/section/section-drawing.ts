@@ -1,30 +1,16 @@
 import { boxAround } from '../../geometry/box.js';
 import { dot, type Vec3 } from '../../geometry/vector.js';
+import { checkUnit, unitFactor, type LengthUnit } from '../length-unit.js';
 import type { PlaneAxes } from './cutting-plane.js';
 import type { Section, SectionLoop } from './section.js';
 import { solidsOf } from './section-caps.js';
 
-/** Each unit's length in millimetres, and its code in a DXF file. */
-const UNITS = {
-  µm: { millimetres: 0.001, code: 13 },
-  mm: { millimetres: 1, code: 4 },
-  cm: { millimetres: 10, code: 5 },
-  m: { millimetres: 1000, code: 6 },
-  km: { millimetres: 1e6, code: 7 },
-  in: { millimetres: 25.4, code: 1 },
-  ft: { millimetres: 304.8, code: 2 },
-};
-
-export type LengthUnit = keyof typeof UNITS;
+/** Each unit's code in a DXF file. */
+const DXF_UNITS: Record<LengthUnit, number> = { µm: 13, mm: 4, cm: 5, m: 6, km: 7, in: 1, ft: 2 };
 
 /** The margin around an SVG drawing and the width of its lines, as shares of its size. */
 const MARGIN = 0.02;
 const LINE_WIDTH = 0.001;
-
-function unitOf(unit: LengthUnit): (typeof UNITS)[LengthUnit] {
-  if (Object.hasOwn(UNITS, unit)) return UNITS[unit];
-  throw new TypeError(`unit is "${unit}": it must be one of ${Object.keys(UNITS).join(', ')}`);
-}
 
 const flatten = (point: Vec3, { right, up }: PlaneAxes): Vec3 => [
   dot(point, right),
@@ -53,7 +39,7 @@ export function sectionToSvg(section: Section, axes: PlaneAxes, unit: LengthUnit
       .map(([x, y]) => `${short(x - min[0])} ${short(max[1] - y)}`);
     return `M${steps.join('L')}${closed ? 'Z' : ''}`;
   };
-  const { millimetres } = unitOf(unit);
+  const millimetres = unitFactor(unit, 'mm');
   const viewBox = [-margin, -margin, width, height].map(short).join(' ');
   const paper = `width="${short(width * millimetres)}mm" height="${short(height * millimetres)}mm"`;
   const chains = section.loops.filter(({ closed }) => !closed);
@@ -77,7 +63,7 @@ export function sectionToDxf({ loops }: Section, axes: PlaneAxes, unit?: LengthU
     for (const group of groups) lines.push(group.join('\n'));
   };
   write([0, 'SECTION'], [2, 'HEADER'], [9, '$ACADVER'], [1, 'AC1009']);
-  write([9, '$INSUNITS'], [70, unit ? unitOf(unit).code : 0], [0, 'ENDSEC']);
+  write([9, '$INSUNITS'], [70, unit ? DXF_UNITS[checkUnit(unit)] : 0], [0, 'ENDSEC']);
   write([0, 'SECTION'], [2, 'ENTITIES']);
   for (const { points, closed, holeIn } of loops) {
     const closedLayer = holeIn === null ? 'OUTLINES' : 'HOLES';

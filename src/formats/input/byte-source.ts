@@ -23,7 +23,7 @@ export class ByteSource {
 
   constructor(
     content: FileContent,
-    private readonly options: SourceOptions,
+    readonly options: SourceOptions,
   ) {
     this.name = options.name;
     this.content = content instanceof ArrayBuffer ? new Uint8Array(content) : content;
@@ -47,6 +47,13 @@ export class ByteSource {
     }
     const available = Math.min(length, this.size - start);
     return new Uint8Array(content.buffer, content.byteOffset + start, available);
+  }
+
+  /** The whole content, for a library that does its own reading. */
+  blob(): Blob {
+    return 'size' in this.content
+      ? this.content
+      : new Blob([this.content as Uint8Array<ArrayBuffer>]);
   }
 
   async view(start: number, length: number): Promise<DataView> {

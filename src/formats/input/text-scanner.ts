@@ -20,7 +20,7 @@ import {
 const POWERS_OF_TEN = Float64Array.from({ length: 128 }, (_, power) => Number(`1e${power}`));
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 /** As C libraries print them: nan, -nan(ind), inf, 1.#QNAN0, -1.#IND00. */
-const NOT_FINITE = /^[+-]?(nan(\(\w*\))?|inf(inity)?|1\.#\w+)$/i;
+export const NOT_FINITE = /^[+-]?(nan(\(\w*\))?|inf(inity)?|1\.#\w+)$/i;
 /** A hash that is part of a name, as in "Material #25" and "#ff8800", starts no comment. */
 const TRAILING_COMMENT = /^#(\s|$)|\s#(?!\d)/;
 

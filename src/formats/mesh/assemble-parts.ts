@@ -18,7 +18,7 @@ const MAX_PARTS = 5000;
 
 /** Turns what a reader found into indexed parts. */
 export function assembleParts(soup: PolygonSoup, merge: boolean): MeshFile {
-  const { file, textures, warnings } = soup;
+  const { file, textures, warnings, unit, chordError } = soup;
   const total = countPrimitives(soup, soup.runs);
   checkLimit(file, 'primitives', total);
   completeNormals(soup);
@@ -41,6 +41,8 @@ export function assembleParts(soup: PolygonSoup, merge: boolean): MeshFile {
     textures,
     warnings,
     leftOut,
+    ...(unit && { unit }),
+    ...(chordError && { chordError }),
     ...(fingerprint && { fingerprint }),
   };
 }
@@ -91,10 +93,23 @@ class Assembler {
       if (count > 0) materials.push({ name: sameMaterial[0].material, start, count });
     }
     const corners = list.corners.subarray(0, list.count * CORNERS_OF[kind]);
+    const arrays = this.indexer.index(
+      kind,
+      corners,
+      origin ?? this.origins.originOf(corners),
+      Positions,
+    );
+    const { roundingSteps } = this.soup;
+    if (roundingSteps.size > 0) {
+      arrays.rounding.step = runs.reduce(
+        (most, run) => Math.max(most, roundingSteps.get(run.part)!),
+        0,
+      );
+    }
     return {
       name: runs.every((run) => run.part === part) ? part : '',
       kind,
-      ...this.indexer.index(kind, corners, origin ?? this.origins.originOf(corners), Positions),
+      ...arrays,
       faces: list.faces.subarray(0, list.count),
       materials,
     };

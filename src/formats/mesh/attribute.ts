@@ -21,6 +21,12 @@ export class Attribute {
     return this.count > 0 && (this.isPerVertex || this.cornerIds.length > 0);
   }
 
+  /** Adds a value to the pool, and returns its id. */
+  add(value: number[]): number {
+    for (const component of value) this.values.push(component);
+    return this.count - 1;
+  }
+
   assign(corner: number, id: number): void {
     this.cornerIds.set(corner, id + 1);
   }

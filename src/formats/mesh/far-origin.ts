@@ -1,5 +1,8 @@
 import type { Vec3 } from '../../index.js';
 
+/** A survey can be so large that it lies only a few of its own extents from zero. */
+export const SURVEY_RATIO = 1;
+
 /**
  * The origin to store data relative to, so that float32 keeps its digits. `anchor` is a point of
  * the data and `extent` is its size. Along each axis, the origin is the anchor's coordinate if that

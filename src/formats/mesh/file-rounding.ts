@@ -24,15 +24,23 @@ export function roundingOf(
   stored: Stored,
   readOriginal: ReadOriginal,
 ): FileRounding {
-  const count = stored.positions.length / 3;
+  return {
+    step: sampledStep(stored.positions.length / 3, readOriginal),
+    flattened: kind === 'triangles' ? findFlattened(stored, readOriginal) : new Uint32Array(),
+  };
+}
+
+/** Estimates the step to which a file rounded these positions. */
+export function roundingStepOf({ items, length }: { items: Float64Array; length: number }): number {
+  return sampledStep(length / 3, (vertex, target) => vectorAt(items, vertex, target));
+}
+
+function sampledStep(count: number, readOriginal: ReadOriginal): number {
   const sample = new Set<number>();
   for (let vertex = 0; vertex < count; vertex += Math.ceil(count / SAMPLED_VERTICES)) {
     for (const value of readOriginal(vertex, blankVector())) sample.add(Math.abs(value));
   }
-  return {
-    step: stepOf([...sample].filter((value) => value > 0)),
-    flattened: kind === 'triangles' ? findFlattened(stored, readOriginal) : new Uint32Array(),
-  };
+  return stepOf([...sample].filter((value) => value > 0));
 }
 
 /** The rounding step: the ulp of the largest for float32 values, else the last decimal's value. */

@@ -59,7 +59,7 @@ export class OriginChooser {
       Math.max(...spans),
       OUTLIER_DEVIATIONS * Math.max(...deviations) || Infinity,
     );
-    return { origin: farOrigin(median, extent), median, extent };
+    return { origin: farOrigin(median, extent, this.soup.farRatio), median, extent };
   }
 }
 

@@ -1,3 +1,4 @@
+import type { LengthUnit } from '../../analysis/length-unit.js';
 import { MAX_COORDINATE, maxAbs } from '../../geometry/vector.js';
 import { LineWarnings } from '../input/line-warnings.js';
 import { checkLimit } from '../limits.js';
@@ -44,14 +45,24 @@ export class PolygonSoup {
   readonly textures: string[] = [];
   readonly warnings: string[] = [];
   readonly leftOut = new Set<Omission>();
+  /** The rounding step of each part whose vertices are no longer the numbers in its file. */
+  readonly roundingSteps = new Map<string, number>();
+  unit: LengthUnit | undefined;
+  chordError: number | undefined;
 
   private readonly lineWarnings = new LineWarnings();
   private style: Style = { part: '', material: '', smoothingGroup: 0 };
   private readonly nonFinite = new NumberList(Uint8Array);
+  /** For each part's name, the last number that was tried to tell a namesake from it. */
+  private readonly nameCounts = new Map<string, number>();
   private openRun: Run | undefined;
   private readonly elementCounts = { triangles: 0, segments: 0, points: 0 };
 
-  constructor(readonly file: string) {
+  /** @param farRatio See `farOrigin`. */
+  constructor(
+    readonly file: string,
+    readonly farRatio?: number,
+  ) {
     this.starts.push(0);
   }
 
@@ -83,6 +94,12 @@ export class PolygonSoup {
     this.warnings.push(warning);
   }
 
+  /** Gives a warning unless it has been given. Give `cause` if geometry was lost. */
+  warnOnce(warning: string, cause?: Omission): void {
+    if (!this.warnings.includes(warning)) this.warnings.push(warning);
+    if (cause) this.leftOut.add(cause);
+  }
+
   /** Warns of a fault in a line of text. Give `cause` if geometry was lost. */
   warnAt(line: number, fault: string, cause?: Omission): void {
     this.lineWarnings.add(fault, line);
@@ -108,6 +125,19 @@ export class PolygonSoup {
     if (this.style[key] === value) return;
     this.style[key] = value;
     this.closeRun();
+  }
+
+  /** Starts a part that stays apart from any namesake: the second "Bolt" is called "Bolt (2)". */
+  startPart(name: string, roundingStep?: number): void {
+    let unique = name;
+    while (this.nameCounts.has(unique)) {
+      const count = this.nameCounts.get(name)! + 1;
+      this.nameCounts.set(name, count);
+      unique = `${name} (${count})`;
+    }
+    this.nameCounts.set(unique, 1);
+    this.setStyle('part', unique);
+    if (roundingStep !== undefined) this.roundingSteps.set(unique, roundingStep);
   }
 
   /** Makes an element of the corners that were added since the last one. */

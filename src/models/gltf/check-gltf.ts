@@ -1,5 +1,5 @@
 import { FileError } from 'boxwood-bvh/formats';
-import { checkLimit } from '../../formats/limits.js';
+import { checkLimit, LIMITS } from '../../formats/limits.js';
 import { itemBytesOf, TRIANGLES_MODE, type GltfAccessor, type GltfJson } from './gltf-json.js';
 import { rootNodes } from './simplify-gltf.js';
 
@@ -7,8 +7,6 @@ const GLB_MAGIC = 'glTF';
 const GLB_HEADER_BYTES = 12;
 const CHUNK_HEADER_BYTES = 8;
 const BINARY_CHUNK = 0x004e4942;
-
-const MAX_INSTANCES = 1_000_000;
 
 /** Checks the lengths that a GLB declares. Returns the size of its binary chunk, or 0 for JSON. */
 export function checkContainer(file: string, bytes: ArrayBuffer): number {
@@ -117,8 +115,11 @@ function checkNodes(file: string, json: GltfJson): void {
       accessor === undefined ? 1 : lookUp(file, json.accessors, accessor, 'accessor').count;
     instances += copies * lookUp(file, json.meshes, mesh, 'mesh').primitives.length;
   }
-  if (instances > MAX_INSTANCES) {
-    throw new FileError(file, `${instances} instances are more than the limit of ${MAX_INSTANCES}`);
+  if (instances > LIMITS.instances) {
+    throw new FileError(
+      file,
+      `${instances} instances are more than the limit of ${LIMITS.instances}`,
+    );
   }
 }
 

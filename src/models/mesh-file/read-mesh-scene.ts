@@ -10,6 +10,7 @@ import {
   Points,
   type Material,
 } from 'three';
+import type { DecoderName } from '../decoder-packages.js';
 import type { ModelReader } from '../model-formats.js';
 import { noteWarnings } from '../sources/model-source.js';
 import { loadMaterials } from './load-materials.js';
@@ -32,12 +33,14 @@ const LINEAR_COLORS = Float32Array.from(
 );
 
 /** The reader for a format of `boxwood-bvh/formats`. It makes a three.js object of each part. */
-export function meshReader(format: MeshFormat): ModelReader {
-  return async (source, platform, { split, signal, onProgress }) => {
+export function meshReader(format: MeshFormat, decoder?: DecoderName): ModelReader {
+  return async (source, platform, { split, chordError, signal, onProgress }) => {
     const { file, trees, buildMilliseconds } = await platform.readMesh(source.file.content, {
       name: source.file.name,
       format,
       split,
+      chordError,
+      decoder: decoder && platform.locateDecoder(decoder),
       signal,
       onProgress: (stage, done) => onProgress?.(stage === 'reading' ? 'Reading' : 'Building', done),
     });
@@ -56,6 +59,8 @@ export function meshReader(format: MeshFormat): ModelReader {
         milliseconds: buildMilliseconds!,
       },
       fingerprint: file.fingerprint,
+      unit: file.unit,
+      chordError: file.chordError,
     };
   };
 }

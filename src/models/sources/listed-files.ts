@@ -1,13 +1,7 @@
+import type { FileEntry } from '../../formats/input/zip-entries.js';
 import { baseName } from './file-names.js';
 import type { SourceFile } from './model-source.js';
 import { foldCase } from './side-files.js';
-
-/** A file that was given, or that lies in a zip and is inflated only when it is wanted. */
-export interface FileEntry {
-  path: string;
-  size: number;
-  open(): Promise<Blob>;
-}
 
 /** The folders and name of a path, spelled one way whatever system wrote it. */
 function segmentsOf(path: string): string[] {

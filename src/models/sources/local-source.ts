@@ -1,8 +1,9 @@
 import { FileError } from 'boxwood-bvh/formats';
+import type { FileEntry } from '../../formats/input/zip-entries.js';
 import { listNames } from '../../text/list-names.js';
 import { FORMAT_NAMES, formatOf, MODEL_FORMATS } from '../model-formats.js';
 import { baseName, extensionOf } from './file-names.js';
-import { ListedFiles, type FileEntry } from './listed-files.js';
+import { ListedFiles } from './listed-files.js';
 import type { ModelSource, SourceFile } from './model-source.js';
 
 const SUPPORTED = `Boxwood opens ${FORMAT_NAMES} files, and zips of them`;
@@ -18,7 +19,10 @@ export async function localSource(files: File[], signal?: AbortSignal): Promise<
   if (files.length === 0) throw new Error('No file was given.');
   const failures: Error[] = [];
   const entries = await expandZips(files.map(entryOf), failures, signal);
-  const [model, ...others] = entries.filter((entry) => formatRank(entry) >= 0).sort(byPreference);
+  const models = entries.filter((entry) => formatRank(entry) >= 0);
+  const primary = models.filter((entry) => !MODEL_FORMATS[formatRank(entry)].isSecondary);
+  const model = (primary.length > 0 ? primary : models).sort(byPreference).at(0);
+  const others = models.filter((entry) => entry !== model).sort(byPreference);
   const chosen = model ?? (entries.length === 1 ? entries[0] : undefined);
   const file = chosen && (await new ListedFiles(entries).open(chosen));
   const format = file && (await formatOf(file.name, file.content));
@@ -30,7 +34,8 @@ export async function localSource(files: File[], signal?: AbortSignal): Promise<
   const skipped = listNames(others.map(({ path }) => baseName(path)));
   const notices = skipped ? [`Opened ${file.name}. Also given, but not opened: ${skipped}.`] : [];
   notices.push(...failures.map(({ message }) => `${message}.`));
-  const leftOut = notices.map(() => 'unopened' as const);
+  const hasRivals = (primary.length || models.length) > 1;
+  const leftOut = Array<'unopened'>(failures.length + Number(hasRivals)).fill('unopened');
   return { file, format, notices, leftOut, notFoundReason: 'was not among the files given' };
 }
 
@@ -65,7 +70,7 @@ async function expandZips(
   const expand = async (entry: FileEntry): Promise<FileEntry[]> => {
     const type = isLone ? await formatOf(entry.path, await entry.open()) : extensionOf(entry.path);
     if (type !== 'zip' || depth === MAX_NESTED_ZIPS) return [entry];
-    const { zipEntries } = await import('./zip-entries.js');
+    const { zipEntries } = await import('../../formats/input/zip-entries.js');
     try {
       const inside = await zipEntries(entry.path, await entry.open(), signal);
       return await expandZips(inside, failures, signal, depth + 1);

@@ -18,6 +18,9 @@ export class ModelLoader {
   private readonly platform: Platform = {
     readMesh: (content, options) => this.worker.read(content, options),
     buildTree: (primitives, options) => this.worker.build(primitives, options),
+    locateDecoder: (name) => ({
+      script: new URL(`decoders/${name}/${name}.js`, document.baseURI).href,
+    }),
     createGltfLoader: async () =>
       (await import('./gltf-decoders.js')).createGltfLoader(this.renderer),
     decodeImage,

@@ -1,4 +1,4 @@
-import { likelyUp } from '../../models/index.js';
+import { assumedUnitNotice, likelyUp, type LoadOptions } from '../../models/index.js';
 import type { Model, ModelSummary } from '../model/index.js';
 import type { Viewer } from '../viewer.js';
 import { isCancellation, type Job } from '../widgets/jobs.js';
@@ -8,6 +8,11 @@ import type { UnitAndUpAxis } from './unit-and-up-axis.js';
 
 export type Source = File[] | string;
 
+/** What the user can choose about how a file is read. */
+export type FileSettings = Pick<LoadOptions, 'unit' | 'chordError'>;
+
+type ReadSettings = FileSettings & Pick<LoadOptions, 'convertTo'>;
+
 /**
  * Opens one source at a time: a new one cancels the last. Nothing on the page changes until the
  * model is complete, so a failure leaves the open models as they were. `open` and `add` show their
@@ -15,6 +20,7 @@ export type Source = File[] | string;
  */
 export class Opener {
   private pending = new AbortController();
+  private readonly origins = new WeakMap<Model, { source: Source; settings: FileSettings }>();
 
   constructor(
     private readonly viewer: Viewer,
@@ -33,7 +39,7 @@ export class Opener {
 
   /** Opens a model in place of all open ones. */
   async open(source: Source, sample?: Sample): Promise<ModelSummary> {
-    const model = await this.load(source, this.begin(), sample?.title).catch(this.showFailure);
+    const model = await this.load(source, this.begin(), {}, sample?.title).catch(this.showFailure);
     this.viewer.messages.clear();
     this.showAlone(model, sample);
     return model.summary;
@@ -41,7 +47,7 @@ export class Opener {
 
   /** Adds a model to the open ones, at its own coordinates, so that they can be compared. */
   async add(source: Source): Promise<ModelSummary> {
-    const model = await this.load(source, this.begin()).catch(this.showFailure);
+    const model = await this.load(source, this.begin(), this.joining()).catch(this.showFailure);
     this.viewer.messages.withdraw(this);
     this.showAsWell(model);
     return model.summary;
@@ -52,12 +58,35 @@ export class Opener {
     const signal = this.begin();
     for (const url of urls) {
       try {
-        this.showAsWell(await this.load(url, signal));
+        this.showAsWell(await this.load(url, signal, this.joining()));
       } catch (error) {
         if (signal.aborted) return;
         if (!isCancellation(error)) this.viewer.messages.error(error, url);
       }
     }
+  }
+
+  settingsOf(model: Model): FileSettings {
+    return this.origins.get(model)?.settings ?? {};
+  }
+
+  /** Reads an open model again with other settings, and puts the result in its place. */
+  async reopen(model: Model, changed: FileSettings): Promise<void> {
+    const { stage, workspace, messages } = this.viewer;
+    const { source, settings } = this.origins.get(model)!;
+    const wanted = { ...settings, ...changed, ...this.joining(model) };
+    const next = await this.load(source, this.begin(), wanted).catch(this.showFailure);
+    if (!workspace.models.includes(model)) return next.dispose();
+    messages.withdraw(this);
+    workspace.setModels(workspace.models.map((each) => (each === model ? next : each)));
+    for (const notice of next.notices) messages.notice(notice, next);
+    if ('unit' in changed) stage.frame();
+  }
+
+  /** The settings for a model that joins the open ones, in place of `replaced` if that is given. */
+  private joining(replaced?: Model): ReadSettings {
+    const others = this.viewer.workspace.models.filter((model) => model !== replaced);
+    return { convertTo: this.unitAndUpAxis.unitAmong(others) };
   }
 
   private begin(): AbortSignal {
@@ -86,21 +115,39 @@ export class Opener {
     const { stage, workspace, messages } = this.viewer;
     if (workspace.models.length === 0) return this.showAlone(model);
     for (const notice of model.notices) messages.notice(notice, model);
+    const [first] = workspace.models;
+    if (model.unit && !this.joining().convertTo) {
+      messages.notice(assumedUnitNotice(first.name, model.unit), first);
+    }
     workspace.setModels([...workspace.models, model]);
     workspace.select(model.root);
     stage.frame();
   }
 
-  private load(source: Source, signal: AbortSignal, title = titleOf(source)): Promise<Model> {
-    return this.viewer.jobs.run(`Opening ${title}`, (job) => this.read(source, job), signal);
+  private load(
+    source: Source,
+    signal: AbortSignal,
+    settings: ReadSettings,
+    title = titleOf(source),
+  ): Promise<Model> {
+    return this.viewer.jobs.run(
+      `Opening ${title}`,
+      (job) => this.read(source, settings, job),
+      signal,
+    );
   }
 
-  private async read(source: Source, { signal, report }: Job): Promise<Model> {
+  private async read(
+    source: Source,
+    settings: ReadSettings,
+    { signal, report }: Job,
+  ): Promise<Model> {
     const { loader, split } = this.viewer.workspace;
     const onProgress = (stage: string, fraction: number): void => report(fraction, stage);
-    const model = await loader.load(source, { signal, split, onProgress });
+    const model = await loader.load(source, { ...settings, signal, split, onProgress });
     if (signal.aborted) model.dispose();
     signal.throwIfAborted();
+    this.origins.set(model, { source, settings });
     return model;
   }
 }

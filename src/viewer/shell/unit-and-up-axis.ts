@@ -1,3 +1,4 @@
+import type { LengthUnit } from 'boxwood-bvh/analysis';
 import { likelyUp } from '../../models/index.js';
 import type { Model } from '../model/index.js';
 import type { UpAxis } from '../stage/camera-rig.js';
@@ -21,6 +22,14 @@ export class UnitAndUpAxis {
     this.knownUnits.set(model, unit);
   }
 
+  /** The unit that a model is converted to when it joins `others`. */
+  unitAmong(others: readonly Model[]): LengthUnit | undefined {
+    if (others.length === 0) return undefined;
+    const known =
+      others.find(({ unit }) => unit)?.unit ?? this.chosen.unit ?? this.knownUnits.get(others[0]);
+    return (known as LengthUnit) || undefined;
+  }
+
   chooseUnit(unit: string): void {
     this.chosen.unit = unit;
     this.apply();
@@ -34,7 +43,8 @@ export class UnitAndUpAxis {
   private apply(): void {
     const { stage, workspace, units } = this.viewer;
     const [unit, ...others] = new Set(workspace.models.map((model) => this.knownUnits.get(model)));
-    units.setLabel(this.chosen.unit ?? (others.length === 0 ? (unit ?? '') : ''));
+    const stated = workspace.models.find((model) => model.unit)?.unit;
+    units.setLabel(this.chosen.unit ?? stated ?? (others.length === 0 ? (unit ?? '') : ''));
     const up = this.chosen.up ?? likelyUp(workspace.models[0]);
     if (up === stage.up) return;
     stage.setUp(up);

@@ -11,6 +11,7 @@ import type { Viewer } from '../../viewer.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { Slider } from '../../widgets/slider.js';
+import { chordErrorRow } from '../../workspace/chord-error-row.js';
 import { BackgroundAnalysis } from '../background-analysis.js';
 import { closeUp, faceSurfaceAt } from '../close-up.js';
 import { ColourMap } from '../colour-map.js';
@@ -168,6 +169,7 @@ function hausdorffRows(viewer: Viewer, result: Deviation): ReadoutRow[] {
     ['To the reference', lengthText(viewer, result, result.hausdorff.toReference)],
     ['From the reference', lengthText(viewer, result, result.hausdorff.fromReference)],
     ['True to', viewer.units.length(Number(result.error.toPrecision(2)))],
+    chordErrorRow(viewer),
   ];
 }
 

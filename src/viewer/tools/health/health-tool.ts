@@ -10,6 +10,7 @@ import { formatCount } from '../../../text/format-number.js';
 import type { Viewer } from '../../viewer.js';
 import { find, fromMarkup, fromTemplate, textElement } from '../../widgets/markup.js';
 import { Readout } from '../../widgets/readout.js';
+import { chordErrorRow } from '../../workspace/chord-error-row.js';
 import { BackgroundAnalysis } from '../background-analysis.js';
 import { closeUp } from '../close-up.js';
 import { saveReport } from '../save-report.js';
@@ -82,6 +83,7 @@ class HealthView {
       ['Area', units.area(report.area)],
       ['Volume', units.volume(report.volume) + (isSure ? '' : ', unreliable')],
       ['Resolution', units.length(Number(report.weld.toPrecision(2)))],
+      chordErrorRow(this.viewer),
       report.joinedCorners > 0 && ['Corners joined', formatCount(report.joinedCorners)],
     ]);
     const doubts = report.volumeDoubts.map((doubt) => textElement('li', doubt));

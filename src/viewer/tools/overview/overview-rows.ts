@@ -8,6 +8,7 @@ import {
 } from '../../../text/format-number.js';
 import type { ReadoutRow } from '../../widgets/readout.js';
 import type { Units } from '../../widgets/units.js';
+import { chordErrorRow } from '../../workspace/chord-error-row.js';
 import type { Workspace } from '../../workspace/workspace.js';
 import { SPLIT_TITLES } from '../split-titles.js';
 
@@ -30,6 +31,7 @@ export function modelRows(workspace: Workspace, units: Units): ReadoutRow[] {
     ['Size', units.size(sidesOf(box))],
     ['From', units.point(box.min)],
     ['To', units.point(box.max)],
+    chordErrorRow({ workspace, units }),
   ];
 }
 

@@ -10,6 +10,7 @@ import type { Viewer } from '../../viewer.js';
 import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { Slider } from '../../widgets/slider.js';
+import { chordErrorRow } from '../../workspace/chord-error-row.js';
 import { BackgroundAnalysis } from '../background-analysis.js';
 import { closeUp, faceSurfaceAt } from '../close-up.js';
 import { ColourMap } from '../colour-map.js';
@@ -123,13 +124,14 @@ function reportOf(
   };
 }
 
-function rowsOf({ units }: Viewer, result: WallThickness, limit: number): ReadoutRow[] {
+function rowsOf({ workspace, units }: Viewer, result: WallThickness, limit: number): ReadoutRow[] {
   return [
     ['Too thin', `${formatPercent(shareThinnerThan(result, limit))} of the area`],
     ['Thinnest', units.length(aboveNoise(result.min, result.resolution))],
     ['Thinnest at', units.point(result.thinnest![0])],
     ['Mean', units.length(result.mean)],
     ['Thickest', units.length(result.max)],
+    chordErrorRow({ workspace, units }),
     ['Samples', formatCount(result.values.length)],
   ];
 }

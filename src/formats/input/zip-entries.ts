@@ -9,9 +9,16 @@ import {
   ZipReader,
   type FileEntry as ZippedFile,
 } from '@zip.js/zip.js/index-native.min.js';
-import { diagnoseContent, FileError } from 'boxwood-bvh/formats';
-import { checkLimit } from '../../formats/limits.js';
-import type { FileEntry } from './listed-files.js';
+import { FileError } from '../file-error.js';
+import { checkLimit } from '../limits.js';
+import { diagnoseContent } from './diagnose-content.js';
+
+/** A file that was given, or that lies in a zip and is inflated only when it is wanted. */
+export interface FileEntry {
+  path: string;
+  size: number;
+  open(): Promise<Blob>;
+}
 
 const CAUSES: Record<string, string | undefined> = {
   [ERR_ENCRYPTED]: 'is protected by a password',

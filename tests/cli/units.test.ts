@@ -1,0 +1,73 @@
+import { zipSync } from 'fflate';
+import { expect, test } from 'vitest';
+import { readModel } from '../../src/cli/read-model.js';
+import { cube3mf, sphereStep } from '../formats/packages.js';
+import { cubeFaces, toStl, useFolder } from './files.js';
+import { boxwood } from './run-boxwood.js';
+
+const write = useFolder();
+const inches = write('inches.3mf', cube3mf(2, 'inch'));
+const millimetres = write('mm.3mf', cube3mf(50.8, 'millimeter'));
+const plain = write('plain.stl', toStl(cubeFaces(2)));
+const compare = (...args) => boxwood('compare', '--json', '--tolerance', '0.0001', ...args);
+
+test.each([
+  [[millimetres, inches], true, 'mm', 'inches.3mf was converted from in to mm.'],
+  [[inches, millimetres], true, 'in', 'mm.3mf was converted from mm to in.'],
+  [[millimetres, plain], false, 'mm', 'plain.stl states no unit, so its unit is taken to be mm.'],
+  [[plain, inches], true, 'in', 'plain.stl states no unit, so its unit is taken to be in.'],
+  [
+    [millimetres, plain, '--measured-unit', 'in'],
+    true,
+    'mm',
+    'plain.stl was converted from in to mm.',
+  ],
+  [
+    [plain, millimetres, '--reference-unit', 'in'],
+    true,
+    'in',
+    'mm.3mf was converted from mm to in.',
+  ],
+])('comparison %#', async (args, ok, unit, notice) => {
+  expect(await compare(...args)).toMatchObject({ ok, unit, warnings: [notice] });
+});
+
+test('a unit that is unknown, or that contradicts the file, is refused', async () => {
+  expect((await boxwood('check', plain, '--unit', 'yd')).error).toContain('Choose from µm, mm');
+  expect((await boxwood('check', inches, '--unit', 'um')).error).toContain(
+    'cannot be given the unit µm',
+  );
+});
+
+test('conversion changes the figures, but not the fingerprint', async () => {
+  const [own, converted] = [
+    await readModel(inches),
+    await readModel(inches, undefined, { convertTo: 'cm' }),
+  ];
+  expect(converted.fingerprint).toBe(own.fingerprint);
+  expect(converted.summary.area).toBeCloseTo(6 * 5.08 ** 2);
+  expect(converted.summary.max).toEqual(converted.tree.bounds().max);
+});
+
+test('a STEP solid is sound, and its chord error is stated', async () => {
+  const result = await boxwood(
+    'check',
+    write('download', sphereStep(1)),
+    '--chord-error',
+    '0.1',
+    '--json',
+  );
+  expect(result).toMatchObject({ ok: true, unit: 'mm', chordError: 0.1 });
+  expect(result.warnings).toEqual(['download was tessellated with a chord error of 0.1 mm.']);
+});
+
+test('a table beside a mesh neither replaces it nor fails it', async () => {
+  const zip = zipSync({
+    'parts.csv': Buffer.from('1,2,3'),
+    'stl/a.stl': Buffer.from(toStl(cubeFaces())),
+  });
+  expect(await boxwood('check', write('a.zip', zip), '--json')).toMatchObject({
+    ok: true,
+    triangles: 12,
+  });
+});
