@@ -1,6 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { formatByExtension } from '../models/index.js';
+import { extensionOf, formatByExtension } from '../models/index.js';
 import { formatCount, formatNumber } from '../text/format-number.js';
 import { FAULTS, LABELS, checkVerdict, type CheckResult } from './check.js';
 
@@ -67,7 +67,8 @@ async function modelsUnder(folder: string): Promise<(string | Unread)[]> {
       .map(async (entry) => {
         const path = join(folder, entry.name);
         if (entry.isDirectory()) return modelsUnder(path);
-        return formatByExtension(path) ? [path] : [];
+        // A CSV file among models is more often a list of parts than a point cloud.
+        return formatByExtension(path) && extensionOf(path) !== 'csv' ? [path] : [];
       });
     return (await Promise.all(found)).flat();
   } catch (error) {

@@ -1,5 +1,5 @@
 import type { Vec3 } from 'boxwood-bvh';
-import { clashReport, type Body, type Clash } from 'boxwood-bvh/analysis';
+import { clashReport, type Body, type Clash, type LengthUnit } from 'boxwood-bvh/analysis';
 import type { Row } from '../report/report.js';
 import {
   countClashes,
@@ -32,6 +32,9 @@ export interface NamedClash {
 export interface ClashResult {
   file: string;
   ok: boolean;
+  unit: LengthUnit | null;
+  /** How far the triangles may lie from the true surfaces of a STEP or IGES file. */
+  chordError: number | null;
   /** Deepest first. */
   clashes: NamedClash[];
   /** Open sheets that meet. They have no depth, and fail unless they are allowed. */
@@ -86,6 +89,8 @@ export function findClashes(
       clashes.length === 0 &&
       (unjudged.length === 0 || allow.includes('openSheets')) &&
       (leftOut === 0 || allow.includes('leftOut')),
+    unit: model.unit ?? null,
+    chordError: model.chordError ?? null,
     clashes,
     unjudged,
     parts: report.bodies.length,

@@ -1,4 +1,5 @@
 import { zipSync } from 'fflate';
+import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { readModel } from '../../src/cli/read-model.js';
 import { cube3mf, sphereStep } from '../formats/packages.js';
@@ -66,6 +67,9 @@ test('a table beside a mesh neither replaces it nor fails it', async () => {
     'parts.csv': Buffer.from('1,2,3'),
     'stl/a.stl': Buffer.from(toStl(cubeFaces())),
   });
+  write('folder/parts.csv', 'name,price');
+  const folder = dirname(write('folder/a.stl', toStl(cubeFaces())));
+  expect((await boxwood('check', folder, '--json')).files).toMatchObject([{ ok: true }]);
   expect(await boxwood('check', write('a.zip', zip), '--json')).toMatchObject({
     ok: true,
     triangles: 12,

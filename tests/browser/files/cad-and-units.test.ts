@@ -14,7 +14,7 @@ test('a STEP part, its chord error, and models in other units', async () => {
     prepare: (page) =>
       page.on(
         'request',
-        (request) => /decoders/.test(request.url()) && decoderRequests.push(request),
+        (request) => request.url().includes('/decoders/') && decoderRequests.push(request),
       ),
   });
   const add = (name, content) =>

@@ -16,6 +16,7 @@ import type { Viewer } from '../../viewer.js';
 import { createControls } from '../../widgets/controls.js';
 import { find, fromMarkup, fromTemplate } from '../../widgets/markup.js';
 import { Readout } from '../../widgets/readout.js';
+import { chordErrorRow } from '../../workspace/chord-error-row.js';
 import { BackgroundAnalysis } from '../background-analysis.js';
 import { saveReport } from '../save-report.js';
 import type { ActiveTool, ToolBehaviour } from '../tool.js';
@@ -146,6 +147,7 @@ class ClashesView {
     this.details.show([
       ['Depth', this.depthOf(clash)],
       ['Place', units.point(clash.point)],
+      chordErrorRow(this.viewer),
     ]);
   }
 
