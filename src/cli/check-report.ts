@@ -42,7 +42,7 @@ export function checkReport(
     title: 'Check',
     verdict: { ok: result.ok, text: checkVerdict(result, reasonsOf(result)) },
     files: [{ role: 'Model', model }],
-    unit: '',
+    unit: model.unit ?? '',
     up: likelyUp(model),
     tables: [
       { title: 'Settings', rows: settings },

@@ -10,7 +10,7 @@ export function reportOfClashes(model: ReadModel, { result, found, names }: Clas
     title: 'Clashes',
     verdict: { ok: result.ok, text: clashVerdict(result) },
     files: [{ role: 'Assembly', model }],
-    unit: '',
+    unit: model.unit ?? '',
     up: likelyUp(model),
     tables: [{ title: 'Settings and figures', rows: [...clashRows(result), allowed] }],
     notes: result.warnings,

@@ -158,18 +158,20 @@ export async function runCommand(args: string[], environment: CommandEnvironment
     .addOption(unitOption('--measured-unit', 'the measured file'))
     .addOption(chordErrorOption())
     .option('--json', 'print JSON')
-    .action((reference: string, measured: string, options: OutputOptions & CompareOptions & PairSettings) => {
-      if (options.percent !== undefined && options.tolerance === undefined) {
-        program.error('error: --percent needs --tolerance, as in --percent 99 --tolerance 0.1');
-      }
-      const work = async (): ReturnType<typeof compareModels> =>
-        compareModels(
-          ...(await readPair([reference, measured], show, options)),
-          options,
-          show,
-        );
-      return report(work, describeComparison, options, [reference, measured]);
-    });
+    .action(
+      (
+        reference: string,
+        measured: string,
+        options: OutputOptions & CompareOptions & PairSettings,
+      ) => {
+        if (options.percent !== undefined && options.tolerance === undefined) {
+          program.error('error: --percent needs --tolerance, as in --percent 99 --tolerance 0.1');
+        }
+        const work = async (): ReturnType<typeof compareModels> =>
+          compareModels(...(await readPair([reference, measured], show, options)), options, show);
+        return report(work, describeComparison, options, [reference, measured]);
+      },
+    );
 
   program
     .command('clash')

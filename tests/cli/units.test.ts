@@ -1,4 +1,5 @@
 import { zipSync } from 'fflate';
+import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { readModel } from '../../src/cli/read-model.js';
@@ -60,6 +61,12 @@ test('a STEP solid is sound, and its chord error is stated', async () => {
   );
   expect(result).toMatchObject({ ok: true, unit: 'mm', chordError: 0.1 });
   expect(result.warnings).toEqual(['download was tessellated with a chord error of 0.1 mm.']);
+});
+
+test('a report has the unit', async () => {
+  const path = write('report.html', '');
+  await boxwood('clash', inches, '--report', path);
+  expect(readFileSync(path, 'utf8')).toContain('<td>in</td>');
 });
 
 test('a table beside a mesh neither replaces it nor fails it', async () => {

@@ -69,8 +69,14 @@ function fileValues({ role, model }: ReportedFile): Values {
     format: format.name,
     content: kinds.map((kind) => `${formatCount(summary[kind])} ${kind}`).join(', '),
     size: summary.max.map((high, axis) => formatNumber(high - summary.min[axis], 4)).join(' × '),
-    unit: 'not stated',
+    unit: unitOf(model),
   };
+}
+
+function unitOf({ unit, statedUnit }: ReportedFile['model']): string {
+  if (!unit) return 'not stated';
+  if (!statedUnit) return `${unit}, as given`;
+  return unit === statedUnit ? unit : `${unit}, converted from ${statedUnit}`;
 }
 
 async function sectionValues(

@@ -40,7 +40,6 @@ test('a STEP part, its chord error, and models in other units', async () => {
   await page.getByRole('group', { name: 'cube.stl' }).getByLabel('unit').selectOption('cm');
   await expect.poll(() => readout(page, 'Size')).toBe('80 × 80 × 80 mm');
   expect(await page.textContent('#notices')).not.toContain('states no unit');
-  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
 });
 
 test('the dev server has the decoder and its licence', async () => {
