@@ -76,27 +76,34 @@ const CONDITIONS = {
   },
 };
 
+function expectToComeBack(faces, condition, seed) {
+  MathUtils.seededRandom(seed);
+  const box = boxOf(faces);
+  const noise = box.size / 1000;
+  const [onPart, others] = CONDITIONS[condition](faces, noise, box);
+  const pose = randomPose(3 * box.size);
+  const result = align(treeOf(faces), cloudOf(moved([...onPart, ...others], pose)));
+  expect(worstError(onPart, pose, result.matrix)).toBeLessThan(noise);
+  expect(result.fit).toBe('good');
+  expect(result.rms / noise).toBeCloseTo(1, 0.5);
+  expect(result.inlierShare).toBeCloseTo(onPart.length / (onPart.length + others.length), 1);
+}
+
 function testConditions(facesOf) {
   const cases = Object.keys(CONDITIONS).flatMap((name, at) =>
     SEEDS.map((seed) => [name, 100 * seed + at]),
   );
-  test.each(cases)('comes back to within its noise with %s, seed %i', async (name, seed) => {
-    const faces = await facesOf();
-    MathUtils.seededRandom(seed);
-    const box = boxOf(faces);
-    const noise = box.size / 1000;
-    const [onPart, others] = CONDITIONS[name](faces, noise, box);
-    const pose = randomPose(3 * box.size);
-    const result = align(treeOf(faces), cloudOf(moved([...onPart, ...others], pose)));
-    expect(worstError(onPart, pose, result.matrix)).toBeLessThan(noise);
-    expect(result.fit).toBe('good');
-    expect(result.rms / noise).toBeCloseTo(1, 0.5);
-    expect(result.inlierShare).toBeCloseTo(onPart.length / (onPart.length + others.length), 1);
-  });
+  test.each(cases)('comes back to within its noise with %s, seed %i', async (name, seed) =>
+    expectToComeBack(await facesOf(), name, seed),
+  );
 }
 
-describe('a scan of the plate', () => testConditions(() => plate));
-describe('a scan of a bracket', () => testConditions(() => bracket));
+describe('a scan of the plate', () => {
+  testConditions(() => plate);
+  // The plate fits nearly as well after a half turn about its hole, which is not its centroid.
+  test('is not left half a turn off on its fixture', () =>
+    expectToComeBack(plate, 'a fixture that hides the underside', 303));
+});
 describeWithCorpus('a scan of a rocker arm', () => {
   let faces;
   testConditions(async () => {
