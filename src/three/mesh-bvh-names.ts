@@ -12,7 +12,7 @@ import { checkGeometry } from './check-object.js';
 import type { Drawable } from './drawn-attribute.js';
 import { MeshBVH, READER } from './mesh-bvh/mesh-bvh.js';
 import type { BoundsTreeOptions } from './mesh-bvh/options.js';
-import { isBatched, partsOf } from './scene-part.js';
+import { isBatched, isInstanced, partsOf } from './scene-part.js';
 import { originalRaycast, treeRaycast } from './tree-raycast.js';
 
 interface TreeHolder {
@@ -27,7 +27,9 @@ const AS_METHOD = 'to be called on a BufferGeometry';
 /** For `BufferGeometry.prototype`. Builds a tree and sets `boundsTree`; the index is left alone. */
 export function computeBoundsTree(this: BufferGeometry, options?: BoundsTreeOptions): MeshBVH {
   checkGeometry(this, AS_METHOD);
-  const bvh = new MeshBVH(this, { setBoundingBox: false, ...options });
+  const type = options?.type as typeof MeshBVH | undefined;
+  const Tree = type?.prototype instanceof MeshBVH ? type : MeshBVH;
+  const bvh = new Tree(this, { setBoundingBox: false, ...options });
   forgetGeometryTrees(this);
   setRestTree(bvh, bvh.limits.range);
   return (holderOf(this).boundsTree = bvh);
@@ -87,6 +89,17 @@ export function acceleratedRaycast(
   // It may have been made by `new MeshBVH` or `deserialize`, and assigned.
   if (boundsTree instanceof MeshBVH && boundsTree.geometry === this.geometry) {
     setRestTree(boundsTree, boundsTree.limits.range);
+  }
+  // The tree of another geometry stands in for this one's, as a simpler shape for picking does.
+  if (
+    boundsTree instanceof MeshBVH &&
+    boundsTree.geometry !== this.geometry &&
+    this.type === 'Mesh' &&
+    !isInstanced(this) &&
+    !isBatched(this)
+  ) {
+    boundsTree.raycastObject3D(this, raycaster, intersects);
+    return;
   }
   // For a tree of three-mesh-bvh, such as a brush of three-bvh-csg has, ours is built at the first ray.
   if (boundsTree ?? boundsTrees?.some(Boolean)) treeRaycast.call(this, raycaster, intersects);

@@ -18,16 +18,23 @@ class RangeLog {
   /** The ranges that led to the present version, or null if they are not known. */
   private applied: DrawRange[] | null = null;
 
+  /** How many of `updateRanges` are accounted for. Any more were pushed to that array directly. */
+  private knownCount: number;
+  private hasUnknownRanges = false;
+
   constructor(private readonly buffer: Buffer) {
     this.version = buffer.version;
+    this.knownCount = buffer.updateRanges.length;
     callBefore(buffer, 'addUpdateRange', (start, count) => {
       this.followVersion();
       this.pending.push({ start, count });
       this.isFresh = true;
+      this.knownCount++;
     });
     callBefore(buffer, 'clearUpdateRanges', () => {
       this.followVersion();
       this.isFresh = false;
+      this.knownCount = 0;
     });
   }
 
@@ -38,11 +45,14 @@ class RangeLog {
   }
 
   private followVersion(): void {
-    const { version } = this.buffer;
+    const { version, updateRanges } = this.buffer;
+    this.hasUnknownRanges ||= updateRanges.length > this.knownCount;
+    this.knownCount = updateRanges.length;
     if (version === this.version) return;
-    this.applied = this.isFresh && version === this.version + 1 ? this.pending : null;
+    this.applied =
+      this.isFresh && !this.hasUnknownRanges && version === this.version + 1 ? this.pending : null;
     this.pending = [];
-    this.isFresh = false;
+    this.isFresh = this.hasUnknownRanges = false;
     this.version = version;
   }
 }

@@ -42,7 +42,7 @@ export class FaceTree {
   readonly order: Uint32Array;
   /** The face at each place. */
   readonly faces: Uint32Array;
-  /** Kept once node indices have been given to `refit`. */
+  /** Kept from the first `shapecast` on. */
   visits: VisitLog | null = null;
   private readonly boxes: Float32Array;
   private readonly positions: ArrayLike<number>;
@@ -52,6 +52,8 @@ export class FaceTree {
   /** If faces are left out: a 1 for each id of `whole` that is not, and those ids in order. */
   private readonly grouped: { flags: Uint8Array; ids: Uint32Array } | null;
   private revision: number;
+  /** The start and the count of each of the geometry's groups, as of the construction. */
+  private readonly groupRanges: number[];
   /** For each node, its first place and the place after its last. */
   private nodeRanges: Uint32Array | null = null;
 
@@ -68,6 +70,7 @@ export class FaceTree {
     );
     this.tree = this.grouped ? buildOver(whole, this.grouped.ids) : whole;
     this.revision = whole.revision;
+    this.groupRanges = object.geometry.groups.flatMap((group) => [group.start, group.count]);
     ({ links: this.links, order: this.order, boxes: this.boxes } = this.tree.data);
     this.positions = (this.tree.primitives as MeshPrimitives).positions;
     const isRenumbered = this.grouped !== null || this.firstFace > 0;
@@ -76,6 +79,17 @@ export class FaceTree {
 
   get hasGaps(): boolean {
     return this.grouped !== null;
+  }
+
+  /** Whether these are still the groups that it was made for. */
+  hasGroups(groups: GeometryGroup[]): boolean {
+    const { groupRanges } = this;
+    if (2 * groups.length !== groupRanges.length) return false;
+    for (let at = 0; at < groups.length; at++) {
+      if (groups[at].start !== groupRanges[2 * at] || groups[at].count !== groupRanges[2 * at + 1])
+        return false;
+    }
+    return true;
   }
 
   /** Follows a refit of `whole`. */

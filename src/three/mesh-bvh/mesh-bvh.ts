@@ -38,6 +38,8 @@ export interface SerializedBVH {
   index: Uint16Array | Uint32Array | null;
   indirectBuffer: null;
   options: { type: DrawMode; range: DrawRange | null };
+  /** The triangles that the tree covered, which may have come from a draw range or a batch. */
+  covered: DrawRange | null;
 }
 
 /** Internal options, under symbols so that no caller's option can be taken for them. */
@@ -93,12 +95,16 @@ export class MeshBVH extends BoundsTree {
         type: drawMode(bvh.reader.object),
         range: bvh.limits.range && { ...bvh.limits.range },
       },
+      covered:
+        bvh.tree.primitives.kind === 'triangles'
+          ? { start: bvh.reader.start, count: 3 * bvh.tree.size }
+          : null,
     };
   }
 
   /**
    * Opens what `serialize` returned, without a build. Throws if it was made for other triangles.
-   * Unless `setIndex` is false, a geometry without an index gets the saved one.
+   * Unless `setIndex` is false, the geometry gets the saved index.
    */
   static deserialize(
     data: SerializedBVH,
@@ -111,12 +117,16 @@ export class MeshBVH extends BoundsTree {
       );
     checkGeometry(geometry, 'a BufferGeometry');
     const { index } = geometry;
-    if (setIndex && data.index && !index) geometry.setIndex(new BufferAttribute(data.index, 1));
+    const savedIndex = setIndex ? data.index : null;
+    const isSameIndex =
+      index?.count === savedIndex?.length &&
+      savedIndex?.every((vertex, at) => vertex === index!.array[at]);
+    if (savedIndex && !isSameIndex) geometry.setIndex(new BufferAttribute(savedIndex, 1));
     try {
-      return new MeshBVH(geometry, {
-        ...data.options,
-        [SAVED_BYTES]: data.roots[0],
-      });
+      const range =
+        data.options?.range ??
+        (data.covered && !draws(geometry, data.covered) ? data.covered : null);
+      return new MeshBVH(geometry, { ...data.options, range, [SAVED_BYTES]: data.roots[0] });
     } catch (error) {
       geometry.index = index;
       throw error;
@@ -129,6 +139,14 @@ export class MeshBVH extends BoundsTree {
 
   /** Returns its argument: see {@link indirect}. */
   readonly resolveTriangleIndex = (offset: number): number => offset;
+
+  /** The same as `resolveTriangleIndex`. */
+  readonly resolvePrimitiveIndex = this.resolveTriangleIndex;
+
+  /** The indices or vertices from one primitive to the next. It is 3 on the prototype, as the `type` option expects. */
+  get primitiveStride(): number {
+    return this.reader ? STRIDES[drawMode(this.reader.object)] : 3;
+  }
 
   /** Every hit, in no particular order. The hits have no `object`. */
   raycast(
@@ -224,7 +242,9 @@ export class MeshBVH extends BoundsTree {
 
   /** Searches depth first with the caller's own tests. True if one of them ended the search. */
   shapecast(callbacks: ShapecastCallbacks): boolean {
-    return shapecast(this.faceTree(), callbacks);
+    const faces = this.faceTree();
+    faces.visits ??= new VisitLog(nodeIndexOf(faces.links.length));
+    return shapecast(faces, callbacks);
   }
 
   /**
@@ -248,7 +268,7 @@ export class MeshBVH extends BoundsTree {
     // The indices mean nothing for a tree that was built after they were given out.
     if (nodes.size === 0 || faces?.tree !== this.current) return super.refit();
     const leaves = leavesUnderNodes(faces, nodes);
-    (faces.visits ??= new VisitLog(nodeIndexOf(faces.links.length))).clear();
+    faces.visits?.clear();
     this.refitLeaves(leaves);
   }
 
@@ -268,7 +288,7 @@ export class MeshBVH extends BoundsTree {
   /** Moves the `range`, after its primitives have been moved in the geometry. A draw range needs no call. */
   shiftPrimitiveOffsets(offset: number): void {
     const { range } = this.limits;
-    if (range) range.start += offset * STRIDES[drawMode(this.reader.object)];
+    if (range) range.start += offset * this.primitiveStride;
   }
 
   /** The same as `shiftPrimitiveOffsets`. */
@@ -288,6 +308,10 @@ export class MeshBVH extends BoundsTree {
   }
 
   private facesOf(tree: AabbTree): FaceTree {
+    if (this.faces && !this.faces.hasGroups(this.geometry.groups)) {
+      this.faces.dispose();
+      this.faces = null;
+    }
     // A rebuild goes through `dispose`, which drops the old one.
     this.faces?.update();
     return (this.faces ??= new FaceTree(tree, this.reader));
@@ -304,6 +328,15 @@ export class MeshBVH extends BoundsTree {
       throw new TypeError(`${method} needs a tree of triangles, not of ${kind}`);
     return faces;
   }
+}
+
+/** Whether a geometry's draw range holds just these triangles. */
+function draws(
+  { drawRange, index, attributes }: BufferGeometry,
+  { start, count }: DrawRange,
+): boolean {
+  const available = (index ?? attributes.position).count - start;
+  return drawRange.start === start && Math.abs(Math.min(drawRange.count, available) - count) < 3;
 }
 
 /** A tree that is built here is not kept, because its geometry may be edited without notice. */

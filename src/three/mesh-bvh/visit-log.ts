@@ -19,17 +19,22 @@ export class VisitLog {
   /** An entry below `base` is from before the last refit. */
   private readonly entries: Float64Array;
   private base = 0;
+  /** A 1 for each node that any search has taken whole. A caller may keep that search's set for many refits. */
+  private readonly everContained: Uint8Array;
 
   constructor(nodeIndexCount: number) {
     this.entries = new Float64Array(nodeIndexCount);
+    this.everContained = new Uint8Array(nodeIndexCount);
   }
 
   record(nodeIndex: number, visit: Visit): void {
     this.entries[nodeIndex] = Math.max(this.entries[nodeIndex], this.base + visit);
+    if (visit === Visit.Contained) this.everContained[nodeIndex] = 1;
   }
 
   visitOf(nodeIndex: number): Visit {
-    return Math.max(this.entries[nodeIndex] - this.base, 0);
+    const visit: Visit = Math.max(this.entries[nodeIndex] - this.base, 0);
+    return visit === Visit.Fruitless && this.everContained[nodeIndex] ? Visit.None : visit;
   }
 
   clear(): void {
