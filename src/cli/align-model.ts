@@ -1,8 +1,8 @@
 import { SceneTree } from 'boxwood-bvh';
 import { align, type Alignment } from 'boxwood-bvh/analysis';
 import { Matrix4 } from 'three';
+import { alignmentRows } from '../report/alignment-rows.js';
 import { FIT_NOTES } from '../text/fit-notes.js';
-import { aboveNoise, formatNumber, formatPercent, formatVector } from '../text/format-number.js';
 import type { ShowProgress } from './progress-line.js';
 import type { ReadModel } from './read-model.js';
 import { textTable } from './text-table.js';
@@ -28,22 +28,7 @@ export function alignModel(
   return [alignment, { ...measured, tree: new SceneTree(instances) }];
 }
 
-export function describeAlignment(
-  { matrix, rms, inlierShare, inlierDistance, fit }: Alignment,
-  resolution: number,
-): string {
-  const rowOf = (row: number): string =>
-    formatVector(
-      [0, 4, 8, 12].map((at) => matrix[at + row]),
-      6,
-    );
-  const table = textTable([
-    ['Fit', fit],
-    ['Residual, RMS', formatNumber(aboveNoise(rms, resolution), 3)],
-    ['Points that fit', `${formatPercent(inlierShare)}, within ${formatNumber(inlierDistance, 3)}`],
-    ['Matrix, by rows', rowOf(0)],
-    ['', rowOf(1)],
-    ['', rowOf(2)],
-  ]);
-  return `Alignment\n${table}\n${FIT_NOTES[fit]}`.trimEnd();
+export function describeAlignment(alignment: Alignment, resolution: number): string {
+  const table = textTable(alignmentRows(alignment, resolution));
+  return `Alignment\n${table}\n${FIT_NOTES[alignment.fit]}`.trimEnd();
 }

@@ -5,8 +5,10 @@ import {
   shareWithin,
   type Alignment,
   type Coverage,
+  type Deviation,
   type LengthUnit,
 } from 'boxwood-bvh/analysis';
+import type { Row } from '../report/report.js';
 import {
   aboveNoise,
   decimalsFor,
@@ -95,7 +97,7 @@ export async function compareModels(
   unaligned: ReadModel,
   { tolerance, percent, minCoverage, align, oneWay = false, allow = [] }: CompareOptions,
   show: ShowProgress,
-): Promise<Comparison> {
+): Promise<[Comparison, Deviation]> {
   const [alignment, measured] = align ? alignModel(reference, unaligned, show) : [null, unaligned];
   const field = await findDeviation(reference, measured, show);
   const { min, max, mean, rms, standardDeviation, hausdorff, error, resolution } = field;
@@ -121,7 +123,7 @@ export async function compareModels(
   const worst = Math.abs(min) > Math.abs(max) ? field.minAt : field.maxAt;
   const leftOut = lossesOf(reference) + lossesOf(measured);
   const isIncomplete = tolerance !== undefined && leftOut > 0 && !allow.includes('leftOut');
-  return {
+  const result = {
     reference: reference.path,
     measured: measured.path,
     ok: isWithin && reaches(seen.share, minCoverage ?? 0) && !isIncomplete,
@@ -151,12 +153,13 @@ export async function compareModels(
     allowed: allow,
     warnings: [...reference.notices, ...measured.notices],
   };
+  return [result, field];
 }
 
-export function describeComparison(result: Comparison): string {
+export function comparisonRows(result: Comparison): Row[] {
   const { hausdorff, distance, withinTolerance, worstPoint } = result;
   const length = (value: number): string => formatNumber(aboveNoise(value, result.resolution));
-  const rows: [string, string][] = [
+  const rows: Row[] = [
     ['Samples', formatCount(result.samples)],
     ['Minimum', length(result.min)],
     ['Maximum', length(result.max)],
@@ -174,15 +177,20 @@ export function describeComparison(result: Comparison): string {
     ['Worst point', `(${formatVector(worstPoint, Math.min(decimalsFor(distance), 6))})`],
   ];
   if (withinTolerance !== null) rows.push(['Within the tolerance', formatPercent(withinTolerance)]);
+  return rows;
+}
+
+export function describeComparison(result: Comparison): string {
   return paragraphs(
-    `${result.measured} against ${result.reference}${result.unit ? `, in ${result.unit}` : ''}\n${textTable(rows)}`,
+    `${result.measured} against ${result.reference}${result.unit ? `, in ${result.unit}` : ''}\n${textTable(comparisonRows(result))}`,
     result.alignment ? describeAlignment(result.alignment, result.resolution) : '',
     result.warnings.join('\n'),
-    verdictOf(result),
+    comparisonVerdict(result),
   );
 }
 
-function verdictOf(result: Comparison): string {
+/** Empty if no limit was set. */
+export function comparisonVerdict(result: Comparison): string {
   const {
     coverage: { share, unseenPoint, radius },
     minCoverage,

@@ -13,7 +13,13 @@ import {
   type ClashCommandOptions,
 } from './clash.js';
 import { reportOfClashes } from './clash-report.js';
-import { compareModels, describeComparison, type CompareOptions } from './compare.js';
+import {
+  compareModels,
+  describeComparison,
+  type CompareOptions,
+  type Comparison,
+} from './compare.js';
+import { comparisonReport } from './compare-report.js';
 import { ProgressLine, type ShowProgress, type Terminal } from './progress-line.js';
 import { readModel, readPair, type ReadSettings, type PairSettings } from './read-model.js';
 import { chordErrorOption, unitOption } from './read-options.js';
@@ -157,6 +163,7 @@ export async function runCommand(args: string[], environment: CommandEnvironment
     .addOption(unitOption('--reference-unit', 'the reference'))
     .addOption(unitOption('--measured-unit', 'the measured file'))
     .addOption(chordErrorOption())
+    .addOption(reportOption())
     .option('--json', 'print JSON')
     .action(
       (
@@ -167,8 +174,12 @@ export async function runCommand(args: string[], environment: CommandEnvironment
         if (options.percent !== undefined && options.tolerance === undefined) {
           program.error('error: --percent needs --tolerance, as in --percent 99 --tolerance 0.1');
         }
-        const work = async (): ReturnType<typeof compareModels> =>
-          compareModels(...(await readPair([reference, measured], show, options)), options, show);
+        const work = async (page?: ReportFile): Promise<Comparison> => {
+          const pair = await readPair([reference, measured], show, options);
+          const [result, field] = await compareModels(...pair, options, show);
+          await page?.add(comparisonReport(pair, result, field));
+          return result;
+        };
         return report(work, describeComparison, options, [reference, measured]);
       },
     );

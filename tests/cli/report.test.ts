@@ -3,7 +3,7 @@ import * as files from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { cubeFaces, toObj, toStl, useFolder } from './files.js';
-import { isRed, readReport } from './read-report.js';
+import { isBlue, isRed, readReport } from './read-report.js';
 import { boxwood } from './run-boxwood.js';
 
 vi.mock('node:fs/promises', { spy: true });
@@ -77,6 +77,46 @@ test('check --report on a folder lists every file, and reports on each that was 
   const { verdicts, rows } = readReport(path);
   expect(verdicts).toEqual(['1 passed, 0 failed, 1 not read.', 'Passed.']);
   expect(rows[0]).toEqual([join(folder, 'empty.stl'), expect.stringMatching(/^Not read/)]);
+});
+
+describe('compare --report', () => {
+  const plate = write('plate.stl', toStl(boxFaces([40, 40, 4], [0, 0, -2])));
+
+  test('marks a bump and a dent of a scan once each, and what the scan missed', async () => {
+    const heightAt = (x, y) =>
+      Math.hypot(x + 10, y) < 3 ? 0.3 : Math.hypot(x - 10, y - 5) < 3 ? -0.25 : 0;
+    const steps = Array.from({ length: 41 }, (_, at) => at - 20);
+    const points = steps.flatMap((x) => steps.map((y) => `v ${x} ${y} ${heightAt(x, y)}\n`));
+    const report = await reportOf(
+      'compare',
+      plate,
+      write('scan.obj', points.join('')),
+      '--tolerance',
+      '0.1',
+    );
+    const { verdicts, out, places, views } = report;
+    expect(out.replaceAll('\n', ' ')).toContain(verdicts[0]);
+    expect(verdicts[0]).toMatch(/^Failed: 0.3 is past 0.1. .*was not measured/);
+    expect(places).toMatchObject([
+      { label: 'Outside', value: 0.3 },
+      { label: 'Inside', value: -0.25 },
+      { label: 'Not measured' },
+    ]);
+    const [above, below] = views;
+    expect(isRed(above.colourAt(...above.spots[0]))).toBe(true);
+    expect(above.areaOf(isBlue)).toBeGreaterThan(10);
+    expect([below.areaOf(isRed), below.areaOf(isBlue)]).toEqual([0, 0]);
+  });
+
+  test('shows a mesh where it was aligned to, and gives no verdict without a tolerance', async () => {
+    const moved = write('moved.stl', toStl(boxFaces([40, 40, 4], [100, 0, 0])));
+    const { verdicts, rows, views } = await reportOf('compare', plate, moved, '--align');
+    expect(verdicts[0]).toMatch(/^Not judged.* Another pose fits as well/);
+    expect(rows).toContainEqual(['Fit', 'ambiguous']);
+    // The outline of one box, seen along (0.55, 0.8, 0.6).
+    const outline = (160 * 0.55 + 160 * 0.8 + 1600 * 0.6) / Math.hypot(0.55, 0.6, 0.8);
+    expect(views[0].areaOf(([red]) => red < 255) / outline).toBeCloseTo(1, 1);
+  });
 });
 
 test('clash --report cuts a pair open, even if one is inside out, and keeps names as text', async () => {

@@ -32,16 +32,21 @@ export function clashSection(
   const drawing = plainDrawing(tree, PLAIN);
   if (clashes.length > 0) {
     const { min, max } = drawing.bounds;
-    drawing.surfaces[0].depthOffset = 2 * new Vector3(...max).distanceTo(new Vector3(...min));
+    // The whole tree holds the coloured parts too, and must not cover them with their own faces.
+    drawing.surfaces[0].depthOffset = 1e-5 * new Vector3(...max).distanceTo(new Vector3(...min));
+    drawing.surfaces[0].isTranslucent = true;
     const colourOfId = [...colours].flatMap(([{ ids }, colour]) => Array.from(ids, () => colour));
     const ids = [...colours.keys()].flatMap(({ ids }) => [...ids]);
-    drawing.surfaces.push({ tree: treeOf(cornersOf(tree, ids)), colourOf: (id) => colourOfId[id] });
+    drawing.surfaces.unshift({
+      tree: treeOf(cornersOf(tree, ids)),
+      colourOf: (id) => colourOfId[id],
+    });
   }
   return {
     title: 'Clashes',
     caption:
       clashes.length > 0
-        ? 'A part has the colour of its deepest clash, and is drawn over the parts that have none. Each close-up cuts a pair at its deepest place.'
+        ? 'A part has the colour of its deepest clash, and shows through the parts that have none. The numbered places lie inside the parts, so each close-up is a cut.'
         : 'There is no clash to mark.',
     drawing,
     key: clashes.length > 0 ? [{ colour: PLAIN, label: 'No clash' }] : [],

@@ -1,7 +1,7 @@
 import { AabbTree, triangles, type Box, type SceneTree, type Vec3 } from 'boxwood-bvh';
 import type { Deviation } from 'boxwood-bvh/analysis';
 import { Box3, Vector3 } from 'three';
-import { aboveNoise, formatNumber } from '../../text/format-number.js';
+import { formatNumber } from '../../text/format-number.js';
 import { magnitudeQuantile, roundUp } from '../colour-scale.js';
 import { DEVIATION_SHARE, UNMEASURED, deviationScale } from '../field-scales.js';
 import { pointAt } from '../point-at.js';
@@ -10,9 +10,8 @@ import { paletteOf, plainDrawing, type Drawing } from '../views/drawing.js';
 import { worstSamples } from './worst-samples.js';
 
 export interface DeviationSettings {
+  /** The colour scale ends at twice this. Without it, the scale covers most samples. */
   tolerance?: number;
-  /** The end of the colour scale. By default it is twice the tolerance, or covers most samples. */
-  range?: number;
   /** A point of the reference that has no measured point near it. */
   unseenPoint?: Vec3 | null;
 }
@@ -20,15 +19,18 @@ export interface DeviationSettings {
 export function deviationSection(
   result: Deviation,
   reference: SceneTree,
-  { tolerance, range, unseenPoint }: DeviationSettings,
+  { tolerance, unseenPoint }: DeviationSettings,
 ): Section {
   const { min, max, resolution, points, faces } = result;
   const usual = magnitudeQuantile(result, DEVIATION_SHARE) || 0;
   // A narrower range would colour nothing but rounding, as between a model and its copy.
   const scale = deviationScale(
-    range ?? roundUp(Math.max(tolerance ? 2 * tolerance : usual, 10 * resolution) || 1),
+    roundUp(Math.max(tolerance ? 2 * tolerance : usual, 10 * resolution) || 1),
   );
   const drawing = deviationDrawing(result, reference, paletteOf(scale), usual);
+  const isSigned = reference.instances.some(
+    ({ tree }) => tree.size > 0 && tree.corners(0).length === 3,
+  );
   const [value, at] = -min > max ? [min, result.minAt] : [max, result.maxAt];
   const worst = { point: pointAt(points, at), value };
   const places = worstSamples(
@@ -41,14 +43,16 @@ export function deviationSection(
     .filter(({ value }) => Math.abs(value) > resolution)
     .map(({ point, value }): Place => ({
       point,
-      label: value > 0 ? 'Outside the reference' : 'Inside the reference',
-      value: (value > 0 ? '+' : '') + formatNumber(aboveNoise(value, resolution), 4),
+      label: isSigned ? (value > 0 ? 'Outside' : 'Inside') : 'Far from the reference',
+      value: (isSigned && value > 0 ? '+' : '') + formatNumber(value, 4),
     }));
   if (unseenPoint)
     places.splice(MAX_CLOSE_UPS - 1, 1, { point: unseenPoint, label: 'Not measured', value: '' });
   return {
     title: 'Deviation',
-    caption: 'Red lies outside the reference, and blue inside.',
+    caption: isSigned
+      ? 'Red lies outside the reference, and blue inside.'
+      : 'The reference has no surface, so the deviation has no sign.',
     drawing,
     key: [{ colour: UNMEASURED, label: 'The reference, where nothing measured covers it' }],
     chart: {

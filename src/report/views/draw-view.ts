@@ -1,14 +1,10 @@
 import { MathUtils } from 'three';
 import type { Camera } from './camera.js';
-import type { Cloud, Drawing, Strokes } from './drawing.js';
-import { Raster } from './raster.js';
+import { drawCloud } from './draw-cloud.js';
+import type { Drawing, Strokes } from './drawing.js';
+import { ON_SURFACE, Raster } from './raster.js';
 import { traceSurfaces } from './trace-surfaces.js';
 
-/** In pixels: how far behind a surface something may lie and still count as on it. */
-const ON_SURFACE = 4;
-/** A point under a slanted surface is further behind it, along the ray, than it is deep. */
-const SLANT = 4;
-const POINT_SIDES = { least: 2, most: 7 };
 const STROKE_SIDE = 3;
 
 export function drawView(drawing: Drawing, camera: Camera): Raster {
@@ -17,34 +13,6 @@ export function drawView(drawing: Drawing, camera: Camera): Raster {
   for (const cloud of drawing.clouds) drawCloud(raster, camera, cloud);
   for (const strokes of drawing.strokes) drawStrokes(raster, camera, strokes);
   return raster;
-}
-
-function drawCloud(raster: Raster, camera: Camera, cloud: Cloud): void {
-  const { points, colourOf, depthUnder, noise } = cloud;
-  const { width, height, pixel: pixelSide } = camera.framing;
-  const shown: number[] = [];
-  for (let point = 0; 3 * point < points.length; point++) {
-    const [x, y, depth] = camera.project(points, 3 * point);
-    if (!(x >= 0 && x < width && y >= 0 && y < height && depth >= 0)) continue;
-    const slack = ON_SURFACE * pixelSide + SLANT * (depthUnder?.(point) ?? 0);
-    if (depth <= raster.depths[Math.floor(y) * width + Math.floor(x)] + slack) shown.push(point);
-  }
-  // Fewer points are drawn larger, so that they roughly fill a part that takes a third of the view.
-  const spacing = Math.round(Math.sqrt((width * height) / 3 / shown.length));
-  const side = MathUtils.clamp(spacing, POINT_SIDES.least, POINT_SIDES.most);
-  const depths = new Float64Array(width * height).fill(Infinity);
-  for (const point of shown) {
-    const [x, y, depth] = camera.project(points, 3 * point);
-    const colour = colourOf(point);
-    raster.square(x, y, side, (pixel) => {
-      // If the nearest point always won, a noisy scan would show only its outermost points.
-      if (depth >= depths[pixel] - noise) return;
-      depths[pixel] = depth;
-      raster.colours[pixel] = colour;
-      // A pale point needs some shade to show against the paper.
-      if (raster.depths[pixel] === Infinity) raster.light[pixel] = 0.85;
-    });
-  }
 }
 
 function drawStrokes(raster: Raster, camera: Camera, { ends, colour }: Strokes): void {

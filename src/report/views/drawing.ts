@@ -19,6 +19,8 @@ export interface Surface {
   colourOf: (id: number, barycentrics: Float64Array, at: number) => number;
   /** It hides another surface only if it is nearer by more than this. */
   depthOffset?: number;
+  /** The surfaces before it in the list show through it. */
+  isTranslucent?: boolean;
   /** How a cutaway fills the solid. `winding` is -1 if its faces are wound inward. */
   cap?: { colour: number; winding: number };
 }

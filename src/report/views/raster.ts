@@ -1,3 +1,6 @@
+/** In pixels: how far behind a surface something may lie and still count as on it. */
+export const ON_SURFACE = 4;
+
 /** A picture being drawn. Light is kept apart from colour, so that points take a surface's shading. */
 export class Raster {
   readonly colours: Uint32Array;

@@ -21,7 +21,7 @@ export function traceSurfaces(raster: Raster, camera: Camera, surfaces: Surface[
   const overlap = toHex(OVERLAP);
   const normal = new Vector3();
   for (const surface of surfaces) {
-    const { tree, colourOf, cap, depthOffset = 0 } = surface;
+    const { tree, colourOf, cap, isTranslucent, depthOffset = 0 } = surface;
     const { ids, distances, barycentrics } = tree.castRays(rays, { barycentrics: true });
     const readNormal = normalReader(surface, camera);
     for (let pixel = 0; pixel < ids.length; pixel++) {
@@ -31,8 +31,12 @@ export function traceSurfaces(raster: Raster, camera: Camera, surfaces: Surface[
       const isCap = cap !== undefined && cap.winding * normal.z < 0;
       const rank = isCap ? -1 : distances[pixel] + depthOffset;
       if (rank > ranks[pixel]) continue;
-      if (!isCap) colours[pixel] = colourOf(ids[pixel], barycentrics, 3 * pixel);
-      else colours[pixel] = ranks[pixel] < 0 ? overlap : cap.colour;
+      if (isCap) colours[pixel] = ranks[pixel] < 0 ? overlap : cap.colour;
+      else {
+        const colour = colourOf(ids[pixel], barycentrics, 3 * pixel);
+        const isOver = isTranslucent && ranks[pixel] < Infinity;
+        colours[pixel] = isOver ? meanColour(colour, colours[pixel]) : colour;
+      }
       ranks[pixel] = rank;
       depths[pixel] = isCap ? 0 : distances[pixel];
       if (isCap) normal.copy(FACING);
@@ -43,6 +47,9 @@ export function traceSurfaces(raster: Raster, camera: Camera, surfaces: Surface[
   }
   drawOutlines(raster, normals, camera.framing.pixel);
 }
+
+/** The lowest bit of each channel is dropped, so that no channel carries into the next. */
+const meanColour = (a: number, b: number): number => ((a & 0xfefefe) + (b & 0xfefefe)) >> 1;
 
 /** Gives unit normals in the camera's axes. Neighbouring pixels mostly hit the same triangle. */
 function normalReader({ tree }: Surface, camera: Camera): (id: number) => Vector3 {

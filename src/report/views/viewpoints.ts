@@ -64,13 +64,24 @@ export function closeUp(drawing: Drawing, { point, strokes }: Place, up: Up): Ca
   if (normal.lengthSq() > 0) directions.splice(4, 0, normal);
   const ends = strokes?.ends ?? [];
   const stride = Math.ceil(ends.length / MAX_SIGHTINGS);
-  const spots = [point, ...ends.filter((_, at) => at % stride === 0)];
-  const seen = directions.map(
-    (back) => spots.filter((spot) => !isHidden(drawing, spot, back)).length,
+  const diagonal = diagonalOf(drawing);
+  const around = [0, 1, 2].flatMap((axis) =>
+    signs.map((sign) => {
+      const offset = new Vector3().setComponent(axis, (sign * CLOSE_UP_RADIUS * diagonal) / 2);
+      return offset
+        .projectOnPlane(normal)
+        .add(new Vector3(...point))
+        .toArray();
+    }),
+  );
+  const spots = strokes ? ends.filter((_, at) => at % stride === 0) : around;
+  const seen = directions.map((back) =>
+    isHidden(drawing, point, back)
+      ? 0
+      : 1 + spots.filter((spot) => !isHidden(drawing, spot, back)).length,
   );
   const most = Math.max(...seen);
   const box = new Box3().setFromArray([point, ...ends].flat());
-  const diagonal = diagonalOf(drawing);
   const gap = nearest?.distance ?? 0;
   const radius = Math.max(
     CLOSE_UP_RADIUS * diagonal,

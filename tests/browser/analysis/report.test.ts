@@ -29,6 +29,19 @@ test('each tool exports a report of what it shows, whose pictures a browser can 
   const walls = await exported();
   expect(walls.verdicts).toEqual(['Failed: the thinnest wall is 0.7, and the limit is 0.8.']);
 
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    page.locator('#view').press('a'),
+  ]);
+  await chooser.setFiles(write('scan.obj', 'v 20 20 1\nv 21 20 0.7\nv 20 21 0.7\n'));
+  await chooseTool(page, 'Deviation');
+  await page.getByLabel('Colour range', { exact: true }).fill('0.1');
+  const scan = await exported();
+  expect(scan.verdicts[0]).toMatch(
+    /^Failed: 66.7% of the measured model is within 0.1. .* no measured point/,
+  );
+  expect(scan.places[0]).toEqual({ label: 'Outside', value: 0.3, point: [20, 20, 1] });
+
   await page.setContent(walls.html);
   const widths = await page.locator('image').evaluateAll((images) =>
     Promise.all(

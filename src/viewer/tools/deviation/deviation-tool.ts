@@ -4,6 +4,7 @@ import type { Vec3 } from 'boxwood-bvh';
 import { percentiles, shareWithin, type Deviation } from 'boxwood-bvh/analysis';
 import type { BatchOptions } from 'boxwood-bvh/worker';
 import { colourAt, magnitudeQuantile, roundUp } from '../../../report/colour-scale.js';
+import { DEVIATION_SHARE, deviationScale } from '../../../report/field-scales.js';
 import { pointAt } from '../../../report/point-at.js';
 import { aboveNoise, formatCount, formatPercent } from '../../../text/format-number.js';
 import { Dot } from '../../stage/marks.js';
@@ -15,27 +16,26 @@ import { chordErrorRow } from '../../workspace/chord-error-row.js';
 import { BackgroundAnalysis } from '../background-analysis.js';
 import { closeUp, faceSurfaceAt } from '../close-up.js';
 import { ColourMap } from '../colour-map.js';
+import { saveReport } from '../save-report.js';
 import type { ActiveTool, ToolBehaviour } from '../tool.js';
 import { AlignControls, type AlignState } from './align-controls.js';
 import { AlignmentHistory } from './alignment-history.js';
+import { deviationReport } from './deviation-report.js';
 import { ModelPair } from './model-pair.js';
 import { PickedPairs } from './picked-pairs.js';
 
-/** Blue is inside the reference, and red outside. */
-const RAMP = ['#2456b8', '#6aa7dc', '#f3f1ec', '#f0936a', '#c1272d'];
-/** Until the user sets a range, it covers this share of the samples. */
-const SCALED_SHARE = 0.99;
 const PERCENTAGES = [50, 95, 99];
 /** Less coverage than this is pointed out. */
 const FULL_COVERAGE = 0.99;
 
-interface Figures extends Deviation {
+export interface Figures extends Deviation {
   coverage: number;
+  unseenPoint: Vec3 | null;
   /** The distance that each of `PERCENTAGES` is within. */
   within: number[];
 }
 
-interface State extends AlignState {
+export interface State extends AlignState {
   analysis: BackgroundAnalysis<Figures>;
   /** Null while the tool is not active. */
   controls: AlignControls | null;
@@ -94,7 +94,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     const finest = 10 ** -units.decimals;
     const range = Math.max(state.range ?? defaultRange, finest);
     const widest = roundUp(Math.max(shown.hausdorff.toReference, finest));
-    const scale = { title: 'Deviation', min: -range, max: range, ramp: RAMP };
+    const scale = deviationScale(range);
     map.setScale(scale);
     // The farthest place may be too small to colour any sample, so its dot has its colour.
     dot.material.color.copy(colourAt(scale, -shown.min > shown.max ? shown.min : shown.max));
@@ -119,7 +119,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
       result.coverage < FULL_COVERAGE
         ? `${formatPercent(1 - result.coverage)} of the reference has no measured point near it.`
         : '';
-    defaultRange = roundUp(magnitudeQuantile(result, SCALED_SHARE) || 10 ** -units.decimals);
+    defaultRange = roundUp(magnitudeQuantile(result, DEVIATION_SHARE) || 10 ** -units.decimals);
     map.show(result, { ...result, positions: result.points, valuesAre: 'per vertex' });
     paint();
   }
@@ -129,6 +129,18 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
   find(panel, '.farthest').onclick = () => {
     faceSurfaceAt(viewer, farthestOf(shown!));
     closeUp(viewer, [farthestOf(shown!)]);
+  };
+  find(panel, '.report').onclick = () => {
+    const remark = find(panel, '.unseen').textContent;
+    saveReport(
+      viewer,
+      'deviation',
+      deviationReport(viewer, state, shown!, {
+        figures: summary.rows,
+        hausdorff: hausdorff.rows,
+        remark,
+      }),
+    );
   };
   const restart = state.analysis.attach(panel, present, signal);
   return {
@@ -149,10 +161,11 @@ async function compare(
   if (workspace.models.length < 2) return 'This takes a second mesh or a point cloud.';
   const trees = pair.trees();
   const result = await pool.deviation(...trees, options);
-  const { share } = await pool.coverage(...trees, { signal: options.signal });
+  const { share, unseenPoint } = await pool.coverage(...trees, { signal: options.signal });
   return {
     ...result,
     coverage: share,
+    unseenPoint,
     within: percentiles(result, PERCENTAGES, { absolute: true }),
   };
 }

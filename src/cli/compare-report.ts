@@ -1,0 +1,52 @@
+import type { Deviation } from 'boxwood-bvh/analysis';
+import { likelyUp } from '../models/index.js';
+import { alignmentRows } from '../report/alignment-rows.js';
+import type { Report, Row } from '../report/report.js';
+import { deviationSection } from '../report/sections/deviation-section.js';
+import { FIT_NOTES } from '../text/fit-notes.js';
+import { comparisonRows, comparisonVerdict, type Comparison } from './compare.js';
+import type { ReadModel } from './read-model.js';
+
+export function comparisonReport(
+  [reference, measured]: [ReadModel, ReadModel],
+  result: Comparison,
+  field: Deviation,
+): Report {
+  const { tolerance, percent, minCoverage, alignment } = result;
+  const verdict = comparisonVerdict(result);
+  const settings: Row[] = [
+    ['Tolerance', String(tolerance ?? 'none')],
+    ['Must be within it', percent === null ? 'every point' : `${percent}%`],
+    ['Least coverage', minCoverage === null ? 'none' : `${minCoverage}%`],
+    ['Missing pieces', result.isOneWay ? 'are not judged' : 'count as deviation'],
+    ['Allowed faults', result.allowed.join(', ') || 'none'],
+  ];
+  return {
+    title: 'Comparison',
+    verdict: {
+      ok: verdict ? result.ok : null,
+      // A doubtful alignment puts every figure in doubt, so it stands with the verdict.
+      text: [verdict || 'Not judged: no tolerance was set.', alignment && FIT_NOTES[alignment.fit]]
+        .filter(Boolean)
+        .join('\n'),
+    },
+    files: [
+      { role: 'Reference', model: reference },
+      { role: 'Measured', model: measured },
+    ],
+    unit: result.unit ?? '',
+    up: likelyUp(reference),
+    tables: [
+      { title: 'Settings', rows: settings },
+      { title: 'Alignment', rows: alignmentRows(alignment, result.resolution) },
+      { title: 'Figures', rows: comparisonRows(result) },
+    ],
+    notes: result.warnings,
+    sections: [
+      deviationSection(field, reference.tree, {
+        tolerance: tolerance ?? undefined,
+        unseenPoint: result.coverage.unseenPoint,
+      }),
+    ],
+  };
+}
