@@ -40,6 +40,13 @@ async function serve(...files) {
   return { address, port, models, get, beside };
 }
 
+test('serves the decoders from their packages, and nothing else of those', async () => {
+  const { get } = await serve();
+  expect(await get('/decoders/occt-import-js/license.occt.txt')).toContain('LESSER GENERAL');
+  expect(await get('/decoders/laz-perf/laz-perf.js')).toContain('createLazPerf');
+  expect(await get('/decoders/laz-perf/index.js')).toBe(404);
+});
+
 test('serves the viewer and the models on loopback, whatever their names', async () => {
   const names = ['plain.obj', '.hidden/100% #1 ❤ a&b+c?.stl'];
   const { address, models, get } = await serve(...names.map((name) => write(name, name)));
