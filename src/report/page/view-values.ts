@@ -33,7 +33,7 @@ export async function viewValues(
   );
   const axes = ['x', 'y', 'z'].flatMap((name, axis) => {
     const tip = new Vector2(camera.right.getComponent(axis), -camera.up.getComponent(axis));
-    if (tip.length() < 0.1) return [];
+    if (tip.length() < 0.3) return [];
     const label = tip.clone().setLength(tip.length() * AXIS_LENGTH + 12);
     return {
       name,

@@ -114,9 +114,13 @@ async function sectionValues(
   const decimals = decimalsFor(Math.max(...max.map((high, axis) => high - min[axis]))) - 1;
   return {
     title,
-    caption: hasHidden
-      ? `${caption} A dashed number marks a place that is hidden in that view.`
-      : caption,
+    caption: [
+      caption,
+      hasHidden && 'A dashed number marks a place that is hidden in that view.',
+      places.length > MAX_MARKS && `The views number the first ${MAX_MARKS} places.`,
+    ]
+      .filter(Boolean)
+      .join(' '),
     // The template has one figure for both kinds of view, and the legend follows the overviews.
     galleries: [
       {

@@ -70,7 +70,9 @@ export function clashSection(
     valueTitle: 'Depth',
     places: clashes.map((clash) => ({
       point: clash.point,
-      label: clash.bodies.map((body) => names.get(body)).join(' and '),
+      label:
+        clash.bodies.map((body) => names.get(body)).join(' and ') +
+        (clash.depth === null ? ': open sheets, not judged' : ''),
       value: clash.depth === null ? '' : String(roundDepth(clash.depth, error)),
       cutaway: () => cutaway(tree, clash),
     })),

@@ -54,7 +54,9 @@ export function deviationSection(
       ? 'Red lies outside the reference, and blue inside.'
       : 'The reference has no surface, so the deviation has no sign.',
     drawing,
-    key: [{ colour: UNMEASURED, label: 'The reference, where nothing measured covers it' }],
+    key: [
+      { colour: UNMEASURED, label: 'Dark grey is the reference, where nothing measured covers it' },
+    ],
     chart: {
       field: result,
       scale,

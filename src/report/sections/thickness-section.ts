@@ -23,7 +23,7 @@ export function thicknessSection(result: WallThickness, limit: number): Section 
   );
   return {
     title: 'Wall thickness',
-    caption: 'The colour shows how thick the wall is behind each spot.',
+    caption: `The colour shows how thick the wall is behind each spot.${limit > 0 ? '' : ' No minimum was set, so the walls are not judged.'}`,
     drawing: {
       bounds,
       surfaces: [{ tree, colourOf: (id) => colourOf(values[id]) }],
