@@ -45,15 +45,16 @@ export class Camera {
   rays(): Float64Array {
     const { centre, back, width, height, pixel, start } = this.framing;
     const rays = new Float64Array(6 * width * height);
-    const origin = new Vector3();
-    const direction = back.clone().negate();
-    for (let row = 0, at = 0; row < height; row++) {
-      for (let column = 0; column < width; column++, at += 6) {
-        origin.copy(back).multiplyScalar(start);
-        origin.addScaledVector(this.right, (column + 0.5 - width / 2) * pixel);
-        origin.addScaledVector(this.up, (height / 2 - row - 0.5) * pixel);
-        origin.add(centre).toArray(rays, at);
-        direction.toArray(rays, at + 3);
+    for (let axis = 0; axis < 3; axis++) {
+      const [middle, toward, across, upward] = [centre, back, this.right, this.up].map((vector) =>
+        vector.getComponent(axis),
+      );
+      for (let row = 0, at = axis; row < height; row++) {
+        const offset = start * toward + (height / 2 - row - 0.5) * pixel * upward;
+        for (let column = 0; column < width; column++, at += 6) {
+          rays[at] = middle + (offset + (column + 0.5 - width / 2) * pixel * across);
+          rays[at + 3] = -toward;
+        }
       }
     }
     return rays;

@@ -28,13 +28,13 @@ export class Raster {
 
   /** Three bytes for each pixel. */
   toRgb(): Uint8Array {
-    const bytes = new Uint8Array(3 * this.colours.length);
-    this.colours.forEach((colour, pixel) => {
-      const light = this.light[pixel];
-      bytes[3 * pixel] = Math.round((colour >> 16) * light);
-      bytes[3 * pixel + 1] = Math.round(((colour >> 8) & 0xff) * light);
-      bytes[3 * pixel + 2] = Math.round((colour & 0xff) * light);
-    });
+    const { colours, light } = this;
+    const bytes = new Uint8Array(3 * colours.length);
+    for (let pixel = 0; pixel < colours.length; pixel++) {
+      bytes[3 * pixel] = Math.round((colours[pixel] >> 16) * light[pixel]);
+      bytes[3 * pixel + 1] = Math.round(((colours[pixel] >> 8) & 0xff) * light[pixel]);
+      bytes[3 * pixel + 2] = Math.round((colours[pixel] & 0xff) * light[pixel]);
+    }
     return bytes;
   }
 }
