@@ -101,7 +101,10 @@ export class ConvexWalk {
       for (let corner = 0; corner < 3; corner++) {
         const point = corners[corner];
         const value =
-          planes[at] * point[0] + planes[at + 1] * point[1] + planes[at + 2] * point[2] + planes[at + CONSTANT];
+          planes[at] * point[0] +
+          planes[at + 1] * point[1] +
+          planes[at + 2] * point[2] +
+          planes[at + CONSTANT];
         if (value < -planes[at + ERROR]) outsideCount++;
         if (!(value > planes[at + ERROR])) insideCorners &= ~(1 << corner);
       }

@@ -28,7 +28,11 @@ export function instancesMeeting(source: SceneSource, query: Query, counts?: Cou
 }
 
 /** Moves the planes to each instance, which is cheaper and tighter than moving its boxes to them. */
-function instancesInConvex(source: SceneSource, { planes }: ConvexQuery, exact: OverlapSearch): number[] {
+function instancesInConvex(
+  source: SceneSource,
+  { planes }: ConvexQuery,
+  exact: OverlapSearch,
+): number[] {
   const { counts } = exact;
   const [outer, inner] = [new ConvexWalk(planes, counts), new ConvexWalk(planes, counts)];
   let instance: PlacedSource;
