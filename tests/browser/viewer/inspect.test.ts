@@ -118,7 +118,8 @@ test('Cross-check loads the peer on demand and finds the three paths in agreemen
   const hasPeer = async () => {
     const scripts = requests.filter((url) => url.endsWith('.js'));
     const texts = await Promise.all(scripts.map(async (url) => (await fetch(url)).text()));
-    return texts.some((text) => text.includes('MeshBVH'));
+    // Boxwood has a MeshBVH too, so the peer is known by one of its messages.
+    return texts.some((text) => text.includes('BVH: Invalid build strategy'));
   };
   expect(await hasPeer()).toBe(false);
   await page.getByRole('button', { name: 'Cross-check' }).click();
