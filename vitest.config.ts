@@ -44,8 +44,8 @@ export default defineConfig((environment) =>
             name: 'browser',
             include: ['tests/browser/**/*.test.ts'],
             globalSetup: 'tests/support/browser-setup.ts',
-            // Software rendering uses every core, so these run alone, after the rest.
-            fileParallelism: false,
+            // Software rendering keeps several cores busy, so only two browsers run at once.
+            maxWorkers: 2,
             sequence: { groupOrder: 1 },
             testTimeout: 180_000,
             hookTimeout: 180_000,
