@@ -78,6 +78,14 @@ export function copyVector(source: Vec3, target: Vec3): void {
 export const exportVector = (a: Vec3, dimensions: Dimensions): number[] =>
   dimensions === 3 ? [a[0], a[1], a[2]] : [a[0], a[1]];
 
+/**
+ * One coordinate of a caller's vector. Some arrays hold boxed numbers, as `[...vector3]` does. Once V8 has
+ * seen such an array at `vector[axis]`, it converts every array that passes there to boxed numbers. That
+ * would spread to the library's own vectors, and slow every query. `at` converts nothing.
+ */
+export const coordinateOf = (vector: VectorLike, axis: number): number =>
+  Array.isArray(vector) ? (vector.at(axis) as number) : vector[axis];
+
 /** Copies a caller's vector, which `name` stands for in the error if it is not one. */
 export function readVector(
   source: VectorLike,
@@ -89,9 +97,9 @@ export function readVector(
   if (source?.length !== dimensions) {
     throw new TypeError(`${name} must be an array of ${dimensions} numbers`);
   }
-  const x = +source[0];
-  const y = +source[1];
-  const z = dimensions === 3 ? +source[2] : 0;
+  const x = +coordinateOf(source, 0);
+  const y = +coordinateOf(source, 1);
+  const z = dimensions === 3 ? +coordinateOf(source, 2) : 0;
   if (!(maxAbs(x, y, z) <= largest)) throw badCoordinates(name, source);
   target[0] = x;
   target[1] = y;

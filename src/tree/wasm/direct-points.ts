@@ -1,6 +1,6 @@
 // Direct queries for closest points on float32 meshes. See `direct-answer.ts`.
 
-import type { VectorLike } from '../../geometry/vector.js';
+import { coordinateOf, type VectorLike } from '../../geometry/vector.js';
 import {
   BATCH_SIZE,
   FAR,
@@ -72,7 +72,7 @@ function findClosest(
 ): Float64Array | null {
   const mailbox = point?.length === 3 && writeOptions(target, options);
   if (!mailbox) return null;
-  for (let axis = 0; axis < 3; axis++) mailbox[QUERIES + axis] = point[axis];
+  for (let axis = 0; axis < 3; axis++) mailbox[QUERIES + axis] = coordinateOf(point, axis);
   // A hint that is an id is ignored: reading its corners from the mesh costs more than it saves.
   const hint = readHint(options?.hint ?? -1, 3);
   if (typeof hint === 'object')

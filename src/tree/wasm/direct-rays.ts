@@ -1,6 +1,7 @@
 // Direct queries for rays on float32 triangles. See `direct-answer.ts`.
 
 import type { Query, RayQuery } from '../../geometry/queries.js';
+import { coordinateOf } from '../../geometry/vector.js';
 import {
   BATCH_SIZE,
   FACING,
@@ -110,8 +111,8 @@ function castRay(
   if (!mailbox) return null;
   mailbox[SKIPS] = skip;
   for (let axis = 0; axis < 3; axis++) {
-    mailbox[QUERIES + axis] = origin[axis];
-    mailbox[QUERIES + 3 + axis] = direction[axis];
+    mailbox[QUERIES + axis] = coordinateOf(origin, axis);
+    mailbox[QUERIES + 3 + axis] = coordinateOf(direction, axis);
   }
   target.tree.castRays(1);
   return mailbox;
