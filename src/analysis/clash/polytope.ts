@@ -27,15 +27,22 @@ export class Polytope {
   }
 
   planes(): Plane[] {
-    return [...new Set(this.planesAt.flat())];
+    const planes: Plane[] = [];
+    for (const three of this.planesAt) {
+      for (const plane of three) if (!planes.includes(plane)) planes.push(plane);
+    }
+    return planes;
   }
 
   /** Whether it reaches further than `margin` from a plane on both sides. */
   straddles(plane: Plane, margin: number): boolean {
-    return (
-      this.corners.some((corner) => heightOver(plane, corner) > margin) &&
-      this.corners.some((corner) => heightOver(plane, corner) < -margin)
-    );
+    let [isAbove, isBelow] = [false, false];
+    for (const corner of this.corners) {
+      const height = heightOver(plane, corner);
+      isAbove ||= height > margin;
+      isBelow ||= height < -margin;
+    }
+    return isAbove && isBelow;
   }
 
   /** The part in front of a plane. It may lose a layer that is no thicker than `margin`. */

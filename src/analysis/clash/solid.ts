@@ -30,6 +30,11 @@ export interface Foot {
   isWithinFace: boolean;
 }
 
+interface ShrunkFace {
+  corners: Polygon;
+  plane: Plane;
+}
+
 const closest = new ClosestPoint();
 
 export function footOn(id: number, corners: Corners, from: Vec3): Foot {
@@ -47,6 +52,7 @@ export class Solid {
   private readonly nearest: Nearest;
   private chords: { errors: Float64Array; largest: number } | undefined;
   private normals: Map<number, Vec3> | undefined;
+  private readonly shrunkFaces: (ShrunkFace | undefined)[];
 
   constructor(
     private readonly surface: Surface,
@@ -54,6 +60,7 @@ export class Solid {
   ) {
     this.body = body;
     this.faces = faces;
+    this.shrunkFaces = faces.map(() => undefined);
     this.tree = shellTree(surface, faces);
     this.resolution = faces.reduce((most, at) => Math.max(most, toleranceBetween(surface, at)), 0);
     this.nearest = new Nearest(fastestQueriesOf(this.tree).source);
@@ -101,23 +108,26 @@ export class Solid {
     const planes = cell.planes();
     let found: Plane | null = null;
     const visit = (id: number): boolean => {
-      const corners = this.tree.source.readCorners(id, blankCorners());
-      let shrunk: Polygon = this.shrink(id, corners);
-      const shrunkPlane = planeOf(shrunk);
-      if (!cell.straddles(shrunkPlane, margin)) return false;
+      const shrunk = (this.shrunkFaces[id] ??= this.shrink(id));
+      // Most faces lie wholly behind one side of the cell, which is quicker to see than to clip.
+      for (const plane of planes) if (isBehind(plane, shrunk.corners)) return false;
+      if (!cell.straddles(shrunk.plane, margin)) return false;
+      let inside = shrunk.corners;
       for (const plane of planes) {
-        shrunk = clipAbove(shrunk, plane);
-        if (shrunk.length === 0) return false;
+        inside = clipAbove(inside, plane);
+        if (inside.length === 0) return false;
       }
-      const plane = planeOf(corners);
-      found = cell.straddles(plane, margin) ? plane : shrunkPlane;
+      const plane = planeOf(this.tree.source.readCorners(id, blankCorners()));
+      found = cell.straddles(plane, margin) ? plane : shrunk.plane;
       return true;
     };
     if (visit(guess)) return found;
     const { min, max } = boxAround(cell.corners);
-    const isNear = (box: Box): boolean =>
-      minDistanceTo(box, min, max) <= this.resolution &&
-      planes.every((plane) => highestOver(plane, box) >= -this.resolution);
+    const isNear = (box: Box): boolean => {
+      if (minDistanceTo(box, min, max) > this.resolution) return false;
+      for (const plane of planes) if (highestOver(plane, box) < -this.resolution) return false;
+      return true;
+    };
     this.tree.source.walkOverlaps({
       locate: (box) => (isNear(box) ? Overlap.Crossing : Overlap.Outside),
       visit,
@@ -129,11 +139,14 @@ export class Solid {
     return footOn(id, this.tree.source.readCorners(id, blankCorners()), point);
   }
 
-  private shrink(id: number, corners: Corners): Polygon {
+  private shrink(id: number): ShrunkFace {
     const normals = (this.normals ??= this.vertexNormals());
-    return corners.map((corner, at) =>
-      advance(corner, normals.get(this.vertexAt(id, at))!, -this.resolution / 2),
-    );
+    const corners = this.tree.source
+      .readCorners(id, blankCorners())
+      .map((corner, at) =>
+        advance(corner, normals.get(this.vertexAt(id, at))!, -this.resolution / 2),
+      );
+    return { corners, plane: planeOf(corners) };
   }
 
   /** The surface's vertex at a corner of one of the tree's triangles. */
@@ -160,6 +173,11 @@ export class Solid {
     return sums;
   }
 }
+
+const isBehind = (plane: Plane, triangle: Polygon): boolean =>
+  heightOver(plane, triangle[0]) < 0 &&
+  heightOver(plane, triangle[1]) < 0 &&
+  heightOver(plane, triangle[2]) < 0;
 
 function highestOver({ point, normal }: Plane, { min, max }: Box): number {
   let height = 0;
