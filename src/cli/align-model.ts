@@ -2,7 +2,6 @@ import { SceneTree } from 'boxwood-bvh';
 import { align, type Alignment } from 'boxwood-bvh/analysis';
 import { Matrix4 } from 'three';
 import { alignmentRows } from '../report/alignment-rows.js';
-import { FIT_NOTES } from '../text/fit-notes.js';
 import type { ShowProgress } from './progress-line.js';
 import type { ReadModel } from './read-model.js';
 import { textTable } from './text-table.js';
@@ -29,6 +28,5 @@ export function alignModel(
 }
 
 export function describeAlignment(alignment: Alignment, resolution: number): string {
-  const table = textTable(alignmentRows(alignment, resolution));
-  return `Alignment\n${table}\n${FIT_NOTES[alignment.fit]}`.trimEnd();
+  return `Alignment\n${textTable(alignmentRows(alignment, resolution))}`;
 }

@@ -1,8 +1,8 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { extensionOf, formatByExtension } from '../models/index.js';
-import { formatCount, formatNumber } from '../text/format-number.js';
-import { FAULTS, LABELS, checkVerdict, type CheckResult } from './check.js';
+import { formatCount } from '../text/format-number.js';
+import { checkVerdictWithAdvice, type CheckResult } from './check.js';
 
 interface Unread {
   file: string;
@@ -42,7 +42,7 @@ export async function checkMany(
   for (const entry of entries) {
     const result =
       typeof entry === 'string' ? await check(entry).catch((error) => unread(entry, error)) : entry;
-    const verdict = 'error' in result ? 'Not read.' : checkVerdict(result, reasonsOf(result));
+    const verdict = 'error' in result ? 'Not read.' : checkVerdictWithAdvice(result);
     printLine(`${result.file.padEnd(width)}  ${verdict}`.replaceAll('\n', ' '));
     files.push(result);
   }
@@ -74,15 +74,6 @@ async function modelsUnder(folder: string): Promise<(string | Unread)[]> {
   } catch (error) {
     return [unread(folder, error)];
   }
-}
-
-export function reasonsOf({ faults, allowed, isTooThin, thinnestWall }: CheckResult): string {
-  const reasons = FAULTS.filter((fault) => faults[fault] > 0 && !allowed.includes(fault)).map(
-    (fault) => `${LABELS[fault].toLowerCase()} (${formatCount(faults[fault])})`,
-  );
-  if (isTooThin)
-    reasons.push(thinnestWall === null ? 'no wall' : `a wall of ${formatNumber(thinnestWall)}`);
-  return reasons.join(', ');
 }
 
 export function describeTotals({ files }: CheckResults): string {

@@ -5,7 +5,7 @@ import { healthSection } from '../report/sections/health-section.js';
 import { thicknessSection } from '../report/sections/thickness-section.js';
 import { formatPercent } from '../text/format-number.js';
 import { checkRows, checkVerdict, type CheckOptions, type CheckResult } from './check.js';
-import { describeTotals, reasonsOf, type CheckResults } from './check-many.js';
+import { describeTotals, type CheckResults } from './check-many.js';
 import type { ShowProgress } from './progress-line.js';
 import type { ReadModel } from './read-model.js';
 
@@ -26,6 +26,7 @@ export function checkReport(
     walls.resolution = Math.min(walls.resolution, weld ?? Infinity);
     // Of several walls that are equally thin, the one in the figures is marked.
     walls.thinnest = result.thinnestWallAt ?? walls.thinnest;
+    walls.min = result.thinnestWall ?? walls.min;
     const section = thicknessSection(walls, minWall ?? 0);
     // A sound mesh has no fault to show, and its shape is seen in these views.
     if (sections[0].places.length > 0) sections.push(section);
@@ -40,7 +41,7 @@ export function checkReport(
   ];
   return {
     title: 'Check',
-    verdict: { ok: result.ok, text: checkVerdict(result, reasonsOf(result)) },
+    verdict: { ok: result.ok, text: checkVerdict(result) },
     files: [{ role: 'Model', model }],
     unit: model.unit ?? '',
     up: likelyUp(model),
@@ -58,7 +59,7 @@ export function checkReport(
 export function summaryReport(results: CheckResults): Report {
   const rows = results.files.map((result): Row => [
     result.file,
-    'error' in result ? `Not read: ${result.error}` : checkVerdict(result, reasonsOf(result)),
+    'error' in result ? `Not read: ${result.error}` : checkVerdict(result),
   ]);
   return {
     title: 'Check',

@@ -14,8 +14,9 @@ import type { ShowProgress } from './progress-line.js';
 import type { ReadModel } from './read-model.js';
 import { findHealthAndWall, type ThinnestWall } from './run-analyses.js';
 import { paragraphs, textTable } from './text-table.js';
+import { withUnit } from './with-unit.js';
 
-export const LABELS = {
+const LABELS = {
   openEdges: 'Open edges',
   nonManifoldEdges: 'Non-manifold edges',
   inconsistentEdges: 'Inconsistently wound edges',
@@ -29,7 +30,7 @@ export const LABELS = {
 };
 
 const CUT_SHORT = 'So many faces meet that not all of them were counted.';
-const NO_SURFACE = 'The OBJ may be cut short. If it is a point cloud, add --allow noSurface.';
+const NO_SURFACE = 'The OBJ has only points, so it may be cut short.';
 
 /** Looking for clashes can take far longer than the check itself, so a larger assembly is left to `clash`. */
 const MAX_CLASH_TRIANGLES = 100_000;
@@ -66,6 +67,8 @@ export interface CheckResult {
   shells: number;
   /** Pairs of triangles of separate shells that touch. An assembly has them, so they are no fault. */
   contacts: number;
+  /** The search for faces that meet stopped at its limit, so there may be more than are counted. */
+  isCutShort: boolean;
   /** They do not fail the check. Null if shells touch, but the model is too large to look for clashes. */
   clashes: NamedClash[] | null;
   minWall: number | null;
@@ -102,7 +105,10 @@ export async function checkModel(
     noSurface: Number(model.format.name === 'OBJ' && summary.points === tree.size),
   };
   const warnings = [...model.notices];
-  if (health.isCutShort) warnings.push(CUT_SHORT);
+  const clashes = clashesOf(model, health, show);
+  // The search for clashes has no limit on contacts, and can tell an overlap from a hole's facets.
+  const isOnlySeated = clashes?.length === 0 && hasOnlySoundSolids(health);
+  if (health.isCutShort && !isOnlySeated) warnings.push(CUT_SHORT);
   if (faults.noSurface && !allowed.includes('noSurface')) warnings.push(NO_SURFACE);
   const { min, max } = summary;
   const result = {
@@ -121,10 +127,11 @@ export async function checkModel(
     size: max.map((high, axis) => high - min[axis]) as Vec3,
     area: health.area,
     volume: health.volume,
-    volumeDoubts: health.volumeDoubts,
+    volumeDoubts: isOnlySeated ? [] : health.volumeDoubts,
     shells: health.shells.length,
     contacts: health.contacts.length,
-    clashes: clashesOf(model, health, show),
+    isCutShort: health.isCutShort,
+    clashes,
     ...walls,
     faults,
     allowed,
@@ -145,16 +152,51 @@ function clashesOf(
     : findClashes(model, {}, show).result.clashes;
 }
 
-/** One sentence, which names the deepest clash if there is any. */
-export function checkVerdict({ ok, clashes }: CheckResult, reasons = ''): string {
-  const verdict = ok ? 'Passed' : `Failed${reasons && `: ${reasons}`}`;
+/** Whether only the overlap of solids could put the volume in doubt. A cavity might also break out. */
+function hasOnlySoundSolids(health: HealthReport): boolean {
+  const { nonManifoldEdges, inconsistentEdges, duplicateFaces, selfIntersections, shells } = health;
+  return (
+    nonManifoldEdges.count + inconsistentEdges.count === 0 &&
+    duplicateFaces.length + selfIntersections.length === 0 &&
+    shells.every(({ isClosed, volume }) => isClosed && volume > 0)
+  );
+}
+
+/** The outcome with its reasons, and the deepest clash if there is any. */
+export function checkVerdict(result: CheckResult): string {
+  const { ok, clashes, unit } = result;
+  const verdict = ok ? 'Passed' : `Failed: ${reasonsOf(result)}`;
   const start = verdict + (ok ? ', but' : '. Also,');
-  if (!clashes) return `${start} parts touch or overlap. To see if they clash, run boxwood clash.`;
+  if (!clashes) return `${start} parts touch or overlap, and were not checked for clashes.`;
   if (clashes.length === 0) return `${verdict}.`;
   const [{ parts, depth }] = clashes;
-  const deepest = `${parts.join(' and ')} clash by ${formatNumber(depth, 3)}`;
-  const which = clashes.length > 1 ? `all ${countClashes(clashes.length)}` : 'the place';
-  return `${start} ${deepest}. For ${which}, run boxwood clash.`;
+  const others = clashes.length > 1 ? `, the deepest of ${countClashes(clashes.length)}` : '';
+  return `${start} ${parts.join(' and ')} clash by ${withUnit(formatNumber(depth, 3), unit)}${others}.`;
+}
+
+/** For the terminal. A report's reader has no command. */
+export function checkVerdictWithAdvice(result: CheckResult): string {
+  const { clashes, faults, allowed } = result;
+  const sentences = [
+    checkVerdict(result),
+    clashes?.length !== 0 && 'For more, run boxwood clash.',
+    faults.noSurface > 0 &&
+      !allowed.includes('noSurface') &&
+      'If it is a point cloud, add --allow noSurface.',
+  ];
+  return sentences.filter(Boolean).join(' ');
+}
+
+function reasonsOf({ faults, allowed, isTooThin, thinnestWall, unit }: CheckResult): string {
+  const reasons = FAULTS.filter((fault) => faults[fault] > 0 && !allowed.includes(fault)).map(
+    (fault) => `${LABELS[fault].toLowerCase()} (${formatCount(faults[fault])})`,
+  );
+  if (isTooThin) {
+    reasons.push(
+      thinnestWall === null ? 'no wall' : `a wall of ${withUnit(formatNumber(thinnestWall), unit)}`,
+    );
+  }
+  return reasons.join(', ');
 }
 
 type WallCheck = Pick<CheckResult, 'minWall' | 'thinnestWall' | 'thinnestWallAt' | 'isTooThin'>;
@@ -195,12 +237,16 @@ export function checkRows(result: CheckResult): { figures: Row[]; faults: Row[] 
     ['Segments', result.segments],
     ['Points', result.points],
     ['Shells', result.shells],
-    ['Contacts', result.contacts],
+  ];
+  const contacts: Row = [
+    'Contacts',
+    formatCount(result.contacts) + (result.isCutShort ? ' or more' : ''),
   ];
   const figures: Row[] = [
     ...counts
       .filter(([, count], row) => count > 0 || row === 0)
       .map(([label, count]): [string, string] => [label, formatCount(count)]),
+    ...(result.contacts > 0 ? [contacts] : []),
     [
       'Size',
       formatVector(size, decimals).replaceAll(',', ' ×') + (result.unit ? ` ${result.unit}` : ''),
@@ -230,6 +276,6 @@ export function describeCheck(result: CheckResult): string {
     `${result.file}\n${textTable(figures)}`,
     textTable(faults),
     result.warnings.join('\n'),
-    checkVerdict(result),
+    checkVerdictWithAdvice(result),
   );
 }

@@ -133,11 +133,19 @@ export function describeClashes(result: ClashResult): string {
     ...unjudged.map((pair): [string, string] => ['unknown', place(pair)]),
   ];
   return paragraphs(
-    `${result.file}\n${textTable(clashRows(result))}`,
+    `${result.file}${result.unit ? `, in ${result.unit}` : ''}\n${textTable(clashRows(result))}`,
     rows.length > 0 ? textTable([['Depth', 'Parts and place'], ...rows]) : '',
     result.warnings.join('\n'),
-    clashVerdict(result),
+    `${clashVerdict(result)} ${clashAdvice(result)}`.trimEnd(),
   );
+}
+
+/** It is for the terminal, since a report's reader has no command. */
+function clashAdvice({ ok, clashes, unjudged, allowed }: ClashResult): string {
+  if (ok || clashes.length > 0) return '';
+  return unjudged.length > 0 && !allowed.includes('openSheets')
+    ? 'If they only touch, add --allow openSheets.'
+    : 'To check the rest, add --allow leftOut.';
 }
 
 export function clashVerdict({
@@ -150,9 +158,9 @@ export function clashVerdict({
 }: ClashResult): string {
   if (clashes.length > 0) return `Failed: ${countClashes(clashes.length)}.`;
   if (unjudged.length > 0 && !allowed.includes('openSheets')) {
-    return `Failed: ${countUnjudged(unjudged.length)}. If they only touch, add --allow openSheets.`;
+    return `Failed: ${countUnjudged(unjudged.length)}.`;
   }
-  if (!ok) return 'Failed: data was left out. To check the rest, add --allow leftOut.';
+  if (!ok) return 'Failed: data was left out.';
   if (parts === 1) return 'Passed, but there is only one part, so nothing can clash.';
   return openParts.length > 0
     ? 'Passed, as far as open parts can be judged.'

@@ -3,8 +3,8 @@ import { likelyUp } from '../models/index.js';
 import { alignmentRows } from '../report/alignment-rows.js';
 import type { Report, Row } from '../report/report.js';
 import { deviationSection } from '../report/sections/deviation-section.js';
-import { FIT_NOTES } from '../text/fit-notes.js';
-import { comparisonRows, comparisonVerdict, type Comparison } from './compare.js';
+import { comparisonRows, type Comparison } from './compare.js';
+import { comparisonVerdict } from './compare-verdict.js';
 import type { ReadModel } from './read-model.js';
 
 export function comparisonReport(
@@ -12,23 +12,21 @@ export function comparisonReport(
   result: Comparison,
   field: Deviation,
 ): Report {
-  const { tolerance, percent, minCoverage, alignment } = result;
-  const verdict = comparisonVerdict(result);
+  const { tolerance, percent, minCoverage, maxDistance, alignment } = result;
+  const [outcome, ...remarks] = comparisonVerdict(result);
   const settings: Row[] = [
     ['Tolerance', String(tolerance ?? 'none')],
     ['Must be within it', percent === null ? 'every point' : `${percent}%`],
     ['Least coverage', minCoverage === null ? 'none' : `${minCoverage}%`],
+    ['Ignored', maxDistance === null ? 'nothing' : `what is farther than ${maxDistance}`],
     ['Missing pieces', result.isOneWay ? 'are not judged' : 'count as deviation'],
     ['Allowed faults', result.allowed.join(', ') || 'none'],
   ];
   return {
     title: 'Comparison',
     verdict: {
-      ok: verdict ? result.ok : null,
-      // A doubtful alignment puts every figure in doubt, so it stands with the verdict.
-      text: [verdict || 'Not judged: no tolerance was set.', alignment && FIT_NOTES[alignment.fit]]
-        .filter(Boolean)
-        .join('\n'),
+      ok: outcome ? result.ok : null,
+      text: [outcome || 'Not judged: no tolerance was set.', ...remarks].join('\n'),
     },
     files: [
       { role: 'Reference', model: reference },

@@ -18,6 +18,8 @@ import {
   formatVector,
 } from '../text/format-number.js';
 import { alignModel, describeAlignment } from './align-model.js';
+import { comparisonAdvice, comparisonVerdict, isPoseUnproven, reaches } from './compare-verdict.js';
+import { cropModel } from './crop-model.js';
 import type { ShowProgress } from './progress-line.js';
 import type { ReadModel } from './read-model.js';
 import { findDeviation } from './run-analyses.js';
@@ -29,6 +31,8 @@ export interface CompareOptions {
   percent?: number;
   /** A percentage of the reference. */
   minCoverage?: number;
+  /** What is farther than this from the reference is not part of the measured model. */
+  maxDistance?: number;
   align?: boolean;
   oneWay?: boolean;
   allow?: 'leftOut'[];
@@ -52,6 +56,9 @@ export interface Comparison {
   percentiles: Record<number, number>;
   coverage: Coverage;
   minCoverage: number | null;
+  maxDistance: number | null;
+  /** The share of the measured points or triangles that lie beyond `maxDistance`. No figure counts them. */
+  ignoredShare: number;
   /** Null unless it was asked for. All other figures are those of the aligned model. */
   alignment: Alignment | null;
   /** Whether `distance` leaves out the way from the reference, and so any missing piece. */
@@ -88,17 +95,23 @@ const dimensionOf = (model: ReadModel): number =>
 const lossesOf = (model: ReadModel): number =>
   model.leftOut.filter((cause) => cause !== 'notFinite' || dimensionOf(model) > 0).length;
 
-/** 999 of 1,000 reach 99.9%, however the two round. Only the whole reaches 100%. */
-const reaches = (share: number, percent: number): boolean =>
-  percent === 100 ? share === 1 : share >= percent / 100 - 4 * Number.EPSILON;
-
 export async function compareModels(
   reference: ReadModel,
   unaligned: ReadModel,
-  { tolerance, percent, minCoverage, align, oneWay = false, allow = [] }: CompareOptions,
+  {
+    tolerance,
+    percent,
+    minCoverage,
+    maxDistance,
+    align,
+    oneWay = false,
+    allow = [],
+  }: CompareOptions,
   show: ShowProgress,
 ): Promise<[Comparison, Deviation]> {
-  const [alignment, measured] = align ? alignModel(reference, unaligned, show) : [null, unaligned];
+  const [alignment, aligned] = align ? alignModel(reference, unaligned, show) : [null, unaligned];
+  const [measured, ignoredShare] =
+    maxDistance === undefined ? [aligned, 0] : cropModel(reference, aligned, maxDistance);
   const field = await findDeviation(reference, measured, show);
   const { min, max, mean, rms, standardDeviation, hausdorff, error, resolution } = field;
   // From a surface to lines or points, the distance only tells how sparse those are.
@@ -122,11 +135,14 @@ export async function compareModels(
     judgedShare === null ? distance + error <= limit : reaches(judgedShare, percent!);
   const worst = Math.abs(min) > Math.abs(max) ? field.minAt : field.maxAt;
   const leftOut = lossesOf(reference) + lossesOf(measured);
-  const isIncomplete = tolerance !== undefined && leftOut > 0 && !allow.includes('leftOut');
+  const isIncomplete = leftOut > 0 && !allow.includes('leftOut');
+  const isUnsafe =
+    tolerance !== undefined &&
+    (isIncomplete || isPoseUnproven({ alignment, coverage: seen, isOneWay }));
   const result = {
     reference: reference.path,
     measured: measured.path,
-    ok: isWithin && reaches(seen.share, minCoverage ?? 0) && !isIncomplete,
+    ok: isWithin && reaches(seen.share, minCoverage ?? 0) && !isUnsafe,
     unit: reference.unit ?? measured.unit ?? null,
     chordError: (reference.chordError ?? 0) + (measured.chordError ?? 0) || null,
     samples: field.values.length,
@@ -138,6 +154,8 @@ export async function compareModels(
     percentiles: Object.fromEntries(PERCENTAGES.map((each, at) => [each, distances[at]])),
     coverage: seen,
     minCoverage: minCoverage ?? null,
+    maxDistance: maxDistance ?? null,
+    ignoredShare,
     alignment,
     isOneWay,
     hausdorff,
@@ -185,56 +203,6 @@ export function describeComparison(result: Comparison): string {
     `${result.measured} against ${result.reference}${result.unit ? `, in ${result.unit}` : ''}\n${textTable(comparisonRows(result))}`,
     result.alignment ? describeAlignment(result.alignment, result.resolution) : '',
     result.warnings.join('\n'),
-    comparisonVerdict(result),
+    [...comparisonVerdict(result), comparisonAdvice(result)].filter(Boolean).join('\n'),
   );
-}
-
-/** Empty if no limit was set. */
-export function comparisonVerdict(result: Comparison): string {
-  const {
-    coverage: { share, unseenPoint, radius },
-    minCoverage,
-    tolerance,
-    isOneWay,
-  } = result;
-  const place = unseenPoint && formatVector(unseenPoint, Math.max(decimalsFor(radius) - 4, 0));
-  const unseen = place
-    ? `${formatPercent(1 - share)} of the reference was not measured, such as at (${place}).`
-    : '';
-  if (minCoverage !== null && !reaches(share, minCoverage)) {
-    return `Failed: the coverage of ${percentUnder(share, minCoverage)} is under ${minCoverage}%.\n${unseen}`;
-  }
-  if (tolerance !== null) {
-    // A comparison both ways judges the whole reference, seen or not.
-    return `${toleranceVerdict(result, tolerance)}\n${isOneWay ? unseen : ''}`.trimEnd();
-  }
-  if (minCoverage === null) return '';
-  return `Passed: the coverage is at least ${minCoverage}%.\n${unseen}`.trimEnd();
-}
-
-/** Rounded down, so that a share that fails is never shown as its limit. */
-function percentUnder(share: number, limit: number): string {
-  const scale = 10 ** Math.max(String(limit).split('.')[1]?.length ?? 0, 2);
-  return `${Math.min(Math.floor(100 * scale * share + 1e-6), Math.round(limit * scale) - 1) / scale}%`;
-}
-
-function toleranceVerdict(result: Comparison, tolerance: number): string {
-  const { ok, distance, resolution, leftOut, allowed, percent, judgedShare } = result;
-  if (ok && percent !== null) {
-    return `Passed: at least ${percent}% is within ${tolerance}. The farthest is ${formatNumber(aboveNoise(distance, resolution))}.`;
-  }
-  if (ok) {
-    // A distance that passes may exceed the tolerance by rounding. It is shown as the tolerance.
-    const shown = Math.min(aboveNoise(distance, resolution), tolerance);
-    return `Passed: ${formatNumber(shown)} is within ${tolerance}.`;
-  }
-  if (leftOut > 0 && !allowed.includes('leftOut')) {
-    return 'Failed: data was left out. To compare the rest, add --allow leftOut.';
-  }
-  if (percent !== null) {
-    return `Failed: ${percentUnder(judgedShare!, percent)} is within ${tolerance}, and ${percent}% must be.`;
-  }
-  if (distance <= tolerance) return `Failed: it could not be shown to be within ${tolerance}.`;
-  const isVisiblyPast = Number(formatNumber(distance)) > tolerance;
-  return `Failed: ${formatNumber(distance, isVisiblyPast ? 5 : 9)} is past ${tolerance}.`;
 }

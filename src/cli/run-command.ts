@@ -157,6 +157,11 @@ export async function runCommand(args: string[], environment: CommandEnvironment
     .option('--tolerance <length>', "fail past this distance, in the reference's unit", parseLength)
     .option('--percent <number>', 'pass if this percentage is within the tolerance', parsePercent)
     .option('--min-coverage <percent>', 'fail if less of the reference was measured', parsePercent)
+    .option(
+      '--max-distance <length>',
+      'ignore what is farther from the reference, as a fixture',
+      parseLength,
+    )
     .option('--align', 'first turn and shift the measured model onto the reference')
     .option('--one-way', 'let the measured model cover only part of the reference')
     .addOption(allowOption(['leftOut']))
@@ -173,6 +178,9 @@ export async function runCommand(args: string[], environment: CommandEnvironment
       ) => {
         if (options.percent !== undefined && options.tolerance === undefined) {
           program.error('error: --percent needs --tolerance, as in --percent 99 --tolerance 0.1');
+        }
+        if (options.maxDistance !== undefined && options.maxDistance <= (options.tolerance ?? 0)) {
+          program.error('error: --max-distance must be above the tolerance, or nothing could fail');
         }
         const work = async (page?: ReportFile): Promise<Comparison> => {
           const pair = await readPair([reference, measured], show, options);

@@ -5,7 +5,7 @@ import { formatNumber } from '../text/format-number.js';
 import type { LoadedScene, LoadOptions } from './loaded-scene.js';
 import type { Model, ModelSummary } from './model.js';
 
-type UnitFields = Pick<Model, 'statedUnit' | 'unit' | 'chordError'>;
+type UnitFields = Pick<Model, 'statedUnit' | 'givenUnit' | 'unit' | 'chordError'>;
 
 /** The unit of a model, the factor that brings its file to that unit, and what to tell the user. */
 export function planConversion(
@@ -27,7 +27,7 @@ export function planConversion(
     chordError &&
       `${name} was tessellated with a chord error of ${formatNumber(chordError)} ${unit}.`,
   ].filter((notice) => typeof notice === 'string');
-  return { statedUnit, unit, chordError, factor, notices };
+  return { statedUnit, givenUnit: given, unit, chordError, factor, notices };
 }
 
 export const assumedUnitNotice = (name: string, unit: LengthUnit): string =>

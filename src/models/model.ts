@@ -32,6 +32,8 @@ export interface Model extends Pick<ModelSource, 'format' | 'notices' | 'leftOut
   readonly name: string;
   /** The unit that the file states. STEP and IGES are read in millimetres. */
   readonly statedUnit?: LengthUnit;
+  /** The unit that the user gave the file. */
+  readonly givenUnit?: LengthUnit;
   /** The unit of every length here, after any conversion. Undefined if none was stated or given. */
   readonly unit?: LengthUnit;
   /** For a tessellated CAD file: how far the triangles may lie from the true surfaces, in `unit`. */

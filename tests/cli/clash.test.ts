@@ -88,6 +88,16 @@ describe('clash', () => {
 });
 
 describe('check', () => {
+  test("trusts the volume if only a hole's facets overlap a bolt", async () => {
+    const Flange = prism(polygon(4, 7), 2, [polygon(8, 2)]);
+    const doubtsOf = async (radius) => {
+      const file = assembly('flange.obj', { Flange, Bolt: prism(polygon(12, radius), 4) });
+      return (await boxwood('check', file, '--json')).volumeDoubts;
+    };
+    expect(await doubtsOf(2)).toEqual([]);
+    expect(await doubtsOf(2.5)).toEqual([expect.stringContaining('overlap')]);
+  });
+
   test('points to a clash, and to none among seated parts', async () => {
     const { status, out } = await boxwood('check', sunk);
     expect(status).toBe(0);

@@ -35,7 +35,7 @@ test('the verdict on a corner says what was not measured, and a least coverage f
   const corner = write('corner.ply', toPlyCloud(scan.filter((point) => Math.min(...point) > 0)));
   const compare = (...more) => boxwood('compare', cube, corner, '--tolerance', '0.01', ...more);
   expect((await compare()).out).toMatch(
-    /Passed: .*\n8\d(\.\d)?% of the reference was not measured, such as at \(-/,
+    /Passed where measured: .*\n8\d(\.\d)?% of the reference was not measured, such as at \(-/,
   );
   const failed = await compare('--min-coverage', '80');
   expect(failed).toMatchObject({
@@ -43,6 +43,51 @@ test('the verdict on a corner says what was not measured, and a least coverage f
     out: expect.stringMatching(/coverage of 1\d.* is under 80%/),
   });
   expect((await compare('--min-coverage', '10')).status).toBe(0);
+});
+
+test('--max-distance leaves out a table, says so, and hides no flaw that is nearer', async () => {
+  const table = Array.from({ length: 999 }, (_, at) => [2 + (at % 37) / 10, at / 500 - 1, -1]);
+  const file = write('on-table.ply', toPlyCloud([...scan, [0, 0, 1.05], ...table, [0, 0, 9]]));
+  const compare = (...more) => boxwood('compare', cube, file, '--tolerance', '0.01', ...more);
+  expect((await compare('--percent', '99')).out).toMatch(/Failed: 74.9.*--max-distance\.$/s);
+  const { status, out } = await compare('--percent', '99', '--max-distance', '0.1');
+  expect(status).toBe(0);
+  expect(out).toContain('The farthest is 0.05.\n25% of the measured model was ignored');
+  expect(await compare('--max-distance', '0.1', '--json')).toMatchObject({
+    status: 1,
+    samples: 2998,
+    ignoredShare: expect.closeTo(1000 / 3998, 12),
+  });
+  expect((await compare('--max-distance', '0.01')).status).toBe(2);
+});
+
+test('--max-distance crops a mesh too, and refuses to leave nothing', async () => {
+  const vice = cubeFaces(2, [5, 0, 0]);
+  const compare = (name, measured) =>
+    boxwood(
+      'compare',
+      cube,
+      write(name, toObj(measured)),
+      '--tolerance=0',
+      '--max-distance=1',
+      '--json',
+    );
+  expect(await compare('held.obj', [...vice, ...faces])).toMatchObject({
+    status: 0,
+    ignoredShare: 0.5,
+  });
+  expect(await compare('vice.obj', vice)).toMatchObject({
+    status: 2,
+    error: expect.stringContaining('none of it is within 1'),
+  });
+});
+
+test('a scan in the wrong unit does not pass by fitting as a speck', async () => {
+  const speck = scan.map(([x, y, z]) => [x / 1000, y / 1000, 1 + z / 1000]);
+  const file = write('speck.ply', toPlyCloud(speck));
+  const { status, out } = await boxwood('compare', cube, file, '--align', '--tolerance', '0.01');
+  expect(status).toBe(1);
+  expect(out).toMatch(/Failed: the measured model could not be aligned.*--measured-unit/s);
 });
 
 test.each([['--percent=99'], ['--min-coverage=101'], ['--min-coverage=most']])(

@@ -19,6 +19,7 @@ async function reportOf(...args) {
   const result = await boxwood(...args, '--report', path);
   expect(result.error).toBe('');
   const report = readReport(path);
+  expect(report.text).not.toMatch(/ --\w|run boxwood/);
   expect(report.html.replace(/base64,[^"]*/g, '')).not.toMatch(/NaN|undefined|Infinity|\[object/);
   return { ...result, ...report };
 }
@@ -106,6 +107,33 @@ describe('compare --report', () => {
     expect(isRed(above.colourAt(...above.spots[0]))).toBe(true);
     expect(above.areaOf(isBlue)).toBeGreaterThan(10);
     expect([below.areaOf(isRed), below.areaOf(isBlue)]).toEqual([0, 0]);
+  });
+
+  test('marks a dent among stray points and beside a fixture, in a converted scan', async () => {
+    const steps = Array.from({ length: 81 }, (_, at) => at / 2 - 20);
+    const heightAt = (x, y) => (Math.hypot(x - 10, y - 5) < 2 ? -0.25 : 0);
+    const surface = steps.flatMap((x) => steps.map((y) => [x, y, heightAt(x, y)]));
+    const strays = Array.from({ length: 8 }, (_, at) => [5 * at - 18, -12, at - 2.5]);
+    const table = steps.flatMap((x) => steps.map((y) => [x + 40.5, y, -4]));
+    const rows = [...surface, ...strays, [0, 0, 60], ...table].map((point) =>
+      point.map((at) => at / 10).join(' '),
+    );
+    const report = await reportOf(
+      'compare',
+      plate,
+      write('dusty.xyz', rows.join('\n')),
+      '--reference-unit=mm',
+      '--measured-unit=cm',
+      '--tolerance=0.1',
+      '--percent=99',
+    );
+    expect(report.places).toMatchObject([
+      { label: 'Isolated point', value: 60 },
+      { label: 'Outside', value: 40.5 },
+      { label: 'Inside', value: -0.25 },
+      { label: 'Not measured' },
+    ]);
+    expect(report.text).toContain('mm, converted from cm');
   });
 
   test('shows a mesh where it was aligned to, and gives no verdict without a tolerance', async () => {

@@ -11,6 +11,8 @@ import { viewValues } from './view-values.js';
 
 /** More numbers than this would bury a view. The table lists every place. */
 const MAX_MARKS = 20;
+/** "Lengths are in in" would read as a slip. */
+const UNIT_NAMES: Record<string, string> = { in: 'inches', ft: 'feet', m: 'metres' };
 const STYLE_LINK = '<link rel="stylesheet" href="report.css" />';
 
 /** Called before each view, with the fraction done. It may pause, or throw to cancel. */
@@ -37,7 +39,7 @@ export async function drawReport(report: Report, beforeView: BeforeView): Promis
     hasFiles: files.length > 0,
     files: files.map(fileValues),
     unitNote: unit
-      ? `Lengths are in ${unit}.`
+      ? `Lengths are in ${UNIT_NAMES[unit] ?? unit}.`
       : 'No unit is stated, so lengths are the numbers in the files.',
     tables: tables.map(({ title, rows }) => ({
       title,
@@ -73,10 +75,11 @@ function fileValues({ role, model }: ReportedFile): Values {
   };
 }
 
-function unitOf({ unit, statedUnit }: ReportedFile['model']): string {
+function unitOf({ unit, statedUnit, givenUnit }: ReportedFile['model']): string {
   if (!unit) return 'not stated';
-  if (!statedUnit) return `${unit}, as given`;
-  return unit === statedUnit ? unit : `${unit}, converted from ${statedUnit}`;
+  const own = statedUnit ?? givenUnit ?? unit;
+  if (own !== unit) return `${unit}, converted from ${own}`;
+  return statedUnit ? unit : `${unit}, as given`;
 }
 
 async function sectionValues(

@@ -7,7 +7,8 @@ import { DEVIATION_SHARE, UNMEASURED, deviationScale } from '../field-scales.js'
 import { pointAt } from '../point-at.js';
 import { MAX_CLOSE_UPS, type Place, type Section } from '../report.js';
 import { paletteOf, plainDrawing, type Drawing } from '../views/drawing.js';
-import { worstSamples } from './worst-samples.js';
+import { isolationTest } from './isolated-points.js';
+import { worstSamples, type Sample } from './worst-samples.js';
 
 export interface DeviationSettings {
   /** The colour scale ends at twice this. Without it, the scale covers most samples. */
@@ -16,12 +17,15 @@ export interface DeviationSettings {
   unseenPoint?: Vec3 | null;
 }
 
+/** A smaller cloud may come from a touch probe, where each point stands alone and is meant. */
+const DENSE_CLOUD = 1000;
+
 export function deviationSection(
   result: Deviation,
   reference: SceneTree,
   { tolerance, unseenPoint }: DeviationSettings,
 ): Section {
-  const { min, max, resolution, points, faces } = result;
+  const { resolution, faces } = result;
   const usual = magnitudeQuantile(result, DEVIATION_SHARE) || 0;
   // A narrower range would colour nothing but rounding, as between a model and its copy.
   const scale = deviationScale(
@@ -31,28 +35,33 @@ export function deviationSection(
   const isSigned = reference.instances.some(
     ({ tree }) => tree.size > 0 && tree.corners(0).length === 3,
   );
-  const [value, at] = -min > max ? [min, result.minAt] : [max, result.maxAt];
-  const worst = { point: pointAt(points, at), value };
-  const places = worstSamples(
-    worst,
+  const sideOf = (value: number): string =>
+    isSigned ? (value > 0 ? 'Outside' : 'Inside') : 'Far from the reference';
+  const room = unseenPoint ? MAX_CLOSE_UPS - 1 : MAX_CLOSE_UPS;
+  const samples = worstOfBothSides(
     result,
+    reference.bounds()!,
     drawing.bounds,
-    Math.abs,
     (tolerance ?? 0) + resolution,
-  )
+    room,
+  );
+  const places = samples
     .filter(({ value }) => Math.abs(value) > resolution)
-    .map(({ point, value }): Place => ({
+    .map(({ point, value, isIsolated }): Place => ({
       point,
-      label: isSigned ? (value > 0 ? 'Outside' : 'Inside') : 'Far from the reference',
+      label: isIsolated ? 'Isolated point' : sideOf(value),
       value: (isSigned && value > 0 ? '+' : '') + formatNumber(value, 4),
     }));
-  if (unseenPoint)
-    places.splice(MAX_CLOSE_UPS - 1, 1, { point: unseenPoint, label: 'Not measured', value: '' });
+  if (unseenPoint) places.push({ point: unseenPoint, label: 'Not measured', value: '' });
   return {
     title: 'Deviation',
-    caption: isSigned
-      ? 'Red lies outside the reference, and blue inside.'
-      : 'The reference has no surface, so the deviation has no sign.',
+    caption:
+      (isSigned
+        ? 'Red lies outside the reference, and blue inside.'
+        : 'The reference has no surface, so the deviation has no sign.') +
+      (samples[0].isIsolated
+        ? ' Of the isolated points, such as dust, only the farthest is numbered.'
+        : ''),
     drawing,
     key: [
       { colour: UNMEASURED, label: 'Dark grey is the reference, where nothing measured covers it' },
@@ -66,6 +75,40 @@ export function deviationSection(
     valueTitle: 'Deviation',
     places,
   };
+}
+
+/**
+ * The farthest sample, and the worst flaws that are past `least`. The two sides take turns, or the
+ * edge of a fixture would crowd out every dent.
+ */
+function worstOfBothSides(
+  result: Deviation,
+  part: Box,
+  drawn: Box,
+  least: number,
+  count: number,
+): Sample[] {
+  const { points, values, faces, min, max, minAt, maxAt } = result;
+  const isPast = (at: number): boolean => Math.abs(values[at]) > least;
+  const extremes = -min > max ? [minAt, maxAt] : [maxAt, minAt];
+  const isDenseCloud = faces.length === 0 && values.length >= DENSE_CLOUD;
+  const isIsolated =
+    isDenseCloud && isPast(extremes[0]) ? isolationTest(result, part, least) : undefined;
+  const flawsFrom = (at: number): Sample[] => {
+    const worst = { point: pointAt(points, at), value: values[at], isIsolated: isIsolated?.(at) };
+    const sign = Math.sign(worst.value);
+    return worstSamples(worst, result, drawn, (value) => sign * value, least, isIsolated);
+  };
+  const sides = [flawsFrom(extremes[0])];
+  if (min < 0 && max > 0 && isPast(extremes[1])) {
+    sides.push(flawsFrom(extremes[1]).filter((sample) => !sample.isIsolated));
+  }
+  return sides
+    .flatMap((side) => side.map((sample, rank) => ({ sample, rank })))
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, count)
+    .map(({ sample }) => sample)
+    .sort((a, b) => Math.abs(b.value) - Math.abs(a.value));
 }
 
 function deviationDrawing(

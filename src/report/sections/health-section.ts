@@ -19,7 +19,10 @@ export function healthSection(health: HealthReport, tree: SceneTree): Section {
   // The kinds take turns, so that each has its largest place among the first.
   const places = faults
     .flatMap(({ name, colour, groups }) =>
-      groups.map((group, rank) => ({ name, colour, group, rank })),
+      groups
+        .map((group) => ({ group, extent: extentOf(group) }))
+        .sort((a, b) => b.extent - a.extent)
+        .map((place, rank) => ({ ...place, name, colour, rank })),
     )
     .sort((a, b) => a.rank - b.rank);
   const caption = [
@@ -40,17 +43,17 @@ export function healthSection(health: HealthReport, tree: SceneTree): Section {
       label: `${name}: ${formatCount(count)}`,
     })),
     valueTitle: 'Extent',
-    places: places.slice(0, MAX_LISTED).map(({ name, colour, group }) => ({
+    places: places.slice(0, MAX_LISTED).map(({ name, colour, group, extent }) => ({
       strokes: { colour: toHex(colour), ends: group.flatMap(sidesOf) },
       point: group[0][0],
       label: name,
-      value: formatNumber(
-        new Box3().setFromArray(group.flat(2)).getSize(new Vector3()).length(),
-        3,
-      ),
+      value: formatNumber(extent, 3),
     })),
   };
 }
+
+const extentOf = (group: Piece[]): number =>
+  new Box3().setFromArray(group.flat(2)).getSize(new Vector3()).length();
 
 /** Two ends for each side. A point is a side without length. */
 function sidesOf(piece: Piece): Vec3[] {

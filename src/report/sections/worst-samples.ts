@@ -6,6 +6,7 @@ import { MAX_CLOSE_UPS } from '../report.js';
 export interface Sample {
   point: Vec3;
   value: number;
+  isIsolated?: boolean;
 }
 
 /** Samples are gathered in a grid with this many cells along the model's diagonal. */
@@ -20,7 +21,8 @@ const NEIGHBOURS = [-1, 0, 1].flatMap((x) =>
 
 /**
  * The worst place, and then the worst sample of each other flaw, worst first. A flaw is a connected
- * region whose `badness` is over `least`, and differs from its worst by less than half.
+ * region whose `badness` is over `least`, and differs from its worst by less than half. Samples
+ * that are `isIsolated` form no flaw, so that stray points cannot crowd out a dent.
  */
 export function worstSamples(
   worst: Sample,
@@ -28,6 +30,7 @@ export function worstSamples(
   { min, max }: Box,
   badness: (value: number) => number,
   least: number,
+  isIsolated?: (sample: number) => boolean,
 ): Sample[] {
   const size = Math.hypot(...max.map((high, axis) => high - min[axis])) / CELLS || 1;
   const cellOf = (point: Vec3): number =>
@@ -41,8 +44,8 @@ export function worstSamples(
     if (!(badness(value) > least)) return;
     const point = pointAt(points, at);
     const cell = cellOf(point);
-    if (!cells.has(cell) || badness(value) > badness(cells.get(cell)!.value))
-      cells.set(cell, { point, value });
+    const isWorse = !cells.has(cell) || badness(value) > badness(cells.get(cell)!.value);
+    if (isWorse && !isIsolated?.(at)) cells.set(cell, { point, value });
   });
 
   const chosen: Sample[] = [];
@@ -54,11 +57,18 @@ export function worstSamples(
     ...[...cells.values()].sort((a, b) => badness(b.value) - badness(a.value)),
   ]) {
     if (chosen.length === MAX_CLOSE_UPS) break;
-    if (marked.has(cellOf(sample.point)) || chosen.some((other) => isNear(sample, other))) continue;
+    const own = cellOf(sample.point);
+    // Beside a worse flaw lies its own flank, and beside that flank the rest of it.
+    const isFlank = NEIGHBOURS.some((step) => marked.has(own + step));
+    if (isFlank || chosen.some((other) => !other.isIsolated && isNear(sample, other))) {
+      marked.add(own);
+      continue;
+    }
     chosen.push(sample);
+    if (sample.isIsolated) continue;
     const level = badness(sample.value) - Math.abs(sample.value) / 2;
     // The flaw grows while it is read.
-    const flaw = new Set([cellOf(sample.point)]);
+    const flaw = new Set([own]);
     for (const cell of flaw) {
       marked.add(cell);
       for (const step of NEIGHBOURS) {
