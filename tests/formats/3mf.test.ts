@@ -54,6 +54,11 @@ test("the production extension, with Bambu Studio's names and modifiers", async 
   expect(file).toMatchObject({ warnings: [expect.stringContaining('modifiers')], leftOut: [] });
 });
 
+test('an object that a slicer will not print is read, with a warning', async () => {
+  const file = await read3mf(modelXml(cube, '<item objectid="1" printable="0"/>'));
+  expect(file).toMatchObject({ warnings: [expect.stringContaining('not to print')], leftOut: [] });
+});
+
 test("PrusaSlicer's negative volume is not taken for material", async () => {
   const file = await read3mf(
     modelXml(`<object id="1">${meshXml([...cubeFaces(), ...cubeFaces(6)])}</object>`),

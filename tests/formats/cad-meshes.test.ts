@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { flipSaggingEdges } from '../../src/formats/cad/flip-edges.js';
 import { ProductStructure } from '../../src/formats/cad/product-names.js';
+import { splitIntoSolids } from '../../src/formats/cad/split-into-solids.js';
+import { cubeFaces } from '../cli/files.js';
 
 test('fans across an extruded arc become strips along it', () => {
   const steps = 8;
@@ -16,6 +18,18 @@ test('fans across an extruded arc become strips along it', () => {
   expect(Math.max(...reaches())).toBe(steps);
   flipSaggingEdges(positions, indices, { first: 0, last: 2 * steps - 1 }, 1e-6);
   expect(Math.max(...reaches())).toBe(1);
+});
+
+test('loose faces part where a solid closes, even if the next one shares a face with it', () => {
+  const cavity = cubeFaces(1, [2, 0, 0]).map((face) => face.toReversed());
+  const open = cubeFaces(2, [4, 0, 0]).slice(1);
+  const triangles = [...cubeFaces(), ...cubeFaces(2, [2, 0, 0]), ...cavity, ...open];
+  // Neighbouring faces of an IGES file agree only to its digits.
+  const positions = triangles.flat(2).map((value, at) => value + 1e-6 * Math.sin(at));
+  const indices = triangles.flat().map((_, at) => at);
+  const faces = triangles.map((_, at) => ({ first: at, last: at }));
+  const runs = splitIntoSolids(positions, indices, faces);
+  expect(runs.map((run) => run.length)).toEqual([12, 24, 11]);
 });
 
 test("an assembly's parts are named only if its solids fit its structure", () => {

@@ -38,6 +38,16 @@ describeWithCorpus(
       expect(kinds.map((sizes) => new Set(sizes).size)).toEqual([1, 1, 1, 1, 1]);
     });
 
+    test("an IGES assembly's loose faces become its solids, and none of them clash", async () => {
+      const result = await boxwood(
+        'clash',
+        pathOf('step/as1_pe_203.igs'),
+        '--chord-error=5',
+        '--json',
+      );
+      expect(result).toMatchObject({ ok: true, parts: 18, openParts: [] });
+    });
+
     test('one part as STEP in millimetres and as 3MF in inches', { tags: ['slow'] }, async () => {
       const files = ['step/featuretype.STEP', '3mf/featuretype.3MF'].map(pathOf);
       const result = await boxwood('compare', ...files, '--tolerance', '0.1', '--json');

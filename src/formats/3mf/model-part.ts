@@ -33,6 +33,8 @@ const UNITS = new Map<string, LengthUnit>([
   ['foot', 'ft'],
 ]);
 
+const NOT_PRINTABLE = 'Objects that the slicer is told not to print were read too.';
+
 /** A build item or a component: one use of an object. */
 export interface ObjectReference {
   id: number;
@@ -81,6 +83,7 @@ export class ModelPart {
       case 'component':
         return void this.objectOf(element).components.push(referenceOf(element));
       case 'item':
+        if (element.text('printable') === '0') this.soup.warnOnce(NOT_PRINTABLE);
         return void this.build.push(referenceOf(element));
       case 'basematerials':
       case 'colorgroup':

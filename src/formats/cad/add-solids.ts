@@ -2,6 +2,7 @@ import { NO_VALUE } from '../mesh/attribute.js';
 import type { PolygonSoup } from '../mesh/polygon-soup.js';
 import { flipSaggingEdges } from './flip-edges.js';
 import type { ProductStructure } from './product-names.js';
+import { splitIntoSolids } from './split-into-solids.js';
 
 /** What `occt-import-js` returns. Its meshes are already placed, and its colours are linear. */
 export interface OcctResult {
@@ -32,6 +33,7 @@ const PLACEHOLDER_NAME = /^(SOLID|SHELL|COMPOUND|FACE|=>.*)?$/;
 export function addSolids(
   soup: PolygonSoup,
   { root, meshes }: OcctResult,
+  format: 'STEP' | 'IGES',
   products?: ProductStructure,
 ): void {
   soup.normals.isPerVertex = true;
@@ -42,7 +44,9 @@ export function addSolids(
     const own = node.meshes.map((index) => meshes[index]);
     const faceCounts = own.map((mesh) => mesh.brep_faces.length);
     const partNames = own.every(nameOf) ? undefined : products?.partNames(node.name, faceCounts);
-    own.forEach((mesh, at) => addMesh(soup, mesh, nameOf(mesh) || partNames?.[at] || name));
+    own.forEach((mesh, at) =>
+      addMesh(soup, mesh, nameOf(mesh) || partNames?.[at] || name, format === 'IGES'),
+    );
     for (const child of node.children) visit(child, name);
   };
   visit(root, 'Part');
@@ -55,7 +59,8 @@ export function addSolids(
   }
 }
 
-function addMesh(soup: PolygonSoup, mesh: OcctMesh, name: string): void {
+/** @param mayHoldSeveral Whether the mesh may be the loose faces of several solids. */
+function addMesh(soup: PolygonSoup, mesh: OcctMesh, name: string, mayHoldSeveral: boolean): void {
   const { position, normal } = mesh.attributes;
   const positions = position.array;
   const firstVertex = soup.vertexCount;
@@ -68,7 +73,12 @@ function addMesh(soup: PolygonSoup, mesh: OcctMesh, name: string): void {
     [0, 1, 2].every(
       (axis) => Math.abs(positions[3 * a + axis] - positions[3 * b + axis]) < CONFUSION,
     );
+  const solids = mayHoldSeveral
+    ? splitIntoSolids(positions, mesh.index.array, mesh.brep_faces)
+    : [];
+  const laterStarts = new Set(solids.slice(1).map(([first]) => first));
   for (const face of mesh.brep_faces) {
+    if (laterStarts.has(face)) soup.splitPart(name);
     flipSaggingEdges(positions, mesh.index.array, face, soup.chordError! / 4);
     const linear = face.color ?? mesh.color;
     const color = linear ? soup.colors.add(linear.map(toSrgb)) : NO_VALUE;

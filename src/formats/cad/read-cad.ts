@@ -84,7 +84,12 @@ export async function readCad(
   soup.unit = 'mm';
   soup.chordError = chordError;
   if (complaint) soup.leaveOut('unsupported', `Some of it may be missing: ${complaint}.`);
-  addSolids(soup, result, format === 'STEP' ? new ProductStructure(textOf(bytes)) : undefined);
+  addSolids(
+    soup,
+    result,
+    format,
+    format === 'STEP' ? new ProductStructure(textOf(bytes)) : undefined,
+  );
   if (soup.elementCount === 0) {
     throw new FileError(name, `no geometry found: ${complaint || 'it has no surfaces or solids'}`);
   }

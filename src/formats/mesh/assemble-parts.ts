@@ -77,8 +77,12 @@ class Assembler {
       if (merge) return this.assemble(groups[at], part.origin, Float64Array);
       return pieces[at].map(({ runs, origin }) => this.assemble(runs, origin));
     });
-    const isSplit = !merge && pieces.some(Boolean);
-    const fingerprint = isSplit ? fingerprintOfParts(whole.filter(hasPrimitives)) : undefined;
+    // Splitting a part, here or in its reader, does not change the file's fingerprint.
+    const unsplit = groupBy(groups.flat(), (run) => `${run.kind} ${this.soup.wholeOf(run.part)}`);
+    const wasSplit = unsplit.length < groups.length;
+    const hashed = wasSplit ? unsplit.map((runs) => this.assemble(runs)) : whole;
+    const isSplit = !merge && (wasSplit || pieces.some(Boolean));
+    const fingerprint = isSplit ? fingerprintOfParts(hashed.filter(hasPrimitives)) : undefined;
     return { parts: parts.filter(hasPrimitives), fingerprint };
   }
 

@@ -54,6 +54,7 @@ export class PolygonSoup {
   private style: Style = { part: '', material: '', smoothingGroup: 0 };
   private readonly nonFinite = new NumberList(Uint8Array);
   /** For each part's name, the last number that was tried to tell a namesake from it. */
+  private readonly wholes = new Map<string, string>();
   private readonly nameCounts = new Map<string, number>();
   private openRun: Run | undefined;
   private readonly elementCounts = { triangles: 0, segments: 0, points: 0 };
@@ -138,6 +139,18 @@ export class PolygonSoup {
     this.nameCounts.set(unique, 1);
     this.setStyle('part', unique);
     if (roundingStep !== undefined) this.roundingSteps.set(unique, roundingStep);
+  }
+
+  /** As `startPart`, but the fingerprint is that of the current part and the new one together. */
+  splitPart(name: string): void {
+    const whole = this.wholeOf(this.style.part);
+    this.startPart(name);
+    this.wholes.set(this.style.part, whole);
+  }
+
+  /** The part that a part was split from, or else the part itself. */
+  wholeOf(part: string): string {
+    return this.wholes.get(part) ?? part;
   }
 
   /** Makes an element of the corners that were added since the last one. */
