@@ -187,13 +187,22 @@ export function checkVerdictWithAdvice(result: CheckResult): string {
   return sentences.filter(Boolean).join(' ');
 }
 
-function reasonsOf({ faults, allowed, isTooThin, thinnestWall, unit }: CheckResult): string {
+function reasonsOf({
+  faults,
+  allowed,
+  isTooThin,
+  thinnestWall,
+  minWall,
+  unit,
+}: CheckResult): string {
   const reasons = FAULTS.filter((fault) => faults[fault] > 0 && !allowed.includes(fault)).map(
     (fault) => `${LABELS[fault].toLowerCase()} (${formatCount(faults[fault])})`,
   );
   if (isTooThin) {
     reasons.push(
-      thinnestWall === null ? 'no wall' : `a wall of ${withUnit(formatNumber(thinnestWall), unit)}`,
+      thinnestWall === null
+        ? 'no wall'
+        : `a wall of ${withUnit(formatNumber(thinnestWall), unit)} (limit ${withUnit(formatNumber(minWall!), unit)})`,
     );
   }
   return reasons.join(', ');

@@ -109,6 +109,9 @@ export async function compareModels(
   }: CompareOptions,
   show: ShowProgress,
 ): Promise<[Comparison, Deviation]> {
+  if (maxDistance !== undefined && maxDistance <= (tolerance ?? 0)) {
+    throw new Error('--max-distance must be above the tolerance, or nothing could fail');
+  }
   const [alignment, aligned] = align ? alignModel(reference, unaligned, show) : [null, unaligned];
   const [measured, ignoredShare] =
     maxDistance === undefined ? [aligned, 0] : cropModel(reference, aligned, maxDistance);
@@ -192,7 +195,7 @@ export function comparisonRows(result: Comparison): Row[] {
     ['Hausdorff, to the reference', length(hausdorff.toReference)],
     ['Hausdorff, from the reference', length(hausdorff.fromReference)],
     ['Extremes are true to', formatNumber(result.error, 2)],
-    ['Worst point', `(${formatVector(worstPoint, Math.min(decimalsFor(distance), 6))})`],
+    ['Worst point', `(${formatVector(worstPoint, Math.min(decimalsFor(distance) - 2, 6))})`],
   ];
   if (withinTolerance !== null) rows.push(['Within the tolerance', formatPercent(withinTolerance)]);
   return rows;

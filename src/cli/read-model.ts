@@ -14,7 +14,10 @@ import type { ShowProgress } from './progress-line.js';
 /** A model, with the path that the user gave for it. */
 export type ReadModel = Model & { path: string; tree: SceneTree };
 
-export type ReadSettings = Pick<LoadOptions, 'unit' | 'convertTo' | 'chordError'>;
+export type ReadSettings = Pick<
+  LoadOptions,
+  'unit' | 'isUnitOptional' | 'convertTo' | 'chordError'
+>;
 
 export interface PairSettings {
   referenceUnit?: LengthUnit;
@@ -25,13 +28,19 @@ export interface PairSettings {
 export async function readModel(
   path: string,
   show?: ShowProgress,
-  { unit, convertTo, chordError }: ReadSettings = {},
+  { unit, isUnitOptional, convertTo, chordError }: ReadSettings = {},
 ): Promise<ReadModel> {
   await checkReadable(path);
   const source = await fileSource(await diskFile(path), 'was not found beside it');
   const onProgress: ShowProgress = (stage, fraction) =>
     show?.(`${source.file.name}: ${stage}`, fraction);
-  const model = await openModel(source, nodePlatform, { onProgress, unit, convertTo, chordError });
+  const model = await openModel(source, nodePlatform, {
+    onProgress,
+    unit,
+    isUnitOptional,
+    convertTo,
+    chordError,
+  });
   return { ...model, path, tree: model.index.tree };
 }
 

@@ -1,12 +1,12 @@
 import { LENGTH_UNITS, type LengthUnit } from 'boxwood-bvh/analysis';
 import { InvalidArgumentError, Option } from 'commander';
+import { unitNamed } from './length-options.js';
 
 /** An option that gives a unit to `what`, such as "the file". */
 export function unitOption(flag: string, what: string): Option {
   const choices = LENGTH_UNITS.join(', ');
   const parse = (text: string): LengthUnit => {
-    // Few keyboards have a µ.
-    const unit = LENGTH_UNITS.find((each) => each === text.toLowerCase().replace(/^[uμ]m$/, 'µm'));
+    const unit = unitNamed(text);
     if (unit) return unit;
     throw new InvalidArgumentError(`Choose from ${choices}.`);
   };

@@ -20,6 +20,7 @@ import {
   type Comparison,
 } from './compare.js';
 import { comparisonReport } from './compare-report.js';
+import { inModelUnit, parseLength, type Typed } from './length-options.js';
 import { ProgressLine, type ShowProgress, type Terminal } from './progress-line.js';
 import { readModel, readPair, type ReadSettings, type PairSettings } from './read-model.js';
 import { chordErrorOption, unitOption } from './read-options.js';
@@ -107,7 +108,11 @@ export async function runCommand(args: string[], environment: CommandEnvironment
     .command('check')
     .description("print a model's size, volume and faults")
     .argument('<files...>', 'models, zips of one, or folders of them')
-    .option('--min-wall <length>', "fail a wall that is thinner, in the file's unit", parseLength)
+    .option(
+      '--min-wall <length>',
+      "fail a thinner wall: 0.8 in the file's unit, or 0.8mm",
+      parseLength,
+    )
     .option(
       '--weld <length>',
       'join corners this near; 0 is exact (default: the rounding)',
@@ -118,36 +123,40 @@ export async function runCommand(args: string[], environment: CommandEnvironment
     .addOption(chordErrorOption())
     .addOption(reportOption())
     .option('--json', 'print JSON')
-    .action(async (paths: string[], options: OutputOptions & CheckOptions & ReadSettings) => {
-      const isSingle = paths.length === 1 && !(await isFolder(paths[0]));
-      const check = async (path: string, page?: ReportFile): Promise<CheckResult> => {
-        const model = await readModel(path, show, options);
-        try {
-          const [result, health] = await checkModel(model, options, show);
-          // Among several files, only the folder may tell two apart.
-          const named = isSingle ? model : { ...model, name: path };
-          await page?.add(checkReport(named, result, health, options, show));
-          return result;
-        } finally {
-          model.dispose();
-        }
-      };
-      if (isSingle) return report((page) => check(paths[0], page), describeCheck, options, paths);
-      const printLine = (line: string): void => {
-        progress.clear();
-        if (!options.json) print(line);
-      };
-      let errors: string[] = [];
-      const checkAll = async (page?: ReportFile): Promise<CheckResults> => {
-        const results = await checkMany(paths, (path) => check(path, page), printLine);
-        errors = results.files.flatMap((file) => ('error' in file ? file.error : []));
-        await page?.add(summaryReport(results), 'first');
-        return results;
-      };
-      await report(checkAll, describeTotals, options, paths);
-      for (const error of errors) printError(`error: ${error}`);
-      if (errors.length > 0) status = EXIT.error;
-    });
+    .action(
+      async (paths: string[], options: OutputOptions & Typed<CheckOptions> & ReadSettings) => {
+        const isSingle = paths.length === 1 && !(await isFolder(paths[0]));
+        const check = async (path: string, page?: ReportFile): Promise<CheckResult> => {
+          // Among several files, `--unit` is for those that state none.
+          const model = await readModel(path, show, { ...options, isUnitOptional: !isSingle });
+          try {
+            const limits = inModelUnit<CheckOptions>(options, model);
+            const [result, health] = await checkModel(model, limits, show);
+            // Among several files, only the folder may tell two apart.
+            const named = isSingle ? model : { ...model, name: path };
+            await page?.add(checkReport(named, result, health, limits, show));
+            return result;
+          } finally {
+            model.dispose();
+          }
+        };
+        if (isSingle) return report((page) => check(paths[0], page), describeCheck, options, paths);
+        const printLine = (line: string): void => {
+          progress.clear();
+          if (!options.json) print(line);
+        };
+        let errors: string[] = [];
+        const checkAll = async (page?: ReportFile): Promise<CheckResults> => {
+          const results = await checkMany(paths, (path) => check(path, page), printLine);
+          errors = results.files.flatMap((file) => ('error' in file ? file.error : []));
+          await page?.add(summaryReport(results), 'first');
+          return results;
+        };
+        await report(checkAll, describeTotals, options, paths);
+        for (const error of errors) printError(`error: ${error}`);
+        if (errors.length > 0) status = EXIT.error;
+      },
+    );
 
   program
     .command('compare')
@@ -174,17 +183,18 @@ export async function runCommand(args: string[], environment: CommandEnvironment
       (
         reference: string,
         measured: string,
-        options: OutputOptions & CompareOptions & PairSettings,
+        options: OutputOptions & Typed<CompareOptions> & PairSettings,
       ) => {
         if (options.percent !== undefined && options.tolerance === undefined) {
           program.error('error: --percent needs --tolerance, as in --percent 99 --tolerance 0.1');
         }
-        if (options.maxDistance !== undefined && options.maxDistance <= (options.tolerance ?? 0)) {
-          program.error('error: --max-distance must be above the tolerance, or nothing could fail');
-        }
         const work = async (page?: ReportFile): Promise<Comparison> => {
           const pair = await readPair([reference, measured], show, options);
-          const [result, field] = await compareModels(...pair, options, show);
+          const limits = inModelUnit<CompareOptions>(options, {
+            path: reference,
+            unit: pair[0].unit ?? pair[1].unit,
+          });
+          const [result, field] = await compareModels(...pair, limits, show);
           await page?.add(comparisonReport(pair, result, field));
           return result;
         };
@@ -207,11 +217,11 @@ export async function runCommand(args: string[], environment: CommandEnvironment
     .addOption(chordErrorOption())
     .addOption(reportOption())
     .option('--json', 'print JSON')
-    .action((file: string, options: OutputOptions & ClashCommandOptions & ReadSettings) =>
+    .action((file: string, options: OutputOptions & Typed<ClashCommandOptions> & ReadSettings) =>
       report(
         async (page) => {
           const model = await readModel(file, show, options);
-          const search = findClashes(model, options, show);
+          const search = findClashes(model, inModelUnit<ClashCommandOptions>(options, model), show);
           await page?.add(reportOfClashes(model, search));
           return search.result;
         },
@@ -248,12 +258,6 @@ async function launchBrowser(url: string, printError: (text: string) => void): P
 function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
   throw new InvalidArgumentError('It must be a whole number from 0 to 65535.');
-}
-
-function parseLength(text: string): number {
-  const length = Number(text);
-  if (text.trim() !== '' && Number.isFinite(length) && length >= 0) return length;
-  throw new InvalidArgumentError('It must be a number such as 0.05, without a unit.');
 }
 
 function parsePercent(text: string): number {

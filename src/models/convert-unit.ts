@@ -11,10 +11,10 @@ type UnitFields = Pick<Model, 'statedUnit' | 'givenUnit' | 'unit' | 'chordError'
 export function planConversion(
   name: string,
   scene: LoadedScene,
-  { unit: given, convertTo }: LoadOptions,
+  { unit: given, isUnitOptional, convertTo }: LoadOptions,
 ): UnitFields & { factor: number; notices: string[] } {
   const statedUnit = scene.unit;
-  if (statedUnit && given && given !== statedUnit) {
+  if (statedUnit && given && given !== statedUnit && !isUnitOptional) {
     throw new FileError(name, `it is in ${statedUnit}, so it cannot be given the unit ${given}`);
   }
   const own = statedUnit ?? given;

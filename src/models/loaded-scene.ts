@@ -19,6 +19,8 @@ export interface LoadOptions {
   unit?: LengthUnit;
   /** The unit of the models that this one joins. It is converted if its own unit is known. */
   convertTo?: LengthUnit;
+  /** Lets a file that states another unit than `unit` keep its own. Otherwise it is refused. */
+  isUnitOptional?: boolean;
 }
 
 /** What the reader of a format returns. */

@@ -82,3 +82,20 @@ test('a table beside a mesh neither replaces it nor fails it', async () => {
     triangles: 12,
   });
 });
+
+test('a limit with a unit means the same for each file of a folder', async () => {
+  const folder = dirname(write('mixed/a.3mf', cube3mf(0.04, 'inch')));
+  write('mixed/b.3mf', cube3mf(700, 'micron'));
+  write('mixed/c.stl', toStl(cubeFaces(0.8)));
+  const { files } = await boxwood('check', folder, '--min-wall=0.8mm', '--unit=mm', '--json');
+  expect(files.map(({ ok, minWall }) => [ok, minWall])).toEqual([
+    [true, 0.031496063],
+    [false, 800],
+    [true, 0.8],
+  ]);
+  expect(await boxwood('check', plain, '--min-wall=0.8mm')).toMatchObject({
+    status: 2,
+    error: expect.stringContaining('it states no unit'),
+  });
+  expect((await boxwood('check', inches, '--min-wall=0.8yd')).status).toBe(2);
+});

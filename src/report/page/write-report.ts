@@ -46,6 +46,7 @@ export async function drawReport(report: Report, beforeView: BeforeView): Promis
       rows: rows.map(([label, text]) => ({
         label,
         text,
+        span: label ? 1 : 2,
         kind: text.endsWith('✗') ? 'fault' : label ? '' : 'continued',
       })),
     })),
