@@ -13,6 +13,8 @@ import { withUnit } from './with-unit.js';
 const CONVINCING_COVERAGE = 0.5;
 /** A fixture is suspected if 1% of a scan is this many tolerances away, and most of it is within one. */
 const FIXTURE_TOLERANCES = 10;
+const FOR_FIXTURE =
+  'If the scan also shows a fixture or a table, leave that out with --max-distance.';
 
 /** 999 of 1,000 reach 99.9%, however the two round. Only the whole reaches 100%. */
 export const reaches = (share: number, percent: number): boolean =>
@@ -58,8 +60,11 @@ export function comparisonVerdict(result: Comparison): [outcome: string, ...rema
 /** The option that may mend a failure. It is for the terminal, since a report's reader has no command. */
 export function comparisonAdvice(result: Comparison): string {
   const { ok, alignment, tolerance, percentiles, coverage, maxDistance } = result;
-  if (alignment?.fit === 'poor')
-    return 'If a file states no unit, give it one with --measured-unit or --reference-unit.';
+  if (alignment?.fit === 'poor') {
+    const forUnit =
+      'If a file states no unit, give it one with --measured-unit or --reference-unit.';
+    return maxDistance === null ? `${forUnit}\n${FOR_FIXTURE}` : forUnit;
+  }
   if (ok || tolerance === null) return '';
   if (lacksData(result)) return 'To compare the rest, add --allow leftOut.';
   if (percentiles[50] > tolerance) {
@@ -67,9 +72,7 @@ export function comparisonAdvice(result: Comparison): string {
     return isElsewhere ? 'If the measured model lies in another pose, add --align.' : '';
   }
   const mayHaveFixture = result.isOneWay && percentiles[99] > FIXTURE_TOLERANCES * tolerance;
-  return mayHaveFixture && maxDistance === null
-    ? 'If the scan also shows a fixture or a table, leave that out with --max-distance.'
-    : '';
+  return mayHaveFixture && maxDistance === null ? FOR_FIXTURE : '';
 }
 
 const lacksData = ({ leftOut, allowed }: Comparison): boolean =>

@@ -17,7 +17,7 @@ import {
   formatPercent,
   formatVector,
 } from '../text/format-number.js';
-import { alignModel, describeAlignment } from './align-model.js';
+import { alignModel, describeAlignment, reviewFit } from './align-model.js';
 import { comparisonAdvice, comparisonVerdict, isPoseUnproven, reaches } from './compare-verdict.js';
 import { cropModel } from './crop-model.js';
 import type { ShowProgress } from './progress-line.js';
@@ -112,9 +112,10 @@ export async function compareModels(
   if (maxDistance !== undefined && maxDistance <= (tolerance ?? 0)) {
     throw new Error('--max-distance must be above the tolerance, or nothing could fail');
   }
-  const [alignment, aligned] = align ? alignModel(reference, unaligned, show) : [null, unaligned];
+  const [found, aligned] = align ? alignModel(reference, unaligned, show) : [null, unaligned];
   const [measured, ignoredShare] =
     maxDistance === undefined ? [aligned, 0] : cropModel(reference, aligned, maxDistance);
+  const alignment = found && ignoredShare > 0 ? reviewFit(found, reference, measured) : found;
   const field = await findDeviation(reference, measured, show);
   const { min, max, mean, rms, standardDeviation, hausdorff, error, resolution } = field;
   // From a surface to lines or points, the distance only tells how sparse those are.

@@ -82,6 +82,32 @@ test('--max-distance crops a mesh too, and refuses to leave nothing', async () =
   });
 });
 
+test('a fit that a table outweighs is good once the table is left out, but a bare table never is', async () => {
+  MathUtils.seededRandom(3);
+  const plate = fixturePath('plate.stl');
+  const places = scanOf(stlFaces(plate), 1500, 0.02);
+  const floor = Math.min(...places.map(([, , z]) => z)) - 3;
+  const spread = () => 160 * (MathUtils.seededRandom() - 0.5);
+  const table = Array.from({ length: 2000 }, () => [spread(), spread(), floor]);
+  const compare = (points) =>
+    boxwood(
+      'compare',
+      plate,
+      write('table.ply', toPlyCloud(points)),
+      '--align',
+      '--tolerance=0.12',
+      '--percent=50',
+      '--max-distance=1',
+      '--json',
+    );
+  expect(await compare([...places, ...table])).toMatchObject({
+    status: 0,
+    samples: 1500,
+    alignment: { fit: 'good' },
+  });
+  expect(await compare(table)).toMatchObject({ status: 1, alignment: { fit: 'poor' } });
+});
+
 test('a scan in the wrong unit does not pass by fitting as a speck', async () => {
   const speck = scan.map(([x, y, z]) => [x / 1000, y / 1000, 1 + z / 1000]);
   const file = write('speck.ply', toPlyCloud(speck));
