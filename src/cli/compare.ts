@@ -196,7 +196,10 @@ export function comparisonRows(result: Comparison): Row[] {
     ['Hausdorff, to the reference', length(hausdorff.toReference)],
     ['Hausdorff, from the reference', length(hausdorff.fromReference)],
     ['Extremes are true to', formatNumber(result.error, 2)],
-    ['Worst point', `(${formatVector(worstPoint, Math.min(decimalsFor(distance) - 2, 6))})`],
+    [
+      'Worst point',
+      `(${formatVector(worstPoint, Math.min(Math.max(decimalsFor(distance) - 3, 2), 6))})`,
+    ],
   ];
   if (withinTolerance !== null) rows.push(['Within the tolerance', formatPercent(withinTolerance)]);
   return rows;

@@ -19,6 +19,8 @@ export interface DeviationSettings {
 
 /** A smaller cloud may come from a touch probe, where each point stands alone and is meant. */
 const DENSE_CLOUD = 1000;
+/** Nearly all of a scan's noise is within this many medians of the deviation. */
+const NOISE_MEDIANS = 5;
 
 export function deviationSection(
   result: Deviation,
@@ -126,7 +128,8 @@ function deviationDrawing(
       points,
       colourOf: (point) => colourAt(values[point]),
       depthUnder: (point) => Math.max(-values[point], 0),
-      noise: 2 * usual,
+      // A fixture must not count as noise, or it would seem to lie on the faces behind it.
+      noise: 2 * Math.min(usual, NOISE_MEDIANS * magnitudeQuantile(result, 0.5)),
     });
     return drawing;
   }

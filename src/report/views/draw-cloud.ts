@@ -42,11 +42,13 @@ export function drawCloud(raster: Raster, camera: Camera, cloud: Cloud): void {
   for (const point of shown) {
     const [x, y, depth] = camera.project(points, 3 * point);
     const [colour, surface] = [colourOf(point), surfaceAt(x, y)];
+    // A fixture that took on the shading of the face behind it would look like a flaw of that face.
+    const isInFront = surface - depth > noise + step;
     raster.square(x, y, Math.ceil(2 * radius), (pixel) => {
       const gap = Math.sqrt(
         ((pixel % width) + 0.5 - x) ** 2 + (Math.floor(pixel / width) + 0.5 - y) ** 2,
       );
-      const isOnSameSurface = Math.abs(raster.depths[pixel] - surface) <= step;
+      const isOnSameSurface = !isInFront && Math.abs(raster.depths[pixel] - surface) <= step;
       if (gap > (isOnSameSurface ? radius : Math.min(radius, RADII.loose))) return;
       // If the point nearest to the eye always won, a noisy scan would show only its outermost points.
       const isLevel = Math.abs(depth - depths[pixel]) <= noise + step;
@@ -55,7 +57,7 @@ export function drawCloud(raster: Raster, camera: Camera, cloud: Cloud): void {
       gaps[pixel] = gap;
       raster.colours[pixel] = colour;
       // Without a surface's shading, depth gives a cloud its shape, and shows pale points on paper.
-      if (raster.depths[pixel] === Infinity)
+      if (isInFront || raster.depths[pixel] === Infinity)
         raster.light[pixel] = 0.92 - 0.3 * MathUtils.inverseLerp(near, far, depth);
     });
   }

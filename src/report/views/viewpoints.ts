@@ -75,10 +75,13 @@ export function closeUp(drawing: Drawing, { point, strokes }: Place, up: Up): Ca
     }),
   );
   const spots = strokes ? ends.filter((_, at) => at % stride === 0) : around;
+  // A scan may show the table under the part, so a view from below must show clearly more.
+  const weightOf = (back: Vector3): number =>
+    drawing.clouds.length > 0 && back.dot(upVector(up)) < 0 ? 0.5 : 1;
   const seen = directions.map((back) =>
     isHidden(drawing, point, back)
       ? 0
-      : 1 + spots.filter((spot) => !isHidden(drawing, spot, back)).length,
+      : weightOf(back) * (1 + spots.filter((spot) => !isHidden(drawing, spot, back)).length),
   );
   const most = Math.max(...seen);
   const box = new Box3().setFromArray([point, ...ends].flat());
