@@ -1,11 +1,14 @@
+import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import type { Page } from 'playwright-core';
 import { launchChromium } from './chromium.js';
+import { clashingAssembly } from './samples/clashing-assembly.js';
+import { dentedScan } from './samples/dented-scan.js';
 import { serveSource } from './source-server.js';
 
 const VIEWPORT = { width: 1360, height: 800 };
 const HOUSE_NOTES = fileURLToPath(new URL('samples/house-notes.json', import.meta.url));
-const STILL_LIFE = fileURLToPath(new URL('../assets/still-life.glb', import.meta.url));
+const PLATE = fileURLToPath(new URL('../tests/fixtures/plate.stl', import.meta.url));
 const SAMPLES = 24;
 /** Where to click in the house, for each kind of measurement. */
 const MEASUREMENTS: Record<string, number[][]> = {
@@ -85,13 +88,35 @@ const SHOTS: Record<string, (page: Page) => Promise<void>> = {
     await page.getByLabel('Threshold', { exact: true }).fill('0.03');
   },
   async deviation(page) {
-    await page.setInputFiles('#add-picker', STILL_LIFE);
-    await page.waitForSelector('#model-name:has-text("+")');
-    await press(page, 'Move');
-    await page.getByLabel('X', { exact: true }).fill('0.003');
+    await page.setInputFiles('#open-picker', PLATE);
+    await page.waitForSelector('#model-name:has-text("plate")');
+    await page.selectOption('#unit', 'mm');
+    const buffer = Buffer.from(dentedScan(readFileSync(PLATE)));
+    await page.setInputFiles('#add-picker', { name: 'scan.xyz', mimeType: 'text/plain', buffer });
+    await page.locator('#notices button').click();
     await press(page, 'Deviation');
-    for (const key of ['Escape', 'l', 'l']) await page.keyboard.press(key);
+    await press(page, 'Align');
+    await page.locator('.outcome').waitFor();
+    await page.getByLabel('Tolerance', { exact: true }).fill('0.1');
+    await page.getByLabel('Within, %').fill('99');
+    for (const key of ['Escape', 'Escape', 'l', 'l']) await page.keyboard.press(key);
     await page.locator('.results').waitFor();
+    await page.locator('#view').focus();
+    for (const key of ['ArrowUp', 'ArrowUp']) await page.keyboard.press(key);
+    await page.mouse.move(600, 700);
+  },
+  async clashes(page) {
+    const buffer = Buffer.from(clashingAssembly());
+    await page.setInputFiles('#open-picker', {
+      name: 'assembly.obj',
+      mimeType: 'text/plain',
+      buffer,
+    });
+    await page.waitForSelector('#model-name:has-text("assembly")');
+    await page.selectOption('#unit', 'mm');
+    await press(page, 'Clashes');
+    await page.locator('.clash-list button').first().click();
+    for (const key of ['-', '-']) await page.keyboard.press(key);
   },
   async health(page) {
     for (const key of ['l', 'l', 'e']) await page.keyboard.press(key);

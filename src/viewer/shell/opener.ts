@@ -74,11 +74,15 @@ export class Opener {
   async reopen(model: Model, changed: FileSettings): Promise<void> {
     const { stage, workspace, messages } = this.viewer;
     const { source, settings } = this.origins.get(model)!;
-    const wanted = { ...settings, ...changed, ...this.joining(model) };
+    const scale = 'unit' in changed ? this.joining(model) : { convertTo: model.unit };
+    const wanted = { ...settings, ...changed, ...scale };
     const next = await this.load(source, this.begin(), wanted).catch(this.showFailure);
     if (!workspace.models.includes(model)) return next.dispose();
     messages.withdraw(this);
-    workspace.setModels(workspace.models.map((each) => (each === model ? next : each)));
+    // Moves are lengths, so they do not carry over to another scale.
+    if ('unit' in changed) {
+      workspace.setModels(workspace.models.map((each) => (each === model ? next : each)));
+    } else workspace.refine(model, next);
     for (const notice of next.notices) messages.notice(notice, next);
     if ('unit' in changed) stage.frame();
   }

@@ -6,7 +6,7 @@ import type { Viewer } from '../viewer.js';
 
 /**
  * The unit and the up axis. A choice of the user's holds until other models replace the open ones.
- * Without one, they follow the models that are open.
+ * Without one, they follow the models that are open. A unit that a file has overrides the choice.
  */
 export class UnitAndUpAxis {
   private readonly knownUnits = new WeakMap<Model, string>();
@@ -44,7 +44,7 @@ export class UnitAndUpAxis {
     const { stage, workspace, units } = this.viewer;
     const [unit, ...others] = new Set(workspace.models.map((model) => this.knownUnits.get(model)));
     const stated = workspace.models.find((model) => model.unit)?.unit;
-    units.setLabel(this.chosen.unit ?? stated ?? (others.length === 0 ? (unit ?? '') : ''));
+    units.setLabel(stated ?? this.chosen.unit ?? (others.length === 0 ? (unit ?? '') : ''));
     const up = this.chosen.up ?? likelyUp(workspace.models[0]);
     if (up === stage.up) return;
     stage.setUp(up);

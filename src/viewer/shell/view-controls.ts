@@ -31,7 +31,11 @@ export function mountViewControls(
     pointAxes(stage);
   });
   workspace.on('cut', () => (uncut.hidden = !workspace.cut));
-  units.on('change', () => (unit.value = units.label));
+  units.on('change', () => {
+    unit.value = units.label;
+    // Another label on lengths whose unit is known would make every figure wrong.
+    unit.disabled = workspace.models.some((model) => model.unit);
+  });
 
   foldWith('#outliner-toggle', matchMedia('(min-width: 1200px)').matches);
   foldWith('#panel-toggle', true);

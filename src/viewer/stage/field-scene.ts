@@ -14,6 +14,7 @@ import {
 } from 'three';
 import { sampleScale, type ColourScale } from '../../report/colour-scale.js';
 import { UNMEASURED } from '../../report/field-scales.js';
+import liftPoint from './lift-point.glsl?raw';
 
 /** Points or triangles with a value on each. */
 export interface PaintedShape {
@@ -25,6 +26,8 @@ export interface PaintedShape {
   valuesAre: 'per vertex' | 'per face';
 }
 
+/** Darker than any colour of a scale. */
+const BACKDROP = '#565d61';
 const RAMP_TEXELS = 1024;
 /** The middles of the ramp's rows: for values under an alarm's limit, for the rest, and for none. */
 const ROWS = { alarm: 1 / 6, measured: 3 / 6, unmeasured: 5 / 6 };
@@ -48,6 +51,15 @@ export class FieldScene extends Scene {
     undefined,
     new PointsMaterial({ map: this.ramp, size: 3, sizeAttenuation: false, toneMapped: false }),
   );
+  /** For a surface behind a cloud. The offset keeps it from cutting into the points' squares. */
+  readonly backdropMaterial = new MeshLambertMaterial({
+    color: BACKDROP,
+    flatShading: true,
+    toneMapped: false,
+    polygonOffset: true,
+    polygonOffsetFactor: 3,
+    polygonOffsetUnits: 4,
+  });
   /** Shines from the camera, so that surfaces facing the user show nearly the legend's colours. */
   readonly light = new HemisphereLight('white', '#303030', 2.6);
   /** The shape on show, its texture coordinates, and the alarm limit that their rows are for. */
@@ -56,6 +68,10 @@ export class FieldScene extends Scene {
   constructor() {
     super();
     this.ramp.colorSpace = SRGBColorSpace;
+    this.cloud.material.onBeforeCompile = (shader) => {
+      const projection = '#include <project_vertex>';
+      shader.vertexShader = shader.vertexShader.replace(projection, `${projection}\n${liftPoint}`);
+    };
   }
 
   /** Follow it with `setScale`. */
@@ -88,6 +104,7 @@ export class FieldScene extends Scene {
   override dispose(): void {
     super.dispose();
     this.ramp.dispose();
+    this.backdropMaterial.dispose();
     for (const { geometry, material } of [this.surface, this.cloud]) {
       geometry.dispose();
       material.dispose();

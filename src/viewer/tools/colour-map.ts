@@ -1,10 +1,12 @@
 import { fieldToCsv, type Distribution, type Field } from 'boxwood-bvh/analysis';
+import type { Object3D } from 'three';
 import { sampleScale, type ColourScale } from '../../report/colour-scale.js';
 import { FieldScene, type PaintedShape } from '../stage/field-scene.js';
 import type { Viewer } from '../viewer.js';
 import { download, exportName } from '../widgets/download.js';
 import { Histogram } from '../widgets/histogram.js';
 import { yieldToPage, type Job } from '../widgets/jobs.js';
+import { surfacesOf } from '../workspace/surfaces-of.js';
 
 /** Enough that the step at a threshold looks sharp. */
 const LEGEND_COLOURS = 128;
@@ -33,6 +35,12 @@ export class ColourMap {
   show(field: Field & Distribution, shape: PaintedShape): void {
     this.field = field;
     this.scene.setShape(shape);
+  }
+
+  /** Draws the surfaces under `node` in grey behind a cloud, until the next `show`. */
+  showBackdrop(node: Object3D): void {
+    const { scene, viewer } = this;
+    for (const mesh of surfacesOf(viewer.workspace, node, scene.backdropMaterial)) scene.add(mesh);
   }
 
   setScale(scale: ColourScale): void {

@@ -6,19 +6,24 @@ import type { Viewer } from '../viewer.js';
 import { download, exportName } from '../widgets/download.js';
 import { yieldToPage, type Job } from '../widgets/jobs.js';
 import { nodeName } from '../workspace/node-name.js';
+import { shownModels } from '../workspace/visibility.js';
+import { allowingForLosses } from './verdict.js';
 
-/** What a tool knows of a report. Without `files`, it is about all the open models. */
+/** What a tool knows of a report. Without `files`, it is about all the visible models. */
 export type ToolReport = Pick<Report, 'title' | 'verdict' | 'tables' | 'sections'> &
   Partial<Pick<Report, 'files' | 'notes'>>;
 
 /** Draws a report of a tool's result, and hands it to the user as `MODEL-topic.html`. */
 export function saveReport(viewer: Viewer, topic: string, own: ToolReport): void {
   const { workspace, stage, units, jobs } = viewer;
-  const files = own.files ?? workspace.models.map((model) => ({ role: 'Model', model }));
+  const shown = shownModels(workspace);
+  const files = own.files ?? shown.map((model) => ({ role: 'Model', model }));
   const models = files.map(({ model }) => model);
+  // A tool that names a wholly hidden model has measured all of it.
+  const inPart = models.filter((model) => shown.includes(model));
   const hidden = workspace.index.parts.filter(
     ({ object }, at) =>
-      !workspace.tree.instances[at].visible && models.includes(workspace.modelOf(object)),
+      !workspace.tree.instances[at].visible && inPart.includes(workspace.modelOf(object)),
   );
   const moved = models.flatMap(({ root }) => workspace.movedUnder(root));
   const notes = [
@@ -31,7 +36,8 @@ export function saveReport(viewer: Viewer, topic: string, own: ToolReport): void
       : '',
     ...(own.notes ?? []),
   ];
-  const report = { ...own, files, notes, unit: units.label, up: stage.up };
+  const verdict = allowingForLosses(own.verdict, models);
+  const report = { ...own, verdict, files, notes, unit: units.label, up: stage.up };
 
   // The views are drawn from the workspace's trees, so they must be those that were measured.
   const run = new AbortController();

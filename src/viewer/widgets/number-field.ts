@@ -22,6 +22,12 @@ export function markValidity(input: HTMLInputElement, isValid: boolean): boolean
   return isValid;
 }
 
+export interface NumberFieldOptions {
+  most?: number;
+  /** With this, the field may be left empty. */
+  onClear?: () => void;
+}
+
 /**
  * A text input for a number. Text that is no number in its range is marked and ignored. The browser's
  * own number input would not do: it drops a comma without a word, so that `1,5` becomes 15.
@@ -33,13 +39,19 @@ export class NumberField {
     private readonly input: HTMLInputElement,
     onInput: (value: number) => void,
     least = -LARGEST_TYPED,
+    { most = LARGEST_TYPED, onClear }: NumberFieldOptions = {},
   ) {
     // The decimal keypad of an iPhone has no minus sign.
     const inputMode = least < 0 ? 'text' : 'decimal';
     Object.assign(input, { role: 'spinbutton', inputMode, autocomplete: 'off', spellcheck: false });
     const read = (): void => {
+      if (onClear && input.value.trim() === '') {
+        markValidity(input, true);
+        input.ariaValueNow = null;
+        return onClear();
+      }
       const value = parseNumber(input.value);
-      if (!markValidity(input, value >= least && value <= LARGEST_TYPED)) return;
+      if (!markValidity(input, value >= least && value <= most)) return;
       input.ariaValueNow = String(value);
       this.isTyping = true;
       onInput(value);
@@ -54,7 +66,7 @@ export class NumberField {
       const step = STEPS[event.key];
       if (!step) return;
       event.preventDefault();
-      const value = Math.max((parseNumber(input.value) || 0) + step, least);
+      const value = Math.min(Math.max((parseNumber(input.value) || 0) + step, least), most);
       input.value = String(Number(value.toPrecision(15)));
       read();
     });

@@ -21,8 +21,8 @@ export class Units extends Emitter<'change'> {
     this.emit('change');
   }
 
-  length(value: number): string {
-    return this.labelled(formatNumber(value));
+  length(value: number, digits?: number): string {
+    return this.labelled(formatNumber(value, digits));
   }
 
   area(value: number): string {

@@ -1,9 +1,18 @@
 import type { Object3D } from 'three';
-import { selfAndAncestors } from './ancestors.js';
+import type { Model } from '../model/index.js';
+import { isWithin, selfAndAncestors } from './ancestors.js';
 import type { Workspace } from './workspace.js';
 
 export function isShown(node: Object3D): boolean {
   return selfAndAncestors(node).every((member) => member.visible);
+}
+
+/** The models of which any part is visible. */
+export function shownModels(workspace: Workspace): Model[] {
+  const { index, tree, models } = workspace;
+  return models.filter(({ root }) =>
+    index.parts.some(({ object }, at) => tree.instances[at].visible && isWithin(object, root)),
+  );
 }
 
 /** Showing a node shows its ancestors too, or nothing would appear. */

@@ -33,6 +33,8 @@ export class Workspace extends Emitter<Change> {
 
   /** For each node that the user has moved: its motion, and its matrix in its file. */
   private readonly moves = new WeakMap<Object3D, { motion: Matrix4; rest: Matrix4 }>();
+  /** For the root of a model that `refine` replaced, the root that took its place. */
+  private readonly successors = new WeakMap<Object3D, Object3D>();
   private rebuilding = new AbortController();
 
   constructor(readonly loader: ModelLoader) {
@@ -46,7 +48,9 @@ export class Workspace extends Emitter<Change> {
   /** Shows these models, and frees those that were open and are not among them. */
   setModels(models: Model[]): void {
     const closed = this.models.filter((model) => !models.includes(model));
-    const isReplacing = closed.length === this.models.length;
+    const isReplacing = this.models.every(
+      ({ root }) => !models.some((model) => [root, this.successors.get(root)].includes(model.root)),
+    );
     if (isReplacing) this.setCut(null);
     this.rebuilding.abort();
     if (!models.some(({ root }) => isWithin(this.selection, root))) this.select(null);
@@ -59,6 +63,30 @@ export class Workspace extends Emitter<Change> {
     if (isReplacing) this.emit('replace');
     this.emit('models');
     for (const model of closed) model.dispose();
+  }
+
+  /**
+   * Replaces a model with another reading of its file at the same scale. Its parts stay moved and
+   * hidden as they were, and the tools keep their settings.
+   */
+  refine(model: Model, next: Model): void {
+    const carry = (from: Object3D, to: Object3D): void => {
+      to.visible = from.visible;
+      if (this.moves.has(from)) this.place(to, this.motionOf(from));
+      if (from.children.length !== to.children.length) return;
+      from.children.forEach((child, at) => carry(child, to.children[at]));
+    };
+    this.root.add(next.root);
+    carry(model.root, next.root);
+    this.successors.set(model.root, next.root);
+    this.setModels(this.models.map((each) => (each === model ? next : each)));
+  }
+
+  /** The root of a model, or of what `refine` put in its place. Null if the model was closed. */
+  stillOpen(root: Object3D): Object3D | null {
+    if (root.parent) return root;
+    const next = this.successors.get(root);
+    return next ? this.stillOpen(next) : null;
   }
 
   /** Builds every tree again, in the worker. Another rebuild or a change of models cancels it. */

@@ -35,10 +35,21 @@ test('each tool exports a report of what it shows, whose pictures a browser can 
   ]);
   await chooser.setFiles(write('scan.obj', 'v 20 20 1\nv 21 20 0.7\nv 20 21 0.7\n'));
   await chooseTool(page, 'Deviation');
-  await page.getByLabel('Colour range', { exact: true }).fill('0.1');
+  const field = (label) => page.getByLabel(label, { exact: true });
+  const verdict = () => page.locator('.verdict p').first().textContent();
+  await field('Colour range').fill('0.1');
+  expect(await verdict()).toBe('Not judged: no tolerance was set.');
+  await field('Tolerance').fill('0,1');
+  expect(await verdict()).toBe('Failed: 0.3 is past 0.1.');
+  await field('Within, %').fill('66.67');
+  expect(await verdict()).toBe('Failed: 66.66% is within 0.1, and 66.67% must be.');
+  await field('Within, %').fill('66');
+  await field('Coverage, %').fill('50');
+  expect(await verdict()).toMatch(/^Failed: the coverage of [\d.]+% is under 50%/);
+  await field('Coverage, %').fill('');
   const scan = await exported();
   expect(scan.verdicts[0]).toMatch(
-    /^Failed: 66.7% of the measured model is within 0.1. .* no measured point/,
+    /^Passed: at least 66% is within 0.1. The farthest is 0.3. 9[\d.]+% of the reference was not measured/,
   );
   expect(scan.places[0]).toEqual({ label: 'Outside', value: 0.3, point: [20, 20, 1] });
 

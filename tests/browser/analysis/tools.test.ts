@@ -233,11 +233,15 @@ test('Deviation compares a mesh and a point cloud with the first model', async (
   await page.selectOption('select.measured', '1. parts.obj');
   await expect.poll(() => figures('Minimum', 'Maximum')).toEqual([-0.5, 0.25]);
 
-  await add('cloud.obj', 'v 2 2 5\nv 2 2 3.5\n', () => page.locator('#view').press('a'));
+  await add('cloud.obj', 'v 2 2 5\nv 2.5 2 3.5\n', () => page.locator('#view').press('a'));
   expect(await figures('Minimum', 'Maximum', 'Mean', 'Samples')).toEqual([-0.5, 1, 0.25, 2]);
+  // The reference is drawn behind a cloud, and does not hide the point that is inside it.
+  const pixels = await canvasPixels(page, 0, 0, 160);
+  expect(Math.min(...pixels.slice(0, 3))).toBeGreaterThan(65);
+  expect(pixels.some((red, at) => at % 4 === 0 && pixels[at + 2] > red + 60)).toBe(true);
   expect(await downloadFrom(page, 'Export CSV')).toEqual({
     name: 'cloud-deviation.csv',
-    text: 'x,y,z,deviation,weight\n2,2,5,1,1\n2,2,3.5,-0.5,1\n',
+    text: 'x,y,z,deviation,weight\n2,2,5,1,1\n2.5,2,3.5,-0.5,1\n',
   });
 });
 

@@ -77,6 +77,16 @@ test('one small bump keeps a share from being 100%', async () => {
     '> 99.9%',
     '0.5',
   ]);
+
+  // Seen from the slab, the bump is a missing piece.
+  const verdict = () => page.locator('.results:not([hidden]) .verdict p').first().textContent();
+  await page.selectOption('select.measured', '1. parts.obj');
+  await page.getByLabel('Tolerance', { exact: true }).fill('0.1');
+  expect(await verdict()).toBe('Failed: 0.5 is past 0.1.');
+  await page.getByLabel('Within, %').fill('100');
+  expect(await verdict()).toBe('Failed: 99.99% is within 0.1, and 100% must be.');
+  await page.getByLabel('Count missing pieces').uncheck();
+  expect(await verdict()).toBe('Passed: at least 100% is within 0.1.');
 });
 
 test('two files are never one surface, and a bridged gap is reported', async () => {

@@ -27,10 +27,25 @@ test('a STEP part, its chord error, and models in other units', async () => {
   await openText(page, 'ball.step', sphereStep(0.1));
   expect(await readout(page, 'Chord error')).toBe('0.01 mm');
 
+  expect(await page.isDisabled('#unit')).toBe(true);
+
+  // A new chord error keeps Move's offset and the tolerance of Clashes.
+  const toolBy = (key) => page.locator('#view').press(key);
+  await toolBy('q');
+  await page.getByLabel('Tolerance').fill('0.2');
+  await toolBy('v');
+  await page.getByLabel('X', { exact: true }).fill('3');
+  await toolBy('i');
   await page.getByText('File settings').click();
   await page.getByLabel('Chord error, mm').fill('0,05');
   await page.keyboard.press('Enter');
   await expect.poll(() => readout(page, 'Chord error')).toBe('0.05 mm');
+  expect(parseFloat(await readout(page, 'From'))).toBeCloseTo(2, 1);
+  await toolBy('q');
+  expect(await page.getByLabel('Tolerance').inputValue()).toBe('0.2');
+  await toolBy('v');
+  await page.getByRole('button', { name: 'Put back' }).click();
+  await toolBy('i');
 
   await add('cube.3mf', cube3mf(2, 'inch'));
   await expect.poll(() => readout(page, 'Size')).toBe('50.8 × 50.8 × 50.8 mm');

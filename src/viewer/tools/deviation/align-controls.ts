@@ -39,14 +39,14 @@ export class AlignControls {
   constructor(
     private readonly viewer: Viewer,
     private readonly state: AlignState,
-    private readonly section: HTMLElement,
+    private readonly panel: HTMLElement,
     private readonly onPause: () => void,
     private readonly signal: AbortSignal,
   ) {
     const { stage, workspace } = viewer;
     this.dots = COLOURS.map((colour) => stage.addOverlay(new Dot(colour), signal));
     this.labels = new SceneLabels(stage, signal);
-    find(section, '.outcome').prepend(this.readout.element);
+    find(panel, '.outcome').prepend(this.readout.element);
     const actions = {
       '.align': () => this.align(),
       '.pick': () => this.startPicking(),
@@ -60,7 +60,7 @@ export class AlignControls {
       },
     };
     for (const [button, action] of Object.entries(actions)) {
-      find(section, button).onclick = () => {
+      find(panel, button).onclick = () => {
         action();
         this.show();
       };
@@ -68,6 +68,10 @@ export class AlignControls {
     // A pose that was found for models as they lay is of no use once they have moved.
     workspace.on(['layout', 'trees'], () => this.run?.abort(), signal);
     workspace.on('models', () => this.stop(), signal);
+  }
+
+  get isPicking(): boolean {
+    return this.aside !== null;
   }
 
   /** Why no deviation should be computed now, if there is a reason. */
@@ -92,14 +96,15 @@ export class AlignControls {
     const { aside, viewer } = this;
     this.run?.abort();
     this.aside = null;
-    // A model that was closed has no parent.
-    if (!aside?.root.parent) return;
-    viewer.workspace.setMotion(aside.root, aside.motion);
+    const root = aside && viewer.workspace.stillOpen(aside.root);
+    if (!aside || !root) return;
+    viewer.workspace.setMotion(root, aside.motion);
     viewer.stage.frame();
   }
 
   show(): void {
-    const { section, viewer, aside, run } = this;
+    const { panel, viewer, aside, run } = this;
+    const section = find(panel, '.alignment');
     const { pair, picked, history } = this.state;
     section.hidden = viewer.workspace.models.length < 2;
     const models = aside && !section.hidden ? [pair.measured, pair.reference] : [];
@@ -128,6 +133,7 @@ export class AlignControls {
     }
     const result = aside ? null : history.result;
     find(section, '.outcome').hidden = result === null;
+    find(panel, '.matrix').hidden = result === null;
     if (result) this.showResult(result);
   }
 
@@ -142,7 +148,7 @@ export class AlignControls {
       ],
       ['Points that fit', formatPercent(inlierShare)],
     ]);
-    find(this.section, '.warning').textContent =
+    find(this.panel, '.warning').textContent =
       fit === 'good' ? '' : `${FIT_NOTES[fit]} To choose the pose yourself, pick pairs.`;
   }
 
@@ -178,7 +184,7 @@ export class AlignControls {
     jobs.start('Aligning', work, AbortSignal.any([run.signal, this.signal]));
   }
 
-  /** From the measured file's coordinates to the reference file's, as four rows of text. */
+  /** From the measured file's coordinates, after any conversion of its unit, to the reference's. */
   private exportMatrix(): void {
     const { workspace } = this.viewer;
     const { measured, reference } = this.state.pair;

@@ -21,9 +21,12 @@ export class AlignmentHistory {
     private readonly pair: ModelPair,
   ) {
     workspace.on('close', () => {
-      this.steps = this.steps.filter(
-        ({ measured, reference }) => measured.parent && reference.parent,
-      );
+      this.steps = this.steps.flatMap((step) => {
+        const [measured, reference] = [step.measured, step.reference].map((root) =>
+          workspace.stillOpen(root),
+        );
+        return measured && reference ? { ...step, measured, reference } : [];
+      });
     });
   }
 

@@ -13,7 +13,13 @@ export class ModelPair {
   private places = [0, 0];
 
   constructor(private readonly workspace: Workspace) {
-    workspace.on('models', () => (this.places = [0, workspace.models.length - 1]));
+    let count = 0;
+    workspace.on('models', () => {
+      // A model that is read again keeps its place, and so its role.
+      if (workspace.models.length === count) return;
+      count = workspace.models.length;
+      this.places = [0, count - 1];
+    });
   }
 
   get reference(): Model {

@@ -91,7 +91,13 @@ class HealthView {
     find(this.panel, '.report').onclick = () =>
       saveReport(this.viewer, 'health', {
         title: 'Health',
-        verdict: { ok: faults.length === 0, text: `${verdictOn(faults, report)}.` },
+        verdict: {
+          ok: faults.length === 0,
+          text: [
+            `${verdictOn(faults, report)}.`,
+            ...faults.map(({ name, count }) => `${name}: ${formatCount(count)}.`),
+          ].join('\n'),
+        },
         tables: [
           {
             title: 'Findings',

@@ -11,11 +11,13 @@ import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { Slider } from '../../widgets/slider.js';
 import { chordErrorRow } from '../../workspace/chord-error-row.js';
+import { shownModels } from '../../workspace/visibility.js';
 import { BackgroundAnalysis } from '../background-analysis.js';
 import { closeUp, faceSurfaceAt } from '../close-up.js';
 import { ColourMap } from '../colour-map.js';
 import { saveReport, type ToolReport } from '../save-report.js';
 import type { ActiveTool, ToolBehaviour } from '../tool.js';
+import { allowingForLosses, showVerdict, type Verdict } from '../verdict.js';
 
 /** Until the user sets one, the threshold is this share of the scale. */
 const FIRST_THRESHOLD = 0.1;
@@ -59,6 +61,8 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     // Not to the scale's end, which follows the threshold: a drag would chase the slider's own end.
     slider.show(limit, 0, defaultMax, units.decimals);
     readout.show(rowsOf(viewer, shown, limit));
+    const verdict = verdictOn(viewer, shown, state.threshold);
+    showVerdict(find(panel, '.verdict'), allowingForLosses(verdict, shownModels(workspace)));
   }
 
   function present(result: WallThickness | null): void {
@@ -98,6 +102,14 @@ async function measure(
 }
 
 /** The first threshold is only a guess, so a part passes or fails only once the user has set one. */
+function verdictOn({ units }: Viewer, result: WallThickness, limit: number | null): Verdict {
+  if (limit === null) return { ok: null, text: 'Not judged: no threshold was set.' };
+  const ok = result.min >= limit - result.resolution;
+  const thinnest = units.length(aboveNoise(result.min, result.resolution));
+  const text = `${ok ? 'Passed' : 'Failed'}: the thinnest wall is ${thinnest}, and the limit is ${units.length(limit)}.`;
+  return { ok, text };
+}
+
 function reportOf(
   viewer: Viewer,
   result: WallThickness,
@@ -105,14 +117,9 @@ function reportOf(
   isSet: boolean,
 ): ToolReport {
   const { units } = viewer;
-  const ok = result.min >= limit - result.resolution;
-  const thinnest = units.length(aboveNoise(result.min, result.resolution));
-  const text = isSet
-    ? `${ok ? 'Passed' : 'Failed'}: the thinnest wall is ${thinnest}, and the limit is ${units.length(limit)}.`
-    : `The thinnest wall is ${thinnest}. No limit was set.`;
   return {
     title: 'Wall thickness',
-    verdict: { ok: isSet ? ok : null, text },
+    verdict: verdictOn(viewer, result, isSet ? limit : null),
     tables: [
       {
         title: 'Settings',

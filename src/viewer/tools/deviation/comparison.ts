@@ -1,0 +1,72 @@
+import type { Vec3 } from 'boxwood-bvh';
+import { percentiles, shareWithin, type Deviation } from 'boxwood-bvh/analysis';
+import type { BatchOptions } from 'boxwood-bvh/worker';
+import type { Row } from '../../../report/report.js';
+import { aboveNoise, formatCount, formatPercent } from '../../../text/format-number.js';
+import type { Viewer } from '../../viewer.js';
+import type { Units } from '../../widgets/units.js';
+import type { ModelPair } from './model-pair.js';
+import { needsWayBack, type Rule } from './rule.js';
+
+const PERCENTAGES = [50, 95, 99];
+
+export interface Comparison extends Deviation {
+  coverage: number;
+  unseenPoint: Vec3 | null;
+  /** The distance that each of `PERCENTAGES` is within. */
+  within: number[];
+  /** The deviation of the reference from the measured model, if the rule needed it. */
+  wayBack: Deviation | null;
+  /** How far tessellating STEP and IGES files may have changed a distance: the sum for both. */
+  chordError: number;
+}
+
+export async function compare(
+  { pool, workspace }: Viewer,
+  pair: ModelPair,
+  rule: Rule,
+  options: BatchOptions,
+): Promise<Comparison | string> {
+  if (workspace.models.length < 2) return 'This takes a second mesh or a point cloud.';
+  const [reference, measured] = pair.trees();
+  const result = await pool.deviation(reference, measured, options);
+  const seen = await pool.coverage(reference, measured, { signal: options.signal });
+  // The rule is read last, since the user may have changed it in the meantime.
+  const wayBack = needsWayBack(pair, rule)
+    ? await pool.deviation(measured, reference, options)
+    : null;
+  return {
+    ...result,
+    coverage: seen.share,
+    unseenPoint: seen.unseenPoint,
+    within: percentiles(result, PERCENTAGES, { absolute: true }),
+    wayBack,
+    chordError: (pair.reference.chordError ?? 0) + (pair.measured.chordError ?? 0),
+  };
+}
+
+export function figureRows(result: Comparison, { tolerance }: Rule, units: Units): Row[] {
+  const length = (value: number): string => units.length(aboveNoise(value, result.resolution));
+  const rows: Row[] = [
+    ['Coverage', formatPercent(result.coverage)],
+    ['Minimum', length(result.min)],
+    ['Maximum', length(result.max)],
+    ['Mean', length(result.mean)],
+    ['RMS', length(result.rms)],
+    ['Standard deviation', length(result.standardDeviation)],
+    ...PERCENTAGES.map((each, at): Row => [`${each}% are within`, length(result.within[at])]),
+    ['Samples', formatCount(result.values.length)],
+  ];
+  if (tolerance === null) return rows;
+  return [['Within the tolerance', formatPercent(shareWithin(result, tolerance))], ...rows];
+}
+
+export function hausdorffRows(result: Comparison, units: Units): Row[] {
+  const { hausdorff, resolution, error, chordError } = result;
+  const rows: Row[] = [
+    ['To the reference', units.length(aboveNoise(hausdorff.toReference, resolution))],
+    ['From the reference', units.length(aboveNoise(hausdorff.fromReference, resolution))],
+    ['True to', units.length(Number(error.toPrecision(2)))],
+  ];
+  return chordError > 0 ? [...rows, ['Chord error', units.length(chordError)]] : rows;
+}
