@@ -8,7 +8,7 @@ export function surfacesOf({ tree, index }: Workspace, node: Object3D, material:
     const { object } = index.parts[instance];
     const isRigid = object instanceof Mesh && !(object instanceof SkinnedMesh);
     if (!visible || !isRigid || !isWithin(object, node)) return [];
-    const mesh = new Mesh((object).geometry, material);
+    const mesh = new Mesh(object.geometry, material);
     mesh.morphTargetInfluences = object.morphTargetInfluences;
     mesh.matrixAutoUpdate = false;
     mesh.matrix.fromArray(matrix);
