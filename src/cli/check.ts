@@ -14,7 +14,7 @@ import type { ShowProgress } from './progress-line.js';
 import type { ReadModel } from './read-model.js';
 import { findHealthAndWall, type ThinnestWall } from './run-analyses.js';
 import { paragraphs, textTable } from './text-table.js';
-import { withUnit } from './with-unit.js';
+import { withUnit } from '../text/with-unit.js';
 
 const LABELS = {
   openEdges: 'Open edges',

@@ -13,7 +13,7 @@ export function comparisonReport(
   field: Deviation,
 ): Report {
   const { tolerance, percent, minCoverage, maxDistance, alignment } = result;
-  const [outcome, ...remarks] = comparisonVerdict(result);
+  const { ok, headline, remarks } = comparisonVerdict(result);
   const settings: Row[] = [
     ['Tolerance', String(tolerance ?? 'none')],
     ['Must be within it', percent === null ? 'every point' : `${percent}%`],
@@ -24,10 +24,7 @@ export function comparisonReport(
   ];
   return {
     title: 'Comparison',
-    verdict: {
-      ok: outcome ? result.ok : null,
-      text: [outcome || 'Not judged: no tolerance was set.', ...remarks].join('\n'),
-    },
+    verdict: { ok, text: [headline, ...remarks].join('\n') },
     files: [
       { role: 'Reference', model: reference },
       { role: 'Measured', model: measured },

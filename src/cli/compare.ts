@@ -3,11 +3,12 @@ import {
   coverage,
   percentiles,
   shareWithin,
-  type Alignment,
-  type Coverage,
   type Deviation,
   type LengthUnit,
 } from 'boxwood-bvh/analysis';
+import { countLosses } from '../report/count-losses.js';
+import { judgedFigures, judgedWays, needsWayBack, type Judged } from '../report/deviation-rule.js';
+import { pointAt } from '../report/point-at.js';
 import type { Row } from '../report/report.js';
 import {
   aboveNoise,
@@ -18,7 +19,7 @@ import {
   formatVector,
 } from '../text/format-number.js';
 import { alignModel, describeAlignment, reviewFit } from './align-model.js';
-import { comparisonAdvice, comparisonVerdict, isPoseUnproven, reaches } from './compare-verdict.js';
+import { comparisonAdvice, comparisonVerdict } from './compare-verdict.js';
 import { cropModel } from './crop-model.js';
 import type { ShowProgress } from './progress-line.js';
 import type { ReadModel } from './read-model.js';
@@ -39,7 +40,7 @@ export interface CompareOptions {
 }
 
 /** What `boxwood compare --json` prints. A deviation is positive outside the reference. */
-export interface Comparison {
+export interface Comparison extends Judged {
   reference: string;
   measured: string;
   ok: boolean;
@@ -54,30 +55,14 @@ export interface Comparison {
   standardDeviation: number;
   /** For 50, 90, 95 and 99 percent of the measured model, the distance that it is within. */
   percentiles: Record<number, number>;
-  coverage: Coverage;
-  minCoverage: number | null;
   maxDistance: number | null;
   /** The share of the measured points or triangles that lie beyond `maxDistance`. No figure counts them. */
   ignoredShare: number;
-  /** Null unless it was asked for. All other figures are those of the aligned model. */
-  alignment: Alignment | null;
-  /** Whether `distance` leaves out the way from the reference, and so any missing piece. */
-  isOneWay: boolean;
   hausdorff: { toReference: number; fromReference: number };
-  /** The Hausdorff distance that is compared with the tolerance. */
-  distance: number;
-  /** The true `distance` and the other extremes are further out by no more than this. */
-  error: number;
-  /** A distance that is this near to the tolerance is at the tolerance. */
-  resolution: number;
   /** The point of the measured model that is furthest from the reference. */
   worstPoint: Vec3;
-  tolerance: number | null;
   /** The share of the measured model's area, or of its points, that is within the tolerance. */
   withinTolerance: number | null;
-  percent: number | null;
-  /** The share that is compared with `percent`: the least over the ways that `distance` covers. */
-  judgedShare: number | null;
   /** Kinds of data that were not read, in either model. Unless allowed, they fail any tolerance. */
   leftOut: number;
   allowed: 'leftOut'[];
@@ -85,15 +70,6 @@ export interface Comparison {
 }
 
 const PERCENTAGES = [50, 90, 95, 99];
-
-const KINDS = ['points', 'segments', 'triangles'] as const;
-
-const dimensionOf = (model: ReadModel): number =>
-  KINDS.findLastIndex((kind) => model.summary[kind] > 0);
-
-/** Scanners write NaN where they saw nothing, so such points do not count as lost from a cloud. */
-const lossesOf = (model: ReadModel): number =>
-  model.leftOut.filter((cause) => cause !== 'notFinite' || dimensionOf(model) > 0).length;
 
 export async function compareModels(
   reference: ReadModel,
@@ -118,35 +94,18 @@ export async function compareModels(
   const alignment = found && ignoredShare > 0 ? reviewFit(found, reference, measured) : found;
   const field = await findDeviation(reference, measured, show);
   const { min, max, mean, rms, standardDeviation, hausdorff, error, resolution } = field;
-  // From a surface to lines or points, the distance only tells how sparse those are.
-  const excess = dimensionOf(reference) - dimensionOf(measured);
-  let distance = Math.max(hausdorff.toReference, hausdorff.fromReference);
-  const isOneWay = oneWay || excess > 0;
-  if (isOneWay) distance = hausdorff.toReference;
-  else if (excess < 0) distance = hausdorff.fromReference;
-
-  const withinTolerance = tolerance === undefined ? null : shareWithin(field, tolerance);
-  let judgedShare = percent === undefined ? null : withinTolerance;
-  if (judgedShare !== null && !isOneWay) {
-    const back = shareWithin(await findDeviation(measured, reference, show), tolerance!);
-    judgedShare = excess < 0 ? back : Math.min(judgedShare, back);
-  }
-  const seen = coverage(reference.tree, measured.tree);
+  const rule = {
+    tolerance: tolerance ?? null,
+    percent: percent ?? null,
+    minCoverage: minCoverage ?? null,
+  };
+  const ways = judgedWays(reference, measured, oneWay);
+  const wayBack = needsWayBack(ways, rule) ? await findDeviation(measured, reference, show) : null;
   const distances = percentiles(field, PERCENTAGES, { absolute: true });
-
-  const limit = (tolerance ?? Infinity) + resolution;
-  const isWithin =
-    judgedShare === null ? distance + error <= limit : reaches(judgedShare, percent!);
   const worst = Math.abs(min) > Math.abs(max) ? field.minAt : field.maxAt;
-  const leftOut = lossesOf(reference) + lossesOf(measured);
-  const isIncomplete = leftOut > 0 && !allow.includes('leftOut');
-  const isUnsafe =
-    tolerance !== undefined &&
-    (isIncomplete || isPoseUnproven({ alignment, coverage: seen, isOneWay }));
-  const result = {
+  const figures = {
     reference: reference.path,
     measured: measured.path,
-    ok: isWithin && reaches(seen.share, minCoverage ?? 0) && !isUnsafe,
     unit: reference.unit ?? measured.unit ?? null,
     chordError: (reference.chordError ?? 0) + (measured.chordError ?? 0) || null,
     samples: field.values.length,
@@ -156,26 +115,22 @@ export async function compareModels(
     rms,
     standardDeviation,
     percentiles: Object.fromEntries(PERCENTAGES.map((each, at) => [each, distances[at]])),
-    coverage: seen,
-    minCoverage: minCoverage ?? null,
+    coverage: coverage(reference.tree, measured.tree),
     maxDistance: maxDistance ?? null,
     ignoredShare,
     alignment,
-    isOneWay,
     hausdorff,
-    distance,
     error,
     resolution,
-    worstPoint: [...field.points.subarray(3 * worst, 3 * worst + 3)] as Vec3,
-    tolerance: tolerance ?? null,
-    withinTolerance,
-    percent: percent ?? null,
-    judgedShare,
-    leftOut,
+    worstPoint: pointAt(field.points, worst),
+    ...rule,
+    ...judgedFigures(field, wayBack, ways, rule),
+    withinTolerance: tolerance === undefined ? null : shareWithin(field, tolerance),
+    leftOut: countLosses(reference) + countLosses(measured),
     allowed: allow,
     warnings: [...reference.notices, ...measured.notices],
   };
-  return [result, field];
+  return [{ ok: comparisonVerdict(figures).ok !== false, ...figures }, field];
 }
 
 export function comparisonRows(result: Comparison): Row[] {
@@ -206,10 +161,11 @@ export function comparisonRows(result: Comparison): Row[] {
 }
 
 export function describeComparison(result: Comparison): string {
+  const { ok, headline, remarks } = comparisonVerdict(result);
   return paragraphs(
     `${result.measured} against ${result.reference}${result.unit ? `, in ${result.unit}` : ''}\n${textTable(comparisonRows(result))}`,
     result.alignment ? describeAlignment(result.alignment, result.resolution) : '',
     result.warnings.join('\n'),
-    [...comparisonVerdict(result), comparisonAdvice(result)].filter(Boolean).join('\n'),
+    [ok !== null && headline, ...remarks, comparisonAdvice(result)].filter(Boolean).join('\n'),
   );
 }

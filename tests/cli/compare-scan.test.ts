@@ -16,7 +16,7 @@ test('a percentage lets stray points pass, up to exactly that share', async () =
   expect((await compare()).status).toBe(1);
   const passed = await compare('--percent', '99.9%');
   expect(passed.status).toBe(0);
-  expect(passed.out).toContain('Passed: at least 99.9% is within 0.01. The farthest is 3.');
+  expect(passed.out).toContain('Passed: at least 99.9% is within 0.01.\nThe farthest is 3.');
   const failed = await compare('--percent', '99.95');
   expect(failed.status).toBe(1);
   expect(failed.out).toContain('Failed: 99.9% is within 0.01, and 99.95% must be.');

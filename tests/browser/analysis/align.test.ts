@@ -61,6 +61,21 @@ test('Align brings a scan onto its part, and Undo takes it back', async () => {
   expect(await page.locator('.outcome').isVisible()).toBe(false);
 });
 
+test('a scan in the wrong unit does not pass by fitting as a speck', async () => {
+  const page = await openViewer({ viewport });
+  const faces = block([0, 0, 0], [6, 4, 2]);
+  await openFromFront(page, { Box: faces });
+  MathUtils.seededRandom(2);
+  const speck = scanOf(faces, 2000, 0.02).map((point) => point.map((value) => value / 1000));
+  await addAndCompare(page, 'metres.xyz', speck.map((point) => `${point.join(' ')}\n`).join(''));
+  await alignBy(page, 'Align');
+  await page.getByLabel('Tolerance', { exact: true }).fill('0.1');
+  expect(await readout(page, 'Within the tolerance')).toBe('100%');
+  expect(await page.locator('.verdict p').first().textContent()).toBe(
+    'Failed: the measured model could not be aligned.',
+  );
+});
+
 test('picked pairs choose the pose of a symmetric part', async () => {
   const page = await openViewer({ viewport });
   const faces = block([0, 0, 0], [6, 4, 2]);

@@ -49,7 +49,7 @@ test('each tool exports a report of what it shows, whose pictures a browser can 
   await field('Coverage, %').fill('');
   const scan = await exported();
   expect(scan.verdicts[0]).toMatch(
-    /^Passed: at least 66% is within 0.1. The farthest is 0.3. 9[\d.]+% of the reference was not measured/,
+    /^Passed where measured: at least 66% is within 0.1. The farthest is 0.3. 9[\d.]+% of the reference was not measured/,
   );
   expect(scan.places[0]).toEqual({ label: 'Outside', value: 0.3, point: [20, 20, 1] });
 

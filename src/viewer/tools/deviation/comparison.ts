@@ -1,18 +1,17 @@
-import type { Vec3 } from 'boxwood-bvh';
-import { percentiles, shareWithin, type Deviation } from 'boxwood-bvh/analysis';
+import { percentiles, shareWithin, type Coverage, type Deviation } from 'boxwood-bvh/analysis';
 import type { BatchOptions } from 'boxwood-bvh/worker';
+import { needsWayBack, type Rule } from '../../../report/deviation-rule.js';
 import type { Row } from '../../../report/report.js';
 import { aboveNoise, formatCount, formatPercent } from '../../../text/format-number.js';
 import type { Viewer } from '../../viewer.js';
 import type { Units } from '../../widgets/units.js';
 import type { ModelPair } from './model-pair.js';
-import { needsWayBack, type Rule } from './rule.js';
+import { waysOf, type RuleSettings } from './rule.js';
 
 const PERCENTAGES = [50, 95, 99];
 
 export interface Comparison extends Deviation {
-  coverage: number;
-  unseenPoint: Vec3 | null;
+  coverage: Coverage;
   /** The distance that each of `PERCENTAGES` is within. */
   within: number[];
   /** The deviation of the reference from the measured model, if the rule needed it. */
@@ -24,21 +23,20 @@ export interface Comparison extends Deviation {
 export async function compare(
   { pool, workspace }: Viewer,
   pair: ModelPair,
-  rule: Rule,
+  rule: RuleSettings,
   options: BatchOptions,
 ): Promise<Comparison | string> {
   if (workspace.models.length < 2) return 'This takes a second mesh or a point cloud.';
   const [reference, measured] = pair.trees();
   const result = await pool.deviation(reference, measured, options);
-  const seen = await pool.coverage(reference, measured, { signal: options.signal });
+  const coverage = await pool.coverage(reference, measured, { signal: options.signal });
   // The rule is read last, since the user may have changed it in the meantime.
-  const wayBack = needsWayBack(pair, rule)
+  const wayBack = needsWayBack(waysOf(pair, rule.oneWay), rule)
     ? await pool.deviation(measured, reference, options)
     : null;
   return {
     ...result,
-    coverage: seen.share,
-    unseenPoint: seen.unseenPoint,
+    coverage,
     within: percentiles(result, PERCENTAGES, { absolute: true }),
     wayBack,
     chordError: (pair.reference.chordError ?? 0) + (pair.measured.chordError ?? 0),
@@ -48,7 +46,7 @@ export async function compare(
 export function figureRows(result: Comparison, { tolerance }: Rule, units: Units): Row[] {
   const length = (value: number): string => units.length(aboveNoise(value, result.resolution));
   const rows: Row[] = [
-    ['Coverage', formatPercent(result.coverage)],
+    ['Coverage', formatPercent(result.coverage.share)],
     ['Minimum', length(result.min)],
     ['Maximum', length(result.max)],
     ['Mean', length(result.mean)],

@@ -6,7 +6,7 @@ import type { Viewer } from '../../viewer.js';
 import type { ToolReport } from '../save-report.js';
 import { figureRows, hausdorffRows, type Comparison } from './comparison.js';
 import type { State } from './deviation-tool.js';
-import { judge, judgedWays } from './rule.js';
+import { judge, waysOf } from './rule.js';
 
 export function deviationReport(
   { workspace, units }: Viewer,
@@ -20,8 +20,8 @@ export function deviationReport(
     ...history.result,
     matrix: workspace.motionOf(measured.root).elements,
   };
-  const { ok, text } = judge(result, pair, rule, units);
-  const judgesMissing = judgedWays(pair, rule.oneWay).includes('fromReference');
+  const { ok, text } = judge(result, pair, rule, alignment, units);
+  const judgesMissing = waysOf(pair, rule.oneWay).includes('fromReference');
   const settings: Row[] = [
     ['Tolerance', tolerance === null ? 'none' : units.length(tolerance)],
     ['Must be within it', percent === null ? 'every point' : `${percent}%`],
@@ -45,7 +45,7 @@ export function deviationReport(
     sections: [
       deviationSection(result, pair.trees()[0], {
         tolerance: tolerance ?? undefined,
-        unseenPoint: result.unseenPoint,
+        unseenPoint: result.coverage.unseenPoint,
       }),
     ],
   };

@@ -3,6 +3,7 @@ import markup from './panel.html?raw';
 import type { Vec3 } from 'boxwood-bvh';
 import { shareWithin, type Deviation } from 'boxwood-bvh/analysis';
 import { colourAt, magnitudeQuantile, roundUp } from '../../../report/colour-scale.js';
+import { needsWayBack } from '../../../report/deviation-rule.js';
 import { DEVIATION_SHARE, deviationScale } from '../../../report/field-scales.js';
 import { pointAt } from '../../../report/point-at.js';
 import { formatPercent } from '../../../text/format-number.js';
@@ -24,7 +25,7 @@ import { deviationReport } from './deviation-report.js';
 import { ModelPair } from './model-pair.js';
 import { PickedPairs } from './picked-pairs.js';
 import { bindRule } from './rule-controls.js';
-import { judge, judgedWays, needsWayBack, NO_RULE, type Rule } from './rule.js';
+import { judge, NO_RULE, waysOf, type RuleSettings } from './rule.js';
 
 /** The slider ends at this many usual ranges, so that a stray point cannot make it too coarse. */
 const WIDEST_RANGE = 10;
@@ -35,7 +36,7 @@ export interface State extends AlignState {
   controls: AlignControls | null;
   /** Null until the user sets it. */
   range: number | null;
-  rule: Rule;
+  rule: RuleSettings;
 }
 
 /** Colours one model by how far it lies from another. */
@@ -80,7 +81,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
   let usualRange = 1;
 
   const showRule = bindRule(find(panel, '.rule'), rule, () => {
-    if (shown && !shown.wayBack && needsWayBack(pair, rule)) restart();
+    if (shown && !shown.wayBack && needsWayBack(waysOf(pair, rule.oneWay), rule)) restart();
     else paint();
   });
   workspace.on('replace', showRule, signal);
@@ -107,7 +108,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     share.show([['Within the range', formatPercent(shareWithin(shown, range))]]);
     summary.show(figureRows(shown, rule, units));
     hausdorff.show(hausdorffRows(shown, units));
-    const verdict = judge(shown, pair, rule, units);
+    const verdict = judge(shown, pair, rule, state.history.result, units);
     showVerdict(
       find(panel, '.verdict'),
       allowingForLosses(verdict, [pair.reference, pair.measured]),
@@ -120,7 +121,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     find(panel, '.pair').hidden = !hasTwo;
     find(panel, '.add').hidden = hasTwo;
     find(panel, '.rule').hidden = !hasTwo || controls.isPicking;
-    find(panel, '.ways').hidden = !hasTwo || !judgedWays(pair, false).includes('fromReference');
+    find(panel, '.ways').hidden = !hasTwo || !waysOf(pair, false).includes('fromReference');
     find(panel, '.unit').textContent = units.label && `, ${units.label}`;
     pair.showIn(panel, () => {
       controls.stop();

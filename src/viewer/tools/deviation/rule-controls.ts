@@ -1,11 +1,15 @@
 import { find } from '../../widgets/markup.js';
 import { NumberField } from '../../widgets/number-field.js';
-import type { Rule } from './rule.js';
+import type { RuleSettings } from './rule.js';
 
 const GREATEST = { tolerance: undefined, percent: 100, minCoverage: 100 };
 
 /** Lets the fields in `section` edit a rule. An empty field sets no limit. */
-export function bindRule(section: HTMLElement, rule: Rule, onChange: () => void): () => void {
+export function bindRule(
+  section: HTMLElement,
+  rule: RuleSettings,
+  onChange: () => void,
+): () => void {
   const showFields = (['tolerance', 'percent', 'minCoverage'] as const).map((key) => {
     const set = (value: number | null): void => {
       rule[key] = value;
