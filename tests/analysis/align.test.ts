@@ -171,6 +171,23 @@ test.each([
   expect(align(treeOf(bracket), cloudOf(scanOf(faces, 3000))).fit).toBe('poor');
 });
 
+test.each([10, 25.4, 1000])('a box that is %s times too small does not fit a corner', (factor) => {
+  MathUtils.seededRandom(2);
+  const box = block([0, 0, 0], [6, 4, 2]);
+  const scan = scanOf(box, 2000, 0.02);
+  const shrunk = scan.map((point) => point.map((value) => value / factor));
+  expect(align(treeOf(box), cloudOf(shrunk)).fit).toBe('poor');
+});
+
+test('a true scan of only a corner is small, but its fit is not poor', () => {
+  MathUtils.seededRandom(2);
+  const box = block([0, 0, 0], [6, 4, 2]);
+  const corner = scanOf(box, 100_000, 0.002).filter((point) => Math.hypot(...point) < 0.5);
+  const { fit, inlierShare } = align(treeOf(box), cloudOf(corner));
+  expect(fit).not.toBe('poor');
+  expect(inlierShare).toBeGreaterThan(0.95);
+});
+
 test('rough pairs settle which way a partial scan of a symmetric part lies, in a worker too', async () => {
   MathUtils.seededRandom(6);
   const faces = block([0, 0, 0], [30, 20, 10]);

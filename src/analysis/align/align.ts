@@ -31,6 +31,12 @@ const SAMPLES = 20_000;
 const REFINING_SAMPLES = 2000;
 /** A fit is poor if less than this share of the scan fits. */
 const LEAST_INLIER_SHARE = 0.5;
+/**
+ * A scan in the wrong unit is a small copy of the part, and half of a small box fits into any corner.
+ * So more must fit of a scan that is under this share of the reference's size, unless pairs place it.
+ */
+const SMALL_SCAN = 0.2;
+const LEAST_INLIER_SHARE_IF_SMALL = 0.9;
 // These are shares of the size of the smaller model.
 const GREATEST_RMS = 0.01;
 const PAIRS_CUTOFF = 0.15;
@@ -52,7 +58,8 @@ export function align(
 ): Alignment {
   const paired = pairs && fitPairs(pairs);
   const [surface, scan] = [reference, measured].map((tree) => evenSamples(tree, SAMPLES).points);
-  const size = Math.min(principalAxesOf(surface).size, principalAxesOf(scan).size);
+  const [surfaceSize, scanSize] = [surface, scan].map((points) => principalAxesOf(points).size);
+  const size = Math.min(surfaceSize, scanSize);
   if (!(size > 0)) throw new RangeError('A model that is a single point cannot be aligned');
   const leastCutoff = Math.max(
     resolutionOf(reference),
@@ -74,7 +81,9 @@ export function align(
   // With no sample in reach, the cutoff is all that is known of the residual.
   const rms = inliers.length > 0 ? Math.sqrt(squares / inliers.length) : cutoff;
   const inlierShare = inliers.length / distances.length;
-  const isPoor = inlierShare < LEAST_INLIER_SHARE || rms > GREATEST_RMS * size;
+  const isSmall = !paired && scanSize < SMALL_SCAN * surfaceSize;
+  const leastShare = isSmall ? LEAST_INLIER_SHARE_IF_SMALL : LEAST_INLIER_SHARE;
+  const isPoor = inlierShare < leastShare || rms > GREATEST_RMS * size;
   onProgress?.(1);
   return {
     matrix: Array.from(pose),
