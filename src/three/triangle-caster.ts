@@ -11,6 +11,7 @@ import {
 } from 'three';
 import { blankVector } from '../geometry/vector.js';
 import { ray, type RayOptions } from '../index.js';
+import { FEW_ITEMS, insertionSort } from '../tree/search/insertion-sort.js';
 import { HitTriangle } from './hit-triangle.js';
 import { RANGE_SLACK, toLocalRay } from './local-ray.js';
 import type { RaycastTree } from './raycast-tree.js';
@@ -26,8 +27,6 @@ export function hasMisalignedGroup({ material, geometry }: Mesh, first: number):
 
 /** Below this squared sine, a ray is too near a triangle's plane for float64 to place the hit. */
 const GRAZING = 2 ** -20;
-/** Up to this many hits, sorting by insertion is quick even at its worst. */
-const FEW_HITS = 64;
 
 /**
  * The tree decides which triangles a ray meets. The hits are then measured on the attributes, since
@@ -70,9 +69,10 @@ export class TriangleCaster {
     this.triangle.prefetch(bounds.reader, ids);
     // Among hits at the same distance, three.js lists the lowest face first. Both sorts keep to
     // that.
-    if (ids.length > FEW_HITS) ids.sort((a, b) => a - b);
+    if (ids.length > FEW_ITEMS) ids.sort((a, b) => a - b);
     for (const id of ids) this.addHits(id, mesh, bounds, matrix, raycaster, hits);
-    if (ids.length <= FEW_HITS) sortByInsertion(hits, before);
+    // The tree finds hits nearly in order, so this is cheap, and so is three.js's later sort.
+    if (ids.length <= FEW_ITEMS) insertionSort(hits, byDistance, before);
   }
 
   private setRay(
@@ -144,21 +144,8 @@ export function faceRay(hit: Intersection, { direction }: Ray): Intersection {
   return hit;
 }
 
-const precedes = (a: Intersection, b: Intersection): boolean =>
-  a.distance === b.distance ? a.faceIndex! < b.faceIndex! : a.distance < b.distance;
-
-/**
- * The tree finds hits nearly in order, so this is cheap, and it makes three.js's later sort cheap
- * too.
- */
-function sortByInsertion(hits: Intersection[], start: number): void {
-  for (let next = start + 1; next < hits.length; next++) {
-    const hit = hits[next];
-    let at = next;
-    for (; at > start && precedes(hit, hits[at - 1]); at--) hits[at] = hits[at - 1];
-    hits[at] = hit;
-  }
-}
+const byDistance = (a: Intersection, b: Intersection): number =>
+  a.distance === b.distance ? a.faceIndex! - b.faceIndex! : a.distance < b.distance ? -1 : 1;
 
 export function sideOf(side: Side): RayOptions['side'] {
   return side === FrontSide ? 'front' : side === BackSide ? 'back' : 'both';

@@ -4,6 +4,7 @@ import { blankCorners } from '../../geometry/corners.js';
 import type { CapsuleQuery, SphereQuery } from '../../geometry/queries.js';
 import { exportVector, type Dimensions, type Vec3 } from '../../geometry/vector.js';
 import { readSkip, type Skip } from './check-options.js';
+import { FEW_ITEMS, insertionSort } from './insertion-sort.js';
 import type { QueryOptions, TreeSource, Vector } from './tree-source.js';
 import type { Counts, NearestVisitor } from './walks.js';
 
@@ -51,7 +52,7 @@ export class ContactSearch implements NearestVisitor {
     const found: Contact[] = [];
     this.found = found;
     source.walkNearest(this);
-    return found.length > 1 ? found.sort(byDepth) : found;
+    return found.length > FEW_ITEMS ? found.sort(byDepth) : insertionSort(found, byDepth);
   }
 
   /** Drops the references to the tree and to the caller's objects. */
