@@ -19,7 +19,7 @@ const olderThree = (name: string): TestProjectConfiguration => ({
 export default defineConfig((environment) =>
   mergeConfig(viteConfig(environment), {
     test: {
-      tags: [{ name: 'slow', description: 'Left out of test:quick', timeout: 180_000 }],
+      tags: [{ name: 'slow', description: 'Has a longer time limit', timeout: 180_000 }],
       // The default leaves one core idle, which is half of a small machine.
       maxWorkers: '100%',
       projects: [

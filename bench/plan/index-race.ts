@@ -47,7 +47,10 @@ export const CONTENDERS: Record<string, (items: Rect[]) => Contender> = {
       }),
     );
     return {
-      follow: (moved) => moved.length > 0 && tree.refit(),
+      follow(moved) {
+        if (moved.length === items.length) tree.refit();
+        else if (moved.length > 0) tree.refit(moved);
+      },
       query(view) {
         wanted = view;
         return tree.intersectedIds(box([view.minX, view.minY], [view.maxX, view.maxY]));
