@@ -7,7 +7,7 @@ import {
   wallThickness,
 } from 'boxwood-bvh/analysis';
 import fc from 'fast-check';
-import { Matrix4, TetrahedronGeometry, Vector3 } from 'three';
+import { Matrix4, ShapeUtils, TetrahedronGeometry, Vector2, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { plus } from '../support/shapes.js';
 import { between, placements, roundedTree } from './rounding.js';
@@ -274,6 +274,53 @@ describe('the thinnest wall', () => {
     const property = fc.property(placements, ({ scale, place }) => {
       const tree = roundedTree(place([...block([0, 0, -3], [10, 10, 0]), ...slanted]));
       expect(thinnestWall(tree).thickness / scale).toBeCloseTo(3, 3);
+    });
+    fc.assert(property, { seed: 13, numRuns: 25 });
+  });
+
+  test('is not the corner at which an undercut pocket opens onto a side face', () => {
+    // The pocket's floor is at z = 5. One wall is slightly hollow, and its facets fan out from `corner`.
+    const corner = [20, 3, 5];
+    const floor = [corner, [10, 6, 5], [10, -3, 5], [20, -3, 5]];
+    const rim = [
+      [20, 3],
+      [18, 3.7],
+      [16, 4.35],
+      [14, 4.95],
+      [10, 6],
+      [10, -3],
+      [20, -3],
+    ].map(([x, y]) => [x, y, 10]);
+    const filled = (ring, [u, v]) =>
+      ShapeUtils.triangulateShape(
+        ring.map((point) => new Vector2(point[u], point[v])),
+        [],
+      ).map((face) => face.map((at) => ring[at]));
+    const top = [...rim, [20, -20, 10], [-20, -20, 10], [-20, 20, 10], [20, 20, 10]];
+    const side = [
+      rim[0],
+      corner,
+      floor[3],
+      rim[6],
+      [20, -20, 10],
+      [20, -20, 0],
+      [20, 20, 0],
+      [20, 20, 10],
+    ];
+    const faces = [
+      ...block([-20, -20, 0], [20, 20, 10]).filter(
+        (face) => !face.every(([x]) => x === 20) && !face.every(([, , z]) => z === 10),
+      ),
+      ...filled(top, [0, 1]),
+      ...filled(side, [1, 2]),
+      ...filled(floor, [0, 1]),
+      ...filled([floor[1], floor[2], rim[5], rim[4]], [1, 2]),
+      ...filled([floor[2], floor[3], rim[6], rim[5]], [0, 2]),
+      ...[0, 1, 2, 3].map((at) => [corner, rim[at], rim[at + 1]]),
+      [corner, rim[4], floor[1]],
+    ];
+    const property = fc.property(placements, ({ scale, place }) => {
+      expect(thinnestWall(roundedTree(place(faces))).thickness / scale).toBeCloseTo(5, 3);
     });
     fc.assert(property, { seed: 13, numRuns: 25 });
   });

@@ -48,6 +48,12 @@ describeWithCorpus(
       expect(result).toMatchObject({ ok: true, parts: 18, openParts: [] });
     });
 
+    test("a STEP part's thinnest wall is the 1/32 inch that its 3MF has", async () => {
+      const path = pathOf('step/featuretype.STEP');
+      const result = await boxwood('check', path, '--min-wall=0.5', '--json');
+      expect(Math.abs(result.thinnestWall - 25.4 / 32)).toBeLessThan(2 * result.chordError);
+    });
+
     test('one part as STEP in millimetres and as 3MF in inches', { tags: ['slow'] }, async () => {
       const files = ['step/featuretype.STEP', '3mf/featuretype.3MF'].map(pathOf);
       const result = await boxwood('compare', ...files, '--tolerance', '0.1', '--json');

@@ -1,9 +1,11 @@
+import { blankCorners } from '../../geometry/corners.js';
 import { DisjointSets } from '../../geometry/disjoint-sets.js';
 import { addTo } from '../../geometry/multimap.js';
 import { vectorAt } from '../../geometry/position-table.js';
 import {
   advance,
   blankVector,
+  distanceBetween,
   dot,
   negate,
   subtract,
@@ -11,7 +13,7 @@ import {
   type Vec3,
 } from '../../geometry/vector.js';
 import { forEachNearPair } from '../../tree/surface/near-vertices.js';
-import { faceOfEdge } from '../../tree/surface/welded-mesh.js';
+import { faceOfEdge, readFace } from '../../tree/surface/welded-mesh.js';
 import { largestToleranceOf } from '../surface-of.js';
 import { DIRECTION_ERROR, EDGE_SLOPE, SHARP_TURN, WALL_ANGLE, angleOf } from './angles.js';
 import type { Boundary } from './boundary.js';
@@ -62,6 +64,31 @@ export function findConcaveCorners(boundary: Boundary, edges: Crease[]): Crease[
 }
 
 const SAME_DIRECTION = Math.cos(DIRECTION_ERROR);
+
+/**
+ * Whether a face is one of a corner's own: whether the faces around the corner lead to it, edge by
+ * edge. Edges are matched by their directions, because faces that were cut share no vertices.
+ */
+export function isFaceOfCorner(
+  boundary: Boundary,
+  corner: Crease,
+  face: number,
+  reach: number,
+): boolean {
+  const start = vectorAt(boundary.positions, corner.from);
+  const edgesOf = (own: number): Vec3[] =>
+    readFace(boundary, own, blankCorners())
+      .filter((end) => distanceBetween(start, end) > reach)
+      .map((end) => unitOf(subtract(end, start)));
+  const around = boundary.facesAt(corner.face, start, reach);
+  const reached = new Set([corner.face]);
+  for (const own of reached) {
+    const edges = edgesOf(own);
+    const isShared = (edge: Vec3): boolean => edges.some((it) => dot(it, edge) >= SAME_DIRECTION);
+    for (const other of around) if (edgesOf(other).some(isShared)) reached.add(other);
+  }
+  return reached.has(face);
+}
 
 /** A wall leaves a point in a mixture of the inward normals of the faces along its edges. */
 function coneAround(

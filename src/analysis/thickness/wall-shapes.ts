@@ -25,6 +25,7 @@ import { readFace } from '../../tree/surface/welded-mesh.js';
 import { flatOverlap } from '../triangle-contact.js';
 import { DIRECTION_ERROR, WALL_ANGLE } from './angles.js';
 import type { Boundary } from './boundary.js';
+import { isFaceOfCorner } from './corners.js';
 import { cornersOf, canLeaveAlong, faceTangentsOf } from './crease-directions.js';
 import type { Crease } from './creases.js';
 
@@ -92,12 +93,18 @@ export function wallsToCrease(
   const normal = vectorAt(boundary.normals, face);
   // Every crease touches its own faces. Only one that juts into the material can reach another.
   const tolerance = boundary.toleranceAt(face);
-  if (lengthOf(walls, walls.nearest) <= TOUCHING * tolerance) {
+  const isTouching = lengthOf(walls, walls.nearest) <= TOUCHING * tolerance;
+  if (isTouching) {
     const isPointed = crease.isConcave && !crease.bend && crease.spread < Math.PI / 2;
     const overlap = distanceBetween(walls.ends[0], walls.ends.at(-1)!);
     if (!isPointed || (crease.other >= 0 && DIRECTION_ERROR * overlap < tolerance)) return null;
   }
-  return canLeaveAlong(boundary, crease, normal, boundary.tilts[face]) ? walls : null;
+  if (!canLeaveAlong(boundary, crease, normal, boundary.tilts[face])) return null;
+  // Where a pocket opens onto a face, its corner juts out just as the point of a void under it would.
+  const isCorner = isTouching && crease.other < 0;
+  return isCorner && isFaceOfCorner(boundary, crease, face, 2 * TOUCHING * tolerance)
+    ? null
+    : walls;
 }
 
 /** The walls are perpendicular to the first. */
