@@ -19,7 +19,10 @@ export function comparisonReport(
     ['Must be within it', percent === null ? 'every point' : `${percent}%`],
     ['Least coverage', minCoverage === null ? 'none' : `${minCoverage}%`],
     ['Ignored', maxDistance === null ? 'nothing' : `what is farther than ${maxDistance}`],
-    ['Missing pieces', result.isOneWay ? 'are not judged' : 'count as deviation'],
+    [
+      'Missing pieces',
+      result.isOneWay || result.isReversed ? 'are not judged' : 'count as deviation',
+    ],
     ['Allowed faults', result.allowed.join(', ') || 'none'],
   ];
   return {

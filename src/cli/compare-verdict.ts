@@ -8,6 +8,7 @@ type Figures = Omit<Comparison, 'ok'>;
 
 /** A fixture is suspected if 1% of a scan is this many tolerances away, and most of it is within one. */
 const FIXTURE_TOLERANCES = 10;
+const FOR_UNIT = 'If a file states no unit, give it one with --measured-unit or --reference-unit.';
 const FOR_FIXTURE =
   'If the scan also shows a fixture or a table, leave that out with --max-distance.';
 
@@ -31,11 +32,10 @@ export function comparisonVerdict(result: Figures): Judgement {
 export function comparisonAdvice(result: Comparison): string {
   const { ok, alignment, tolerance, percentiles, coverage, maxDistance } = result;
   if (alignment?.fit === 'poor') {
-    const forUnit =
-      'If a file states no unit, give it one with --measured-unit or --reference-unit.';
-    return maxDistance === null ? `${forUnit}\n${FOR_FIXTURE}` : forUnit;
+    return maxDistance === null ? `${FOR_UNIT}\n${FOR_FIXTURE}` : FOR_UNIT;
   }
   if (ok || tolerance === null) return '';
+  if (result.isUnitDoubtful) return FOR_UNIT;
   if (lacksData(result)) return 'To compare the rest, add --allow leftOut.';
   if (percentiles[50] > tolerance) {
     const isElsewhere = !alignment && coverage.share < CONVINCING_COVERAGE;

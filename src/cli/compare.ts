@@ -7,7 +7,13 @@ import {
   type LengthUnit,
 } from 'boxwood-bvh/analysis';
 import { countLosses } from '../report/count-losses.js';
-import { judgedFigures, judgedWays, needsWayBack, type Judged } from '../report/deviation-rule.js';
+import {
+  isUnitDoubtful,
+  judgedFigures,
+  judgedWays,
+  needsWayBack,
+  type Judged,
+} from '../report/deviation-rule.js';
 import { pointAt } from '../report/point-at.js';
 import type { Row } from '../report/report.js';
 import {
@@ -107,6 +113,7 @@ export async function compareModels(
     reference: reference.path,
     measured: measured.path,
     unit: reference.unit ?? measured.unit ?? null,
+    isUnitDoubtful: isUnitDoubtful(reference, measured),
     chordError: (reference.chordError ?? 0) + (measured.chordError ?? 0) || null,
     samples: field.values.length,
     min,

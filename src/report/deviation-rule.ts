@@ -24,6 +24,8 @@ export type Way = keyof Deviation['hausdorff'];
 export interface JudgedFigures {
   /** Whether `distance` leaves out the way from the reference, and so any missing piece. */
   isOneWay: boolean;
+  /** Whether `distance` is only the way from the reference, because that is a cloud or lines. */
+  isReversed: boolean;
   /** The Hausdorff distance that is compared with the tolerance. */
   distance: number;
   /** The share that is compared with `percent`: the least over the ways that `distance` covers. */
@@ -36,6 +38,8 @@ export interface Judged extends Rule, JudgedFigures, Pick<Deviation, 'error' | '
   /** Null unless the measured model was aligned. All figures are those of the aligned model. */
   alignment: Alignment | null;
   unit: string | null;
+  /** The result of `isUnitDoubtful`. */
+  isUnitDoubtful: boolean;
 }
 
 export interface Judgement {
@@ -51,7 +55,7 @@ export const CONVINCING_COVERAGE = 0.5;
 
 const KINDS = ['points', 'segments', 'triangles'] as const;
 
-const dimensionOf = ({ summary }: Model): number =>
+export const dimensionOf = ({ summary }: Model): number =>
   KINDS.findLastIndex((kind) => summary[kind] > 0);
 
 /** From a surface to lines or points, the distance only tells how sparse those are. */
@@ -59,6 +63,19 @@ export function judgedWays(reference: Model, measured: Model, oneWay: boolean): 
   const excess = dimensionOf(reference) - dimensionOf(measured);
   if (oneWay || excess > 0) return ['toReference'];
   return excess < 0 ? ['fromReference'] : ['toReference', 'fromReference'];
+}
+
+/** A few probed points may lie close together. So many primitives are a scan. */
+const SCAN_PRIMITIVES = 100;
+const DOUBTFUL_SIZE = 1 / 100;
+
+/** Whether the measured model is so small that a file which states no unit is probably in another. */
+export function isUnitDoubtful(reference: Model, measured: Model): boolean {
+  if (reference.unit && measured.unit) return false;
+  const sizeOf = ({ summary: { min, max } }: Model): number =>
+    Math.hypot(...max.map((high, axis) => high - min[axis]));
+  const count = KINDS.reduce((sum, kind) => sum + measured.summary[kind], 0);
+  return count >= SCAN_PRIMITIVES && sizeOf(measured) < DOUBTFUL_SIZE * sizeOf(reference);
 }
 
 /** Whether the rule counts a share of the reference, which takes a second field. */
@@ -75,6 +92,7 @@ export function judgedFigures(
   const fields = { toReference: field, fromReference: wayBack };
   return {
     isOneWay: !ways.includes('fromReference'),
+    isReversed: !ways.includes('toReference'),
     distance: Math.max(...ways.map((way) => field.hausdorff[way])),
     judgedShare:
       tolerance === null || percent === null
@@ -112,11 +130,17 @@ function judgeTolerance(judged: Judged, tolerance: number): Judgement {
   if (alignment?.fit === 'poor' && isOneWay && coverage.share < CONVINCING_COVERAGE) {
     return failed('the measured model could not be aligned');
   }
+  if (judged.isUnitDoubtful) {
+    return failed(
+      'the measured model is under a hundredth of the size of the reference. Check its unit',
+    );
+  }
+  const isPartial = judged.isReversed || (isOneWay && coverage.unseenPoint !== null);
   const length = (value: number, digits?: number): string =>
     withUnit(formatNumber(value, digits), unit);
   const passed = (figures: string): Judgement => ({
     ok: true,
-    headline: `${isOneWay && coverage.unseenPoint ? 'Passed where measured' : 'Passed'}: ${figures}.`,
+    headline: `${isPartial ? 'Passed where measured' : 'Passed'}: ${figures}.`,
     remarks: [],
   });
   const distance = aboveNoise(judged.distance, resolution);
@@ -139,7 +163,11 @@ function judgeTolerance(judged: Judged, tolerance: number): Judgement {
   return failed(`${length(distance, isVisiblyPast ? 5 : 9)} is past ${limit}`);
 }
 
-function unmeasuredRemarks({ coverage, isOneWay, minCoverage }: Judged): string[] {
+const REVERSED =
+  'The reference is a cloud or lines, so only its distance to the other model is judged. The other figures and the colours show the opposite way, and what the scan missed is not counted. Swap the two models.';
+
+function unmeasuredRemarks({ coverage, isOneWay, isReversed, minCoverage }: Judged): string[] {
+  if (isReversed) return [REVERSED];
   const { share, unseenPoint, radius } = coverage;
   // A comparison both ways judges the whole reference, seen or not.
   if (!unseenPoint || (!isOneWay && minCoverage === null)) return [];

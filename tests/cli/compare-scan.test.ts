@@ -116,6 +116,23 @@ test('a scan in the wrong unit does not pass by fitting as a speck', async () =>
   expect(out).toMatch(/Failed: the measured model could not be aligned.*--measured-unit/s);
 });
 
+test('nor does it pass by lying on a face, unless both files have a unit', async () => {
+  const speck = scan.map(([x, y, z]) => [x / 1000, y / 1000, 1 + z / 1000]);
+  const compare = (...more) =>
+    boxwood('compare', cube, write('speck.ply', toPlyCloud(speck)), '--tolerance=0.01', ...more);
+  const { status, out } = await compare();
+  expect(status).toBe(1);
+  expect(out).toMatch(/Failed: the measured model is under a hundredth.*--measured-unit/s);
+  expect((await compare('--reference-unit=mm', '--measured-unit=mm')).status).toBe(0);
+});
+
+test('a cloud that is named first passes only where measured, and the verdict says why', async () => {
+  const corner = write('corner.ply', toPlyCloud(scan.filter(([x, y]) => x > 0 && y > 0)));
+  const { status, out } = await boxwood('compare', corner, cube, '--tolerance=0.01');
+  expect(status).toBe(0);
+  expect(out).toMatch(/Passed where measured.*The reference is a cloud.*Swap the two/s);
+});
+
 test.each([['--percent=99'], ['--min-coverage=101'], ['--min-coverage=most']])(
   '%s is refused',
   async (option) => {

@@ -29,10 +29,10 @@ export function saveReport(viewer: Viewer, topic: string, own: ToolReport): void
   const notes = [
     ...models.flatMap(({ notices }) => notices),
     hidden.length > 0
-      ? `Parts that were hidden in the viewer, and so left out: ${formatCount(hidden.length)}.`
+      ? `Parts that were hidden in the viewer, and so left out: ${formatCount(hidden.length)} (${listNames(hidden.map(({ object }) => nodeName(workspace, object)))}).`
       : '',
     moved.length > 0
-      ? `Measured after being moved in the viewer: ${listNames(moved.map((node) => nodeName(workspace, node)))}.`
+      ? `Measured after being moved or aligned in the viewer: ${listNames(moved.map((node) => nodeName(workspace, node)))}.`
       : '',
     ...(own.notes ?? []),
   ];

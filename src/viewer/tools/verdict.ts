@@ -7,6 +7,10 @@ import { textElement } from '../widgets/markup.js';
 /** The first line of its text is the headline, and any others are remarks. */
 export type Verdict = Report['verdict'];
 
+/** A panel's summary as the first line of a report, whose reader needs the outcome in a word. */
+export const headlineOf = (ok: boolean, summary: string): string =>
+  `${ok ? 'Passed' : 'Failed'}: ${summary[0].toLowerCase()}${summary.slice(1)}.`;
+
 /** A model that was read only in part can fail, but it cannot pass. */
 export function allowingForLosses(verdict: Verdict, models: readonly Model[]): Verdict {
   const names = models.filter((model) => countLosses(model) > 0).map(({ name }) => name);

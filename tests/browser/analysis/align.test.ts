@@ -76,6 +76,19 @@ test('a scan in the wrong unit does not pass by fitting as a speck', async () =>
   );
 });
 
+test('a scan that is opened before its part is still the one that is measured', async () => {
+  const page = await openViewer({ viewport });
+  const faces = block([0, 0, 0], [6, 4, 2]);
+  MathUtils.seededRandom(3);
+  const lines = scanOf(faces, 500, 0.02).map((point) => `${point.join(' ')}\n`);
+  const buffer = Buffer.from(lines.join(''));
+  await page.setInputFiles('#open-picker', { name: 'scan.xyz', mimeType: 'text/plain', buffer });
+  await page.waitForSelector('#model-name:has-text("scan")');
+  await addAndCompare(page, 'part.obj', objOf({ Box: faces }));
+  expect(await page.locator('select.measured').inputValue()).toBe('1. scan.xyz');
+  expect(await readout(page, 'Samples')).toBe('500');
+});
+
 test('picked pairs choose the pose of a symmetric part', async () => {
   const page = await openViewer({ viewport });
   const faces = block([0, 0, 0], [6, 4, 2]);

@@ -22,7 +22,9 @@ test('each tool exports a report of what it shows, whose pictures a browser can 
   expect((await exported()).places).toMatchObject([{ label: 'Sheet and <b>Post', value: 0.2 }]);
 
   await chooseTool(page, 'Health');
-  expect((await exported()).verdicts).toEqual(['Closed, with no faults.']);
+  expect((await exported()).verdicts).toEqual([
+    expect.stringMatching(/^Passed: closed, with no faults. Some solids touch or overlap/),
+  ]);
 
   await chooseTool(page, 'Thickness');
   await page.getByLabel('Threshold', { exact: true }).fill('0.8');

@@ -20,6 +20,7 @@ import { chordErrorRow } from '../../workspace/chord-error-row.js';
 import { BackgroundAnalysis } from '../background-analysis.js';
 import { saveReport } from '../save-report.js';
 import type { ActiveTool, ToolBehaviour } from '../tool.js';
+import { headlineOf } from '../verdict.js';
 import './clashes.css';
 import { framePair, showPair } from './pair-view.js';
 import markup from './panel.html?raw';
@@ -162,9 +163,10 @@ class ClashesView {
       ['Allow chord error', choice.allowChordError ? 'yes' : 'no'],
       ['Depths are true to', viewer.units.length(Number(error.toPrecision(2)))],
     ];
+    const ok = listed.length === 0;
     saveReport(viewer, 'clashes', {
       title: 'Clashes',
-      verdict: { ok: listed.length === 0, text: `${verdictOn(listed, bodies.length)}.` },
+      verdict: { ok, text: headlineOf(ok, verdictOn(listed, bodies.length)) },
       tables: [{ title: 'Settings and figures', rows }],
       notes: [note],
       sections: [clashSection(viewer.workspace.tree, listed, names, error)],

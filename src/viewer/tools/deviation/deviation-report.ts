@@ -21,7 +21,7 @@ export function deviationReport(
     matrix: workspace.motionOf(measured.root).elements,
   };
   const { ok, text } = judge(result, pair, rule, alignment, units);
-  const judgesMissing = waysOf(pair, rule.oneWay).includes('fromReference');
+  const judgesMissing = waysOf(pair, rule.oneWay).length > 1;
   const settings: Row[] = [
     ['Tolerance', tolerance === null ? 'none' : units.length(tolerance)],
     ['Must be within it', percent === null ? 'every point' : `${percent}%`],

@@ -121,7 +121,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     find(panel, '.pair').hidden = !hasTwo;
     find(panel, '.add').hidden = hasTwo;
     find(panel, '.rule').hidden = !hasTwo || controls.isPicking;
-    find(panel, '.ways').hidden = !hasTwo || !waysOf(pair, false).includes('fromReference');
+    find(panel, '.ways').hidden = !hasTwo || waysOf(pair, false).length < 2;
     find(panel, '.unit').textContent = units.label && `, ${units.label}`;
     pair.showIn(panel, () => {
       controls.stop();

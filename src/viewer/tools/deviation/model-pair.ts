@@ -1,4 +1,5 @@
 import type { SceneTree } from 'boxwood-bvh';
+import { dimensionOf } from '../../../report/deviation-rule.js';
 import type { Model } from '../../model/index.js';
 import { find } from '../../widgets/markup.js';
 import { isWithin } from '../../workspace/ancestors.js';
@@ -7,7 +8,10 @@ import type { Workspace } from '../../workspace/workspace.js';
 
 const ROLES = ['reference', 'measured'] as const;
 
-/** Which two of the open models are compared. At first, the newest against the oldest. */
+/**
+ * Which two of the open models are compared. At first, the newest against the oldest, except that a
+ * cloud is measured against a mesh whichever came first.
+ */
 export class ModelPair {
   /** Places in `workspace.models`, by role. */
   private places = [0, 0];
@@ -19,6 +23,8 @@ export class ModelPair {
       if (workspace.models.length === count) return;
       count = workspace.models.length;
       this.places = [0, count - 1];
+      if (count > 1 && dimensionOf(this.reference) < dimensionOf(this.measured))
+        this.places.reverse();
     });
   }
 

@@ -1,5 +1,6 @@
 import type { Alignment } from 'boxwood-bvh/analysis';
 import {
+  isUnitDoubtful,
   judgeDeviation,
   judgedFigures,
   judgedWays,
@@ -24,8 +25,11 @@ export const NO_RULE: Readonly<RuleSettings> = {
   oneWay: false,
 };
 
-export const waysOf = ({ reference, measured }: ModelPair, oneWay: boolean): Way[] =>
-  judgedWays(reference, measured, oneWay);
+/** `oneWay` can be chosen only between models of one kind, so it has no effect on others. */
+export function waysOf({ reference, measured }: ModelPair, oneWay: boolean): Way[] {
+  const ways = judgedWays(reference, measured, false);
+  return oneWay && ways.length > 1 ? ['toReference'] : ways;
+}
 
 export function judge(
   result: Comparison,
@@ -43,6 +47,7 @@ export function judge(
     coverage,
     alignment,
     unit: units.label,
+    isUnitDoubtful: isUnitDoubtful(pair.reference, pair.measured),
   });
   return { ok, text: [headline, ...remarks].join('\n') };
 }

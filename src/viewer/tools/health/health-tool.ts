@@ -15,7 +15,10 @@ import { BackgroundAnalysis } from '../background-analysis.js';
 import { closeUp } from '../close-up.js';
 import { saveReport } from '../save-report.js';
 import type { ActiveTool, ToolBehaviour } from '../tool.js';
+import { headlineOf } from '../verdict.js';
 import { FindingMark } from './finding-mark.js';
+
+const SOLIDS_MEET = 'Some solids touch or overlap. Whether they clash was not judged here.';
 
 /** The row that the user has chosen, and the place of it that is in view. Null is none, and all. */
 interface Choice {
@@ -94,8 +97,9 @@ class HealthView {
         verdict: {
           ok: faults.length === 0,
           text: [
-            `${verdictOn(faults, report)}.`,
+            headlineOf(faults.length === 0, verdictOn(faults, report)),
             ...faults.map(({ name, count }) => `${name}: ${formatCount(count)}.`),
+            ...(report.contacts.length > 0 ? [SOLIDS_MEET] : []),
           ].join('\n'),
         },
         tables: [

@@ -22,6 +22,10 @@ import { allowingForLosses, showVerdict, type Verdict } from '../verdict.js';
 /** Until the user sets one, the threshold is this share of the scale. */
 const FIRST_THRESHOLD = 0.1;
 
+const PARTLY_OPEN = 'Some of the surface has no wall behind it, and was not measured.';
+
+const hasGaps = ({ values }: WallThickness): boolean => values.includes(Infinity);
+
 interface State {
   analysis: BackgroundAnalysis<WallThickness>;
   threshold: number | null;
@@ -57,6 +61,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
   function paint(): void {
     if (!shown) return;
     const limit = threshold();
+    find(panel, '.unit').textContent = units.label && `, ${units.label}`;
     map.setScale(thicknessScale(defaultMax, limit, shown.resolution));
     // Not to the scale's end, which follows the threshold: a drag would chase the slider's own end.
     slider.show(limit, 0, defaultMax, units.decimals);
@@ -70,7 +75,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     for (const mark of [ends, line]) mark.show(result?.thinnest ?? []);
     if (!result) return map.hide();
     defaultMax = usualThickness(result);
-    find(panel, '.unmeasured').hidden = !result.values.includes(Infinity);
+    find(panel, '.unmeasured').hidden = !hasGaps(result);
     map.show(result, { ...result.cells, values: result.values, valuesAre: 'per face' });
     paint();
   }
@@ -103,11 +108,12 @@ async function measure(
 
 /** The first threshold is only a guess, so a part passes or fails only once the user has set one. */
 function verdictOn({ units }: Viewer, result: WallThickness, limit: number | null): Verdict {
-  if (limit === null) return { ok: null, text: 'Not judged: no threshold was set.' };
+  if (limit === null)
+    return { ok: null, text: 'Not judged: the threshold is only a suggestion until you set it.' };
   const ok = result.min >= limit - result.resolution;
   const thinnest = units.length(aboveNoise(result.min, result.resolution));
   const text = `${ok ? 'Passed' : 'Failed'}: the thinnest wall is ${thinnest}, and the limit is ${units.length(limit)}.`;
-  return { ok, text };
+  return { ok, text: hasGaps(result) ? `${text}\n${PARTLY_OPEN}` : text };
 }
 
 function reportOf(
