@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { block } from '../../analysis/solids.js';
 import { useFolder } from '../../cli/files.js';
 import { readReport } from '../../cli/read-report.js';
-import { chooseTool, useViewer } from '../../support/viewer.js';
+import { chooseTool, readout, useViewer } from '../../support/viewer.js';
 import { downloadFrom, openFromFront, viewport } from './front-view.js';
 
 const openViewer = useViewer();
@@ -28,6 +28,7 @@ test('each tool exports a report of what it shows, whose pictures a browser can 
 
   await chooseTool(page, 'Thickness');
   await page.getByLabel('Threshold', { exact: true }).fill('0.8');
+  expect(await readout(page, 'Thinnest part')).toBe('Sheet');
   const walls = await exported();
   expect(walls.verdicts).toEqual(['Failed: the thinnest wall is 0.7, and the limit is 0.8.']);
 

@@ -17,6 +17,7 @@ import { createControls } from '../../widgets/controls.js';
 import { find, fromMarkup, fromTemplate } from '../../widgets/markup.js';
 import { Readout } from '../../widgets/readout.js';
 import { chordErrorRow } from '../../workspace/chord-error-row.js';
+import { partName } from '../../workspace/node-name.js';
 import { BackgroundAnalysis } from '../background-analysis.js';
 import { saveReport } from '../save-report.js';
 import type { ActiveTool, ToolBehaviour } from '../tool.js';
@@ -95,7 +96,9 @@ class ClashesView {
     const { tolerance } = this.choice;
     const least = tolerance + report.resolution;
     this.listed = report.clashes.filter(({ depth }) => depth === null || depth > least);
-    const names = nameBodies(report.bodies, (instance) => this.nameOf(instance));
+    const names = nameBodies(report.bodies, (instance) =>
+      partName(this.viewer.workspace, instance),
+    );
     const rows = this.listed.slice(0, MAX_ROWS).map((clash) => this.rowFor(clash, names));
     this.list.replaceChildren(...rows);
 
@@ -188,12 +191,6 @@ class ClashesView {
     return depth === null
       ? 'Unknown'
       : this.viewer.units.length(roundDepth(depth, this.report!.error));
-  }
-
-  private nameOf(instance: number): string {
-    const { workspace } = this.viewer;
-    const { model, node } = workspace.describe(instance, 0);
-    return workspace.models.length > 1 && node !== model.name ? `${node} in ${model.name}` : node;
   }
 }
 

@@ -24,6 +24,8 @@ import type { Stage } from '../../stage/stage.js';
 const MAX_OUTLINED = 40_000;
 /** What stays in view around the overlap, as a share of its size. */
 const SURROUNDINGS = 0.3;
+/** A small part within a large one gets up to this many times its size, to show where it lies. */
+const WIDEST_SURROUNDINGS = 2;
 
 /** The box that the boxes of the two bodies share. */
 function overlapOf({ bodies, point }: Clash): Box {
@@ -33,8 +35,12 @@ function overlapOf({ bodies, point }: Clash): Box {
 
 export function framePair(stage: Stage, clash: Clash): void {
   const overlap = overlapOf(clash);
-  const smaller = Math.min(...clash.bodies.map(({ bounds }) => diagonalOf(bounds)));
-  const margin = SURROUNDINGS * Math.max(diagonalOf(overlap), smaller);
+  const sizes = clash.bodies.map(({ bounds }) => diagonalOf(bounds));
+  const [smaller, larger] = [Math.min(...sizes), Math.max(...sizes)];
+  const margin = Math.max(
+    SURROUNDINGS * Math.max(diagonalOf(overlap), smaller),
+    Math.min((SURROUNDINGS / 2) * larger, WIDEST_SURROUNDINGS * smaller),
+  );
   stage.frame(boxAround([overlap.min, overlap.max], margin));
 }
 

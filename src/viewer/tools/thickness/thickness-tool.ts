@@ -11,6 +11,7 @@ import { find, fromMarkup } from '../../widgets/markup.js';
 import { Readout, type ReadoutRow } from '../../widgets/readout.js';
 import { Slider } from '../../widgets/slider.js';
 import { chordErrorRow } from '../../workspace/chord-error-row.js';
+import { partName } from '../../workspace/node-name.js';
 import { shownModels } from '../../workspace/visibility.js';
 import { BackgroundAnalysis } from '../background-analysis.js';
 import { closeUp, faceSurfaceAt } from '../close-up.js';
@@ -138,10 +139,12 @@ function reportOf(
 }
 
 function rowsOf({ workspace, units }: Viewer, result: WallThickness, limit: number): ReadoutRow[] {
+  const { instance } = workspace.tree.locate(result.cells.ids[result.minAt]);
   return [
     ['Too thin', `${formatPercent(shareThinnerThan(result, limit))} of the area`],
     ['Thinnest', units.length(aboveNoise(result.min, result.resolution))],
     ['Thinnest at', units.point(result.thinnest![0])],
+    workspace.index.parts.length > 1 && ['Thinnest part', partName(workspace, instance)],
     ['Mean', units.length(result.mean)],
     ['Thickest', units.length(result.max)],
     chordErrorRow({ workspace, units }),
