@@ -2,7 +2,7 @@ import { SceneTree } from 'boxwood-bvh';
 import { align, type Alignment } from 'boxwood-bvh/analysis';
 import { Matrix4, Vector3 } from 'three';
 import { alignmentRows } from '../report/alignment-rows.js';
-import { edgesOf } from '../report/box-edges.js';
+import { cornersOf } from '../report/box-edges.js';
 import type { ShowProgress } from './progress-line.js';
 import type { ReadModel } from './read-model.js';
 import { textTable } from './text-table.js';
@@ -17,14 +17,12 @@ export function alignModel(
   onProgress(0);
   const alignment = align(reference.tree, measured.tree, { onProgress });
   const motion = new Matrix4().fromArray(alignment.matrix);
-  const instances = measured.tree.instances.map(({ tree, matrix, visible, model }) => {
-    return {
-      tree,
-      visible,
-      model,
-      matrix: new Matrix4().fromArray(matrix).premultiply(motion).elements,
-    };
-  });
+  const instances = measured.tree.instances.map(({ tree, matrix, visible, model }) => ({
+    tree,
+    visible,
+    model,
+    matrix: new Matrix4().fromArray(matrix).premultiply(motion).elements,
+  }));
   return [alignment, { ...measured, tree: new SceneTree(instances) }];
 }
 
@@ -44,7 +42,7 @@ export function reviewFit(
   if (min.every((low, axis) => low === max[axis])) return alignment;
   const { fit, matrix, inlierDistance } = align(reference.tree, cropped.tree);
   const motion = new Matrix4().fromArray(matrix);
-  const staysPut = edgesOf({ min, max })
+  const staysPut = cornersOf({ min, max })
     .map((corner) => new Vector3(...corner))
     .every((corner) => corner.clone().applyMatrix4(motion).distanceTo(corner) <= inlierDistance);
   return fit === 'good' && staysPut ? { ...alignment, fit } : alignment;

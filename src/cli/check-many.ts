@@ -2,7 +2,8 @@ import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { extensionOf, formatByExtension } from '../models/index.js';
 import { formatCount } from '../text/format-number.js';
-import { checkVerdictWithAdvice, type CheckResult } from './check.js';
+import type { CheckResult } from './check.js';
+import { checkVerdictWithAdvice } from './check-text.js';
 
 interface Unread {
   file: string;

@@ -4,8 +4,9 @@ import type { Report, Row } from '../report/report.js';
 import { healthSection } from '../report/sections/health-section.js';
 import { thicknessSection } from '../report/sections/thickness-section.js';
 import { formatPercent } from '../text/format-number.js';
-import { checkRows, checkVerdict, type CheckOptions, type CheckResult } from './check.js';
+import type { CheckOptions, CheckResult } from './check.js';
 import { describeTotals, type CheckResults } from './check-many.js';
+import { checkRows, checkVerdict } from './check-text.js';
 import type { ShowProgress } from './progress-line.js';
 import type { ReadModel } from './read-model.js';
 

@@ -1,22 +1,11 @@
 import type { Vec3 } from 'boxwood-bvh';
 import { resolutionOf, type HealthReport, type LengthUnit } from 'boxwood-bvh/analysis';
-import type { Row } from '../report/report.js';
-import { countClashes } from '../text/clash-wording.js';
-import {
-  decimalsFor,
-  formatCount,
-  formatFixed,
-  formatNumber,
-  formatVector,
-} from '../text/format-number.js';
 import { findClashes, type NamedClash } from './clash.js';
 import type { ShowProgress } from './progress-line.js';
 import type { ReadModel } from './read-model.js';
 import { findHealthAndWall, type ThinnestWall } from './run-analyses.js';
-import { paragraphs, textTable } from './text-table.js';
-import { withUnit } from '../text/with-unit.js';
 
-const LABELS = {
+export const FAULT_LABELS = {
   openEdges: 'Open edges',
   nonManifoldEdges: 'Non-manifold edges',
   inconsistentEdges: 'Inconsistently wound edges',
@@ -35,8 +24,8 @@ const NO_SURFACE = 'The OBJ has only points, so it may be cut short.';
 /** Looking for clashes can take far longer than the check itself, so a larger assembly is left to `clash`. */
 const MAX_CLASH_TRIANGLES = 100_000;
 
-export type Fault = keyof typeof LABELS;
-export const FAULTS = Object.keys(LABELS) as Fault[];
+export type Fault = keyof typeof FAULT_LABELS;
+export const FAULTS = Object.keys(FAULT_LABELS) as Fault[];
 
 export interface CheckOptions {
   allow?: Fault[];
@@ -162,52 +151,6 @@ function hasOnlySoundSolids(health: HealthReport): boolean {
   );
 }
 
-/** The outcome with its reasons, and the deepest clash if there is any. */
-export function checkVerdict(result: CheckResult): string {
-  const { ok, clashes, unit } = result;
-  const verdict = ok ? 'Passed' : `Failed: ${reasonsOf(result)}`;
-  const start = verdict + (ok ? ', but' : '. Also,');
-  if (!clashes) return `${start} parts touch or overlap, and were not checked for clashes.`;
-  if (clashes.length === 0) return `${verdict}.`;
-  const [{ parts, depth }] = clashes;
-  const others = clashes.length > 1 ? `, the deepest of ${countClashes(clashes.length)}` : '';
-  return `${start} ${parts.join(' and ')} clash by ${withUnit(formatNumber(depth, 3), unit)}${others}.`;
-}
-
-/** For the terminal. A report's reader has no command. */
-export function checkVerdictWithAdvice(result: CheckResult): string {
-  const { clashes, faults, allowed } = result;
-  const sentences = [
-    checkVerdict(result),
-    clashes?.length !== 0 && 'For more, run boxwood clash.',
-    faults.noSurface > 0 &&
-      !allowed.includes('noSurface') &&
-      'If it is a point cloud, add --allow noSurface.',
-  ];
-  return sentences.filter(Boolean).join(' ');
-}
-
-function reasonsOf({
-  faults,
-  allowed,
-  isTooThin,
-  thinnestWall,
-  minWall,
-  unit,
-}: CheckResult): string {
-  const reasons = FAULTS.filter((fault) => faults[fault] > 0 && !allowed.includes(fault)).map(
-    (fault) => `${LABELS[fault].toLowerCase()} (${formatCount(faults[fault])})`,
-  );
-  if (isTooThin) {
-    reasons.push(
-      thinnestWall === null
-        ? 'no wall'
-        : `a wall of ${withUnit(formatNumber(thinnestWall), unit)} (limit ${withUnit(formatNumber(minWall!), unit)})`,
-    );
-  }
-  return reasons.join(', ');
-}
-
 type WallCheck = Pick<CheckResult, 'minWall' | 'thinnestWall' | 'thinnestWallAt' | 'isTooThin'>;
 
 function checkWalls(
@@ -222,69 +165,4 @@ function checkWalls(
   // A large weld distance only closes cracks. It does not widen the tolerance for walls.
   const isTooThin = wall.thickness < minWall - Math.min(resolutionOf(tree), weld ?? Infinity);
   return { minWall, thinnestWall: wall.thickness, thinnestWallAt: wall.ends, isTooThin };
-}
-
-function wallRows(result: CheckResult, decimals: number): [string, string][] {
-  const { minWall, thinnestWall, thinnestWallAt, isTooThin } = result;
-  if (minWall === null) return [];
-  const remark = isTooThin ? ' ✗' : '';
-  if (thinnestWall === null) return [['Thinnest wall', `none: this is no solid${remark}`]];
-  const [from, to] = thinnestWallAt!.map((end) => formatVector(end, decimals));
-  return [
-    ['Thinnest wall', `${formatFixed(thinnestWall, decimals + 1)} (limit ${minWall})${remark}`],
-    ['', `from (${from}) to (${to})`],
-  ];
-}
-
-export function checkRows(result: CheckResult): { figures: Row[]; faults: Row[] } {
-  const { size, min, max, faults, allowed, volumeDoubts } = result;
-  const decimals = decimalsFor(Math.max(...size));
-  const counts: [string, number][] = [
-    ['Triangles', result.triangles],
-    ['Vertices', result.vertices],
-    ['Corners joined', result.joinedCorners],
-    ['Segments', result.segments],
-    ['Points', result.points],
-    ['Shells', result.shells],
-  ];
-  const contacts: Row = [
-    'Contacts',
-    formatCount(result.contacts) + (result.isCutShort ? ' or more' : ''),
-  ];
-  const figures: Row[] = [
-    ...counts
-      .filter(([, count], row) => count > 0 || row === 0)
-      .map(([label, count]): [string, string] => [label, formatCount(count)]),
-    ...(result.contacts > 0 ? [contacts] : []),
-    [
-      'Size',
-      formatVector(size, decimals).replaceAll(',', ' ×') + (result.unit ? ` ${result.unit}` : ''),
-    ],
-    ['Box', `(${formatVector(min, decimals)}) to (${formatVector(max, decimals)})`],
-    ['Area', formatNumber(result.area, 6)],
-    ['Volume', formatNumber(result.volume, 6) + (volumeDoubts.length > 0 ? ' (unreliable)' : '')],
-    ...volumeDoubts.map((doubt): [string, string] => ['', doubt]),
-    ['Judged to', result.weld > 0 ? formatNumber(result.weld, 2) : '0 (exactly)'],
-  ];
-  const remark = (fault: Fault): string =>
-    faults[fault] === 0 ? '' : allowed.includes(fault) ? ' (allowed)' : ' ✗';
-  const listed = FAULTS.filter((fault) => fault !== 'noSurface' || faults.noSurface > 0);
-  const health: Row[] = [
-    ...listed.map((fault): [string, string] => [
-      LABELS[fault],
-      formatCount(faults[fault]) + remark(fault),
-    ]),
-    ...wallRows(result, decimals),
-  ];
-  return { figures, faults: health };
-}
-
-export function describeCheck(result: CheckResult): string {
-  const { figures, faults } = checkRows(result);
-  return paragraphs(
-    `${result.file}\n${textTable(figures)}`,
-    textTable(faults),
-    result.warnings.join('\n'),
-    checkVerdictWithAdvice(result),
-  );
 }

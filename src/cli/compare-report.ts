@@ -1,6 +1,7 @@
 import type { Deviation } from 'boxwood-bvh/analysis';
 import { likelyUp } from '../models/index.js';
 import { alignmentRows } from '../report/alignment-rows.js';
+import { ruleRows } from '../report/deviation-rule.js';
 import type { Report, Row } from '../report/report.js';
 import { deviationSection } from '../report/sections/deviation-section.js';
 import { comparisonRows, type Comparison } from './compare.js';
@@ -12,12 +13,10 @@ export function comparisonReport(
   result: Comparison,
   field: Deviation,
 ): Report {
-  const { tolerance, percent, minCoverage, maxDistance, alignment } = result;
+  const { tolerance, maxDistance, alignment } = result;
   const { ok, headline, remarks } = comparisonVerdict(result);
   const settings: Row[] = [
-    ['Tolerance', String(tolerance ?? 'none')],
-    ['Must be within it', percent === null ? 'every point' : `${percent}%`],
-    ['Least coverage', minCoverage === null ? 'none' : `${minCoverage}%`],
+    ...ruleRows(result, String),
     ['Ignored', maxDistance === null ? 'nothing' : `what is farther than ${maxDistance}`],
     [
       'Missing pieces',

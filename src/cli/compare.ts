@@ -14,6 +14,7 @@ import {
   needsWayBack,
   type Judged,
 } from '../report/deviation-rule.js';
+import { extremesOf } from '../report/extremes.js';
 import { pointAt } from '../report/point-at.js';
 import type { Row } from '../report/report.js';
 import {
@@ -108,7 +109,7 @@ export async function compareModels(
   const ways = judgedWays(reference, measured, oneWay);
   const wayBack = needsWayBack(ways, rule) ? await findDeviation(measured, reference, show) : null;
   const distances = percentiles(field, PERCENTAGES, { absolute: true });
-  const worst = Math.abs(min) > Math.abs(max) ? field.minAt : field.maxAt;
+  const [worst] = extremesOf(field);
   const figures = {
     reference: reference.path,
     measured: measured.path,

@@ -3,7 +3,8 @@ import { version } from '../../package.json';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { FORMAT_NAMES } from '../models/index.js';
 import { escapeCharacter } from '../text/escape-character.js';
-import { FAULTS, checkModel, describeCheck, type CheckOptions, type CheckResult } from './check.js';
+import { FAULTS, checkModel, type CheckOptions, type CheckResult } from './check.js';
+import { describeCheck } from './check-text.js';
 import { checkMany, describeTotals, isFolder, type CheckResults } from './check-many.js';
 import { checkReport, summaryReport } from './check-report.js';
 import {

@@ -8,6 +8,7 @@ import {
   formatVector,
 } from '../text/format-number.js';
 import { withUnit } from '../text/with-unit.js';
+import type { Row } from './report.js';
 
 /** What a comparison must meet, in the viewer and in `boxwood compare`. Null sets no limit. */
 export interface Rule {
@@ -99,6 +100,18 @@ export function judgedFigures(
         ? null
         : Math.min(...ways.map((way) => shareWithin(fields[way]!, tolerance))),
   };
+}
+
+/** The rule, for a report's table of settings. */
+export function ruleRows(
+  { tolerance, percent, minCoverage }: Rule,
+  length: (value: number) => string,
+): Row[] {
+  return [
+    ['Tolerance', tolerance === null ? 'none' : length(tolerance)],
+    ['Must be within it', percent === null ? 'every point' : `${percent}%`],
+    ['Least coverage', minCoverage === null ? 'none' : `${minCoverage}%`],
+  ];
 }
 
 export function judgeDeviation(judged: Judged): Judgement {

@@ -81,11 +81,12 @@ export function isFaceOfCorner(
       .filter((end) => distanceBetween(start, end) > reach)
       .map((end) => unitOf(subtract(end, start)));
   const around = boundary.facesAt(corner.face, start, reach);
+  const edgesAround = around.map(edgesOf);
   const reached = new Set([corner.face]);
   for (const own of reached) {
     const edges = edgesOf(own);
     const isShared = (edge: Vec3): boolean => edges.some((it) => dot(it, edge) >= SAME_DIRECTION);
-    for (const other of around) if (edgesOf(other).some(isShared)) reached.add(other);
+    around.forEach((other, at) => edgesAround[at].some(isShared) && reached.add(other));
   }
   return reached.has(face);
 }

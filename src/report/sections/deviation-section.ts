@@ -3,6 +3,7 @@ import type { Deviation } from 'boxwood-bvh/analysis';
 import { Box3, Vector3 } from 'three';
 import { formatNumber } from '../../text/format-number.js';
 import { magnitudeQuantile, roundUp } from '../colour-scale.js';
+import { extremesOf } from '../extremes.js';
 import { DEVIATION_SHARE, UNMEASURED, deviationScale } from '../field-scales.js';
 import { pointAt } from '../point-at.js';
 import { MAX_CLOSE_UPS, type Place, type Section } from '../report.js';
@@ -90,9 +91,9 @@ function worstOfBothSides(
   least: number,
   count: number,
 ): Sample[] {
-  const { points, values, faces, min, max, minAt, maxAt } = result;
+  const { points, values, faces, min, max } = result;
   const isPast = (at: number): boolean => Math.abs(values[at]) > least;
-  const extremes = -min > max ? [minAt, maxAt] : [maxAt, minAt];
+  const extremes = extremesOf(result);
   const isDenseCloud = faces.length === 0 && values.length >= DENSE_CLOUD;
   const isIsolated =
     isDenseCloud && isPast(extremes[0]) ? isolationTest(result, part, least) : undefined;

@@ -1,4 +1,5 @@
 import { alignmentRows } from '../../../report/alignment-rows.js';
+import { ruleRows } from '../../../report/deviation-rule.js';
 import type { Row } from '../../../report/report.js';
 import { deviationSection } from '../../../report/sections/deviation-section.js';
 import { FIT_NOTES } from '../../../text/fit-notes.js';
@@ -14,7 +15,6 @@ export function deviationReport(
   result: Comparison,
 ): ToolReport {
   const { reference, measured } = pair;
-  const { tolerance, percent, minCoverage } = rule;
   // The last alignment may have followed others, and the reader needs the whole way from the file.
   const alignment = history.result && {
     ...history.result,
@@ -23,9 +23,7 @@ export function deviationReport(
   const { ok, text } = judge(result, pair, rule, alignment, units);
   const judgesMissing = waysOf(pair, rule.oneWay).length > 1;
   const settings: Row[] = [
-    ['Tolerance', tolerance === null ? 'none' : units.length(tolerance)],
-    ['Must be within it', percent === null ? 'every point' : `${percent}%`],
-    ['Least coverage', minCoverage === null ? 'none' : `${minCoverage}%`],
+    ...ruleRows(rule, (value) => units.length(value)),
     ['Missing pieces', judgesMissing ? 'count as deviation' : 'are not judged'],
   ];
   return {
@@ -44,7 +42,7 @@ export function deviationReport(
     ],
     sections: [
       deviationSection(result, pair.trees()[0], {
-        tolerance: tolerance ?? undefined,
+        tolerance: rule.tolerance ?? undefined,
         unseenPoint: result.coverage.unseenPoint,
       }),
     ],

@@ -4,6 +4,7 @@ import type { Vec3 } from 'boxwood-bvh';
 import { shareWithin, type Deviation } from 'boxwood-bvh/analysis';
 import { colourAt, magnitudeQuantile, roundUp } from '../../../report/colour-scale.js';
 import { needsWayBack } from '../../../report/deviation-rule.js';
+import { extremesOf } from '../../../report/extremes.js';
 import { DEVIATION_SHARE, deviationScale } from '../../../report/field-scales.js';
 import { pointAt } from '../../../report/point-at.js';
 import { formatPercent } from '../../../text/format-number.js';
@@ -103,7 +104,7 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
     const scale = deviationScale(range);
     map.setScale(scale);
     // The farthest place may be too small to colour any sample, so its dot has its colour.
-    dot.material.color.copy(colourAt(scale, -shown.min > shown.max ? shown.min : shown.max));
+    dot.material.color.copy(colourAt(scale, shown.values[extremesOf(shown)[0]]));
     slider.show(range, 0, widest, units.decimals);
     share.show([['Within the range', formatPercent(shareWithin(shown, range))]]);
     summary.show(figureRows(shown, rule, units));
@@ -155,6 +156,4 @@ function activate(viewer: Viewer, state: State, signal: AbortSignal): ActiveTool
   };
 }
 
-function farthestOf({ points, min, max, minAt, maxAt }: Deviation): Vec3 {
-  return pointAt(points, -min > max ? minAt : maxAt);
-}
+const farthestOf = (result: Deviation): Vec3 => pointAt(result.points, extremesOf(result)[0]);
